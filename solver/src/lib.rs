@@ -22,6 +22,8 @@ mod odds;
 mod pages;
 mod perft;
 mod players;
+#[cfg(feature = "cli")]
+pub mod program;
 mod progress;
 mod search;
 pub mod stats;

@@ -1,0 +1,5 @@
+//! The `kalmar` program.
+
+fn main() -> std::process::ExitCode {
+    kalmar::program::main()
+}

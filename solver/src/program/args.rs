@@ -1,0 +1,97 @@
+//! The arguments that several commands take. Add one with `#[command(flatten)]`.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Column, Move, Position, Rules};
+
+use crate::program::{Failure, Result};
+
+#[derive(clap::Args)]
+pub struct Game {
+    /// A game and its options, such as: shove-off entries=ramps
+    #[arg(value_name = "GAME", required = true)]
+    words: Vec<String>,
+}
+
+impl Game {
+    pub fn rules(&self) -> Result<Rules> {
+        Ok(crate::game(&self.words.join(" "))?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A game and its options, such as: shove-off entries=ramps. Or the path of a table
+    #[arg(value_name = "SUBJECT", required = true)]
+    words: Vec<PathBuf>,
+}
+
+/// What a [`Subject`] names.
+pub enum Named<'a> {
+    Game(Rules),
+    File(&'a Path),
+}
+
+impl Subject {
+    /// A game's name wins over a file of that name, which `./` reaches.
+    pub fn named(&self) -> Result<Named<'_>> {
+        let words: Vec<_> = self.words.iter().map(|word| word.to_string_lossy()).collect();
+        let (text, path) = (words.join(" "), &self.words[0]);
+        let first = text.split_whitespace().next().unwrap_or_default();
+        let could_be_file = path.is_file() || first.contains(['/', '\\', '.']);
+        let is_game = crate::bitboards::family(first).is_ok();
+        if is_game && !(path.is_file() && words[0] != first) || !could_be_file {
+            return Ok(Named::Game(crate::game(&text)?));
+        }
+        match words.get(1) {
+            None => Ok(Named::File(path)),
+            Some(extra) => Err(Failure::Input(format!(
+                "a table file has its options in it, so '{extra}' cannot follow {}",
+                path.display()
+            ))),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct At {
+    /// Begin from this position instead of the start
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Play these moves first, parted by spaces
+    #[arg(long, value_name = "\"M M ...\"")]
+    moves: Option<String>,
+}
+
+impl At {
+    pub fn position(&self, rules: &Rules) -> Result<Position> {
+        let (origin, mut played) = self.line(rules)?;
+        Ok(played.pop().map_or(origin, |last| last.to))
+    }
+
+    /// Where the moves begin, and the moves.
+    pub fn line(&self, rules: &Rules) -> Result<(Position, Vec<Move>)> {
+        let origin = self.position.as_ref().map_or(Ok(rules.start()), |text| rules.parse(text))?;
+        let mut played: Vec<Move> = Vec::new();
+        for name in origin.split_moves(self.moves.as_deref().unwrap_or_default()) {
+            played.push(played.last().map_or(&origin, |last| &last.to).find_move(name)?);
+        }
+        Ok((origin, played))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct With {
+    /// More columns, parted by commas: best (moves), legal and winning (counts), weight (class size)
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    with: Vec<Column>,
+}
+
+impl With {
+    pub fn columns(&self) -> Result<Vec<Column>> {
+        match self.with.iter().enumerate().find(|&(i, column)| self.with[..i].contains(column)) {
+            Some((_, column)) => Err(Failure::Input(format!("--with has {} twice", column.name()))),
+            None => Ok(self.with.clone()),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! `kalmar completions`.
+
+use std::io::Write;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, CommandFactory};
+
+use crate::program::{Context, Program, Result};
+
+/// Print a script that completes commands, flags and games in a shell
+#[derive(clap::Args)]
+#[command(after_help = examples!(
+    "kalmar completions bash > ~/.local/share/bash-completion/completions/kalmar"
+))]
+pub struct Args {
+    /// The shell
+    shell: clap_complete::Shell,
+}
+
+pub fn run(args: Args, _: &Context) -> Result {
+    let mut program = Program::command().mut_subcommands(|command| command.mut_args(offer_games));
+    // The generator panics if it cannot write, which a buffer always can.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut program, "kalmar", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}
+
+fn offer_games(arg: Arg) -> Arg {
+    match arg.get_value_names() {
+        Some([name]) if name == "GAME" || name == "SUBJECT" => {
+            arg.value_parser(PossibleValuesParser::new(crate::catalogue().map(|family| family.id)))
+        }
+        _ => arg,
+    }
+}

@@ -1,0 +1,141 @@
+//! `kalmar export`.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use crate::{Export, Side, Table, Value};
+
+use crate::program::args::{Subject, With};
+use crate::program::output::{self, thousands};
+use crate::program::progress::Bar;
+use crate::program::{Context, Failure, Result};
+
+/// More rows than this need `--force`.
+pub const MOST_ROWS: u64 = 1_000_000_000;
+
+/// Write an endgame table as CSV: position,value,depth
+#[derive(clap::Args)]
+#[command(after_help = examples!(
+    "kalmar export pentana --out pentana.csv.gz",
+    "kalmar export shove-off --winning 1 --depth 5..9 --sample 20 --with best",
+    "kalmar export caesars --pieces 5 --count"
+))]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// Write to this file, compressed if it ends in .gz or .zst
+    #[arg(long, value_name = "FILE", conflicts_with = "count")]
+    out: Option<PathBuf>,
+    /// Only positions with so many of the players' pieces on the board
+    #[arg(long, value_name = "A[..B]", value_parser = range)]
+    pieces: Option<RangeInclusive<u32>>,
+    /// Only this value for the side to move: win, loss or draw
+    #[arg(long, value_name = "V", value_parser = value)]
+    value: Option<Value>,
+    /// Only wins and losses in so many plies
+    #[arg(long, value_name = "A[..B]", value_parser = range)]
+    depth: Option<RangeInclusive<u32>>,
+    /// Only this side to move
+    #[arg(long, value_name = "x|o", value_parser = side)]
+    side: Option<Side>,
+    /// Only positions with so many winning moves; 1 finds puzzles
+    #[arg(long, value_name = "A[..B]", value_parser = range)]
+    winning: Option<RangeInclusive<u32>>,
+    /// Only the least position of each symmetry class
+    #[arg(long)]
+    canonical: bool,
+    #[command(flatten)]
+    with: With,
+    /// Only the first N rows
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+    /// Only N rows, drawn uniformly without replacement
+    #[arg(long, value_name = "N")]
+    sample: Option<u64>,
+    /// The seed of the sample
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print only how many rows there are
+    #[arg(long)]
+    count: bool,
+    /// Write even over a billion rows
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result {
+    let export = args.export(context)?;
+    let mut table = context.table(&args.subject, export.needs())?;
+    if export.probes() {
+        table = context.cached(table);
+    }
+    let bar = Bar::new();
+    if args.count {
+        let rows = export.count(&table, &bar)?;
+        drop(bar);
+        return say!("{rows}");
+    }
+    if !args.force {
+        check_size(&export, &table)?;
+    }
+    let Some(path) = args.out.filter(|path| path != Path::new("-")) else {
+        export.write(&table, std::io::stdout(), &Bar::beside_results())?;
+        return Ok(());
+    };
+    let rows = export.save(&table, &path, &bar)?;
+    drop(bar);
+    output::note(format_args!("wrote {} rows to {}", thousands(rows), path.display()));
+    Ok(())
+}
+
+impl Args {
+    fn export(&self, context: &Context) -> Result<Export> {
+        let mut export = Export::default();
+        export.pieces.clone_from(&self.pieces);
+        export.depth.clone_from(&self.depth);
+        export.winning.clone_from(&self.winning);
+        (export.value, export.side, export.canonical) = (self.value, self.side, self.canonical);
+        (export.limit, export.sample, export.seed) = (self.limit, self.sample, self.seed);
+        (export.columns, export.json) = (self.with.columns()?, context.json);
+        Ok(export)
+    }
+}
+
+fn check_size(export: &Export, table: &Table) -> Result {
+    let rows = export.estimate(table)?;
+    if rows <= MOST_ROWS {
+        return Ok(());
+    }
+    let about = match (&export.winning, export.canonical) {
+        (Some(_), _) => "up to ",
+        (None, true) => "at least ",
+        (None, false) => "",
+    };
+    Err(Failure::Input(format!(
+        "that is {about}{} rows, and over a billion need --force; or take fewer with --pieces, \
+         --depth, --limit or --sample",
+        thousands(rows)
+    )))
+}
+
+/// `A`, `A..B`, `A..` or `..B`, the ends included.
+pub fn range(text: &str) -> std::result::Result<RangeInclusive<u32>, &'static str> {
+    let end = |text: &str, open| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let ends = match text.split_once("..") {
+        Some((first, last)) => end(first, 0).zip(end(last, u32::MAX)),
+        None => text.parse().ok().map(|only| (only, only)),
+    };
+    match ends.ok_or("it takes a number such as 5, or a range such as 3..7")? {
+        (first, last) if first > last => Err("the lower end comes first"),
+        (first, last) => Ok(first..=last),
+    }
+}
+
+pub fn value(text: &str) -> std::result::Result<Value, &'static str> {
+    let mut values = [Value::Win, Value::Loss, Value::Draw].into_iter();
+    values.find(|value| value.name().eq_ignore_ascii_case(text)).ok_or("it takes win, loss or draw")
+}
+
+pub fn side(text: &str) -> std::result::Result<Side, &'static str> {
+    text.parse().ok().and_then(Side::from_letter).ok_or("it takes x or o")
+}

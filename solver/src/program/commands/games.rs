@@ -1,0 +1,98 @@
+//! `kalmar games`.
+
+use crate::Rules;
+use crate::bitboards::Setting;
+use serde_json::{Value as Json, json};
+
+use crate::program::output::{self, BOLD, Columns, DIM, paint, wrap};
+use crate::program::{Context, Result, drawing};
+
+/// List the games, or explain one: its rules, options, notation and start
+#[derive(clap::Args)]
+#[command(after_help = examples!("kalmar games", "kalmar games shove-off", "kalmar games mnk size=5x4"))]
+pub struct Args {
+    /// A game, perhaps with options
+    game: Vec<String>,
+}
+
+pub fn run(args: Args, context: &Context) -> Result {
+    if !args.game.is_empty() {
+        let rules = crate::game(&args.game.join(" "))?;
+        return if context.json { output::json(&details(&rules)) } else { explain(&rules) };
+    }
+    if context.json {
+        return output::json(&entries()?);
+    }
+    let mut columns = Columns::new(["Game", "Name", "Origin"]);
+    for family in crate::catalogue() {
+        let mut first = [family.id, family.name];
+        for line in textwrap::wrap(family.credit, output::wrapping(56)) {
+            let [id, name] = std::mem::take(&mut first);
+            columns.row([id, name, &paint(DIM, line)]);
+        }
+    }
+    say!("{columns}\n\n`kalmar games GAME` explains one.")
+}
+
+pub fn entries() -> crate::Result<Vec<Json>> {
+    crate::catalogue().map(|family| Ok(entry(&crate::game(family.id)?))).collect()
+}
+
+fn entry(rules: &Rules) -> Json {
+    let (family, options) = (rules.family(), output::options(rules));
+    json!({"id": family.id, "name": family.name, "options": options, "solvable": family.solvable})
+}
+
+pub fn details(rules: &Rules) -> Json {
+    let setting = |it: &Setting| {
+        json!({
+            "name": it.name,
+            "value": it.value,
+            "default": it.default,
+            "allowed": it.allowed,
+            "choices": it.choices,
+            "help": it.help,
+        })
+    };
+    let (family, mut details) = (rules.family(), entry(rules));
+    details["credit"] = family.credit.into();
+    details["rules"] = family.rules.into();
+    details["notation"] = family.notation.into();
+    details["readings"] = family.readings.into();
+    details["settings"] = rules.settings().iter().map(setting).collect();
+    details["start"] = rules.start().to_string().into();
+    details["rules_revision"] = family.revision.into();
+    details
+}
+
+fn explain(rules: &Rules) -> Result {
+    let (family, start) = (rules.family(), rules.start());
+    say!("{}\n{}", paint(BOLD, family.name), wrap("", family.credit))?;
+    section("Rules", &wrap("  ", family.rules))?;
+    section("Readings", &wrap("  ", family.readings))?;
+    section("Notation", &wrap("  ", family.notation))?;
+    section("Options", &options(rules))?;
+    section("Start", &format!("  {start}\n\n{}", drawing::draw(&start.board())))?;
+    let command = |options| format!("  kalmar solve {} {options}", family.id).trim_end().to_owned();
+    let commands: Vec<String> = family.solvable.iter().map(command).collect();
+    section("Solved within a minute", &commands.join("\n"))
+}
+
+fn section(heading: &str, body: &str) -> Result {
+    if body.trim().is_empty() { Ok(()) } else { say!("\n{}\n{body}", paint(BOLD, heading)) }
+}
+
+fn options(rules: &Rules) -> String {
+    let mut columns = Columns::default();
+    let mut add = |option: String, help: String| {
+        let mut option = format!("  {option}");
+        for line in textwrap::wrap(&help, output::wrapping(64)) {
+            columns.row([&std::mem::take(&mut option)[..], &line]);
+        }
+    };
+    for it in rules.settings().iter().filter(|setting| setting.name != "start") {
+        add(format!("{}={}", it.name, it.value), format!("{} [{}]", it.help, it.allowed));
+    }
+    add("start=POSITION".to_owned(), "Begin from this position".to_owned());
+    columns.to_string()
+}

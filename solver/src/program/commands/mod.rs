@@ -1,0 +1,63 @@
+//! The commands. Each module has `Args`, whose doc comment is its help, and `run`.
+
+use crate::program::{Context, Result};
+
+macro_rules! commands {
+    ($($(#[$condition:meta])* $name:ident => $module:ident,)+) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($(#[$condition])* $name($module::Args),)+
+        }
+
+        impl Command {
+            pub fn run(self, context: &Context) -> Result {
+                match self {
+                    $($(#[$condition])* Command::$name(args) => $module::run(args, context),)+
+                }
+            }
+        }
+    };
+}
+
+mod bench;
+mod compare;
+mod completions;
+mod count;
+pub mod export;
+pub mod games;
+pub mod info;
+mod man;
+mod odds;
+mod perft;
+mod play;
+pub mod probe;
+pub mod search;
+#[cfg(feature = "web")]
+mod serve;
+mod solve;
+pub mod stats;
+mod tables;
+mod verify;
+
+// In the order of `--help`.
+commands! {
+    Games => games,
+    Solve => solve,
+    Info => info,
+    Tables => tables,
+    Probe => probe,
+    Export => export,
+    Count => count,
+    Search => search,
+    Perft => perft,
+    Odds => odds,
+    Stats => stats,
+    Compare => compare,
+    Verify => verify,
+    Bench => bench,
+    Play => play,
+    #[cfg(feature = "web")]
+    Serve => serve,
+    Completions => completions,
+    Man => man,
+}

@@ -1,0 +1,167 @@
+//! `kalmar odds`.
+
+use std::collections::BTreeMap;
+
+use crate::{Bytes, Error, Match, Method, Needs, Odds, Plan, Player, Side, Table};
+use serde::Serialize;
+
+use super::info::plies;
+use crate::program::args::{At, Named, Subject};
+use crate::program::output::{self, BOLD, Columns, paint, thousands};
+use crate::program::progress::Bar;
+use crate::program::{Context, Failure, Result};
+
+/// A table up to this size is quicker made than deep searches are repeated.
+const CHEAP_TABLE: Bytes = Bytes(512 << 20);
+
+/// Say who wins how often between two imperfect players
+///
+/// A PLAYER is random, perfect, skill:P (perfect with chance P, else random), lookahead:K (sees
+/// wins and losses K plies away) or mcts:N (a tree search of N playouts). Only perfect and skill:P
+/// need the game's table.
+#[derive(clap::Args)]
+#[command(after_help = examples!(
+    "kalmar odds pentana --x skill:0.5 --o skill:0.5",
+    "kalmar odds shove-off --moves a2e --x lookahead:2 --o random --method sampled",
+    "kalmar odds connect-four --x mcts:200 --o lookahead:4 --games 500"
+))]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    at: At,
+    /// Who plays x: random, perfect, skill:P, lookahead:K or mcts:N
+    #[arg(long, value_name = "PLAYER")]
+    x: Player,
+    /// Who plays o
+    #[arg(long, value_name = "PLAYER")]
+    o: Player,
+    /// A game that has not ended after so many plies is unfinished
+    #[arg(long, value_name = "N", default_value_t = Match::PLIES)]
+    plies: u32,
+    /// auto is exact where that takes seconds, and otherwise sampled
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    method: Choice,
+    /// How many games to sample [default: up to 100000, as many as take seconds]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    games: Option<u64>,
+    /// The seed of the sample
+    #[arg(long, value_name = "N", default_value_t = Match::SEED)]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Choice {
+    #[default]
+    Auto,
+    Exact,
+    Sampled,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    game: &'a str,
+    options: BTreeMap<&'a str, &'a str>,
+    position: String,
+    x_player: Player,
+    o_player: Player,
+    plies: u32,
+    seed: Option<u64>,
+    #[serde(flatten)]
+    odds: Odds,
+}
+
+pub fn run(args: Args, context: &Context) -> Result {
+    let rules = context.rules(&args.subject)?;
+    let position = args.at.position(&rules)?;
+    let method = match args.method {
+        Choice::Auto => None,
+        Choice::Exact => Some(Method::Exact),
+        Choice::Sampled => Some(Method::Sampled),
+    };
+    let the_match = Match::new(&rules, args.x, args.o).position(position.clone()).method(method);
+    let the_match = the_match.plies(args.plies).games(args.games).seed(args.seed);
+    the_match.check()?;
+    let (table, bar) = (table(&args, context)?, Bar::new());
+    let (table, memory) = match table {
+        Some(table) => (Some(context.cached(table)), context.uncached()),
+        None => (None, context.memory()),
+    };
+    let odds = the_match.table(table.as_ref()).memory(memory).progress(&bar).odds();
+    drop(bar);
+    let odds = odds.map_err(|error| match error {
+        Error::TooLarge(_) => Failure::from(error).advising("use --method sampled"),
+        _ => error.into(),
+    })?;
+    if context.json {
+        return output::json(&Answer {
+            game: rules.family().id,
+            options: output::options(&rules),
+            position: position.to_string(),
+            x_player: args.x,
+            o_player: args.o,
+            plies: args.plies,
+            seed: odds.games.map(|_| args.seed),
+            odds,
+        });
+    }
+    let from = if position == rules.start() { String::new() } else { format!(" from {position}") };
+    say!("{}{from}: {} against {}\n", paint(BOLD, &rules), args.x, args.o)?;
+    print(&args, odds)
+}
+
+/// The table that the players need, or one that spares `lookahead:K` its search.
+fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
+    let players = || [args.x, args.o].into_iter();
+    if players().any(Player::needs_table) {
+        return context.table(&args.subject, Needs::DEPTHS).map(Some);
+    }
+    if !players().any(|player| matches!(player, Player::Lookahead(2..))) {
+        return Ok(None);
+    }
+    let rules = match args.subject.named()? {
+        Named::File(path) => return Ok(Some(Table::open(path)?)),
+        Named::Game(rules) => rules,
+    };
+    if let Some(table) = context.store().ok().and_then(|store| store.open(&rules).ok()?) {
+        return Ok(Some(table));
+    }
+    let is_cheap = |plan: Plan| plan.memory <= context.memory() && plan.disk <= CHEAP_TABLE;
+    let is_free = matches!(args.method, Choice::Auto) && !context.no_solve;
+    let solves = is_free
+        && players().any(Player::wants_table)
+        && context.solver(&rules, &Bar::new()).plan().is_ok_and(is_cheap);
+    solves.then(|| context.table_of(&rules, Needs::DEPTHS)).transpose()
+}
+
+fn print(args: &Args, odds: Odds) -> Result {
+    let share = |share: f64| format!("{:>8}", percent(share, odds.method));
+    let mut facts = Columns::default();
+    for (side, wins) in Side::BOTH.into_iter().zip([odds.x, odds.o]) {
+        let bar = paint(output::side_style(side), bar(wins));
+        facts.fact(&format!("{side} wins"), format_args!("{}  {bar}", share(wins)));
+    }
+    for (name, chance) in [("Drawn", odds.draw), ("Unfinished", odds.unfinished)] {
+        facts.fact(name, format!("{}  {}", share(chance), bar(chance)));
+    }
+    let (margin, how) = match odds.games {
+        Some(games) => (
+            format!(" ± {} (95% interval)", percent(odds.margin, odds.method)),
+            format!("sampled, {} games from seed {}", thousands(games), args.seed),
+        ),
+        None => (String::new(), "exact".to_owned()),
+    };
+    facts.fact("x's score", format_args!("{}{margin}", share(odds.advantage)));
+    let limit = plies(args.plies);
+    facts.fact("Mean length", format_args!("{:.2} plies, stopping at {limit}", odds.mean_plies));
+    facts.fact("Method", how);
+    say!("{facts}")
+}
+
+fn percent(share: f64, method: Method) -> String {
+    format!("{:.1$}%", 100.0 * share, if method == Method::Exact { 3 } else { 2 })
+}
+
+fn bar(share: f64) -> String {
+    "█".repeat((share * 40.0).round() as usize)
+}

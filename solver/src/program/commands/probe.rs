@@ -1,0 +1,129 @@
+//! `kalmar probe`.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Column, Needs, Outcome, Position, RankedMove, Table, Value, Verdict};
+use rayon::prelude::*;
+use serde_json::{Value as Json, json};
+
+use crate::program::args::{At, Subject, With};
+use crate::program::batch::{Answer, Batch};
+use crate::program::output::{self, BOLD, Columns, paint};
+use crate::program::{Context, Result, drawing};
+
+/// The value of a position that cannot arise in play.
+const UNREACHABLE: &str = "unreachable";
+const ROWS_AT_ONCE: usize = 16_384;
+
+/// Show a position's value, its moves ranked and the best line, or look up many positions
+#[derive(clap::Args)]
+#[command(after_help = examples!(
+    "kalmar probe shove-off --moves \"a2e d1w\"",
+    "kalmar probe mnk --position \"x../.o./..x o\" --json",
+    "kalmar probe pentana --batch positions.csv --with best,winning"
+))]
+#[command(mut_arg("with", |with| with.requires("batch")))]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    at: At,
+    /// Answer each row of a CSV with a position or a moves column (- is standard input)
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
+    batch: Option<PathBuf>,
+    #[command(flatten)]
+    with: With,
+}
+
+pub fn run(args: Args, context: &Context) -> Result {
+    if let Some(path) = &args.batch {
+        return run_batch(path, &args, context);
+    }
+    let position = args.at.position(&context.rules(&args.subject)?)?;
+    let table = context.table(&args.subject, Needs::VALUES)?;
+    if context.json {
+        return output::json(&document(&table, &position)?);
+    }
+    let (verdict, moves) = (table.probe(&position)?, table.moves(&position)?);
+    let line = best_line(&table, &position)?;
+    say!("{}\n", drawing::draw(&position.board()))?;
+    say!("{}\n{}", paint(BOLD, &position), standing(&position, verdict))?;
+    if !moves.is_empty() {
+        say!("\n{}", ranking(&moves))?;
+    }
+    if !line.is_empty() {
+        say!("\n{}", output::wrap("Best line: ", &line.join(" ")))?;
+    }
+    Ok(())
+}
+
+pub fn document(table: &Table, position: &Position) -> crate::Result<Json> {
+    let verdict = table.probe(position)?;
+    Ok(json!({
+        "position": position.to_string(),
+        "value": verdict.map_or(UNREACHABLE, |verdict| verdict.value.name()),
+        "depth": verdict.and_then(|verdict| verdict.depth),
+        "moves": table.moves(position)?,
+        "line": best_line(table, position)?,
+    }))
+}
+
+fn best_line(table: &Table, position: &Position) -> crate::Result<Vec<String>> {
+    Ok(table.line(position)?.into_iter().map(|best| best.name).collect())
+}
+
+pub fn standing(position: &Position, verdict: Option<Verdict>) -> String {
+    let mover = output::side(position.side());
+    match (verdict, position.outcome()) {
+        (None, _) => format!("{UNREACHABLE}: this position cannot arise in play"),
+        (_, Some(Outcome::Draw)) => "The game is over, and drawn".to_owned(),
+        (_, Some(Outcome::Won(side))) => {
+            format!("The game is over: {} has won", output::side(side))
+        }
+        (Some(verdict), None) => format!("{mover} to move: {}", output::verdict(verdict)),
+    }
+}
+
+/// One row for each verdict, with the moves that have it.
+pub fn ranking(moves: &[RankedMove]) -> Columns {
+    let mut columns = Columns::new(["Result", "Moves"]);
+    for equal in moves.chunk_by(|a, b| a.verdict == b.verdict) {
+        let names: Vec<&str> = equal.iter().map(|it| &it.name[..]).collect();
+        let mut verdict = output::verdict(equal[0].verdict);
+        for line in textwrap::wrap(&names.join(" "), output::wrapping(64)) {
+            columns.row([&std::mem::take(&mut verdict)[..], &line]);
+        }
+    }
+    columns
+}
+
+fn run_batch(path: &Path, args: &Args, context: &Context) -> Result {
+    let columns = args.with.columns()?;
+    let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
+    let batch = Batch::open(path, &context.rules(&args.subject)?, &names, context.json)?;
+    let needs = if columns.contains(&Column::Best) { Needs::DEPTHS } else { Needs::VALUES };
+    let table = context.cached(context.table(&args.subject, needs)?);
+    batch.answer(ROWS_AT_ONCE, |positions| {
+        let verdicts = table.probe_many(positions)?;
+        let answer = |(position, verdict): (&Position, Option<Verdict>)| {
+            let mut answer = Answer::new(verdict, UNREACHABLE);
+            if verdict.is_some() {
+                let cells = columns.iter().map(|&column| cell(column, position, &table));
+                answer.cells = cells.collect::<Result<_>>()?;
+            }
+            Ok(answer)
+        };
+        positions.par_iter().zip(verdicts).with_min_len(64).map(answer).collect()
+    })
+}
+
+fn cell(column: Column, position: &Position, table: &Table) -> Result<Json> {
+    let wins = |ranked: &&RankedMove| ranked.verdict.value == Value::Win;
+    Ok(match column {
+        Column::Best => table.best_moves(position)?.into(),
+        Column::Legal => position.moves().len().into(),
+        Column::Winning => table.moves(position)?.iter().filter(wins).count().into(),
+        Column::Weight => position.class().len().into(),
+        _ => Json::Null,
+    })
+}

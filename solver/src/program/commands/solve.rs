@@ -1,0 +1,114 @@
+//! `kalmar solve`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use crate::{Engine, Plan, Rules};
+use serde::Serialize;
+
+use super::info::{self, Info};
+use crate::program::args::Game;
+use crate::program::context::unsolved;
+use crate::program::output::{self, BOLD, Columns, paint, thousands};
+use crate::program::progress::Bar;
+use crate::program::{Context, Result};
+
+/// Solve a game afresh, or resume an interrupted solve, and write its table
+#[derive(clap::Args)]
+#[command(after_help = examples!(
+    "kalmar solve shove-off",
+    "kalmar solve mnk size=4x4 line=3 --out mnk.kalmar",
+    "kalmar solve caesars --dry-run"
+))]
+pub struct Args {
+    #[command(flatten)]
+    game: Game,
+    /// Write the table here, not in the tables folder. It replaces only a Kalmar table
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The engine to use
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    engine: Choice,
+    /// Leave out depths, without which moves cannot be ranked
+    #[arg(long)]
+    values_only: bool,
+    /// Do not find which positions can arise in play
+    #[arg(long)]
+    no_census: bool,
+    /// Only say what the solve would take
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Choice {
+    #[default]
+    Auto,
+    Cube,
+    General,
+}
+
+#[derive(Serialize)]
+struct Solved<'a> {
+    #[serde(flatten)]
+    info: Info<'a>,
+    seconds: f64,
+}
+
+pub fn run(args: Args, context: &Context) -> Result {
+    let (rules, began, bar) = (args.game.rules()?, Instant::now(), Bar::new());
+    let engine = match args.engine {
+        Choice::Auto => None,
+        Choice::Cube => Some(Engine::Cube),
+        Choice::General => Some(Engine::General),
+    };
+    let solver = context.solver(&rules, &bar).engine(engine);
+    let solver = solver.depths(!args.values_only).census(!args.no_census);
+    if args.dry_run {
+        let plan = solver.plan().map_err(|error| unsolved(error, &rules))?;
+        drop(bar);
+        return print_plan(&rules, &plan, context);
+    }
+    let table = match &args.out {
+        Some(path) => solver.solve(path),
+        None => context.store()?.solve(solver),
+    };
+    drop(bar);
+    let table = table.map_err(|error| unsolved(error, &rules))?;
+    let seconds = began.elapsed().as_secs_f64();
+    if context.json {
+        return output::json(&Solved { info: Info::of(&table), seconds });
+    }
+    info::print(&table)?;
+    say!("\nSolved in {seconds:.2} s.")
+}
+
+fn print_plan(rules: &Rules, plan: &Plan, context: &Context) -> Result {
+    let budget = context.memory();
+    let fits = plan.memory <= budget;
+    if context.json {
+        return output::json(&serde_json::json!({
+            "game": rules.family().id,
+            "options": output::options(rules),
+            "engine": plan.engine,
+            "entries": plan.entries,
+            "memory": plan.memory,
+            "disk": plan.disk,
+            "budget": budget,
+            "fits": fits,
+        }));
+    }
+    let entries = match plan.entries {
+        ..1e15 => thousands(plan.entries as u64),
+        huge => format!("{huge:.1e}"),
+    };
+    let against = if fits { "within" } else { "over" };
+    let mut facts = Columns::default();
+    facts.fact("Engine", plan.engine);
+    // The general engine estimates from a sample, which misses what random play seldom reaches.
+    let more = if plan.engine == Engine::General { ", or more" } else { "" };
+    facts.fact("Entries", format_args!("about {entries}{more}"));
+    facts.fact("Memory", format_args!("about {}, {against} the budget of {budget}", plan.memory));
+    facts.fact("Table", format_args!("about {}", plan.disk));
+    say!("{}: what a solve would take\n\n{facts}", paint(BOLD, rules))
+}

@@ -1,0 +1,132 @@
+//! `kalmar tables`.
+
+use crate::{Bytes, Error, Store, Stored, Table};
+use serde_json::{Value as Json, json};
+
+use super::info::Info;
+use crate::program::output::{self, BAD, Columns, DIM, paint};
+use crate::program::{Context, Failure, Result};
+
+/// List the stored tables with their sizes, or remove some
+#[derive(clap::Args)]
+#[command(after_help = examples!(
+    "kalmar tables",
+    "kalmar tables remove shove-off entries=ramps",
+    "kalmar tables remove --unfinished"
+))]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Delete stored tables, and what their unfinished solves have left
+    #[command(visible_alias = "rm")]
+    #[command(after_help = examples!("kalmar tables remove pentana mnk size=4x4 oies.kalmar"))]
+    Remove(Removal),
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = true)]
+struct Removal {
+    /// Games, each followed by its options, or files as `kalmar tables` lists them
+    names: Vec<String>,
+    /// Delete the files of every interrupted solve
+    #[arg(long)]
+    unfinished: bool,
+    /// Delete every table
+    #[arg(long)]
+    all: bool,
+}
+
+pub fn run(args: Args, context: &Context) -> Result {
+    let store = context.store()?;
+    let files = store.list()?;
+    match args.action {
+        Some(Action::Remove(removal)) => remove(&store, &chosen(&removal, &store, files)?, context),
+        None if context.json => output::json(&files.iter().map(entry).collect::<Vec<_>>()),
+        None => list(&store, &files),
+    }
+}
+
+/// A file's table, or a word for what is wrong with it.
+fn open(file: &Stored) -> std::result::Result<Table, &'static str> {
+    if file.is_unfinished() {
+        return Err("unfinished");
+    }
+    Table::open(&file.path).map_err(|error| match error {
+        Error::ForeignTable { .. } => "stale",
+        Error::Io { .. } => "unreadable",
+        _ => "damaged",
+    })
+}
+
+fn entry(file: &Stored) -> Json {
+    let (mut entry, state) = match open(file) {
+        Ok(table) => (json!(Info::of(&table)), "ok"),
+        Err(state) => (json!({"path": file.path.display().to_string(), "bytes": file.size}), state),
+    };
+    entry["state"] = state.into();
+    entry
+}
+
+fn list(store: &Store, files: &[Stored]) -> Result {
+    let folder = store.folder().display();
+    if files.is_empty() {
+        return say!("There are no tables in {folder}.");
+    }
+    let mut columns = Columns::new(["Game", "Result", "Size", "File"]).right([2]);
+    for file in files {
+        let (game, result) = match open(file) {
+            Ok(table) => (described(&table), output::verdict(table.summary().verdict)),
+            Err(state) => (paint(BAD, format_args!("({state})")), String::new()),
+        };
+        let name = file.path.file_name().unwrap_or_default().display();
+        columns.row([game, result, file.size.to_string(), paint(DIM, name)]);
+    }
+    let total = Bytes(files.iter().map(|file| file.size.0).sum());
+    say!("{columns}\n\n{total} in {folder}")
+}
+
+fn described(table: &Table) -> String {
+    let depths = if table.summary().has_depths { "" } else { " --values-only" };
+    let census = if table.summary().has_census { "" } else { " --no-census" };
+    format!("{}{depths}{census}", table.rules())
+}
+
+/// The files to remove. Every name must match one, so that a slip removes nothing.
+fn chosen(removal: &Removal, store: &Store, mut files: Vec<Stored>) -> Result<Vec<Stored>> {
+    let mut named = Vec::new();
+    let mut words = &removal.names[..];
+    while let [name, rest @ ..] = words {
+        let is_named = |file: &&Stored| file.path.ends_with(name);
+        let options = rest.iter().take_while(|word| word.contains('=')).count();
+        let text = words[..=options].join(" ");
+        let path = match files.iter().find(is_named) {
+            Some(file) if options == 0 => file.path.clone(),
+            _ if name.contains(".kalmar") => store.folder().join(name),
+            _ => store.path(&crate::game(&text)?),
+        };
+        if !files.iter().any(|file| file.path == path || file.table == path) {
+            let cause = format!("{} has no table of {text}", store.folder().display());
+            return Err(Failure::Input(cause).advising("`kalmar tables` lists those that it has"));
+        }
+        named.push(path);
+        words = &rest[options..];
+    }
+    files.retain(|file| {
+        let is_named = named.contains(&file.path) || named.contains(&file.table);
+        is_named || removal.all || removal.unfinished && file.is_unfinished()
+    });
+    Ok(files)
+}
+
+fn remove(store: &Store, files: &[Stored], context: &Context) -> Result {
+    files.iter().try_for_each(|file| store.remove(file))?;
+    if context.json {
+        let paths: Vec<String> = files.iter().map(|file| file.path.display().to_string()).collect();
+        return output::json(&json!({ "removed": paths }));
+    }
+    files.iter().try_for_each(|file| say!("Removed {} ({})", file.path.display(), file.size))
+}

@@ -1,0 +1,146 @@
+//! The flags that every command shares, and the way from a subject to its rules or its table.
+
+use std::path::PathBuf;
+
+use crate::{Bytes, Error, Needs, Rules, Solver, Store, Table};
+
+use crate::program::args::{Named, Subject};
+use crate::program::progress::Bar;
+use crate::program::{Failure, Result, output};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Shared options")]
+pub struct Context {
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// How many threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The memory budget, such as 512M or 8G [default: most of what is available]
+    #[arg(long, global = true, value_name = "SIZE")]
+    memory: Option<Bytes>,
+    /// The folder of stored tables [default: $KALMAR_TABLES, else the user's cache folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    tables: Option<PathBuf>,
+    /// Fail rather than solve a game whose table is missing
+    #[arg(long, global = true)]
+    pub no_solve: bool,
+}
+
+impl Context {
+    /// Sizes rayon's global pool, on which the library runs.
+    pub fn start_threads(&self) -> Result {
+        let threads = self.threads.map_or(0, usize::from);
+        let started = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        started.map_err(|error| Failure::Other(format!("cannot start threads: {error}")))
+    }
+
+    pub fn memory(&self) -> Bytes {
+        self.memory.unwrap_or_else(crate::available_memory)
+    }
+
+    pub fn store(&self) -> Result<Store> {
+        let from_environment = || std::env::var_os("KALMAR_TABLES").filter(|it| !it.is_empty());
+        let folder = (self.tables.clone().or_else(|| from_environment().map(PathBuf::from)))
+            .or_else(|| Some(dirs::cache_dir()?.join("kalmar")));
+        let homeless = || Failure::Other("there is no cache folder; give --tables DIR".to_owned());
+        folder.map(Store::new).ok_or_else(homeless)
+    }
+
+    /// A solver within the memory budget.
+    pub fn solver<'a>(&self, rules: &'a Rules, bar: &'a Bar) -> Solver<'a> {
+        Solver::new(rules).memory(self.memory()).progress(bar)
+    }
+
+    /// A subject's rules. It solves nothing, so check the rest of the input against these first.
+    pub fn rules(&self, subject: &Subject) -> Result<Rules> {
+        match subject.named()? {
+            Named::Game(rules) => Ok(rules),
+            Named::File(path) => Ok(Table::open(path)?.rules().clone()),
+        }
+    }
+
+    /// A subject's table, solving first if need be.
+    pub fn table(&self, subject: &Subject, needs: Needs) -> Result<Table> {
+        let table = match subject.named()? {
+            Named::Game(rules) => return self.table_of(&rules, needs),
+            Named::File(path) => Table::open(path)?,
+        };
+        match shortfall(&table, needs) {
+            Some(cause) => Err(Failure::Input(cause).advising("solve the game again without that")),
+            None => Ok(table),
+        }
+    }
+
+    /// A game's table, if the tables folder has it.
+    pub fn stored(&self, rules: &Rules) -> Result<Option<Table>> {
+        self.store()?.open(rules).map_err(|error| unusable(error, rules))
+    }
+
+    /// A game's table from the tables folder, solving first if need be.
+    pub fn table_of(&self, rules: &Rules, needs: Needs) -> Result<Table> {
+        let store = self.store()?;
+        let cause = match self.stored(rules)? {
+            Some(table) => match shortfall(&table, needs) {
+                Some(cause) => cause,
+                None => return Ok(table),
+            },
+            None => format!("{} has no table of {rules}", store.folder().display()),
+        };
+        if self.no_solve {
+            let advice = format!("run `kalmar solve {rules}`, or leave out --no-solve");
+            return Err(Failure::Other(cause).advising(&advice));
+        }
+        output::note(format_args!("{cause}; solving it first"));
+        let bar = Bar::new();
+        store.table(self.solver(rules, &bar), needs).map_err(|error| unsolved(error, rules))
+    }
+
+    /// Lets a table use half of the memory budget, for a command that probes a lot.
+    pub fn cached(&self, table: Table) -> Table {
+        table.with_cache(self.uncached())
+    }
+
+    /// The half of the memory budget that [`Context::cached`] leaves for the work.
+    pub fn uncached(&self) -> Bytes {
+        Bytes(self.memory().0 / 2)
+    }
+}
+
+/// Why a table will not do, if it will not.
+fn shortfall(table: &Table, needs: Needs) -> Option<String> {
+    let unmet = needs.unmet_by(table);
+    let (flags, lacks) = match (unmet.depths, unmet.census) {
+        (true, true) => ("--values-only and --no-census", "depths and the census"),
+        (true, false) => ("--values-only", "depths"),
+        (false, true) => ("--no-census", "the census"),
+        (false, false) => return None,
+    };
+    Some(format!("{} was made with {flags}, and this needs {lacks}", table.path().display()))
+}
+
+/// The failure to open a table of the tables folder.
+fn unusable(error: Error, rules: &Rules) -> Failure {
+    let advice = match error {
+        Error::NotATable(_) => format!("`kalmar tables remove {rules}` deletes it"),
+        Error::DamagedTable { .. } | Error::ForeignTable { .. } => {
+            format!("`kalmar solve {rules}` replaces it")
+        }
+        _ => return error.into(),
+    };
+    Failure::from(error).advising(&advice)
+}
+
+/// The failure to solve a game, with what can still be done if it is too large.
+pub fn unsolved(error: Error, rules: &Rules) -> Failure {
+    match error {
+        Error::TooLarge(_) => Failure::from(error).advising(&format!(
+            "search, perft, play and `odds --method sampled` need no table, and `kalmar games {}` \
+             lists the members that can be solved",
+            rules.family().id
+        )),
+        _ => error.into(),
+    }
+}

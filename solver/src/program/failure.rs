@@ -1,0 +1,90 @@
+//! How the program ends when it does not succeed.
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+
+use crate::program::output;
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// The request is wrong: exit status 2.
+    Input(String),
+    /// Anything else: exit status 1.
+    Other(String),
+    /// There is nothing more to say, and this is the exit status.
+    Quiet(u8),
+}
+
+impl Failure {
+    /// The same failure, with what to do next.
+    pub fn advising(self, advice: &str) -> Failure {
+        match self {
+            Failure::Input(cause) => Failure::Input(format!("{cause}; {advice}")),
+            Failure::Other(cause) => Failure::Other(format!("{cause}; {advice}")),
+            quiet => quiet,
+        }
+    }
+
+    /// Prints the failure on one line, and gives the exit status.
+    pub fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Failure::Input(message) => (2, message),
+            Failure::Other(message) => (1, message),
+            Failure::Quiet(status) => return status.into(),
+        };
+        output::error(message);
+        status.into()
+    }
+}
+
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Failure {
+        match error {
+            crate::Error::Rules(error) => error.into(),
+            crate::Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe => {
+                source.into()
+            }
+            error if error.is_input() => Failure::Input(error.to_string()),
+            error => Failure::Other(error.to_string()),
+        }
+    }
+}
+
+impl From<crate::bitboards::Error> for Failure {
+    fn from(error: crate::bitboards::Error) -> Failure {
+        let failure = Failure::Input(error.to_string());
+        match error {
+            crate::bitboards::Error::Game(_) => failure.advising("`kalmar games` lists them"),
+            _ => failure,
+        }
+    }
+}
+
+/// An error of a standard stream. That of a file should be given the file's name instead.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        match error.kind() {
+            // Whoever was reading has seen enough.
+            io::ErrorKind::BrokenPipe => Failure::Quiet(0),
+            _ => Failure::Other(format!("input or output failed: {error}")),
+        }
+    }
+}
+
+impl From<clap::Error> for Failure {
+    fn from(error: clap::Error) -> Failure {
+        if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+            let _ = error.print();
+            return Failure::Quiet(2);
+        }
+        let text = error.to_string();
+        let is_cause = |part: &&str| !part.starts_with("Usage:") && !part.starts_with("For more");
+        let paragraphs = text.trim_start_matches("error: ").split("\n\n").take_while(is_cause);
+        let joined = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");
+        Failure::Input(paragraphs.map(joined).collect::<Vec<_>>().join("; ")).advising("see --help")
+    }
+}

@@ -1,0 +1,53 @@
+//! The `kalmar` program. Each command parses its arguments, calls the library and prints.
+
+#[macro_use]
+mod output;
+
+mod args;
+mod batch;
+mod commands;
+mod context;
+mod drawing;
+mod failure;
+mod machine;
+mod progress;
+#[cfg(feature = "web")]
+mod web;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::Command;
+use context::Context;
+use failure::{Failure, Result};
+
+/// Solves board games exactly: who wins, how fast, from every position, and how fairly.
+#[derive(Parser)]
+#[command(name = "kalmar", version, propagate_version = true, max_term_width = 100)]
+#[command(after_help = examples!(
+    "kalmar games",
+    "kalmar solve shove-off",
+    "kalmar probe shove-off --moves \"a2e d1w\""
+))]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+/// Runs the command line of this process, and gives its exit status.
+pub fn main() -> ExitCode {
+    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn run() -> Result {
+    let Program { command, context } = match Program::try_parse() {
+        Ok(program) => program,
+        Err(help) if !help.use_stderr() => return Ok(help.print()?),
+        Err(misuse) => return Err(misuse.into()),
+    };
+    context.start_threads()?;
+    command.run(&context)
+}

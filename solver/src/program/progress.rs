@@ -1,0 +1,58 @@
+//! The progress bar.
+
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use crate::program::output;
+
+const MEASURED: &str = "{msg} {wide_bar:.cyan/blue} {percent:>3}%  {elapsed}, about {eta} left";
+const UNMEASURED: &str = "{spinner} {msg}  {human_pos}  {elapsed}";
+
+/// Shows long work on standard error, if that is a terminal, and is wiped when dropped.
+/// Drop it before printing results.
+pub struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new() -> Bar {
+        Bar::on(ProgressDrawTarget::stderr())
+    }
+
+    /// A bar for work that prints as it goes, which is hidden if it would get in the way of that.
+    pub fn beside_results() -> Bar {
+        if std::io::stdout().is_terminal() {
+            Bar::on(ProgressDrawTarget::hidden())
+        } else {
+            Bar::new()
+        }
+    }
+
+    fn on(target: ProgressDrawTarget) -> Bar {
+        let blank = ProgressStyle::with_template("").expect("the template is valid");
+        let bar = ProgressBar::with_draw_target(None, target).with_style(blank);
+        Bar(bar.with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl crate::Progress for Bar {
+    fn begin(&self, phase: &str, total: Option<u64>) {
+        if self.0.is_hidden() {
+            return;
+        }
+        let template = if total.is_some() { MEASURED } else { UNMEASURED };
+        self.0.reset();
+        self.0.set_length(total.unwrap_or(u64::MAX));
+        self.0.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+        self.0.set_message(phase.to_owned());
+        self.0.enable_steady_tick(Duration::from_millis(100));
+    }
+
+    fn advance(&self, units: u64) {
+        self.0.inc(units);
+    }
+
+    fn note(&self, message: &str) {
+        self.0.suspend(|| output::note(message));
+    }
+}

@@ -1,0 +1,164 @@
+//! One call of the API: its parameters, and the thread that answers it.
+
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::{Arc, Weak};
+
+use crate::bitboards::internal::quote;
+use crate::{Bytes, Needs, Position, Rules, Table};
+use axum::Json;
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, Uri};
+use axum::response::IntoResponse;
+use axum::routing::{MethodFilter, MethodRouter, on};
+use serde::Serialize;
+
+use super::refusal::{Refusal, Result};
+use super::{Server, own_threads};
+
+#[derive(Clone)]
+pub struct Call {
+    pub server: Arc<Server>,
+    parameters: Vec<(String, String)>,
+    client: Weak<()>,
+}
+
+/// Lives for as long as somebody waits for a call's answer.
+pub type Client = Arc<()>;
+
+impl Call {
+    /// A call that takes the parameters in `known`, which are parted by spaces, once each.
+    pub fn new(server: Arc<Server>, uri: &Uri, known: &str) -> Result<(Call, Client)> {
+        let query = Query::<Vec<(String, String)>>::try_from_uri(uri);
+        let Query(parameters) = query.map_err(Refusal::bad_request)?;
+        for (i, (name, _)) in parameters.iter().enumerate() {
+            let cause = if !known.split_whitespace().any(|it| it == name) {
+                format!("is not one of this path's: [{}]", known.replace(' ', ", "))
+            } else if parameters[..i].iter().any(|(earlier, _)| earlier == name) {
+                "is given twice".to_owned()
+            } else {
+                continue;
+            };
+            return Err(Refusal::bad_request(format!("parameter {} {cause}", quote(name))));
+        }
+        let client = Client::default();
+        Ok((Call { server, parameters, client: Arc::downgrade(&client) }, client))
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.parameters.iter().find(|(given, _)| given == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn parsed<T, E: Display>(
+        &self,
+        name: &str,
+        parse: impl FnOnce(&str) -> std::result::Result<T, E>,
+    ) -> Result<Option<T>> {
+        let wrong = |error| Refusal::bad_request(format!("parameter '{name}' is wrong: {error}"));
+        self.text(name).map(parse).transpose().map_err(wrong)
+    }
+
+    pub fn optional<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
+        self.parsed(name, str::parse)
+    }
+
+    pub fn flag(&self, name: &str) -> Result<bool> {
+        let parse = |text: &str| match text {
+            "yes" | "no" => Ok(text == "yes"),
+            _ => Err("it takes yes or no"),
+        };
+        Ok(self.parsed(name, parse)?.unwrap_or(false))
+    }
+
+    pub fn required<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T> {
+        let missing = || Refusal::bad_request(format!("parameter '{name}' is missing"));
+        self.optional(name)?.ok_or_else(missing)
+    }
+
+    /// The rules that `game` names. It never names a file.
+    pub fn rules(&self) -> Result<Rules> {
+        Ok(crate::game(&self.required::<String>("game")?)?)
+    }
+
+    /// Where `moves` begin: `position`, or else the start.
+    pub fn origin(&self, rules: &Rules) -> Result<Position> {
+        Ok(self.text("position").map_or(Ok(rules.start()), |text| rules.parse(text))?)
+    }
+
+    /// Where `moves` end.
+    pub fn position(&self, rules: &Rules) -> Result<Position> {
+        Ok(self.origin(rules)?.play(self.text("moves").unwrap_or_default())?)
+    }
+
+    /// The stored table. Only `POST solve` ever makes one.
+    pub fn table(&self, rules: &Rules, needs: Needs) -> Result<Arc<Table>> {
+        let lack = match self.server.shelf.table(rules)? {
+            Some(table) if needs.unmet_by(&table) == Needs::VALUES => return Ok(table),
+            Some(_) => "a table that lacks depths or the census",
+            None => "no table",
+        };
+        Err(Refusal::new(StatusCode::NOT_FOUND, format!("{rules} has {lack}; solve it first")))
+    }
+
+    /// The stored table with a cache of the call's own, for work that probes it all over.
+    pub fn whole_table(&self, rules: &Rules, needs: Needs) -> Result<Table> {
+        let table = Table::open_for(self.table(rules, needs)?.path(), rules)?;
+        Ok(table.with_cache(self.half_memory()))
+    }
+
+    /// What a slow call may use, besides the cache of a [`Call::whole_table`].
+    pub fn half_memory(&self) -> Bytes {
+        Bytes(self.server.call_memory.0 / 2)
+    }
+
+    /// Waits for a turn among the slow calls, and then does `work`.
+    pub async fn in_turn<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Call) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.server.slow_calls.clone().acquire_owned().await;
+        self.at_once(move |call| {
+            let _turn = turn;
+            own_threads()?.install(|| work(call))
+        })
+        .await
+    }
+
+    /// Does `work` on a thread that may block.
+    pub async fn at_once<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Call) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        tokio::task::spawn_blocking(move || work(&self)).await.map_err(Refusal::internal)?
+    }
+}
+
+/// Long work stops when its client hangs up.
+impl crate::Progress for Call {
+    fn cancelled(&self) -> bool {
+        self.client.strong_count() == 0
+    }
+}
+
+pub fn json(document: impl Serialize) -> Result {
+    Ok(Json(document).into_response())
+}
+
+type Answer = fn(&Call) -> Result;
+type Route = MethodRouter<Arc<Server>>;
+
+/// The route to an answer that takes a moment.
+pub fn quick(method: MethodFilter, parameters: &'static str, answer: Answer) -> Route {
+    on(method, move |State(server), uri: Uri| async move {
+        let (call, _client) = Call::new(server, &uri, parameters)?;
+        call.at_once(answer).await
+    })
+}
+
+/// The route to an answer that may take seconds.
+pub fn slow(method: MethodFilter, parameters: &'static str, answer: Answer) -> Route {
+    on(method, move |State(server), uri: Uri| async move {
+        let (call, _client) = Call::new(server, &uri, parameters)?;
+        call.in_turn(answer).await
+    })
+}
