@@ -14,9 +14,11 @@
 
 mod bits;
 mod count;
+pub mod documents;
 mod engines;
 mod error;
 mod export;
+mod judge;
 mod memory;
 mod odds;
 mod pages;
@@ -36,6 +38,7 @@ pub use count::count;
 pub use engines::{Engine, Plan, Solver};
 pub use error::{Error, Result};
 pub use export::{Column, Export};
+pub use judge::{Grade, Judge, Review, Ruling};
 pub use kalmar_bitboards as bitboards;
 pub use kalmar_bitboards::{Move, Outcome, Position, Rules, Side, catalogue, game};
 pub use memory::{Bytes, available_memory};

@@ -1,5 +1,6 @@
 //! Who wins how often between two imperfect players.
 
+mod document;
 mod exact;
 mod network;
 mod sampled;

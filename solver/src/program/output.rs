@@ -1,11 +1,10 @@
 //! Printing. Results go to standard output and messages to standard error. Styles reach only a
 //! terminal that wants them.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::Write;
 
-use crate::{Outcome, Rules, Side, Value, Verdict};
+use crate::{Side, Value, Verdict};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
@@ -80,19 +79,6 @@ pub fn line(text: impl Display) -> Result {
 pub fn json(document: &impl Serialize) -> Result {
     let text = serde_json::to_string_pretty(document).map_err(std::io::Error::from)?;
     Ok(writeln!(std::io::stdout().lock(), "{text}")?)
-}
-
-/// Every option of a game, as JSON has them.
-pub fn options(rules: &Rules) -> BTreeMap<&str, &str> {
-    rules.settings().iter().map(|setting| (setting.name, &setting.value[..])).collect()
-}
-
-/// How a game ended, as JSON has it: the winner, or `draw`.
-pub fn outcome(outcome: Outcome) -> String {
-    match outcome {
-        Outcome::Won(winner) => winner.to_string(),
-        Outcome::Draw => "draw".to_owned(),
-    }
 }
 
 /// Tells the user something that is not a result.

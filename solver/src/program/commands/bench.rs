@@ -99,8 +99,7 @@ fn measure(context: &Context, path: &Path) -> Result<Vec<Row>> {
     };
     rows.push(timed("probe", HEADLINE, "probes", probe)?);
 
-    let mut export = Export::default();
-    export.limit = Some(10_000_000);
+    let export = Export { limit: Some(10_000_000), ..Export::default() };
     rows.push(timed("export", HEADLINE, "rows", || export.write(&table, std::io::sink(), &()))?);
     Ok(rows)
 }

@@ -1,8 +1,7 @@
 //! `kalmar games`.
 
-use crate::Rules;
-use crate::bitboards::Setting;
-use serde_json::{Value as Json, json};
+use crate::{Rules, documents};
+use serde_json::Value as Json;
 
 use crate::program::output::{self, BOLD, Columns, DIM, paint, wrap};
 use crate::program::{Context, Result, drawing};
@@ -18,7 +17,7 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result {
     if !args.game.is_empty() {
         let rules = crate::game(&args.game.join(" "))?;
-        return if context.json { output::json(&details(&rules)) } else { explain(&rules) };
+        return if context.json { output::json(&documents::game(&rules)) } else { explain(&rules) };
     }
     if context.json {
         return output::json(&entries()?);
@@ -35,34 +34,7 @@ pub fn run(args: Args, context: &Context) -> Result {
 }
 
 pub fn entries() -> crate::Result<Vec<Json>> {
-    crate::catalogue().map(|family| Ok(entry(&crate::game(family.id)?))).collect()
-}
-
-fn entry(rules: &Rules) -> Json {
-    let (family, options) = (rules.family(), output::options(rules));
-    json!({"id": family.id, "name": family.name, "options": options, "solvable": family.solvable})
-}
-
-pub fn details(rules: &Rules) -> Json {
-    let setting = |it: &Setting| {
-        json!({
-            "name": it.name,
-            "value": it.value,
-            "default": it.default,
-            "allowed": it.allowed,
-            "choices": it.choices,
-            "help": it.help,
-        })
-    };
-    let (family, mut details) = (rules.family(), entry(rules));
-    details["credit"] = family.credit.into();
-    details["rules"] = family.rules.into();
-    details["notation"] = family.notation.into();
-    details["readings"] = family.readings.into();
-    details["settings"] = rules.settings().iter().map(setting).collect();
-    details["start"] = rules.start().to_string().into();
-    details["rules_revision"] = family.revision.into();
-    details
+    crate::catalogue().map(|family| Ok(documents::entry(&crate::game(family.id)?))).collect()
 }
 
 fn explain(rules: &Rules) -> Result {

@@ -1,7 +1,6 @@
 //! `kalmar info`, and the report that `solve` and `stats` share with it.
 
-use crate::{Counts, Needs, Summary, Table, Value};
-use serde::Serialize;
+use crate::{Counts, Needs, Summary, Table, Value, documents};
 
 use crate::program::args::Subject;
 use crate::program::output::{self, BOLD, Columns, paint, thousands};
@@ -17,23 +16,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result {
     let table = context.table(&args.subject, Needs::VALUES)?;
-    if context.json { output::json(&Info::of(&table)) } else { print(&table) }
-}
-
-/// The JSON of `info`.
-#[derive(Serialize)]
-pub struct Info<'a> {
-    #[serde(flatten)]
-    summary: &'a Summary,
-    path: String,
-    bytes: u64,
-}
-
-impl Info<'_> {
-    pub fn of(table: &Table) -> Info<'_> {
-        let path = table.path().display().to_string();
-        Info { summary: table.summary(), path, bytes: table.size().0 }
-    }
+    if context.json { output::json(&documents::info(&table)) } else { print(&table) }
 }
 
 pub fn print(table: &Table) -> Result {

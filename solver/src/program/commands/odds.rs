@@ -1,9 +1,6 @@
 //! `kalmar odds`.
 
-use std::collections::BTreeMap;
-
 use crate::{Bytes, Error, Match, Method, Needs, Odds, Plan, Player, Side, Table};
-use serde::Serialize;
 
 use super::info::plies;
 use crate::program::args::{At, Named, Subject};
@@ -58,19 +55,6 @@ enum Choice {
     Sampled,
 }
 
-#[derive(Serialize)]
-struct Answer<'a> {
-    game: &'a str,
-    options: BTreeMap<&'a str, &'a str>,
-    position: String,
-    x_player: Player,
-    o_player: Player,
-    plies: u32,
-    seed: Option<u64>,
-    #[serde(flatten)]
-    odds: Odds,
-}
-
 pub fn run(args: Args, context: &Context) -> Result {
     let rules = context.rules(&args.subject)?;
     let position = args.at.position(&rules)?;
@@ -87,23 +71,14 @@ pub fn run(args: Args, context: &Context) -> Result {
         Some(table) => (Some(context.cached(table)), context.uncached()),
         None => (None, context.memory()),
     };
-    let odds = the_match.table(table.as_ref()).memory(memory).progress(&bar).odds();
+    let odds = the_match.clone().table(table.as_ref()).memory(memory).progress(&bar).odds();
     drop(bar);
     let odds = odds.map_err(|error| match error {
         Error::TooLarge(_) => Failure::from(error).advising("use --method sampled"),
         _ => error.into(),
     })?;
     if context.json {
-        return output::json(&Answer {
-            game: rules.family().id,
-            options: output::options(&rules),
-            position: position.to_string(),
-            x_player: args.x,
-            o_player: args.o,
-            plies: args.plies,
-            seed: odds.games.map(|_| args.seed),
-            odds,
-        });
+        return output::json(&the_match.document(&odds));
     }
     let from = if position == rules.start() { String::new() } else { format!(" from {position}") };
     say!("{}{from}: {} against {}\n", paint(BOLD, &rules), args.x, args.o)?;

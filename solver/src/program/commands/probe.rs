@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::documents::{self, UNREACHABLE};
 use crate::{Column, Needs, Outcome, Position, RankedMove, Table, Value, Verdict};
 use rayon::prelude::*;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use crate::program::args::{At, Subject, With};
 use crate::program::batch::{Answer, Batch};
 use crate::program::output::{self, BOLD, Columns, paint};
 use crate::program::{Context, Result, drawing};
 
-/// The value of a position that cannot arise in play.
-const UNREACHABLE: &str = "unreachable";
 const ROWS_AT_ONCE: usize = 16_384;
 
 /// Show a position's value, its moves ranked and the best line, or look up many positions
@@ -42,7 +41,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     let position = args.at.position(&context.rules(&args.subject)?)?;
     let table = context.table(&args.subject, Needs::VALUES)?;
     if context.json {
-        return output::json(&document(&table, &position)?);
+        return output::json(&documents::probe(&table, &position)?);
     }
     let (verdict, moves) = (table.probe(&position)?, table.moves(&position)?);
     let line = best_line(&table, &position)?;
@@ -55,17 +54,6 @@ pub fn run(args: Args, context: &Context) -> Result {
         say!("\n{}", output::wrap("Best line: ", &line.join(" ")))?;
     }
     Ok(())
-}
-
-pub fn document(table: &Table, position: &Position) -> crate::Result<Json> {
-    let verdict = table.probe(position)?;
-    Ok(json!({
-        "position": position.to_string(),
-        "value": verdict.map_or(UNREACHABLE, |verdict| verdict.value.name()),
-        "depth": verdict.and_then(|verdict| verdict.depth),
-        "moves": table.moves(position)?,
-        "line": best_line(table, position)?,
-    }))
 }
 
 fn best_line(table: &Table, position: &Position) -> crate::Result<Vec<String>> {
@@ -124,6 +112,5 @@ fn cell(column: Column, position: &Position, table: &Table) -> Result<Json> {
         Column::Legal => position.moves().len().into(),
         Column::Winning => table.moves(position)?.iter().filter(wins).count().into(),
         Column::Weight => position.class().len().into(),
-        _ => Json::Null,
     })
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::documents::{self, UNKNOWN};
 use crate::{Finding, Position, Searcher};
-use serde_json::json;
 
 use super::info::plies;
 use super::probe::standing;
@@ -13,9 +13,6 @@ use crate::program::batch::{Answer, Batch};
 use crate::program::output::{self, BOLD, paint};
 use crate::program::progress::Bar;
 use crate::program::{Context, Failure, Result, drawing};
-
-/// The value of a position for which the time ran out.
-const UNKNOWN: &str = "unknown";
 
 /// Prove a position's value and depth by searching forwards, with no table
 #[derive(clap::Args)]
@@ -71,25 +68,13 @@ fn search(searcher: &mut Searcher, position: &Position) -> Result<Finding> {
     })
 }
 
-pub fn document(position: &Position, finding: &Finding) -> serde_json::Value {
-    json!({
-        "position": position.to_string(),
-        "value": finding.verdict.map_or(UNKNOWN, |verdict| verdict.value.name()),
-        "depth": finding.verdict.and_then(|verdict| verdict.depth),
-        "line": best_line(finding),
-        "no_win_within": finding.no_win_within,
-        "out_of_time": finding.out_of_time,
-        "visited": finding.visited,
-    })
-}
-
 fn best_line(finding: &Finding) -> Vec<&str> {
     finding.line.iter().map(|best| &best.name[..]).collect()
 }
 
 fn print(position: &Position, finding: &Finding, context: &Context) -> Result {
     if context.json {
-        return output::json(&document(position, finding));
+        return output::json(&documents::search(position, finding));
     }
     let line = best_line(finding);
     say!("{}\n\n{}", drawing::draw(&position.board()), paint(BOLD, position))?;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use crate::{Engine, Plan, Rules};
+use crate::{Engine, Plan, Rules, documents};
 use serde::Serialize;
 
-use super::info::{self, Info};
+use super::info;
 use crate::program::args::Game;
 use crate::program::context::unsolved;
 use crate::program::output::{self, BOLD, Columns, paint, thousands};
@@ -49,9 +49,9 @@ enum Choice {
 }
 
 #[derive(Serialize)]
-struct Solved<'a> {
+struct Solved {
     #[serde(flatten)]
-    info: Info<'a>,
+    info: serde_json::Value,
     seconds: f64,
 }
 
@@ -77,7 +77,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     let table = table.map_err(|error| unsolved(error, &rules))?;
     let seconds = began.elapsed().as_secs_f64();
     if context.json {
-        return output::json(&Solved { info: Info::of(&table), seconds });
+        return output::json(&Solved { info: documents::info(&table), seconds });
     }
     info::print(&table)?;
     say!("\nSolved in {seconds:.2} s.")
@@ -89,7 +89,7 @@ fn print_plan(rules: &Rules, plan: &Plan, context: &Context) -> Result {
     if context.json {
         return output::json(&serde_json::json!({
             "game": rules.family().id,
-            "options": output::options(rules),
+            "options": documents::options(rules),
             "engine": plan.engine,
             "entries": plan.entries,
             "memory": plan.memory,

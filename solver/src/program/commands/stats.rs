@@ -4,8 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::stats::{Handicap, ScoreMargin, Stats, Zugzwangs};
-use crate::{Counts, Method, Needs, Table, Value};
-use serde_json::json;
+use crate::{Counts, Method, Needs, Value};
 
 use super::info::{self, plies};
 use crate::program::args::Subject;
@@ -44,19 +43,12 @@ pub fn run(args: Args, context: &Context) -> Result {
         output::note(format_args!("the CSV files and plots are in {}", folder.display()));
     }
     if context.json {
-        return output::json(&document(&table, &stats));
+        return output::json(&crate::documents::stats(&table, &stats));
     }
     info::print(&table)?;
     say!("\n{}", perfect_play(&stats))?;
     say!("\n{}", skill_curve(&stats))?;
     say!("\n{}", pitfalls(&stats))
-}
-
-pub fn document(table: &Table, stats: &Stats) -> serde_json::Value {
-    let mut document = json!(stats);
-    document["path"] = json!(table.path().display().to_string());
-    document["bytes"] = json!(table.size());
-    document
 }
 
 fn unwritten(path: &Path) -> impl Fn(std::io::Error) -> Failure {

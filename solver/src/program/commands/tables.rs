@@ -3,7 +3,6 @@
 use crate::{Bytes, Error, Store, Stored, Table};
 use serde_json::{Value as Json, json};
 
-use super::info::Info;
 use crate::program::output::{self, BAD, Columns, DIM, paint};
 use crate::program::{Context, Failure, Result};
 
@@ -64,7 +63,7 @@ fn open(file: &Stored) -> std::result::Result<Table, &'static str> {
 
 fn entry(file: &Stored) -> Json {
     let (mut entry, state) = match open(file) {
-        Ok(table) => (json!(Info::of(&table)), "ok"),
+        Ok(table) => (crate::documents::info(&table), "ok"),
         Err(state) => (json!({"path": file.path.display().to_string(), "bytes": file.size}), state),
     };
     entry["state"] = state.into();

@@ -1,9 +1,8 @@
 //! `kalmar verify`.
 
-use crate::{Needs, Verified, Verifier};
+use crate::{Needs, Verified, Verifier, documents};
 use serde::Serialize;
 
-use super::info::Info;
 use crate::program::args::Subject;
 use crate::program::output::{self, BOLD, Columns, GOOD, paint, thousands};
 use crate::program::progress::Bar;
@@ -24,9 +23,9 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Report {
     #[serde(flatten)]
-    info: Info<'a>,
+    info: serde_json::Value,
     verified: Verified,
 }
 
@@ -37,7 +36,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     drop(bar);
     let verified = verified?;
     if context.json {
-        return output::json(&Report { info: Info::of(&table), verified });
+        return output::json(&Report { info: documents::info(&table), verified });
     }
     let (entries, moves) = (thousands(verified.entries), thousands(verified.moves));
     let which = if verified.complete { "all" } else { "a sample of" };

@@ -1,12 +1,11 @@
 //! The catalogue, and what is known of one game.
 
-use crate::Needs;
+use crate::{Needs, documents};
 use serde_json::json;
 
 use super::call::{self, Call};
 use super::refusal::Result;
 use crate::program::commands::games;
-use crate::program::commands::info::Info;
 
 pub fn list(_: &Call) -> Result {
     call::json(games::entries()?)
@@ -19,12 +18,12 @@ pub fn describe(call: &Call) -> Result {
         Ok(table) => (table, None),
         Err(error) => (None, Some(error.to_string())),
     };
-    let mut details = games::details(&rules);
-    details["table"] = json!(table.as_deref().map(Info::of));
+    let mut details = documents::game(&rules);
+    details["table"] = json!(table.as_deref().map(documents::info));
     details["table_error"] = error.into();
     call::json(details)
 }
 
 pub fn info(call: &Call) -> Result {
-    call::json(Info::of(call.table(&call.rules()?, Needs::VALUES)?.as_ref()))
+    call::json(documents::info(call.table(&call.rules()?, Needs::VALUES)?.as_ref()))
 }

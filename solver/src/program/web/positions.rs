@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use crate::{Needs, Player, Searcher};
+use crate::{Needs, Player, Searcher, documents};
 use serde_json::json;
 
 use super::call::{self, Call};
 use super::refusal::{Refusal, Result};
-use crate::program::commands;
 
 const USUAL_SECONDS: f64 = 3.0;
 const MOST_SECONDS: f64 = 30.0;
@@ -15,7 +14,7 @@ const MOST_SECONDS: f64 = 30.0;
 pub fn probe(call: &Call) -> Result {
     let rules = call.rules()?;
     let position = call.position(&rules)?;
-    call::json(commands::probe::document(call.table(&rules, Needs::VALUES)?.as_ref(), &position)?)
+    call::json(documents::probe(call.table(&rules, Needs::VALUES)?.as_ref(), &position)?)
 }
 
 pub fn search(call: &Call) -> Result {
@@ -27,7 +26,7 @@ pub fn search(call: &Call) -> Result {
     let position = call.position(&rules)?;
     let searcher = Searcher::new(&rules).memory(call.server.call_memory).progress(call);
     let finding = searcher.time(Duration::from_secs_f64(seconds)).search(&position)?;
-    call::json(commands::search::document(&position, &finding))
+    call::json(documents::search(&position, &finding))
 }
 
 pub fn choice(call: &Call) -> Result {

@@ -16,7 +16,7 @@ use tokio::sync::mpsc;
 use super::Server;
 use super::call::{self, Call};
 use super::refusal::{Refusal, Result};
-use crate::program::commands::{export, stats};
+use crate::program::commands::export;
 
 pub const EXPORT_PARAMETERS: &str =
     "game pieces value depth side winning canonical with limit sample seed";
@@ -25,7 +25,7 @@ pub fn stats(call: &Call) -> Result {
     let with_files = call.flag("files")?;
     let table = call.whole_table(&call.rules()?, Needs::ALL)?;
     let stats = Stats::of(&table, call.half_memory(), call)?;
-    let mut document = stats::document(&table, &stats);
+    let mut document = crate::documents::stats(&table, &stats);
     if with_files {
         document["files"] = json!(stats.files());
     }

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 
 use super::call::{self, Call};
 use super::refusal::{Refusal, Result};
-use crate::program::output;
 
 /// The position after `ply` of the `moves`, or after all of them.
 pub fn board(call: &Call) -> Result {
@@ -37,7 +36,7 @@ fn scene(position: &Position, played: Vec<Value>, last: &[usize]) -> Value {
     json!({
         "position": position.to_string(),
         "side": side.letter(),
-        "outcome": position.outcome().map(output::outcome),
+        "outcome": position.outcome().map(crate::documents::outcome),
         "board": {
             "spots": Value::from_iter(board.spots.iter().map(spot)),
             "lines": board.lines,

@@ -1,21 +1,21 @@
 //! `kalmar play`.
 
-mod judge;
 mod review;
 mod session;
 
 use std::time::{Duration, Instant};
 
-use crate::{Engine, Needs, Player, Position, Progress, Rules, Side, Table};
+use crate::{Engine, Judge, Needs, Player, Position, Progress, Rules, Searcher, Side, Table};
 
 use crate::program::args::{At, Named, Subject};
 use crate::program::progress::Bar;
 use crate::program::{Context, Result, output};
-use judge::Judge;
 use session::Session;
 
 /// The opponent where there is no table.
 const TREE_SEARCH: Player = Player::Mcts(2000);
+/// How long hints and the review search a position that no table holds.
+const SEARCH_TIME: Duration = Duration::from_secs(1);
 /// A table that looked quick to make is given up after this long.
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -67,8 +67,10 @@ pub fn run(args: Args, context: &Context) -> Result {
     let position = played.last().map_or(&origin, |last| &last.to);
     let table = table(&args, &rules, context)?;
     let seats = seats([args.x, args.o], position.side(), opponent(table.as_ref(), position)?);
+    let searcher = Searcher::new(&rules).memory(context.memory()).time(SEARCH_TIME);
     let mut session = Session {
-        judge: Judge::new(&rules, table.as_ref(), context.memory()),
+        judge: Judge::new(table.as_ref(), searcher),
+        table: table.as_ref(),
         seed: args.seed.unwrap_or_else(rand::random),
         json: context.json,
         seats,

@@ -5,9 +5,8 @@ use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
-use crate::{Move, Player, Position, Progress, Rules, Side};
+use crate::{Judge, Move, Player, Position, Progress, Rules, Ruling, Side, Table};
 
-use super::judge::{Judge, Ruling};
 use super::{Seat, TREE_SEARCH};
 use crate::program::output::{self, BOLD, paint, wrap};
 use crate::program::progress::Bar;
@@ -22,6 +21,7 @@ const COMMANDS: &str = "  moves  list the legal moves
 
 pub struct Session<'a> {
     pub judge: Judge<'a>,
+    pub table: Option<&'a Table>,
     pub seats: [Seat; 2],
     pub seed: u64,
     /// Whether standard output is kept for a JSON document.
@@ -111,7 +111,7 @@ impl Session<'_> {
         let seed = self.seed.wrapping_add(self.played.len() as u64);
         let bar = Bar::new();
         bar.begin("thinking", None);
-        let chosen = player.choose_with(self.position(), self.judge.table, seed, &bar)?;
+        let chosen = player.choose_with(self.position(), self.table, seed, &bar)?;
         Ok(chosen.expect("an unfinished position has a move"))
     }
 

@@ -1,0 +1,140 @@
+//! The JSON documents that the program prints with `--json`, and that the server and Python give.
+//!
+//! ```
+//! let start = kalmar::game("mnk")?.start();
+//! let folder = tempfile::tempdir()?;
+//! let table = kalmar::Solver::new(&kalmar::game("mnk")?).solve(folder.path().join("mnk"))?;
+//! assert_eq!(kalmar::documents::probe(&table, &start)?["value"], "draw");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::collections::BTreeMap;
+
+use kalmar_bitboards::Setting;
+use serde_json::{Value as Json, json};
+
+use crate::stats::Stats;
+use crate::{Finding, Grade, Move, Outcome, Position, Result, Review, Rules, Table};
+
+/// The value of a position that cannot arise in play.
+pub(crate) const UNREACHABLE: &str = "unreachable";
+/// The value of a position for which the time ran out.
+pub(crate) const UNKNOWN: &str = "unknown";
+
+/// A game as `kalmar games` lists it.
+pub fn entry(rules: &Rules) -> Json {
+    let family = rules.family();
+    json!({
+        "id": family.id,
+        "name": family.name,
+        "options": options(rules),
+        "solvable": family.solvable,
+    })
+}
+
+/// A game as `kalmar games GAME` explains it.
+pub fn game(rules: &Rules) -> Json {
+    let setting = |it: &Setting| {
+        json!({
+            "name": it.name,
+            "value": it.value,
+            "default": it.default,
+            "allowed": it.allowed,
+            "choices": it.choices,
+            "help": it.help,
+        })
+    };
+    let family = rules.family();
+    let mut details = entry(rules);
+    details["credit"] = family.credit.into();
+    details["rules"] = family.rules.into();
+    details["notation"] = family.notation.into();
+    details["readings"] = family.readings.into();
+    details["settings"] = rules.settings().iter().map(setting).collect();
+    details["start"] = rules.start().to_string().into();
+    details["rules_revision"] = family.revision.into();
+    details
+}
+
+/// The document of `kalmar info`.
+pub fn info(table: &Table) -> Json {
+    with_file(json!(table.summary()), table)
+}
+
+/// The document of `kalmar stats`.
+pub fn stats(table: &Table, stats: &Stats) -> Json {
+    with_file(json!(stats), table)
+}
+
+fn with_file(mut document: Json, table: &Table) -> Json {
+    document["path"] = table.path().display().to_string().into();
+    document["bytes"] = table.size().0.into();
+    document
+}
+
+/// The document of `kalmar probe`.
+///
+/// # Errors
+/// If the table is damaged.
+pub fn probe(table: &Table, position: &Position) -> Result<Json> {
+    let verdict = table.probe(position)?;
+    Ok(json!({
+        "position": position.to_string(),
+        "value": verdict.map_or(UNREACHABLE, |verdict| verdict.value.name()),
+        "depth": verdict.and_then(|verdict| verdict.depth),
+        "moves": table.moves(position)?,
+        "line": Vec::from_iter(table.line(position)?.into_iter().map(|best| best.name)),
+    }))
+}
+
+/// The document of `kalmar search`.
+pub fn search(position: &Position, finding: &Finding) -> Json {
+    json!({
+        "position": position.to_string(),
+        "value": finding.verdict.map_or(UNKNOWN, |verdict| verdict.value.name()),
+        "depth": finding.verdict.and_then(|verdict| verdict.depth),
+        "line": names(&finding.line),
+        "no_win_within": finding.no_win_within,
+        "out_of_time": finding.out_of_time,
+        "visited": finding.visited,
+    })
+}
+
+/// The document of `kalmar play`: the moves that were `played` from `origin`, and their review.
+pub fn review(origin: &Position, played: &[Move], review: &Review) -> Json {
+    let mistake = |grade: &Grade| {
+        let before = &grade.before;
+        json!({
+            "ply": grade.ply,
+            "side": grade.side.letter(),
+            "move": grade.name,
+            "value": grade.after,
+            "better": { "move": grade.better, "value": before.value, "depth": before.depth },
+        })
+    };
+    let end = played.last().map_or(origin, |last| &last.to);
+    json!({
+        "position": end.to_string(),
+        "outcome": end.outcome().map(outcome),
+        "moves": names(played),
+        "mistakes": Vec::from_iter(review.mistakes().map(mistake)),
+        "unjudged": review.unjudged,
+    })
+}
+
+/// Every option of a game, by name.
+pub fn options(rules: &Rules) -> BTreeMap<&str, &str> {
+    rules.settings().iter().map(|setting| (setting.name, &setting.value[..])).collect()
+}
+
+/// How a game ended: `x` or `o` for the winner, or `draw`.
+pub fn outcome(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Won(winner) => ["x", "o"][winner],
+        Outcome::Draw => "draw",
+    }
+}
+
+fn names(moves: &[Move]) -> Vec<&str> {
+    moves.iter().map(|legal| &legal.name[..]).collect()
+}

@@ -1,0 +1,25 @@
+//! A match and its odds as JSON.
+
+use serde_json::{Value as Json, json};
+
+use super::{Match, Odds};
+use crate::documents;
+
+impl Match<'_> {
+    /// The document of `kalmar odds`: the settings of this match, and its `odds`.
+    pub fn document(&self, odds: &Odds) -> Json {
+        let mut document = json!({
+            "game": self.rules.family().id,
+            "options": documents::options(self.rules),
+            "position": self.position.to_string(),
+            "x_player": self.players[0],
+            "o_player": self.players[1],
+            "plies": self.plies,
+            "seed": odds.games.map(|_| self.seed),
+        });
+        if let (Json::Object(settings), Json::Object(figures)) = (&mut document, json!(odds)) {
+            settings.extend(figures);
+        }
+        document
+    }
+}
