@@ -3,7 +3,7 @@
 use crate::error::{quote, suggestion};
 use crate::{Error, Family, Rules, games};
 
-/// Every game that Kalmar knows, the headline games first.
+/// Every game that is written in Rust, the headline games first.
 pub fn catalogue() -> impl Iterator<Item = &'static Family> {
     games::GROUPS.iter().flat_map(|group| group.iter().copied())
 }
@@ -26,18 +26,19 @@ pub fn family(id: &str) -> Result<&'static Family, Error> {
 /// # Errors
 /// If the game or an option is wrong.
 pub fn game(text: &str) -> Result<Rules, Error> {
-    let mut words = text.split_whitespace();
-    let family = family(words.next().unwrap_or_default())?;
+    let text = text.trim_start();
+    let (id, options) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    family(id)?.member(split_options(options))
+}
+
+/// Cuts a text into `name=value` options. A value runs up to the next option, spaces included.
+pub fn split_options(text: &str) -> Vec<String> {
     let mut options: Vec<String> = Vec::new();
-    for word in words {
+    for word in text.split_whitespace() {
         match options.last_mut() {
-            Some(last) if is_start(last) && !word.contains('=') => *last += &format!(" {word}"),
+            Some(last) if last.contains('=') && !word.contains('=') => *last += &format!(" {word}"),
             _ => options.push(word.to_owned()),
         }
     }
-    family.member(options)
-}
-
-fn is_start(option: &str) -> bool {
-    option.split_once('=').is_some_and(|(name, _)| name.eq_ignore_ascii_case("start"))
+    options
 }

@@ -1,6 +1,6 @@
 //! What can be wrong with a user's text.
 
-/// Wrong input. The text is one line that names the cause.
+/// Wrong input. The text names the cause: in one line, but for a [`Mistake`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -16,6 +16,30 @@ pub enum Error {
     /// A move is not legal.
     #[error("illegal move: {0}")]
     Move(String),
+    /// A rules file has a mistake, or goes past a limit.
+    #[error("{}", .0.rendered)]
+    File(Box<Mistake>),
+}
+
+/// A mistake at one place of a rules file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Its line, counted from 1.
+    pub line: usize,
+    /// Its column, counted in characters from 1.
+    pub column: usize,
+    /// What is wrong and what was expected, in one line.
+    pub message: String,
+    /// The message with the file's name, the line itself, and a mark under the place.
+    pub rendered: String,
+}
+
+impl Mistake {
+    #[doc(hidden)]
+    pub fn new(line: usize, column: usize, message: String, rendered: String) -> Mistake {
+        Mistake { line, column, message, rendered }
+    }
 }
 
 impl Error {

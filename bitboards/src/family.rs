@@ -1,5 +1,6 @@
 //! A game before its options are chosen.
 
+use crate::rules::Common;
 use crate::{AnyGame, Error, Options, Rules};
 
 /// A game with all its sizes and variants, and what a reader should know about it.
@@ -81,6 +82,7 @@ impl Family {
         let game = (self.build)(&mut options)?;
         let misere = options.flag("misere", false, "Swap the winner and loser of every ending")?;
         let start = options.take("start");
-        Rules::new(self, options.finish(self.id)?, game, misere, start.as_deref())
+        let common = Common { misere, start: start.as_deref(), endgame: options.endgame };
+        Rules::new(self, options.finish(self.id)?, game, common)
     }
 }

@@ -1,6 +1,7 @@
 //! The trait that every game implements.
 
 use std::hash::Hash;
+use std::ops::ControlFlow;
 
 use crate::board::Board;
 use crate::cubes::Cubes;
@@ -93,6 +94,51 @@ pub trait Game: Send + Sync + 'static {
         _position: &Self::Position,
         _each: impl FnMut(Self::Move, Self::Position, Advice),
     ) {
+    }
+
+    /// Calls `each` with every well-formed position that has so many `pieces`, with either side to
+    /// move, until it breaks. Only a game that reads [`Options::endgame`](crate::Options::endgame)
+    /// is asked.
+    fn placements(
+        &self,
+        _pieces: u32,
+        _each: &mut dyn FnMut(Self::Position) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// About how many positions [`Game::placements`] has.
+    fn count_placements(&self, _pieces: u32) -> f64 {
+        0.0
+    }
+
+    /// How the game ends when an unfinished position has no move.
+    #[doc(hidden)]
+    fn blocked(&self, position: &Self::Position) -> Outcome {
+        Outcome::Won(!self.side(position))
+    }
+
+    /// [`Game::moves`] onto the end of a list, for a game that must see its earlier moves.
+    #[doc(hidden)]
+    #[inline]
+    fn push_moves(&self, position: &Self::Position, out: &mut Vec<(Self::Move, Self::Position)>) {
+        self.moves(position, |played, child| out.push((played, child)));
+    }
+
+    /// The names of all moves in order, for a game in which each depends on the others.
+    #[doc(hidden)]
+    fn move_names(&self, _position: &Self::Position) -> Option<Vec<String>> {
+        None
+    }
+
+    /// The least position that is known to have the same verdict, even by a symmetry that moves
+    /// the start.
+    #[doc(hidden)]
+    #[inline]
+    fn least_equivalent(&self, position: &Self::Position) -> Self::Position {
+        let mut least = *position;
+        self.images(position, |image| least = least.min(image));
+        least
     }
 
     /// The game as the cube engine needs it, using the symmetries or not. This may change in any

@@ -16,6 +16,8 @@ pub mod board;
 mod catalogue;
 pub mod contract;
 mod cubes;
+mod definition;
+mod endgame;
 mod error;
 mod family;
 mod game;
@@ -23,26 +25,33 @@ mod games;
 pub mod geometry;
 mod key;
 mod options;
+mod refusal;
 mod rules;
 mod side;
 
 pub use advice::{Advice, Score};
 pub use catalogue::{catalogue, family, game};
-pub use error::Error;
+pub use definition::Definition;
+pub use endgame::Endgame;
+pub use error::{Error, Mistake};
 pub use family::Family;
 pub use game::Game;
 pub use key::{KeyReader, KeyWriter};
-pub use options::{Options, Setting};
+pub use options::{GameOption, Options, Setting};
+pub use refusal::catch_refusal;
 pub use rules::{AnyGame, Move, Position, Rules};
 pub use side::{Outcome, Side};
 
 /// What the `kalmar` crate's engines need of a game. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::catalogue::split_options;
     pub use crate::cubes::{
         CONSTANT, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier,
     };
+    pub use crate::definition::{TextFamily, TextMember};
     pub use crate::error::{quote, suggestion};
     pub use crate::key::Key;
+    pub use crate::refusal::refuse;
     pub use crate::rules::{Batch, Candidate, Expansion, Node, Walk};
 }

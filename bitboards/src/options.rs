@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Error;
 use crate::error::{quote, suggestion};
 use crate::geometry::{Cells, Grid};
+use crate::{Endgame, Error};
 
 /// One option of a game, and the value that it has.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,58 @@ pub struct Setting {
     pub help: &'static str,
 }
 
+/// A [`Setting`] that owns its text, as that of a rules file must.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameOption {
+    /// The name before `=`.
+    pub name: String,
+    /// The value, in its one standard spelling.
+    pub value: String,
+    /// The value that it has when it is not given. It may depend on earlier options.
+    pub default: String,
+    /// The values that it may have, in words.
+    pub allowed: String,
+    /// The values that it may have, if they are a fixed list.
+    pub choices: Vec<String>,
+    /// Whether a value may be a list, parted by commas.
+    pub is_list: bool,
+    /// What it means.
+    pub help: String,
+}
+
+impl GameOption {
+    #[doc(hidden)]
+    pub fn new(name: &str, value: &str, default: &str, allowed: &str, help: &str) -> GameOption {
+        GameOption {
+            name: name.to_owned(),
+            value: value.to_owned(),
+            default: default.to_owned(),
+            allowed: allowed.to_owned(),
+            choices: Vec::new(),
+            is_list: false,
+            help: help.to_owned(),
+        }
+    }
+}
+
+impl From<&Setting> for GameOption {
+    fn from(it: &Setting) -> GameOption {
+        GameOption {
+            choices: it.choices.iter().map(|&choice| choice.to_owned()).collect(),
+            is_list: it.is_list,
+            ..GameOption::new(it.name, &it.value, &it.default, &it.allowed, it.help)
+        }
+    }
+}
+
+/// `name=value`.
+impl std::fmt::Display for GameOption {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}={}", self.name, self.value)
+    }
+}
+
 /// The `name=value` pairs that a user gave, as a game's constructor reads them.
 ///
 /// Each method declares one option and returns its value, or an [`Error::Option`] that says what is
@@ -34,6 +86,7 @@ pub struct Setting {
 pub struct Options {
     given: Vec<(String, String)>,
     read: Vec<Setting>,
+    pub(crate) endgame: Option<Endgame>,
 }
 
 impl Options {
@@ -50,7 +103,7 @@ impl Options {
             }
             given.push((name, value.trim().to_owned()));
         }
-        Ok(Options { given, read: Vec::new() })
+        Ok(Options { given, read: Vec::new(), endgame: None })
     }
 
     /// One of a list of words, each with its meaning. The first is the default.
@@ -196,6 +249,23 @@ impl Options {
         Ok(meaning)
     }
 
+    /// `endgame=A..B`, if it was given. A game that reads it implements
+    /// [`Game::placements`](crate::Game::placements), and may make its keys as narrow as it allows.
+    pub fn endgame(&mut self) -> Result<Option<Endgame>, Error> {
+        self.endgame = self.take("endgame").map(|text| text.parse()).transpose()?;
+        let Some(endgame) = self.endgame else { return Ok(None) };
+        self.read.push(Setting {
+            name: "endgame",
+            value: endgame.to_string(),
+            default: String::new(),
+            allowed: "A..B".to_owned(),
+            choices: Vec::new(),
+            is_list: false,
+            help: "Solve all positions with so many pieces",
+        });
+        Ok(Some(endgame))
+    }
+
     /// Removes an option from those given, and returns it as it was typed.
     pub(crate) fn take(&mut self, name: &str) -> Option<String> {
         let index = self.given.iter().position(|(given, _)| given == name)?;
@@ -205,6 +275,13 @@ impl Options {
     /// The options that were read, if none was given that `game` does not have.
     pub(crate) fn finish(self, game: &str) -> Result<Vec<Setting>, Error> {
         let Some((unknown, _)) = self.given.first() else { return Ok(self.read) };
+        if unknown == "endgame" {
+            return Err(Error::option(format!(
+                "{game} has no endgame tables: it cannot list its positions by their number of \
+                 pieces, as rules files and games with captures do; start=POSITION solves all \
+                 that can follow from one position"
+            )));
+        }
         let known: Vec<&str> = self.read.iter().map(|read| read.name).chain(["start"]).collect();
         Err(Error::option(format!(
             "{game} has no option {}{}; it has {}",

@@ -10,7 +10,7 @@
 
 use std::collections::BTreeMap;
 
-use kalmar_bitboards::Setting;
+use kalmar_bitboards::GameOption;
 use serde_json::{Value as Json, json};
 
 use crate::stats::Stats;
@@ -23,18 +23,18 @@ pub(crate) const UNKNOWN: &str = "unknown";
 
 /// A game as `kalmar games` lists it.
 pub fn entry(rules: &Rules) -> Json {
-    let family = rules.family();
+    let family = rules.definition();
     json!({
-        "id": family.id,
-        "name": family.name,
+        "id": family.id(),
+        "name": family.name(),
         "options": options(rules),
-        "solvable": family.solvable,
+        "solvable": family.solvable(),
     })
 }
 
 /// A game as `kalmar games GAME` explains it.
 pub fn game(rules: &Rules) -> Json {
-    let setting = |it: &Setting| {
+    let setting = |it: &GameOption| {
         json!({
             "name": it.name,
             "value": it.value,
@@ -44,15 +44,15 @@ pub fn game(rules: &Rules) -> Json {
             "help": it.help,
         })
     };
-    let family = rules.family();
+    let family = rules.definition();
     let mut details = entry(rules);
-    details["credit"] = family.credit.into();
-    details["rules"] = family.rules.into();
-    details["notation"] = family.notation.into();
-    details["readings"] = family.readings.into();
-    details["settings"] = rules.settings().iter().map(setting).collect();
+    details["credit"] = family.credit().into();
+    details["rules"] = family.rules().into();
+    details["notation"] = family.notation().into();
+    details["readings"] = family.readings().into();
+    details["settings"] = rules.options().iter().map(setting).collect();
     details["start"] = rules.start().to_string().into();
-    details["rules_revision"] = family.revision.into();
+    details["rules_revision"] = family.revision().into();
     details
 }
 
@@ -124,7 +124,7 @@ pub fn review(origin: &Position, played: &[Move], review: &Review) -> Json {
 
 /// Every option of a game, by name.
 pub fn options(rules: &Rules) -> BTreeMap<&str, &str> {
-    rules.settings().iter().map(|setting| (setting.name, &setting.value[..])).collect()
+    rules.options().iter().map(|setting| (&setting.name[..], &setting.value[..])).collect()
 }
 
 /// How a game ended: `x` or `o` for the winner, or `draw`.

@@ -13,6 +13,7 @@
 //! Data flows one way: [`Rules`] → an engine, run by a [`Solver`] → a [`Table`] → its readers.
 
 mod bits;
+mod catalogue;
 mod count;
 pub mod documents;
 mod engines;
@@ -34,13 +35,14 @@ mod table;
 mod verdict;
 mod verify;
 
+pub use catalogue::Catalogue;
 pub use count::count;
 pub use engines::{Engine, Plan, Solver};
 pub use error::{Error, Result};
 pub use export::{Column, Export};
 pub use judge::{Grade, Judge, Review, Ruling};
 pub use kalmar_bitboards as bitboards;
-pub use kalmar_bitboards::{Move, Outcome, Position, Rules, Side, catalogue, game};
+pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, catalogue, game};
 pub use memory::{Bytes, available_memory};
 pub use odds::{Match, Method, Odds};
 pub use perft::perft;

@@ -1,5 +1,5 @@
 //! The `kalmar` program.
 
 fn main() -> std::process::ExitCode {
-    kalmar::program::main()
+    kalmar::program::main(kalmar::Catalogue::default())
 }

@@ -190,9 +190,9 @@ fn stored(path: PathBuf) -> Option<Stored> {
 /// Such as `mnk.size-4x4.misere-yes`. Options that a file name cannot spell, or that make it too
 /// long, are told apart by a hash.
 fn stem(rules: &Rules) -> String {
-    let changed = || rules.settings().iter().filter(|it| it.value != it.default);
+    let changed = || rules.options().iter().filter(|it| it.value != it.default);
     let is_plain = |value: &str| value.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
-    let mut stem = rules.family().id.to_owned();
+    let mut stem = rules.id().to_owned();
     for setting in changed() {
         let value = if is_plain(&setting.value) { &setting.value[..] } else { "" };
         stem += &format!(".{}-{value}", setting.name);

@@ -17,9 +17,9 @@ use hints::check_hints;
 /// # Panics
 /// At the first breach, naming the position.
 pub fn check(rules: &Rules, games: u64) {
-    let options = rules.settings().iter().map(|s| format!("{}={}", s.name, s.value));
-    assert_eq!(rules.family().member(options).as_ref(), Ok(rules), "options do not round-trip");
-    assert_eq!(rules.start().class().len(), 1, "{rules}: a symmetry moves the start");
+    assert_eq!(rules.without(&[]).as_ref(), Ok(rules), "options do not round-trip");
+    let keeps_start = rules.start().class().len() == 1 || rules.endgame().is_some();
+    assert!(keeps_start, "{rules}: a symmetry moves the start");
     for seed in 0..games {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut position = rules.start();
@@ -61,7 +61,9 @@ fn check_notation(rules: &Rules, position: &Position) {
 }
 
 fn check_key(rules: &Rules, position: &Position) {
-    if rules.batch().key_bits() <= u128::BITS {
+    // An endgame's keys may have no room for the pieces of the start.
+    let is_beyond = rules.endgame().is_some() && position.key().is_none();
+    if rules.batch().key_bits() <= u128::BITS && !is_beyond {
         let key = position.key().unwrap_or_else(|| panic!("{rules}: {position} has no key"));
         assert_eq!(&rules.unpack(key), position, "{rules}: the key does not round-trip");
     }

@@ -1,9 +1,14 @@
 //! The rules applied to many keys in one call, for the engines and the table's readers.
 
+use std::ops::ControlFlow;
+
 use super::member::Member;
 use crate::cubes::Cubes;
 use crate::key::Key;
 use crate::{Game, Outcome, Side};
+
+/// No board has more pieces.
+const MOST_PIECES: u32 = 1024;
 
 /// What [`Batch::expand`] tells of one position.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +49,13 @@ pub trait Batch: Send + Sync {
 
     /// The game as cubes, if it describes itself so.
     fn cubes(&self) -> Option<&dyn Cubes>;
+
+    /// Calls `each` with the class key of the start or, in an endgame, of every class that it
+    /// begins with, until it breaks. `None` stands for a position with no key.
+    fn roots(&self, each: &mut dyn FnMut(Option<Key>) -> ControlFlow<()>);
+
+    /// About how many classes [`Batch::roots`] has.
+    fn count_roots(&self) -> f64;
 
     /// Who moves.
     fn side(&self, key: Key) -> Side;
@@ -96,6 +108,25 @@ impl<G: Game> Batch for Member<G> {
 
     fn cubes(&self) -> Option<&dyn Cubes> {
         Member::cubes(self)
+    }
+
+    fn roots(&self, each: &mut dyn FnMut(Option<Key>) -> ControlFlow<()>) {
+        let Some(endgame) = self.endgame else {
+            let _ = each(Member::class_key(self, &self.start));
+            return;
+        };
+        let mut each_least = |position: G::Position| {
+            let is_least = !self.symmetric || self.least_image(&position) == position;
+            if is_least { each(self.key(&position)) } else { ControlFlow::Continue(()) }
+        };
+        let mut counts = endgame.pieces(MOST_PIECES);
+        let _ = counts.try_for_each(|pieces| self.game.placements(pieces, &mut each_least));
+    }
+
+    fn count_roots(&self) -> f64 {
+        let Some(endgame) = self.endgame else { return 1.0 };
+        let counts = endgame.pieces(MOST_PIECES).map(|pieces| self.game.count_placements(pieces));
+        counts.sum::<f64>() / f64::from(self.symmetries())
     }
 
     fn side(&self, key: Key) -> Side {

@@ -1,4 +1,4 @@
-//! A game together with the two options that every game has, `misere` and `start`.
+//! A game together with the options that all games share: `misere`, `start` and `endgame`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,24 +6,32 @@ use super::{Batch, Position};
 use crate::cubes::Cubes;
 use crate::error::quote;
 use crate::key::Key;
-use crate::{Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use crate::{Endgame, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 
 /// A [`Game`] of any type, as a [`Family`](crate::Family) builds it: `game.into()`.
 pub struct AnyGame(Box<Finish>);
 
-/// Makes a member of a game, given `misere` and `start`.
-type Finish = dyn FnOnce(bool, Option<&str>) -> Built;
+/// The options that are applied from outside a game.
+#[derive(Clone, Copy)]
+pub(crate) struct Common<'a> {
+    pub misere: bool,
+    pub start: Option<&'a str>,
+    pub endgame: Option<Endgame>,
+}
+
+/// Makes a member of a game.
+type Finish = dyn FnOnce(Common) -> Built;
 type Built = Result<Arc<dyn AnyMember>, Error>;
 
 impl<G: Game> From<G> for AnyGame {
     fn from(game: G) -> AnyGame {
-        AnyGame(Box::new(|misere, start| Ok(Arc::new(Member::new(game, misere, start)?))))
+        AnyGame(Box::new(|common| Ok(Arc::new(Member::new(game, common)?))))
     }
 }
 
 impl AnyGame {
-    pub(super) fn into_member(self, misere: bool, start: Option<&str>) -> Built {
-        (self.0)(misere, start)
+    pub(super) fn into_member(self, common: Common) -> Built {
+        (self.0)(common)
     }
 }
 
@@ -42,6 +50,7 @@ pub(super) struct Member<G: Game> {
     pub game: G,
     pub misere: bool,
     pub start: G::Position,
+    pub endgame: Option<Endgame>,
     /// Whether every symmetry keeps the start. If not, none is used: the positions of a class
     /// would not all be reachable, and the census would be wrong.
     pub symmetric: bool,
@@ -51,7 +60,7 @@ pub(super) struct Member<G: Game> {
 }
 
 impl<G: Game> Member<G> {
-    fn new(game: G, misere: bool, own_start: Option<&str>) -> Result<Self, Error> {
+    fn new(game: G, common: Common) -> Result<Self, Error> {
         let start = game.start();
         let (mut key, mut text) = (KeyWriter::default(), String::new());
         game.pack(&start, &mut key);
@@ -59,14 +68,15 @@ impl<G: Game> Member<G> {
         let (key_bits, fields) = (key.width(), text.split_whitespace().count());
         let mut member = Member {
             game,
-            misere,
+            misere: common.misere,
             start,
+            endgame: common.endgame,
             symmetric: true,
             key_bits,
             fields,
             cubes: OnceLock::new(),
         };
-        if let Some(text) = own_start {
+        if let Some(text) = common.start {
             let start = member.read(text)?;
             member.game.images(&start, |image| member.symmetric &= image == start);
             member.start = start;
@@ -80,8 +90,8 @@ impl<G: Game> Member<G> {
     pub fn expand(&self, position: &G::Position, children: &mut Vec<Child<G>>) -> Option<Outcome> {
         let outcome = self.game.outcome(position).or_else(|| {
             let before = children.len();
-            self.game.moves(position, |played, child| children.push((played, child)));
-            (children.len() == before).then(|| Outcome::Won(!self.game.side(position)))
+            self.game.push_moves(position, children);
+            (children.len() == before).then(|| self.game.blocked(position))
         });
         outcome.map(|outcome| self.judged(outcome))
     }

@@ -11,6 +11,7 @@ mod position;
 mod survey;
 mod walk;
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
@@ -20,18 +21,23 @@ pub use position::{Move, Position};
 pub use survey::Candidate;
 pub use walk::Walk;
 
-use crate::{Error, Family, Setting};
+use crate::definition::TextMember;
+use crate::{Definition, Endgame, Error, Family, GameOption, Setting};
 use member::AnyMember;
+pub(crate) use member::Common;
 
 /// One game with all its options chosen. Cloning is cheap.
 ///
-/// It is displayed as [`game`](crate::game) reads it: the id, and the options that differ from
-/// their defaults.
+/// It is displayed as a command line has it: the id or the file, and the options that differ from
+/// their defaults. Rules from files are equal if they mean the same game.
 #[derive(Clone)]
 pub struct Rules {
-    family: &'static Family,
+    definition: Definition,
     settings: Arc<[Setting]>,
+    options: Arc<[GameOption]>,
     member: Arc<dyn AnyMember>,
+    meaning: Option<u128>,
+    compiled: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Rules {
@@ -39,10 +45,9 @@ impl Rules {
         family: &'static Family,
         mut settings: Vec<Setting>,
         game: AnyGame,
-        misere: bool,
-        start: Option<&str>,
+        common: Common,
     ) -> Result<Rules, Error> {
-        let member = game.into_member(misere, start)?;
+        let member = game.into_member(common)?;
         if member.has_own_start() {
             settings.push(Setting {
                 name: "start",
@@ -54,23 +59,105 @@ impl Rules {
                 help: "Begin from this position",
             });
         }
-        Ok(Rules { family, settings: settings.into(), member })
+        Ok(Rules {
+            definition: family.into(),
+            options: settings.iter().map(GameOption::from).collect(),
+            settings: settings.into(),
+            member,
+            meaning: None,
+            compiled: None,
+        })
     }
 
-    /// The game's family.
+    pub(crate) fn of_text(definition: Definition, text: TextMember) -> Result<Rules, Error> {
+        let value = |name: &str| text.options.iter().find(|it| it.name == name).map(|it| &it.value);
+        let common = Common {
+            misere: value("misere").is_some_and(|value| value == "yes"),
+            start: None,
+            endgame: value("endgame").map(|value| value.parse()).transpose()?,
+        };
+        Ok(Rules {
+            definition,
+            settings: Arc::default(),
+            member: text.game.into_member(common)?,
+            options: text.options.into(),
+            meaning: Some(text.meaning),
+            compiled: Some(text.compiled),
+        })
+    }
+
+    /// The game with all its sizes and variants.
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
+    /// The id of its [`Definition`].
+    pub fn id(&self) -> &str {
+        self.definition.id()
+    }
+
+    /// Every option with its value. `start` and `endgame` are listed only if they change the game.
+    pub fn options(&self) -> &[GameOption] {
+        &self.options
+    }
+
+    /// The family of a game that is written in Rust. A rules file has only a stand-in with no
+    /// members, so prefer [`Rules::definition`].
     pub fn family(&self) -> &'static Family {
-        self.family
+        self.definition.family()
     }
 
-    /// Every option with its value. `start` is listed only if it is not the game's usual start.
+    /// [`Rules::options`] for a game that is written in Rust. A rules file has none here.
     pub fn settings(&self) -> &[Setting] {
         &self.settings
     }
 
     /// The value of one option.
     pub fn setting(&self, name: &str) -> Option<&str> {
-        let setting = self.settings.iter().find(|setting| setting.name == name)?;
-        Some(&setting.value)
+        let option = self.options.iter().find(|option| option.name == name)?;
+        Some(&option.value)
+    }
+
+    /// The pieces that its positions begin with, if it is an endgame.
+    pub fn endgame(&self) -> Option<Endgame> {
+        self.setting("endgame")?.parse().ok()
+    }
+
+    /// The same game with some options changed, each `name=value`.
+    ///
+    /// # Errors
+    /// As [`Definition::member`].
+    pub fn with(&self, changes: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Rules, Error> {
+        let mut words: Vec<String> = changes.into_iter().map(|it| it.as_ref().into()).collect();
+        let is_changed = |option: &&GameOption| {
+            let mut names = words.iter().filter_map(|word| word.split_once('='));
+            names.any(|(name, _)| name.trim().eq_ignore_ascii_case(&option.name))
+        };
+        let kept = self.options.iter().filter(|option| !is_changed(option));
+        let kept: Vec<String> = kept.map(GameOption::to_string).collect();
+        words.extend(kept);
+        self.definition.member(words)
+    }
+
+    /// The same game with the options of these names back at their defaults.
+    ///
+    /// # Errors
+    /// As [`Definition::member`].
+    pub fn without(&self, names: &[&str]) -> Result<Rules, Error> {
+        let kept = self.options.iter().filter(|option| !names.contains(&&*option.name));
+        self.definition.member(kept.map(GameOption::to_string))
+    }
+
+    /// For a rules file, a number that is equal for texts and options that mean the same game.
+    #[doc(hidden)]
+    pub fn meaning(&self) -> Option<u128> {
+        self.meaning
+    }
+
+    /// What the reader of a rules file has made of it.
+    #[doc(hidden)]
+    pub fn compiled<T: Any>(&self) -> Option<&T> {
+        self.compiled.as_ref()?.downcast_ref()
     }
 
     /// The position where play begins.
@@ -101,7 +188,8 @@ impl Rules {
 
 impl PartialEq for Rules {
     fn eq(&self, other: &Rules) -> bool {
-        self.family.id == other.family.id && self.settings == other.settings
+        self.meaning == other.meaning
+            && (self.meaning.is_some() || self.id() == other.id() && self.options == other.options)
     }
 }
 
@@ -109,9 +197,9 @@ impl Eq for Rules {}
 
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.family.id)?;
-        let mut changed = self.settings.iter().filter(|setting| setting.value != setting.default);
-        changed.try_for_each(|setting| write!(f, " {}={}", setting.name, setting.value))
+        f.write_str(self.definition.label())?;
+        let mut changed = self.options.iter().filter(|option| option.value != option.default);
+        changed.try_for_each(|option| write!(f, " {option}"))
     }
 }
 

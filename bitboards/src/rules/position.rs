@@ -203,8 +203,12 @@ impl<G: Game> AnyPosition for Placed<G> {
     fn moves(&self) -> Vec<Move> {
         let (mut children, mut moves) = (Vec::new(), Vec::new());
         self.member.expand(&self.position, &mut children);
+        let mut names = self.member.game.move_names(&self.position).unwrap_or_default().into_iter();
         for &(played, child) in &children {
-            moves.push(self.named(played, child));
+            moves.push(match names.next() {
+                Some(name) => Move { name, to: Position::new(&self.member, child) },
+                None => self.named(played, child),
+            });
         }
         moves
     }

@@ -66,7 +66,7 @@ impl<G: Game> Line<G> {
 
     #[inline(never)]
     pub fn fingerprint_of(&mut self, position: &G::Position) -> u128 {
-        let least = self.member.least_image(position);
+        let least = self.member.game.least_equivalent(position);
         self.member.key(&least).unwrap_or_else(|| self.hash(&least))
     }
 

@@ -172,8 +172,9 @@ impl<'a> Solver<'a> {
 
 /// The other members of the family that are known to be within reach.
 fn solvable(rules: &Rules) -> String {
-    let family = rules.family();
-    let members = family.solvable.iter().filter_map(|it| family.member(it.split_whitespace()).ok());
+    let family = rules.definition();
+    let members =
+        family.solvable().iter().filter_map(|it| family.member(it.split_whitespace()).ok());
     let names: Vec<_> = members.filter(|it| it != rules).map(|it| format!("'{it}'")).collect();
     if names.is_empty() { String::new() } else { format!("; solvable are {}", names.join(", ")) }
 }

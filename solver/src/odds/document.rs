@@ -9,7 +9,7 @@ impl Match<'_> {
     /// The document of `kalmar odds`: the settings of this match, and its `odds`.
     pub fn document(&self, odds: &Odds) -> Json {
         let mut document = json!({
-            "game": self.rules.family().id,
+            "game": self.rules.id(),
             "options": documents::options(self.rules),
             "position": self.position.to_string(),
             "x_player": self.players[0],

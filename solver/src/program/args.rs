@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Column, Move, Position, Rules};
 
-use crate::program::{Failure, Result};
+use crate::program::{Context, Failure, Result};
 
 #[derive(clap::Args)]
 pub struct Game {
@@ -14,8 +14,8 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn rules(&self) -> Result<Rules> {
-        Ok(crate::game(&self.words.join(" "))?)
+    pub fn rules(&self, context: &Context) -> Result<Rules> {
+        Ok(context.catalogue.game_or_file(&self.words.join(" "))?)
     }
 }
 
@@ -34,14 +34,14 @@ pub enum Named<'a> {
 
 impl Subject {
     /// A game's name wins over a file of that name, which `./` reaches.
-    pub fn named(&self) -> Result<Named<'_>> {
+    pub fn named(&self, context: &Context) -> Result<Named<'_>> {
         let words: Vec<_> = self.words.iter().map(|word| word.to_string_lossy()).collect();
         let (text, path) = (words.join(" "), &self.words[0]);
         let first = text.split_whitespace().next().unwrap_or_default();
         let could_be_file = path.is_file() || first.contains(['/', '\\', '.']);
-        let is_game = crate::bitboards::family(first).is_ok();
+        let is_game = context.catalogue.definition(first).is_ok();
         if is_game && !(path.is_file() && words[0] != first) || !could_be_file {
-            return Ok(Named::Game(crate::game(&text)?));
+            return Ok(Named::Game(context.catalogue.game_or_file(&text)?));
         }
         match words.get(1) {
             None => Ok(Named::File(path)),

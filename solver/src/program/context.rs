@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{Bytes, Error, Needs, Rules, Solver, Store, Table};
+use crate::{Bytes, Catalogue, Error, Needs, Rules, Solver, Store, Table};
 
 use crate::program::args::{Named, Subject};
 use crate::program::progress::Bar;
@@ -27,6 +27,8 @@ pub struct Context {
     /// Fail rather than solve a game whose table is missing
     #[arg(long, global = true)]
     pub no_solve: bool,
+    #[arg(skip)]
+    pub catalogue: Catalogue,
 }
 
 impl Context {
@@ -35,6 +37,11 @@ impl Context {
         let threads = self.threads.map_or(0, usize::from);
         let started = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
         started.map_err(|error| Failure::Other(format!("cannot start threads: {error}")))
+    }
+
+    /// A game of the catalogue with its options. It never reads a file, so a server may call it.
+    pub fn game(&self, text: &str) -> Result<Rules> {
+        Ok(self.catalogue.game(text)?)
     }
 
     pub fn memory(&self) -> Bytes {
@@ -56,7 +63,7 @@ impl Context {
 
     /// A subject's rules. It solves nothing, so check the rest of the input against these first.
     pub fn rules(&self, subject: &Subject) -> Result<Rules> {
-        match subject.named()? {
+        match subject.named(self)? {
             Named::Game(rules) => Ok(rules),
             Named::File(path) => Ok(Table::open(path)?.rules().clone()),
         }
@@ -64,7 +71,7 @@ impl Context {
 
     /// A subject's table, solving first if need be.
     pub fn table(&self, subject: &Subject, needs: Needs) -> Result<Table> {
-        let table = match subject.named()? {
+        let table = match subject.named(self)? {
             Named::Game(rules) => return self.table_of(&rules, needs),
             Named::File(path) => Table::open(path)?,
         };
@@ -139,7 +146,7 @@ pub fn unsolved(error: Error, rules: &Rules) -> Failure {
         Error::TooLarge(_) => Failure::from(error).advising(&format!(
             "search, perft, play and `odds --method sampled` need no table, and `kalmar games {}` \
              lists the members that can be solved",
-            rules.family().id
+            rules.id()
         )),
         _ => error.into(),
     }

@@ -17,7 +17,9 @@ mod web;
 use std::process::ExitCode;
 
 use clap::Parser;
+use kalmar_bitboards::catch_refusal;
 
+use crate::Catalogue;
 use commands::Command;
 use context::Context;
 use failure::{Failure, Result};
@@ -37,17 +39,19 @@ struct Program {
     context: Context,
 }
 
-/// Runs the command line of this process, and gives its exit status.
-pub fn main() -> ExitCode {
-    run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+/// Runs the command line of this process on the games of `catalogue`, and gives its exit status.
+pub fn main(catalogue: Catalogue) -> ExitCode {
+    let result = catch_refusal(|| run(catalogue)).unwrap_or_else(|error| Err(error.into()));
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-fn run() -> Result {
-    let Program { command, context } = match Program::try_parse() {
+fn run(catalogue: Catalogue) -> Result {
+    let Program { command, mut context } = match Program::try_parse() {
         Ok(program) => program,
         Err(help) if !help.use_stderr() => return Ok(help.print()?),
         Err(misuse) => return Err(misuse.into()),
     };
+    context.catalogue = catalogue;
     context.start_threads()?;
     command.run(&context)
 }

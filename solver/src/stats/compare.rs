@@ -76,10 +76,11 @@ fn read(usual: &Rules, word: &str) -> Result<(String, Vec<String>)> {
     let wrong = |cause: &str| Error::Input(format!("{} {cause}", quote(word)));
     let (name, text) = word.split_once('=').ok_or_else(|| wrong("is not name=value,value"))?;
     let name = name.trim().to_ascii_lowercase();
-    let setting = usual.settings().iter().find(|setting| setting.name == name);
+    let setting = usual.options().iter().find(|setting| setting.name == name);
     if setting.is_none() && name != "start" {
-        let known: Vec<&str> = usual.settings().iter().map(|it| it.name).chain(["start"]).collect();
-        let (game, nearest) = (usual.family().id, suggestion(&name, known.iter().copied()));
+        let known: Vec<&str> =
+            usual.options().iter().map(|it| &it.name[..]).chain(["start"]).collect();
+        let (game, nearest) = (usual.id(), suggestion(&name, known.iter().copied()));
         return Err(wrong(&format!(
             "is no option of {game}{nearest}; it has {}",
             known.join(", ")

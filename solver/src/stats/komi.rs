@@ -87,9 +87,9 @@ impl Trials<'_> {
     }
 
     fn solve(&self, komi: i32) -> Result<Value> {
-        let others = self.rules.settings().iter().filter(|setting| setting.name != "komi");
+        let others = self.rules.options().iter().filter(|setting| setting.name != "komi");
         let options = others.map(|setting| format!("{}={}", setting.name, setting.value));
-        let rules = self.rules.family().member(options.chain([format!("komi={komi}")]))?;
+        let rules = self.rules.definition().member(options.chain([format!("komi={komi}")]))?;
         let folder = tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?;
         let solver = Solver::new(&rules).depths(false).census(false).memory(self.memory);
         Ok(value_for_x(&solver.progress(self.progress).solve(folder.path().join("komi.kalmar"))?))

@@ -98,7 +98,7 @@ impl Stats {
             handicaps,
             sharpness: sharpness::by_depth(&survey),
             zugzwangs: Zugzwangs::of(&survey, rules, summary.positions.map_or(0, |it| it.total)),
-            title: rules.to_string().replacen(rules.family().id, rules.family().name, 1),
+            title: rules.to_string().replacen(rules.id(), rules.definition().name(), 1),
             summary,
         })
     }

@@ -61,8 +61,8 @@ impl Table {
         Table::open_with(path.as_ref(), |summary| {
             let options = summary.options.iter().map(|(name, value)| format!("{name}={value}"));
             // Read through the family, so that an option added since takes its default.
-            let same_game = summary.game == rules.family().id;
-            match same_game.then(|| rules.family().member(options.clone())) {
+            let same_game = summary.game == rules.id();
+            match same_game.then(|| rules.definition().member(options.clone())) {
                 Some(Ok(found)) if found == *rules => Ok(found),
                 Some(_) => Err(format!(
                     "is a table of {} {}, not of {rules}",
@@ -81,7 +81,7 @@ impl Table {
         let (index, header) = source.tail()?;
         let foreign = |reason| Error::ForeignTable { path: path.to_owned(), reason };
         let rules = rules(&header.summary).map_err(foreign)?;
-        let (stored, current) = (header.summary.rules_revision, rules.family().revision);
+        let (stored, current) = (header.summary.rules_revision, rules.definition().revision());
         if stored != current {
             return Err(foreign(format!(
                 "is of revision {stored} of the rules of {rules}, which are at revision {current}; \

@@ -38,9 +38,9 @@ pub struct Summary {
 impl Summary {
     /// The summary of a solve that has yet to find anything.
     pub(crate) fn unsolved(rules: &Rules, engine: Engine, depths: bool, census: bool) -> Summary {
-        let options = rules.settings().iter().map(|it| (it.name.to_owned(), it.value.clone()));
+        let options = rules.options().iter().map(|it| (it.name.to_owned(), it.value.clone()));
         Summary {
-            game: rules.family().id.to_owned(),
+            game: rules.id().to_owned(),
             options: options.collect(),
             verdict: Verdict::DRAW,
             positions: None,
@@ -49,7 +49,7 @@ impl Summary {
             has_census: census,
             engine,
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            rules_revision: rules.family().revision,
+            rules_revision: rules.definition().revision(),
         }
     }
 }

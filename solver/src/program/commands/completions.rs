@@ -5,6 +5,7 @@ use std::io::Write;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, CommandFactory};
 
+use crate::Catalogue;
 use crate::program::{Context, Program, Result};
 
 /// Print a script that completes commands, flags and games in a shell
@@ -17,18 +18,20 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args, _: &Context) -> Result {
-    let mut program = Program::command().mut_subcommands(|command| command.mut_args(offer_games));
+pub fn run(args: Args, context: &Context) -> Result {
+    let offer = |arg| offer_games(arg, &context.catalogue);
+    let mut program = Program::command().mut_subcommands(|command| command.mut_args(offer));
     // The generator panics if it cannot write, which a buffer always can.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut program, "kalmar", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
 }
 
-fn offer_games(arg: Arg) -> Arg {
+fn offer_games(arg: Arg, catalogue: &Catalogue) -> Arg {
     match arg.get_value_names() {
         Some([name]) if name == "GAME" || name == "SUBJECT" => {
-            arg.value_parser(PossibleValuesParser::new(crate::catalogue().map(|family| family.id)))
+            let ids = catalogue.games().iter().map(|game| game.id().to_owned());
+            arg.value_parser(PossibleValuesParser::new(ids))
         }
         _ => arg,
     }

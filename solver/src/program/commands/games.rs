@@ -16,16 +16,16 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result {
     if !args.game.is_empty() {
-        let rules = crate::game(&args.game.join(" "))?;
+        let rules = context.catalogue.game_or_file(&args.game.join(" "))?;
         return if context.json { output::json(&documents::game(&rules)) } else { explain(&rules) };
     }
     if context.json {
-        return output::json(&entries()?);
+        return output::json(&entries(&context.catalogue)?);
     }
     let mut columns = Columns::new(["Game", "Name", "Origin"]);
-    for family in crate::catalogue() {
-        let mut first = [family.id, family.name];
-        for line in textwrap::wrap(family.credit, output::wrapping(56)) {
+    for family in context.catalogue.games() {
+        let mut first = [family.id(), family.name()];
+        for line in textwrap::wrap(family.credit(), output::wrapping(56)) {
             let [id, name] = std::mem::take(&mut first);
             columns.row([id, name, &paint(DIM, line)]);
         }
@@ -33,20 +33,21 @@ pub fn run(args: Args, context: &Context) -> Result {
     say!("{columns}\n\n`kalmar games GAME` explains one.")
 }
 
-pub fn entries() -> crate::Result<Vec<Json>> {
-    crate::catalogue().map(|family| Ok(documents::entry(&crate::game(family.id)?))).collect()
+pub fn entries(catalogue: &crate::Catalogue) -> crate::Result<Vec<Json>> {
+    catalogue.games().iter().map(|game| Ok(documents::entry(&game.member([""; 0])?))).collect()
 }
 
 fn explain(rules: &Rules) -> Result {
-    let (family, start) = (rules.family(), rules.start());
-    say!("{}\n{}", paint(BOLD, family.name), wrap("", family.credit))?;
-    section("Rules", &wrap("  ", family.rules))?;
-    section("Readings", &wrap("  ", family.readings))?;
-    section("Notation", &wrap("  ", family.notation))?;
+    let (family, start) = (rules.definition(), rules.start());
+    say!("{}\n{}", paint(BOLD, family.name()), wrap("", family.credit()))?;
+    section("Rules", &wrap("  ", family.rules()))?;
+    section("Readings", &wrap("  ", family.readings()))?;
+    section("Notation", &wrap("  ", family.notation()))?;
     section("Options", &options(rules))?;
     section("Start", &format!("  {start}\n\n{}", drawing::draw(&start.board())))?;
-    let command = |options| format!("  kalmar solve {} {options}", family.id).trim_end().to_owned();
-    let commands: Vec<String> = family.solvable.iter().map(command).collect();
+    let command =
+        |options| format!("  kalmar solve {} {options}", family.id()).trim_end().to_owned();
+    let commands: Vec<String> = family.solvable().iter().map(command).collect();
     section("Solved within a minute", &commands.join("\n"))
 }
 
@@ -62,7 +63,7 @@ fn options(rules: &Rules) -> String {
             columns.row([&std::mem::take(&mut option)[..], &line]);
         }
     };
-    for it in rules.settings().iter().filter(|setting| setting.name != "start") {
+    for it in rules.options().iter().filter(|setting| setting.name != "start") {
         add(format!("{}={}", it.name, it.value), format!("{} [{}]", it.help, it.allowed));
     }
     add("start=POSITION".to_owned(), "Begin from this position".to_owned());

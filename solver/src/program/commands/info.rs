@@ -23,7 +23,7 @@ pub fn print(table: &Table) -> Result {
     let (summary, rules) = (table.summary(), table.rules());
     say!("{}: {}\n", paint(BOLD, rules), headline(table))?;
     let mut facts = Columns::default();
-    let options = rules.settings().iter().map(|it| format!("{}={}", it.name, it.value));
+    let options = rules.options().iter().map(|it| format!("{}={}", it.name, it.value));
     facts.fact("Options", options.collect::<Vec<_>>().join(" "));
     match summary.positions {
         Some(counts) => add_census(&mut facts, counts, summary),

@@ -94,7 +94,7 @@ fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
     if !players().any(|player| matches!(player, Player::Lookahead(2..))) {
         return Ok(None);
     }
-    let rules = match args.subject.named()? {
+    let rules = match args.subject.named(context)? {
         Named::File(path) => return Ok(Some(Table::open(path)?)),
         Named::Game(rules) => rules,
     };

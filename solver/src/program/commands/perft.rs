@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
-    let position = args.at.position(&args.game.rules()?)?;
+    let position = args.at.position(&args.game.rules(context)?)?;
     let counts = crate::perft(&position, args.plies, &Bar::new())?;
     if context.json {
         return output::json(&serde_json::json!({ "counts": counts }));

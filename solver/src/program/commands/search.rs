@@ -44,7 +44,7 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
-    let rules = args.game.rules()?;
+    let rules = args.game.rules(context)?;
     let searcher = Searcher::new(&rules).memory(context.memory()).time(args.time);
     if let Some(path) = &args.batch {
         let mut searcher = searcher.line(false);

@@ -56,7 +56,7 @@ struct Solved {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
-    let (rules, began, bar) = (args.game.rules()?, Instant::now(), Bar::new());
+    let (rules, began, bar) = (args.game.rules(context)?, Instant::now(), Bar::new());
     let engine = match args.engine {
         Choice::Auto => None,
         Choice::Cube => Some(Engine::Cube),
@@ -88,7 +88,7 @@ fn print_plan(rules: &Rules, plan: &Plan, context: &Context) -> Result {
     let fits = plan.memory <= budget;
     if context.json {
         return output::json(&serde_json::json!({
-            "game": rules.family().id,
+            "game": rules.id(),
             "options": documents::options(rules),
             "engine": plan.engine,
             "entries": plan.entries,

@@ -43,7 +43,9 @@ pub fn run(args: Args, context: &Context) -> Result {
     let store = context.store()?;
     let files = store.list()?;
     match args.action {
-        Some(Action::Remove(removal)) => remove(&store, &chosen(&removal, &store, files)?, context),
+        Some(Action::Remove(removal)) => {
+            remove(&store, &chosen(&removal, &store, files, context)?, context)
+        }
         None if context.json => output::json(&files.iter().map(entry).collect::<Vec<_>>()),
         None => list(&store, &files),
     }
@@ -95,7 +97,12 @@ fn described(table: &Table) -> String {
 }
 
 /// The files to remove. Every name must match one, so that a slip removes nothing.
-fn chosen(removal: &Removal, store: &Store, mut files: Vec<Stored>) -> Result<Vec<Stored>> {
+fn chosen(
+    removal: &Removal,
+    store: &Store,
+    mut files: Vec<Stored>,
+    context: &Context,
+) -> Result<Vec<Stored>> {
     let mut named = Vec::new();
     let mut words = &removal.names[..];
     while let [name, rest @ ..] = words {
@@ -105,7 +112,7 @@ fn chosen(removal: &Removal, store: &Store, mut files: Vec<Stored>) -> Result<Ve
         let path = match files.iter().find(is_named) {
             Some(file) if options == 0 => file.path.clone(),
             _ if name.contains(".kalmar") => store.folder().join(name),
-            _ => store.path(&crate::game(&text)?),
+            _ => store.path(&context.catalogue.game_or_file(&text)?),
         };
         if !files.iter().any(|file| file.path == path || file.table == path) {
             let cause = format!("{} has no table of {text}", store.folder().display());

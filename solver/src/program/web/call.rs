@@ -77,7 +77,7 @@ impl Call {
 
     /// The rules that `game` names. It never names a file.
     pub fn rules(&self) -> Result<Rules> {
-        Ok(crate::game(&self.required::<String>("game")?)?)
+        Ok(self.server.catalogue.game(&self.required::<String>("game")?)?)
     }
 
     /// Where `moves` begin: `position`, or else the start.

@@ -7,8 +7,8 @@ use super::call::{self, Call};
 use super::refusal::Result;
 use crate::program::commands::games;
 
-pub fn list(_: &Call) -> Result {
-    call::json(games::entries()?)
+pub fn list(call: &Call) -> Result {
+    call::json(games::entries(&call.server.catalogue)?)
 }
 
 /// A game whose table cannot be read can still be played, and solved again.

@@ -36,6 +36,7 @@ const SLOW_CALLS: usize = 4;
 const THREADS: usize = 2 * SLOW_CALLS;
 
 pub struct Server {
+    catalogue: crate::Catalogue,
     shelf: shelf::Shelf,
     jobs: job::Jobs,
     slow_calls: Arc<Semaphore>,
@@ -48,6 +49,7 @@ impl Server {
     pub fn new(context: &Context) -> crate::program::Result<Server> {
         let eighth = context.memory().0 / 8;
         Ok(Server {
+            catalogue: context.catalogue.clone(),
             shelf: shelf::Shelf::new(context.store()?, Bytes(eighth)),
             jobs: job::Jobs::new(context.store()?, Bytes(6 * eighth), !context.no_solve),
             slow_calls: Arc::new(Semaphore::new(SLOW_CALLS)),

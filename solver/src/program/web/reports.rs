@@ -42,7 +42,7 @@ pub async fn export(State(server): State<Arc<Server>>, uri: Uri) -> Result {
     let (call, client) = Call::new(server, &uri, EXPORT_PARAMETERS)?;
     let (export, table) = call.clone().at_once(download).await?;
     // A game's id comes from the catalogue, so no text of the request gets into a header.
-    let disposition = format!("attachment; filename=\"{}.csv\"", table.rules().family().id);
+    let disposition = format!("attachment; filename=\"{}.csv\"", table.rules().id());
     let (sender, mut receiver) = mpsc::channel(1);
     tokio::spawn(call.in_turn(move |call| {
         if let Err(error) = export.write(&table, Chunks(&sender), call) {

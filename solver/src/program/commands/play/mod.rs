@@ -101,7 +101,9 @@ fn opponent(table: Option<&Table>, position: &Position) -> Result<Player> {
 /// A table with depths, if one is named, needed, stored or quick to make.
 fn table(args: &Args, rules: &Rules, context: &Context) -> Result<Option<Table>> {
     let needs_table = |seat| matches!(seat, Some(Seat::Program(player)) if player.needs_table());
-    if needs_table(args.x) || needs_table(args.o) || matches!(args.subject.named()?, Named::File(_))
+    if needs_table(args.x)
+        || needs_table(args.o)
+        || matches!(args.subject.named(context)?, Named::File(_))
     {
         return context.table(&args.subject, Needs::DEPTHS).map(Some);
     }
