@@ -20,14 +20,17 @@ mod engines;
 mod error;
 mod export;
 mod judge;
+mod markup;
 mod memory;
 mod odds;
 mod pages;
 mod perft;
+mod picture;
 mod players;
 #[cfg(feature = "cli")]
 pub mod program;
 mod progress;
+mod sample;
 mod search;
 pub mod stats;
 mod store;
@@ -46,7 +49,8 @@ pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, cat
 pub use memory::{Bytes, available_memory};
 pub use odds::{Match, Method, Odds};
 pub use perft::perft;
-pub use players::Player;
+pub use picture::svg;
+pub use players::{Player, Thinker};
 pub use progress::Progress;
 pub use search::{Finding, Searcher};
 pub use store::{Needs, Store, Stored};

@@ -28,3 +28,12 @@ impl dyn Progress + '_ {
         if self.cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
+
+/// A listener for a part of some work: it can be cancelled, but leaves the counting to the whole.
+pub(crate) struct Silent<'a>(pub &'a dyn Progress);
+
+impl Progress for Silent<'_> {
+    fn cancelled(&self) -> bool {
+        self.0.cancelled()
+    }
+}

@@ -8,18 +8,21 @@ use rayon::prelude::*;
 
 use super::network::{Limits, Network, Turn};
 use super::tiles::{BAND, STRIP, Shares};
-use super::{Match, Method, Odds, Results};
+use super::{Match, Method, Odds, Results, Workload};
 use crate::players::Policy;
-use crate::{Progress, Result};
+use crate::{Error, Progress, Result};
 
 const CERTAIN: u64 = 1 << 60;
 /// So little probability, about 1e-14, no longer shows in any figure.
 const NEGLIGIBLE: u64 = CERTAIN >> 46;
+/// A ply of every game of a sample costs about as much as following so many moves.
+const SAMPLED_PLY: f64 = 1e7;
 
 /// A match made ready for exact odds, at any skills.
 pub(crate) struct Flow {
     network: Network,
     plies: u32,
+    limits: Limits,
 }
 
 /// The probability of the nodes of a strip, for each [`Turn`].
@@ -28,19 +31,33 @@ type Held = [u64; Turn::ALL.len()];
 impl Flow {
     /// The flow between players who like the moves that these `policies` like.
     /// It fails with [`Error::TooLarge`](crate::Error::TooLarge) beyond the limits or the memory.
-    pub fn new(the: &Match, policies: [Policy; 2], limits: Limits) -> Result<Flow> {
-        Ok(Flow { network: Network::new(the, policies, limits)?, plies: the.plies })
+    pub fn new(
+        the: &Match,
+        policies: [Policy; 2],
+        limits: Limits,
+        workload: Workload,
+    ) -> Result<Flow> {
+        Ok(Flow {
+            network: Network::new(the, policies, limits, workload)?,
+            plies: the.plies,
+            limits,
+        })
     }
 
     /// The odds when each side plays a move that it likes with these chances, and else any.
     pub fn odds(&self, skills: [f64; 2], progress: &dyn Progress) -> Result<Odds> {
         progress.begin("following every game", Some(self.plies.into()));
-        let (bands, strips) = (&self.network.tiles.bands, self.network.turns.len().div_ceil(STRIP));
+        let bands = &self.network.tiles.bands;
+        let strips = self.network.turns.len().div_ceil(STRIP);
         // Flat zeroed vectors, whose pages take no memory until they are written.
-        let (mut mass, mut shares) = (vec![0; bands.len() * BAND], vec![0; strips * 2 * STRIP]);
-        let (shares, mut live) = (shares.as_chunks_mut().0, vec![false; strips]);
-        let (mut reached, mut results) = (vec![false; bands.len()], Results::default());
-        (mass[0], reached[0]) = (CERTAIN, true);
+        let mut mass = vec![0; bands.len() * BAND];
+        let mut shares = vec![0; strips * 2 * STRIP];
+        let shares = shares.as_chunks_mut().0;
+        let mut live = vec![false; strips];
+        let mut reached = vec![false; bands.len()];
+        let mut results = Results::default();
+        mass[0] = CERTAIN;
+        reached[0] = true;
         for ply in 0..=self.plies {
             let each_strip = (mass.par_chunks_mut(STRIP), &mut *shares, &mut live).into_par_iter();
             let held =
@@ -67,6 +84,9 @@ impl Flow {
             if ply == self.plies || playing < NEGLIGIBLE {
                 break;
             }
+            if self.is_outrun(ply, playing) {
+                return Err(Error::TooLarge("the games go on too long for exact odds".to_owned()));
+            }
             let each_band = (bands, mass.as_chunks_mut().0, &mut reached).into_par_iter();
             each_band.with_max_len(1).for_each(|(band, sums, reached)| {
                 *reached = band.gather(shares, &live, sums);
@@ -74,6 +94,14 @@ impl Flow {
             progress.step(1)?;
         }
         Ok(results.odds(Method::Exact))
+    }
+
+    /// Whether the flow is beyond its limits, with so few games left that a sample would be quicker.
+    fn is_outrun(&self, ply: u32, playing: u64) -> bool {
+        let steps = self.network.tiles.moves / 2;
+        ply > Match::PLIES
+            && steps.saturating_mul(ply.into()) > self.limits.steps
+            && playing as f64 / CERTAIN as f64 * SAMPLED_PLY < steps as f64
     }
 
     /// Empties a strip's nodes into the shares of their moves, and returns what they held.
@@ -85,7 +113,8 @@ impl Flow {
         shares: &mut Shares,
     ) -> Held {
         let Network { turns, moves, best_moves, .. } = &self.network;
-        let (first, mut held) = (strip * STRIP, Held::default());
+        let first = strip * STRIP;
+        let mut held = Held::default();
         let skill = Turn::ALL.map(|turn| turn.mover().map_or(0.0, |side| skills[side]));
         // Signed numbers convert quickly, and are wide enough.
         let part = |mass: u64, chance: f64, moves: u32| {

@@ -5,19 +5,19 @@ mod exact;
 mod network;
 mod sampled;
 mod tiles;
+mod workload;
 
 use std::fmt;
+use std::time::Duration;
 
 use kalmar_bitboards::{Outcome, Position, Rules, Side};
 use serde::Serialize;
 
+use crate::players::Tables;
 use crate::{Bytes, Error, Player, Progress, Result, Table, available_memory};
 pub(crate) use exact::Flow;
 pub(crate) use network::Limits;
-pub(crate) use sampled::Shape;
-
-/// The half-width of a 95% interval, in standard errors.
-pub(crate) const Z95: f64 = 1.959_964;
+pub(crate) use workload::Workload;
 
 /// What takes seconds: the limits of exact odds when no method is named, and the moves that
 /// sampled odds generate when no number of games is.
@@ -83,12 +83,15 @@ pub struct Match<'a> {
     rules: &'a Rules,
     players: [Player; 2],
     position: Position,
-    table: Option<&'a Table>,
+    tables: Tables<'a>,
     plies: u32,
     method: Option<Method>,
     games: Option<u64>,
+    time: Option<Duration>,
     seed: u64,
     memory: Option<Bytes>,
+    /// What the tables keep besides, which a refusal counts in with the budget.
+    cache: Bytes,
     progress: &'a dyn Progress,
 }
 
@@ -104,12 +107,14 @@ impl<'a> Match<'a> {
             rules,
             players: [x, o],
             position: rules.start(),
-            table: None,
+            tables: Tables::NONE,
             plies: Self::PLIES,
             method: None,
             games: None,
             seed: Self::SEED,
+            time: None,
             memory: None,
+            cache: Bytes(0),
             progress: &(),
         }
     }
@@ -121,7 +126,12 @@ impl<'a> Match<'a> {
 
     /// Gives the players the game's table, which some [need](Player::needs_table) when sampled.
     pub fn table(self, table: impl Into<Option<&'a Table>>) -> Self {
-        Match { table: table.into(), ..self }
+        Match { tables: Tables { whole: table.into(), ..self.tables }, ..self }
+    }
+
+    /// Gives the players endgame tables of the same rules, which `engine:N` looks ahead to.
+    pub fn endgames(self, endgames: &'a [Table]) -> Self {
+        Match { tables: Tables { endgames, ..self.tables }, ..self }
     }
 
     /// Leaves a game unfinished after so many plies.
@@ -139,6 +149,11 @@ impl<'a> Match<'a> {
         Match { games: games.into(), ..self }
     }
 
+    /// Begins no more games of a sample after so long. [`Odds::games`] tells how many there were.
+    pub fn time(self, time: impl Into<Option<Duration>>) -> Self {
+        Match { time: time.into(), ..self }
+    }
+
     /// Samples from this seed.
     pub fn seed(self, seed: u64) -> Self {
         Match { seed, ..self }
@@ -147,6 +162,12 @@ impl<'a> Match<'a> {
     /// Stays within this much memory, the table's cache apart.
     pub fn memory(self, memory: Bytes) -> Self {
         Match { memory: Some(memory), ..self }
+    }
+
+    /// Stays within a budget, of which the tables' caches take so much.
+    #[cfg(feature = "cli")]
+    pub(crate) fn memory_with_cache(self, budget: Bytes, cache: Bytes) -> Self {
+        Match { cache, ..self.memory(Bytes(budget.0 - cache.0)) }
     }
 
     /// Reports to this listener.
@@ -160,15 +181,16 @@ impl<'a> Match<'a> {
     /// If a player lacks its table or cannot use the method, or exact odds need too much memory.
     pub fn odds(&self) -> Result<Odds> {
         self.check()?;
-        if let Some(odds) = self.exact()? {
+        let workload = Workload::of(&self.position);
+        if let Some(odds) = self.exact(workload)? {
             return Ok(odds);
         }
-        self.players.iter().try_for_each(|player| player.check(self.table))?;
-        let has_table = self.table.is_some_and(|table| table.summary().has_depths);
-        let quick = || Shape::of(&self.position).games(self.players, has_table, QUICK_SAMPLE);
+        self.players.iter().try_for_each(|player| player.check(self.tables))?;
+        let has_table = self.tables.whole.is_some_and(|table| table.summary().has_depths);
+        let quick = || workload.games(self.players, has_table, QUICK_SAMPLE);
         let games = self.games.unwrap_or_else(quick);
-        self.progress.begin("playing games", Some(games));
-        sampled::odds(self, games)
+        self.progress.begin("playing games", self.time.is_none().then_some(games));
+        sampled::odds(self, games, workload)
     }
 
     /// Checks the settings at no cost, say before a table is made for the players.
@@ -176,30 +198,32 @@ impl<'a> Match<'a> {
     /// # Errors
     /// If a setting is out of range or at odds with another.
     pub fn check(&self) -> Result<()> {
-        let searches = self.players.iter().any(|player| player.policy().is_none());
-        if searches && self.method == Some(Method::Exact) {
-            let cause = "mcts:N has no exact odds; use the method sampled";
-            return Err(Error::Input(cause.to_owned()));
+        let searcher = self.players.iter().find(|player| player.policy().is_none());
+        if let Some(player) = searcher.filter(|_| self.method == Some(Method::Exact)) {
+            return Err(Error::Input(format!(
+                "{player} has no exact odds; use the method sampled"
+            )));
         }
         if self.games == Some(0) {
             return Err(Error::Input("a sample needs at least one game".to_owned()));
         }
-        if let Some(other) = self.table.map(Table::rules).filter(|&it| it != self.rules) {
+        if let Some(other) = self.tables.whole.map(Table::rules).filter(|&it| it != self.rules) {
             return Err(Error::Input(format!("the table is of {other}, not of {}", self.rules)));
         }
         self.players.iter().try_for_each(|player| player.in_range().map(drop))
     }
 
     /// The exact odds, or `None` if they are to be sampled.
-    fn exact(&self) -> Result<Option<Odds>> {
+    fn exact(&self, workload: Workload) -> Result<Option<Odds>> {
         let policies = self.players[0].policy().zip(self.players[1].policy());
         let (policies, limits) = match (policies, self.method) {
             (_, Some(Method::Sampled)) | (None, _) => return Ok(None),
             (Some((x, o)), Some(Method::Exact)) => ([x, o], Limits::NONE),
             (Some((x, o)), None) => ([x, o], QUICK_EXACT),
         };
-        match Flow::new(self, policies, limits) {
-            Ok(flow) => flow.odds(policies.map(|it| it.skill), self.progress).map(Some),
+        let flow = Flow::new(self, policies, limits, workload);
+        match flow.and_then(|flow| flow.odds(policies.map(|it| it.skill), self.progress)) {
+            Ok(odds) => Ok(Some(odds)),
             Err(Error::TooLarge(_)) if self.method.is_none() => Ok(None),
             Err(error) => Err(error),
         }
@@ -207,6 +231,15 @@ impl<'a> Match<'a> {
 
     fn budget(&self) -> Bytes {
         self.memory.unwrap_or_else(available_memory)
+    }
+
+    /// The budget, as a refusal names it.
+    fn budget_text(&self) -> String {
+        let whole = format!("the memory budget of {}", Bytes(self.budget().0 + self.cache.0));
+        match self.cache {
+            Bytes(0) => whole,
+            cache => format!("{whole} ({cache} of it caches tables)"),
+        }
     }
 }
 

@@ -6,18 +6,19 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use kalmar_bitboards::internal::Node;
 use kalmar_bitboards::{Outcome, Side};
 
-use super::Match;
 use super::tiles::Tiles;
+use super::{Match, Workload};
 use crate::engines::general::{Analysis, ClassGraph, Round};
 use crate::players::Policy;
-use crate::{Bytes, Engine, Error, Progress, Result, Solver, Table, Verdict};
+use crate::{Bytes, Engine, Error, Player, Progress, Result, Solver, Table, Verdict};
 
 /// The bytes of a node: its turn, its number of moves, its probability and its share.
 const NODE: u64 = 1 + 4 + 8 + 8;
 /// What it adds if moves are ranked: its verdict, its number of best moves and their share.
 const RANKED_NODE: u64 = 12 + 4 + 8;
 /// What a node and a move add if the verdicts have to be worked out.
-const ANALYSED: (u64, u64) = (12, 4);
+const ANALYSED_NODE: u64 = 12;
+const ANALYSED_MOVE: u64 = 4;
 
 /// How large a graph is worth following.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,12 +99,21 @@ enum Judge<'a> {
 }
 
 impl Network {
-    pub fn new(the: &Match, policies: [Policy; 2], limits: Limits) -> Result<Network> {
-        let memory = the.budget();
-        if is_hopeless(the, limits, memory)? {
-            return Err(too_large(the, memory));
+    pub fn new(
+        the: &Match,
+        policies: [Policy; 2],
+        limits: Limits,
+        workload: Workload,
+    ) -> Result<Network> {
+        // Each thread holds the moves of at least one position, and their keys.
+        let widest = workload.line_bytes(the.rules, [Player::Random; 2]).0;
+        let expanding = 2 * widest * rayon::current_num_threads() as u64;
+        let memory = Bytes(the.budget().0.saturating_sub(expanding));
+        if memory == Bytes(0) || is_hopeless(the, limits, memory)? {
+            return Err(too_large(the));
         }
-        let (mut network, mut judge) = (Network::default(), Judge::new(the, policies)?);
+        let mut network = Network::default();
+        let mut judge = Judge::new(the, policies)?;
         let horizon = the.plies.saturating_add(judge.sight(policies));
         let visit = |graph: &ClassGraph, round: &Round| {
             if let Judge::Analysis(analysis) = &mut judge {
@@ -112,7 +122,7 @@ impl Network {
             let flow = network.add(graph, round, horizon);
             let fits =
                 network.bytes(graph, &judge) <= memory && network.is_within(limits, the.plies);
-            if fits { Ok(flow) } else { Err(too_large(the, memory)) }
+            if fits { Ok(flow) } else { Err(too_large(the)) }
         };
         let graph = ClassGraph::discover(the.rules, &the.position, the.progress, visit)?;
         if let Some(verdicts) = judge.verdicts(the, graph)? {
@@ -151,15 +161,16 @@ impl Network {
             Judge::Nobody => 0,
             Judge::Table(_) => nodes * RANKED_NODE,
             Judge::Analysis(_) => {
-                nodes * (RANKED_NODE + ANALYSED.0) + self.tiles.moves * ANALYSED.1
+                nodes * (RANKED_NODE + ANALYSED_NODE) + self.tiles.moves * ANALYSED_MOVE
             }
         };
         Bytes(graph.bytes().0 + nodes * NODE + self.tiles.bytes() + ranking)
     }
 
     fn is_within(&self, limits: Limits, plies: u32) -> bool {
-        // At any ply, half of the nodes are the other side's.
-        let visits = if self.returns { plies / 2 } else { 2 };
+        // At any ply, half of the nodes are the other side's. Most flows run dry long before a high
+        // limit of plies, so that is left for the flow to find out.
+        let visits = if self.returns { plies.min(Match::PLIES) / 2 } else { 2 };
         let moves = self.tiles.moves;
         moves <= limits.moves && moves.saturating_mul(visits.into()) <= limits.steps
     }
@@ -184,7 +195,7 @@ impl<'a> Judge<'a> {
         if policies.iter().all(|policy| policy.skill == 0.0) {
             return Ok(Judge::Nobody);
         }
-        Ok(match the.table.filter(|table| table.summary().has_depths) {
+        Ok(match the.tables.whole.filter(|table| table.summary().has_depths) {
             Some(table) if table.probe(&the.position)?.is_some() => Judge::Table(table),
             _ => Judge::Analysis(Analysis::default()),
         })
@@ -233,7 +244,7 @@ fn is_hopeless(the: &Match, limits: Limits, memory: Bytes) -> Result<bool> {
     if the.position != the.rules.start() || the.plies < Match::PLIES {
         return Ok(false);
     }
-    if let Some(counts) = the.table.and_then(|table| table.summary().positions) {
+    if let Some(counts) = the.tables.whole.and_then(|table| table.summary().positions) {
         let classes = counts.total / u64::from(the.rules.batch().symmetries());
         return Ok(classes > limits.moves / 2 || classes.saturating_mul(2 * NODE) > memory.0);
     }
@@ -241,6 +252,6 @@ fn is_hopeless(the: &Match, limits: Limits, memory: Bytes) -> Result<bool> {
     Ok(limits == Limits::NONE && solver.plan()?.memory > memory)
 }
 
-fn too_large(the: &Match, memory: Bytes) -> Error {
-    Error::TooLarge(format!("exact odds of {} need more than {memory} of memory", the.rules))
+fn too_large(the: &Match) -> Error {
+    Error::TooLarge(format!("exact odds of {} need more than {}", the.rules, the.budget_text()))
 }

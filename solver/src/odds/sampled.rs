@@ -3,98 +3,110 @@
 //! Each game has a seed of its own and the tallies are whole numbers, so the result does not
 //! depend on how the games are shared among threads.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
-use super::{Match, Method, Odds, Results, Z95};
-use crate::players::{Chooser, Random};
-use crate::{Player, Position, Result};
+use super::{Match, Method, Odds, Results, Workload};
+use crate::players::{Aids, Chooser, Line, Random};
+use crate::progress::Silent;
+use crate::sample::Sample;
+use crate::{Bytes, Error, Player, Result};
 
-/// A walk keeps the children of every ply, so a long game begins a new one now and then.
-const PLIES_IN_A_WALK: u32 = 256;
-/// Looking a move up in a table costs about as much as generating so many.
-const LOOK_UP: f64 = 12.0;
-
-/// Plays so many games of a match.
-pub(super) fn odds(the: &Match, games: u64) -> Result<Odds> {
+/// Plays so many games of a match, or the first of them that its time allows.
+pub(super) fn odds(the: &Match, games: u64, workload: Workload) -> Result<Odds> {
     let first_seed: u64 = Random::seed_from_u64(the.seed).random();
-    let choosers = || the.players.map(|player| Chooser::new(player, the.table, &()));
-    let played = (0..games).into_par_iter().map_init(choosers, |choosers, game| {
-        let mut random = Random::seed_from_u64(first_seed.wrapping_add(game));
-        let results = play(the, choosers, &mut random)?;
-        the.progress.step(1).map(|()| results)
-    });
-    let results = played.try_reduce(Results::default, |a, b| Ok(a + b))?;
-    let odds = results.odds(Method::Sampled);
-    Ok(Odds { margin: margin(&odds, games as f64), games: Some(games), ..odds })
+    let deadline = the.time.and_then(|time| Instant::now().checked_add(time));
+    let room = Room::new(the, workload)?;
+    let silent = Silent(the.progress);
+    let next = AtomicU64::new(0);
+    let play_share = || {
+        let aids = |player| Aids {
+            tables: the.tables,
+            memory: room.for_thought(player),
+            progress: &silent,
+            ..Aids::NONE
+        };
+        let mut choosers = the.players.map(|player| Chooser::new(player, aids(player)));
+        let mut results = Results::default();
+        while next.load(Relaxed) == 0 || deadline.is_none_or(|end| Instant::now() < end) {
+            let game = next.fetch_add(1, Relaxed);
+            if game >= games {
+                break;
+            }
+            let mut random = Random::seed_from_u64(first_seed.wrapping_add(game));
+            results = results + play(the, &mut choosers, &mut random)?;
+            the.progress.step(1)?;
+        }
+        Ok(results)
+    };
+    // One that fails leaves the others no game to begin.
+    let worker = |_| play_share().inspect_err(|_: &Error| next.store(games, Relaxed));
+    let workers = (0..room.games_at_once).into_par_iter().with_max_len(1);
+    let results = workers.map(worker).try_reduce(Results::default, |a, b| Ok(a + b))?;
+    let [x, o, drawn, unfinished] = results.units.map(|units| units as f64);
+    let margin = Sample::of_scores(x, drawn + unfinished, o).share_margin();
+    Ok(Odds { margin, games: Some(results.units.iter().sum()), ..results.odds(Method::Sampled) })
 }
 
 fn play(the: &Match, choosers: &mut [Chooser; 2], random: &mut Random) -> Result<Results> {
-    let (mut walk, mut ply) = (the.position.walk(), 0);
+    let mut line = Line::new(&the.position);
+    let mut ply = 0;
     loop {
+        let walk = line.walk();
         let moves = match walk.expand() {
             Err(outcome) => return Ok(Results::of(Some(outcome), ply, 1)),
             Ok(_) if ply == the.plies => return Ok(Results::of(None, ply, 1)),
             Ok(moves) => moves,
         };
-        let played = choosers[walk.side()].choose(walk.as_mut(), moves, random)?;
-        walk.enter(played);
+        let played = choosers[walk.side()].choose(walk, moves, random)?;
+        line.play(played, moves);
         ply += 1;
-        if ply % PLIES_IN_A_WALK == 0 {
+        if ply % 256 == 0 {
             the.progress.step(0)?;
-            walk = walk.position().walk();
         }
     }
 }
 
-/// The half-width of the 95% interval of `x`'s score. After Agresti and Coull, the variance is
-/// taken as if each side had won two more games, so that a clean sweep still has a margin.
-fn margin(odds: &Odds, games: f64) -> f64 {
-    let [x, o] = [odds.x, odds.o].map(|share| (share * games + 2.0) / (games + 4.0));
-    let variance = (x + o - (x - o) * (x - o)) / 4.0;
-    Z95 * (variance / games).sqrt()
+/// How a match shares its memory out. What depends on the threads changes no move.
+pub(crate) struct Room {
+    pub games_at_once: usize,
+    /// What the budget leaves the players of one game, once it has its line of play.
+    spare: u64,
 }
 
-/// How long and how wide random games are: a measure of work that is the same on every machine.
-#[derive(Clone, Copy)]
-pub(crate) struct Shape {
-    plies: f64,
-    /// The mean number of moves in a position.
-    pub moves: f64,
-}
-
-impl Shape {
-    pub fn of(position: &Position) -> Shape {
-        const GAMES: u32 = 32;
-        let (mut random, mut plies, mut moves) = (Random::seed_from_u64(0), 0.0, 0.0);
-        for _ in 0..GAMES {
-            let mut walk = position.walk();
-            for _ in 0..Match::PLIES {
-                let Ok(count) = walk.expand() else { break };
-                walk.enter(random.random_range(0..count));
-                (plies, moves) = (plies + 1.0, moves + count as f64);
-            }
+impl Room {
+    /// Fails with [`Error::TooLarge`] if not even one game fits.
+    pub fn new(the: &Match, workload: Workload) -> Result<Room> {
+        let budget = the.budget().0;
+        let line = workload.line_bytes(the.rules, the.players).0;
+        let trees = the.players.map(|player| player.tree_bytes(workload.moves).0);
+        // An engine makes do with a smaller tree, and the two searches of mcts:N take turns.
+        let rigid = the.players.into_iter().zip(trees).filter(|it| matches!(it.0, Player::Mcts(_)));
+        let least = line + rigid.map(|(_, bytes)| bytes).max().unwrap_or(0);
+        if least > budget {
+            let [x, o] = the.players;
+            return Err(Error::TooLarge(format!(
+                "a game of {} between {x} and {o}, with up to {} moves in a position, needs {}, \
+                 which is over {}",
+                the.rules,
+                workload.most_moves,
+                Bytes(least),
+                the.budget_text()
+            )));
         }
-        Shape { plies: plies / f64::from(GAMES), moves: moves / plies.max(1.0) }
+        let fitting = budget / (2 * line + trees[0] + trees[1]).max(1);
+        let games_at_once = fitting.clamp(1, rayon::current_num_threads() as u64) as usize;
+        Ok(Room { games_at_once, spare: budget - least })
     }
 
-    /// A round number of games, from 100 to 100,000, that generates about so many moves.
-    pub fn games(self, players: [Player; 2], has_table: bool, moves: f64) -> u64 {
-        let turn = players.map(|player| self.moves * (1.0 + self.thought(player, has_table)));
-        let affordable = moves / (self.plies * (turn[0] + turn[1]) / 2.0);
-        let round = [100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000, 500, 200];
-        round.into_iter().find(|&games| games as f64 <= affordable).unwrap_or(100)
-    }
-
-    /// The moves that a player generates to weigh one move.
-    fn thought(self, player: Player, has_table: bool) -> f64 {
+    /// The memory for what one player of one game remembers.
+    pub fn for_thought(&self, player: Player) -> Bytes {
         match player {
-            Player::Random | Player::Lookahead(0) => 0.0,
-            Player::Perfect | Player::Skill(_) => LOOK_UP,
-            // A shallow search is reckoned without the table, so that one changes no sample.
-            Player::Lookahead(_) if has_table && player.wants_table() => LOOK_UP,
-            Player::Lookahead(plies) => (0..=plies.min(40) / 2).map(|_| self.moves).product(),
-            Player::Mcts(playouts) => f64::from(playouts) * self.plies / 2.0,
+            Player::Engine(_) => Bytes(self.spare / 2),
+            _ => Bytes(self.spare / 4 / self.games_at_once as u64),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A graph's moves, laid out so that probability flows along them at the speed of the cache.
 //!
-//! Nodes are parted into *bands* as targets and into smaller *strips* as sources. A *tile* holds
+//! Nodes are split into *bands* as targets and into smaller *strips* as sources. A *tile* holds
 //! the moves from one strip into one band. So one thread owns a band, whose sums stay in its
 //! cache, and it skips every tile whose strip holds no probability. A move is one word:
 //!
@@ -81,7 +81,8 @@ impl Tiles {
 impl Band {
     /// Adds to `sums` what the strips that are `live` send, and says whether any did.
     pub fn gather(&self, shares: &[Shares], live: &[bool], sums: &mut [u64; BAND]) -> bool {
-        let (mut rest, mut any) = (&self.moves[..], false);
+        let mut rest = &self.moves[..];
+        let mut any = false;
         for &(strip, count) in &self.tiles {
             let moves;
             (moves, rest) = rest.split_at(count as usize);

@@ -4,23 +4,23 @@ use kalmar_bitboards::internal::Walk;
 use rand::RngExt;
 
 use super::horizon::Horizon;
-use super::{Player, Policy, Random, mcts, not_in_table};
-use crate::{Progress, Result, Table, Verdict};
+use super::{Aids, Player, Policy, Random, engine, mcts, not_in_table};
+use crate::{Result, Table, Verdict};
 
 /// Chooses one player's moves. What it remembers between calls only saves time.
 pub(crate) struct Chooser<'a> {
     player: Player,
-    table: Option<&'a Table>,
-    progress: &'a dyn Progress,
+    aids: Aids<'a>,
     horizon: Horizon<'a>,
+    search: engine::Search,
     order: Vec<usize>,
 }
 
 impl<'a> Chooser<'a> {
-    /// A chooser for a player that has passed [`Player::check`] with this table.
-    pub fn new(player: Player, table: Option<&'a Table>, progress: &'a dyn Progress) -> Self {
-        let table = table.filter(|table| table.summary().has_depths);
-        Chooser { player, table, progress, horizon: Horizon::new(progress), order: Vec::new() }
+    /// A chooser for a player that has passed [`Player::check`] with these tables.
+    pub fn new(player: Player, aids: Aids<'a>) -> Self {
+        let horizon = Horizon::new(aids.progress, aids.memory);
+        Chooser { player, aids, horizon, search: engine::Search::default(), order: Vec::new() }
     }
 
     /// The number of a move in the walk's current position, just expanded into so many `moves`.
@@ -31,35 +31,46 @@ impl<'a> Chooser<'a> {
         random: &mut Random,
     ) -> Result<usize> {
         if let Player::Mcts(playouts) = self.player {
-            return mcts::choose(walk, moves, playouts, random, self.progress);
+            return mcts::choose(walk, moves, playouts, &self.aids, random);
         }
-        match self.player.policy().filter(|policy| random.random_bool(policy.skill)) {
-            Some(policy) => self.best(walk, moves, policy, random),
-            None => Ok(random.random_range(0..moves)),
+        let policy = self.player.policy().unwrap_or(Policy::PERFECT);
+        if !random.random_bool(policy.skill) {
+            return Ok(random.random_range(0..moves));
+        }
+        if let Some((table, verdict)) = self.aids.tables.find(walk)? {
+            let is_best = |worth| policy.likes(worth, verdict);
+            return self.by_table(walk, moves, table, is_best, random);
+        }
+        match self.player {
+            Player::Engine(positions) => {
+                self.search.choose(walk, moves, positions, &self.aids, random)
+            }
+            Player::Lookahead(sight) => {
+                let best = self.horizon.best_moves(walk, moves, sight)?;
+                let found = self.first(moves, random, |it| Ok(best.binary_search(&it).is_ok()))?;
+                Ok(found.unwrap_or(best[0]))
+            }
+            _ => Err(not_in_table(&walk.position())),
         }
     }
 
-    fn best(
+    /// A move whose worth `is_best`, in a position that the table holds.
+    fn by_table(
         &mut self,
         walk: &mut dyn Walk,
         moves: usize,
-        policy: Policy,
+        table: &Table,
+        is_best: impl Fn(Verdict) -> bool,
         random: &mut Random,
     ) -> Result<usize> {
-        let Some((table, verdict)) = self.table.zip(look_up(self.table, walk)?) else {
-            if self.player.needs_table() {
-                return Err(not_in_table(&walk.position()));
-            }
-            let best = self.horizon.best_moves(walk, moves, policy.sight)?;
-            let found = self.first(moves, random, |it| Ok(best.binary_search(&it).is_ok()))?;
-            return Ok(found.unwrap_or(best[0]));
-        };
         let mover = walk.side();
+        let tables = self.aids.tables;
         let found = self.first(moves, random, |played| {
             walk.enter(played);
-            let (child, moves_again) = (look_up(Some(table), walk), walk.side() == mover);
+            let child = tables.look_up(table, walk);
+            let moves_again = walk.side() == mover;
             walk.leave();
-            Ok(child?.is_some_and(|child| policy.likes(child.before_move(moves_again), verdict)))
+            Ok(child?.is_some_and(|child| is_best(child.before_move(moves_again))))
         })?;
         found.ok_or_else(|| table.damaged(format!("no move of {} has its value", walk.position())))
     }
@@ -81,9 +92,4 @@ impl<'a> Chooser<'a> {
         }
         Ok(None)
     }
-}
-
-fn look_up(table: Option<&Table>, walk: &dyn Walk) -> Result<Option<Verdict>> {
-    let Some(table) = table else { return Ok(None) };
-    walk.class_key().map_or(Ok(None), |key| table.get(key))
 }

@@ -4,13 +4,15 @@ use ahash::AHashMap;
 use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Outcome, Side};
 
-use crate::{Error, Progress, Result};
+use crate::{Bytes, Error, Progress, Result};
 
 /// The search is recursive, and must fit a thread's stack.
 const DEEPEST: u32 = 1000;
 /// Shallower searches are quicker done again than remembered.
 const REMEMBERED_FROM: u32 = 2;
-const MOST_REMEMBERED: usize = 200_000;
+const MOST_REMEMBERED: u64 = 200_000;
+/// What an answer takes at worst, while the map moves to one of twice the size.
+const ANSWER_BYTES: u64 = 170;
 
 /// Whether a side can force a win within some number of plies.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,11 +27,24 @@ enum Forced {
 pub(super) struct Horizon<'a> {
     progress: &'a dyn Progress,
     known: AHashMap<(u128, Side), (Forced, u32)>,
+    most_known: usize,
 }
 
 impl<'a> Horizon<'a> {
-    pub fn new(progress: &'a dyn Progress) -> Self {
-        Horizon { progress, known: AHashMap::new() }
+    pub fn new(progress: &'a dyn Progress, memory: Bytes) -> Self {
+        let most_known = (memory.0 / ANSWER_BYTES).min(MOST_REMEMBERED) as usize;
+        Horizon { progress, known: AHashMap::new(), most_known }
+    }
+
+    /// Whether, after a move, `side` can force a win within so many more plies.
+    pub fn wins_after(
+        &mut self,
+        walk: &mut dyn Walk,
+        played: usize,
+        side: Side,
+        plies: u32,
+    ) -> Result<bool> {
+        Ok(self.after_move(walk, played, side, plies)? == Forced::Yes)
     }
 
     /// The quickest wins within `sight` plies, or else the moves that do not lose within it, or
@@ -49,7 +64,8 @@ impl<'a> Horizon<'a> {
             }
             let mut open = false;
             let mut split = |winner| -> Result<(Vec<usize>, Vec<usize>)> {
-                let (mut won, mut others) = (Vec::new(), Vec::new());
+                let mut won = Vec::new();
+                let mut others = Vec::new();
                 for &played in &best {
                     let forced = self.after_move(walk, played, winner, after)?;
                     open |= forced == Forced::NotYet;
@@ -99,7 +115,7 @@ impl<'a> Horizon<'a> {
             _ => {}
         }
         let forced = self.search(walk, side, plies)?;
-        if self.known.len() >= MOST_REMEMBERED {
+        if self.known.len() >= self.most_known {
             self.known.clear();
         }
         self.known.insert(key, (forced, plies));

@@ -4,8 +4,8 @@ use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Outcome, Side};
 use rand::RngExt;
 
-use super::Random;
-use crate::{Progress, Result};
+use super::{Aids, Random};
+use crate::{Bytes, Result};
 
 /// A playout that is still going after so many plies counts as a draw.
 const LONGEST_PLAYOUT: usize = 400;
@@ -22,20 +22,28 @@ struct Node {
     untried: Vec<u32>,
 }
 
+/// About the most memory that so many playouts take, with so many moves in each position.
+pub(super) fn most_bytes(playouts: u32, moves: f64) -> Bytes {
+    // Each adds a node, and at most every second one lists a node's moves.
+    let each = (size_of::<Node>() + 32) as f64 + 2.0 * moves;
+    Bytes((f64::from(playouts) * each) as u64)
+}
+
 /// The most visited move of the walk's current position after so many playouts.
 pub(super) fn choose(
     walk: &mut dyn Walk,
     moves: usize,
     playouts: u32,
+    aids: &Aids,
     random: &mut Random,
-    progress: &dyn Progress,
 ) -> Result<usize> {
     if moves == 1 {
         return Ok(0);
     }
-    let (mut tree, mut path) = (vec![Node::default()], Vec::new());
+    let mut tree = vec![Node::default()];
+    let mut path = Vec::new();
     for _ in 0..playouts {
-        progress.step(1)?;
+        aids.progress.step(1)?;
         descend(&mut tree, walk, &mut path, random);
         let outcome = play_out(walk, random);
         tree[0].visits += 1.0;
@@ -48,6 +56,9 @@ pub(super) fn choose(
                 Outcome::Draw => 0.5,
             };
         }
+        if aids.is_up() {
+            break;
+        }
     }
     // The children were added in a random order, which breaks ties fairly.
     let tried = tree[0].children.iter().map(|&child| &tree[child]);
@@ -59,7 +70,8 @@ pub(super) fn choose(
 fn descend(tree: &mut Vec<Node>, walk: &mut dyn Walk, path: &mut Vec<usize>, random: &mut Random) {
     let mut current = 0;
     while let Ok(moves) = walk.expand() {
-        let (new, node) = (tree.len(), &mut tree[current]);
+        let new = tree.len();
+        let node = &mut tree[current];
         if node.children.is_empty() {
             node.untried.extend(0..moves as u32);
         }

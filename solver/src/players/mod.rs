@@ -1,24 +1,31 @@
 //! Players, from random to perfect.
 
+mod aids;
 mod chooser;
+mod engine;
 mod horizon;
+mod line;
 mod mcts;
+mod thinker;
 
 use std::fmt;
 use std::str::FromStr;
 
 use kalmar_bitboards::internal::{quote, suggestion};
 use kalmar_bitboards::{Move, Position};
-use rand::SeedableRng;
 
-use crate::{Error, Progress, Result, Table, Verdict};
+use crate::{Bytes, Error, Progress, Result, Table, Verdict};
+pub(crate) use aids::{Aids, Tables};
 pub(crate) use chooser::Chooser;
+pub(crate) use line::Line;
+pub use thinker::Thinker;
 
 /// The source of every random choice. Its numbers are the same on every machine.
 pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// Keeps the tree of `mcts:N` within a few hundred megabytes.
 const MOST_PLAYOUTS: u32 = 1_000_000;
+const MOST_POSITIONS: u32 = 1_000_000_000;
 
 /// A way of choosing moves. Each picks uniformly among the moves that it likes equally.
 ///
@@ -42,9 +49,15 @@ pub enum Player {
     Lookahead(u32),
     /// `mcts:N`: the choice of a Monte Carlo tree search of so many playouts.
     Mcts(u32),
+    /// `engine:N`: Kalmar's strongest play, for a search of about so many positions a move. It never
+    /// misses a win in one, or a block that is there to be made.
+    Engine(u32),
 }
 
 impl Player {
+    /// The opponent where there is no table: strong, and quick enough to wait for.
+    pub const OPPONENT: Player = Player::Engine(50_000);
+
     /// Whether [`Player::choose`] needs a table with depths.
     pub fn needs_table(self) -> bool {
         matches!(self.policy(), Some(Policy { skill, sight: u32::MAX }) if skill > 0.0)
@@ -56,7 +69,7 @@ impl Player {
     }
 
     /// The player's move, or `None` in a finished position. It depends only on the position and
-    /// the `seed`. A table that is not needed still spares `lookahead:K` its search.
+    /// the `seed`. A table that is not needed still spares `lookahead:K` and `engine:N` their search.
     ///
     /// # Errors
     /// If the player needs a table with depths that holds the position, and this is not one.
@@ -80,13 +93,7 @@ impl Player {
         seed: u64,
         progress: &dyn Progress,
     ) -> Result<Option<Move>> {
-        self.check(table)?;
-        let mut walk = position.walk();
-        let Ok(moves) = walk.expand() else { return Ok(None) };
-        let mut random = Random::seed_from_u64(seed);
-        let played =
-            Chooser::new(self, table, progress).choose(walk.as_mut(), moves, &mut random)?;
-        Ok(position.moves().into_iter().nth(played))
+        Thinker::new(self).table(table).progress(progress).choose(position, seed)
     }
 
     /// How the player weighs moves by their verdicts. A tree search does not.
@@ -96,14 +103,23 @@ impl Player {
             Player::Perfect => return Some(Policy::PERFECT),
             Player::Skill(skill) => (skill, u32::MAX),
             Player::Lookahead(plies) => (1.0, plies),
-            Player::Mcts(_) => return None,
+            Player::Mcts(_) | Player::Engine(_) => return None,
         };
         Some(Policy { skill, sight })
     }
 
+    /// About the most memory that its tree takes, with so many moves in a position.
+    pub(crate) fn tree_bytes(self, moves: f64) -> Bytes {
+        match self {
+            Player::Mcts(playouts) => mcts::most_bytes(playouts, moves),
+            Player::Engine(positions) => engine::most_bytes(positions, moves),
+            _ => Bytes(0),
+        }
+    }
+
     /// Fails if the player is out of range or lacks the table that it needs.
-    pub(crate) fn check(self, table: Option<&Table>) -> Result<()> {
-        if self.in_range()?.needs_table() && !table.is_some_and(|it| it.summary().has_depths) {
+    pub(crate) fn check(self, tables: Tables) -> Result<()> {
+        if self.in_range()?.needs_table() && tables.iter().next().is_none() {
             return Err(Error::Input(format!(
                 "the player {self} needs the game's table, solved without --values-only"
             )));
@@ -113,12 +129,13 @@ impl Player {
 
     /// The player, if its number is in range.
     pub(crate) fn in_range(self) -> Result<Player> {
-        match self {
-            Player::Skill(skill) if !(0.0..=1.0).contains(&skill) => Err(wrong(&self.to_string())),
-            Player::Mcts(0) => Err(wrong(&self.to_string())),
-            Player::Mcts(playouts) if playouts > MOST_PLAYOUTS => Err(wrong(&self.to_string())),
-            _ => Ok(self),
-        }
+        let is_in_range = match self {
+            Player::Skill(skill) => (0.0..=1.0).contains(&skill),
+            Player::Mcts(playouts) => (1..=MOST_PLAYOUTS).contains(&playouts),
+            Player::Engine(positions) => (1..=MOST_POSITIONS).contains(&positions),
+            _ => true,
+        };
+        if is_in_range { Ok(self) } else { Err(wrong(&self.to_string())) }
     }
 }
 
@@ -158,6 +175,7 @@ impl FromStr for Player {
             None if lower == "perfect" => Some(Player::Perfect),
             Some(("skill", chance)) => chance.parse().ok().map(Player::Skill),
             Some(("lookahead", plies)) => plies.parse().ok().map(Player::Lookahead),
+            Some(("engine", positions)) => positions.parse().ok().map(Player::Engine),
             Some(("mcts", playouts)) => playouts.parse().ok().map(Player::Mcts),
             _ => None,
         };
@@ -171,9 +189,10 @@ fn wrong(text: &str) -> Error {
         "skill" => ": write skill:P, with a chance P from 0 to 1".to_owned(),
         "lookahead" => ": write lookahead:K, with a whole number K of plies from 0".to_owned(),
         "mcts" => format!(": write mcts:N, with N playouts from 1 to {MOST_PLAYOUTS}"),
+        "engine" => format!(": write engine:N, with N positions from 1 to {MOST_POSITIONS}"),
         kind => format!(
-            "{}; the players are random, perfect, skill:P, lookahead:K and mcts:N",
-            suggestion(kind, ["random", "perfect", "skill", "lookahead", "mcts"])
+            "{}; the players are random, perfect, skill:P, lookahead:K, mcts:N and engine:N",
+            suggestion(kind, ["random", "perfect", "skill", "lookahead", "mcts", "engine"])
         ),
     };
     Error::Input(format!("{} is not a player{advice}", quote(text)))
@@ -187,6 +206,7 @@ impl fmt::Display for Player {
             Player::Skill(chance) => format!("skill:{chance}"),
             Player::Lookahead(plies) => format!("lookahead:{plies}"),
             Player::Mcts(playouts) => format!("mcts:{playouts}"),
+            Player::Engine(positions) => format!("engine:{positions}"),
         })
     }
 }

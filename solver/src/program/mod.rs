@@ -10,6 +10,7 @@ mod context;
 mod drawing;
 mod failure;
 mod machine;
+mod out_file;
 mod progress;
 #[cfg(feature = "web")]
 mod web;

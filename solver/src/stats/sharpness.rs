@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::survey::{Seen, Survey};
-use crate::odds::Z95;
+use crate::sample::Sample;
 use crate::{Method, Value};
 
 /// A sample with fewer positions of a depth says too little of it.
@@ -38,18 +38,21 @@ pub(super) fn by_depth(survey: &Survey) -> Vec<Sharpness> {
 }
 
 fn sharpness(depth: u32, won: &[&Seen], method: Method) -> Option<Sharpness> {
-    let examined: f64 = won.iter().map(|seen| f64::from(seen.weight)).sum();
-    let mean = |of: &dyn Fn(&Seen) -> f64| {
-        won.iter().map(|seen| f64::from(seen.weight) * of(seen)).sum::<f64>() / examined
+    let sample = |of: fn(&Seen) -> f64| {
+        won.iter().fold(Sample::default(), |sample, seen| sample.with(of(seen), seen.weight.into()))
     };
-    let share = |seen: &Seen| f64::from(seen.winning) / f64::from(seen.legal);
-    let keeping = mean(&share);
-    let variance = mean(&|seen| (share(seen) - keeping) * (share(seen) - keeping));
+    let keeping = sample(|seen| f64::from(seen.winning) / f64::from(seen.legal));
     let margin = match method {
         Method::Exact => 0.0,
-        Method::Sampled if examined < FEWEST_SAMPLED => return None,
-        Method::Sampled => Z95 * (variance / (examined - 1.0)).sqrt(),
+        Method::Sampled if keeping.count < FEWEST_SAMPLED => return None,
+        Method::Sampled => keeping.share_margin(),
     };
-    let only_move = mean(&|seen| f64::from(seen.winning == 1));
-    Some(Sharpness { depth, examined: examined as u64, keeping, only_move, method, margin })
+    Some(Sharpness {
+        depth,
+        examined: keeping.count as u64,
+        keeping: keeping.mean(),
+        only_move: sample(|seen| f64::from(seen.winning == 1)).mean(),
+        method,
+        margin,
+    })
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::odds::{Flow, Limits, Shape};
+use crate::odds::{Flow, Limits, Workload};
 use crate::players::Policy;
 use crate::{Bytes, Error, Match, Method, Odds, Player, Progress, Result, Side, Table};
 
@@ -56,12 +56,14 @@ impl<'a> Referee<'a> {
         let (rules, perfect) = (table.rules(), Player::Perfect);
         // Each thread follows a pair of skills of its own, with probabilities of its own.
         let memory = Bytes(memory.0 / 2);
+        let workload = Workload::of(&rules.start());
         let whole = Match::new(rules, perfect, perfect).table(table).memory(memory);
-        let flow = match Flow::new(&whole.progress(progress), [Policy::PERFECT; 2], EXACT) {
+        let flow = match Flow::new(&whole.progress(progress), [Policy::PERFECT; 2], EXACT, workload)
+        {
             Err(Error::TooLarge(_)) => None,
             flow => Some(flow?),
         };
-        let games = Shape::of(&rules.start()).games([perfect; 2], true, SAMPLE);
+        let games = workload.games([perfect; 2], true, SAMPLE);
         Ok(Referee { table, flow, games, progress })
     }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use kalmar_bitboards::internal::{Expansion, Key};
 use rayon::prelude::*;
 
-use crate::odds::Shape;
+use crate::odds::Workload;
 use crate::table::Classes;
 use crate::{Bytes, Match, Method, Progress, Result, Table, Value, Verdict};
 
@@ -62,7 +62,7 @@ impl Survey {
 
 fn choose(table: &Table, memory: Bytes, progress: &dyn Progress) -> Result<(Method, Classes)> {
     let rules = table.rules();
-    let affordable = MOVES / Shape::of(&rules.start()).moves.max(4.0);
+    let affordable = MOVES / Workload::of(&rules.start()).moves.max(4.0);
     let affordable = affordable.min(memory.0 as f64 / CLASS_BYTES);
     let positions = table.summary().positions.map_or(0, |counts| counts.total);
     if positions as f64 / f64::from(rules.batch().symmetries()) > affordable.max(SAMPLE_SIZES.0) {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::survey::{Seen, Survey};
-use crate::odds::Z95;
+use crate::sample::Sample;
 use crate::{Method, Rules, Value, Verdict};
 
 const EXAMPLES: usize = 10;
@@ -50,9 +50,8 @@ impl Zugzwangs {
             (weights.sum::<u128>() * u128::from(total) / u128::from(survey.weight.max(1))) as u64
         };
         let positions = count(&|seen| gain(seen) > 0);
-        // Two of each kind are added, as for the odds, so that finding none has a margin too.
-        let share = (positions as f64 / total as f64 * surveyed + 2.0) / (surveyed + 4.0);
-        let margin = Z95 * (share * (1.0 - share) / surveyed).sqrt() * total as f64;
+        let found = positions as f64 / total as f64 * surveyed;
+        let margin = Sample::of_scores(found, 0.0, surveyed - found).share_margin() * total as f64;
         Zugzwangs {
             positions,
             mutual: count(&|seen| gain(seen) == 2),

@@ -6,6 +6,7 @@ mod forged;
 mod general;
 mod limits;
 mod odds;
+mod pictures;
 mod players;
 mod search;
 mod stats;

@@ -1,10 +1,12 @@
 //! Reading players, and the moves that they choose.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use kalmar::{Match, Player, Position, Table, game};
+use kalmar::{Match, Outcome, Player, Position, Side, Table, Thinker, catalogue, game};
 
-use crate::support::solve;
+use crate::support::{positions, solve};
 
 fn choices(player: &str, position: &Position, table: Option<&Table>) -> BTreeSet<String> {
     let player: Player = player.parse().unwrap();
@@ -13,7 +15,9 @@ fn choices(player: &str, position: &Position, table: Option<&Table>) -> BTreeSet
 
 #[test]
 fn players_are_written_as_they_are_read() {
-    for text in ["random", "perfect", "skill:0", "skill:0.25", "lookahead:0", "mcts:100"] {
+    for text in
+        ["random", "perfect", "skill:0", "skill:0.25", "lookahead:0", "mcts:100", "engine:7"]
+    {
         assert_eq!(text.to_uppercase().parse::<Player>().unwrap().to_string(), text);
     }
 }
@@ -24,6 +28,7 @@ fn bad_players_get_advice() {
         (&["skill:1.5", "skill:-0.1", "skill:nan", "skill:", "skill"][..], "from 0 to 1"),
         (&["lookahead:-1", "lookahead:1.5", "lookahead:99999999999"], "whole number"),
         (&["mcts:0", "mcts:1000001"], "playouts from 1"),
+        (&["engine:0", "engine:1000000001", "engine"], "positions from 1"),
         (&["", "random:3"], "the players are"),
         (&["perfcet"], "did you mean 'perfect'"),
     ] {
@@ -67,4 +72,84 @@ fn tree_search_beats_random_play_from_either_side_and_with_extra_turns() {
         let scores = [score(search, Player::Random), 1.0 - score(Player::Random, search)];
         assert!(scores.iter().all(|&score| score > 0.75), "{name}: {scores:?}");
     }
+}
+
+fn is_won_by(position: &Position, side: Side) -> bool {
+    position.outcome() == Some(Outcome::Won(side))
+}
+
+/// Whether the opponent of `mover` has won, or is to move and can win at once.
+fn is_blunder(after: &Position, mover: Side) -> bool {
+    let can_win = || after.moves().iter().any(|reply| is_won_by(&reply.to, !mover));
+    is_won_by(after, !mover) || after.side() != mover && can_win()
+}
+
+#[test]
+fn the_engine_takes_every_win_and_makes_every_block_however_little_it_searches() {
+    let small = catalogue().flat_map(|it| it.solvable.first().map(|options| (it.id, options)));
+    let small =
+        small.flat_map(|(id, it)| ["no", "yes"].map(|misere| format!("{id} {it} misere={misere}")));
+    let large = ["mnk size=9x9 line=4", "mnk size=9x9 line=4 overline=ignored", "megiddo"];
+    let mut tested = [0, 0];
+    for name in small.chain(large.map(String::from)) {
+        let mut position = game(&name).unwrap().start();
+        for ply in 0..40 {
+            let Some(next) = Player::Random.choose(&position, None, ply).unwrap() else { break };
+            let mover = position.side();
+            let moves = position.moves();
+            let engine = Player::Engine([1, 30][ply as usize / 2 % 2]);
+            let chosen = engine.choose(&position, None, ply).unwrap().unwrap();
+            if moves.iter().any(|it| is_won_by(&it.to, mover)) {
+                assert!(is_won_by(&chosen.to, mover), "{name}: {} in {position}", chosen.name);
+                tested[0] += 1;
+            } else {
+                let blunders = moves.iter().filter(|it| is_blunder(&it.to, mover)).count();
+                let is_excused = blunders == moves.len() || !is_blunder(&chosen.to, mover);
+                assert!(is_excused, "{name}: {} in {position}", chosen.name);
+                tested[1] += usize::from(blunders > 0);
+            }
+            position = next.to;
+        }
+    }
+    assert!(tested.iter().all(|&count| count > 100), "{tested:?}");
+}
+
+#[test]
+fn the_engine_keeps_the_value_of_what_it_can_search_to_the_end() {
+    for name in ["mnk", "mnk misere=yes", "dots-and-boxes size=2x1", "connect-four size=3x4 line=3"]
+    {
+        let rules = game(name).unwrap();
+        let table = solve(&rules);
+        let mut all = Vec::from_iter(positions(rules.start()));
+        all.sort_by_cached_key(Position::to_string);
+        for position in all.iter().step_by(all.len() / 100) {
+            let Some(chosen) = Player::Engine(200_000).choose(position, None, 1).unwrap() else {
+                continue;
+            };
+            let ranked = table.moves(position).unwrap();
+            let worth = ranked.iter().find(|it| it.name == chosen.name).unwrap().verdict;
+            assert_eq!(worth.value, ranked[0].verdict.value, "{name}: {position}");
+        }
+    }
+}
+
+#[test]
+fn the_engine_follows_a_table_that_holds_the_position() {
+    let rules = game("shove-off size=3x3 line=3 pieces=4").unwrap();
+    let table = solve(&rules);
+    let best = choices("perfect", &rules.start(), Some(&table));
+    assert_eq!(choices("engine:1", &rules.start(), Some(&table)), best);
+}
+
+#[test]
+fn a_search_answers_when_its_time_is_up_or_it_is_stopped() {
+    let four = game("mnk size=15x15 line=5").unwrap().start().play("h8 g8 i8 a1 j8 a2 k8").unwrap();
+    let open = four.play("l8").unwrap();
+    let stop = AtomicBool::new(true);
+    let engine = Thinker::new(Player::Engine(1_000_000_000));
+    for thinker in [engine.stop(&stop), engine.time(Duration::from_millis(5))] {
+        assert_eq!(thinker.choose(&four, 1).unwrap().unwrap().name, "l8");
+        assert!(thinker.choose(&open, 1).unwrap().is_some());
+    }
+    assert!(Thinker::new(Player::Mcts(1_000_000)).stop(&stop).choose(&open, 1).unwrap().is_some());
 }

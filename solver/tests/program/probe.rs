@@ -59,3 +59,16 @@ fn bad_input_is_named() {
     sandbox.fails("probe notes.txt", 1, "not a Kalmar table");
     sandbox.fails("probe absent.kalmar", 1, "absent.kalmar");
 }
+
+#[test]
+fn a_picture_needs_no_table_and_replaces_none() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("probe connect-four --moves 4453 --svg four.svg");
+    let picture = std::fs::read_to_string(sandbox.path("four.svg")).unwrap();
+    assert_eq!(picture.matches("<circle r='1'").count(), 4);
+    assert_eq!(sandbox.ok("probe connect-four --moves 4453 --svg -"), picture);
+    assert!(!sandbox.path("tables").exists());
+    sandbox.ok("solve mnk --out mnk.kalmar");
+    sandbox.fails("probe mnk.kalmar --svg mnk.kalmar", 1, "is a Kalmar table");
+    sandbox.fails("probe mnk --svg nowhere/mnk.svg", 1, "folder does not exist");
+}

@@ -14,20 +14,20 @@ const CHEAP_TABLE: Bytes = Bytes(512 << 20);
 /// Say who wins how often between two imperfect players
 ///
 /// A PLAYER is random, perfect, skill:P (perfect with chance P, else random), lookahead:K (sees
-/// wins and losses K plies away) or mcts:N (a tree search of N playouts). Only perfect and skill:P
-/// need the game's table.
+/// wins and losses K plies away), mcts:N (a plain tree search of N playouts) or engine:N (the
+/// strongest search, of about N positions). Only perfect and skill:P need the game's table.
 #[derive(clap::Args)]
 #[command(after_help = examples!(
     "kalmar odds pentana --x skill:0.5 --o skill:0.5",
     "kalmar odds shove-off --moves a2e --x lookahead:2 --o random --method sampled",
-    "kalmar odds connect-four --x mcts:200 --o lookahead:4 --games 500"
+    "kalmar odds connect-four --x engine:2000 --o lookahead:4 --games 500"
 ))]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
     #[command(flatten)]
     at: At,
-    /// Who plays x: random, perfect, skill:P, lookahead:K or mcts:N
+    /// Who plays x: random, perfect, skill:P, lookahead:K, mcts:N or engine:N
     #[arg(long, value_name = "PLAYER")]
     x: Player,
     /// Who plays o
@@ -45,6 +45,9 @@ pub struct Args {
     /// The seed of the sample
     #[arg(long, value_name = "N", default_value_t = Match::SEED)]
     seed: u64,
+    /// Use no stored table and make none, unless a player cannot do without
+    #[arg(long)]
+    no_tables: bool,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -66,15 +69,17 @@ pub fn run(args: Args, context: &Context) -> Result {
     let the_match = Match::new(&rules, args.x, args.o).position(position.clone()).method(method);
     let the_match = the_match.plies(args.plies).games(args.games).seed(args.seed);
     the_match.check()?;
-    let (table, bar) = (table(&args, context)?, Bar::new());
-    let (table, memory) = match table {
-        Some(table) => (Some(context.cached(table)), context.uncached()),
-        None => (None, context.memory()),
-    };
-    let odds = the_match.clone().table(table.as_ref()).memory(memory).progress(&bar).odds();
+    let budget = context.memory();
+    let table = table(&args, context)?.map(|table| table.with_cache(Bytes(budget.0 / 2)));
+    let cache = Bytes(if table.is_some() { budget.0 / 2 } else { 0 });
+    let bar = Bar::new();
+    let equipped = the_match.clone().table(table.as_ref()).memory_with_cache(budget, cache);
+    let odds = equipped.progress(&bar).odds();
     drop(bar);
     let odds = odds.map_err(|error| match error {
-        Error::TooLarge(_) => Failure::from(error).advising("use --method sampled"),
+        Error::TooLarge(_) if method == Some(Method::Exact) => {
+            Failure::from(error).advising("use --method sampled")
+        }
         _ => error.into(),
     })?;
     if context.json {
@@ -85,13 +90,14 @@ pub fn run(args: Args, context: &Context) -> Result {
     print(&args, odds)
 }
 
-/// The table that the players need, or one that spares `lookahead:K` its search.
+/// The table that the players need, or one that spares them their search.
 fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
     let players = || [args.x, args.o].into_iter();
     if players().any(Player::needs_table) {
         return context.table(&args.subject, Needs::DEPTHS).map(Some);
     }
-    if !players().any(|player| matches!(player, Player::Lookahead(2..))) {
+    let searches = |player| matches!(player, Player::Lookahead(2..) | Player::Engine(_));
+    if args.no_tables || !players().any(searches) {
         return Ok(None);
     }
     let rules = match args.subject.named(context)? {
@@ -99,6 +105,10 @@ fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
         Named::Game(rules) => rules,
     };
     if let Some(table) = context.store().ok().and_then(|store| store.open(&rules).ok()?) {
+        if players().any(|player| matches!(player, Player::Engine(_))) && table.summary().has_depths
+        {
+            output::note("engine:N plays perfectly from the stored table; --no-tables stops that");
+        }
         return Ok(Some(table));
     }
     let is_cheap = |plan: Plan| plan.memory <= context.memory() && plan.disk <= CHEAP_TABLE;
@@ -106,7 +116,14 @@ fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
     let solves = is_free
         && players().any(Player::wants_table)
         && context.solver(&rules, &Bar::new()).plan().is_ok_and(is_cheap);
-    solves.then(|| context.table_of(&rules, Needs::DEPTHS)).transpose()
+    // The table only saves time, so a folder that cannot be written stops nothing.
+    match solves.then(|| context.table_of(&rules, Needs::DEPTHS)).transpose() {
+        Err(Failure::Other(cause)) => {
+            output::note(format_args!("going on without a table ({cause})"));
+            Ok(None)
+        }
+        table => table,
+    }
 }
 
 fn print(args: &Args, odds: Odds) -> Result {

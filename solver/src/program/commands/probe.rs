@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 
 use crate::program::args::{At, Subject, With};
 use crate::program::batch::{Answer, Batch};
+use crate::program::out_file::OutFile;
 use crate::program::output::{self, BOLD, Columns, paint};
 use crate::program::{Context, Result, drawing};
 
@@ -32,6 +33,9 @@ pub struct Args {
     batch: Option<PathBuf>,
     #[command(flatten)]
     with: With,
+    /// Only draw the position, into this SVG file (- is standard output). No table is needed
+    #[arg(long, value_name = "FILE", conflicts_with = "batch")]
+    svg: Option<PathBuf>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
@@ -39,6 +43,9 @@ pub fn run(args: Args, context: &Context) -> Result {
         return run_batch(path, &args, context);
     }
     let position = args.at.position(&context.rules(&args.subject)?)?;
+    if let Some(path) = &args.svg {
+        return draw(&position, path, context);
+    }
     let table = context.table(&args.subject, Needs::VALUES)?;
     if context.json {
         return output::json(&documents::probe(&table, &position)?);
@@ -52,6 +59,16 @@ pub fn run(args: Args, context: &Context) -> Result {
     }
     if !line.is_empty() {
         say!("\n{}", output::wrap("Best line: ", &line.join(" ")))?;
+    }
+    Ok(())
+}
+
+fn draw(position: &Position, path: &Path, context: &Context) -> Result {
+    let file = OutFile::new(path)?;
+    file.write(&crate::svg(position))?;
+    if context.json && !file.is_standard_output() {
+        let path = path.display().to_string();
+        output::json(&serde_json::json!({ "position": position.to_string(), "path": path }))?;
     }
     Ok(())
 }

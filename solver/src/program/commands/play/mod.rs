@@ -12,7 +12,7 @@ use crate::program::progress::Bar;
 use crate::program::{Context, Result, output};
 use session::Session;
 
-/// The opponent where there is no table.
+/// The player that `mcts` alone names.
 const TREE_SEARCH: Player = Player::Mcts(2000);
 /// How long hints and the review search a position that no table holds.
 const SEARCH_TIME: Duration = Duration::from_secs(1);
@@ -31,11 +31,11 @@ pub struct Args {
     subject: Subject,
     #[command(flatten)]
     at: At,
-    /// Who plays x: human, random, perfect, skill:P, lookahead:K or mcts:N. Name one side, and
-    /// the other is its opponent [default: you play the side to move]
+    /// Who plays x: human, random, perfect, skill:P, lookahead:K, mcts:N or engine:N. Name one
+    /// side, and the other is its opponent [default: you play the side to move]
     #[arg(long, value_name = "PLAYER", value_parser = seat)]
     x: Option<Seat>,
-    /// Who plays o [default: perfect where a table exists or is quick to make, else mcts]
+    /// Who plays o [default: perfect where a table exists or is quick to make, else engine]
     #[arg(long, value_name = "PLAYER", value_parser = seat)]
     o: Option<Seat>,
     /// Make the programs' choices repeatable
@@ -44,6 +44,9 @@ pub struct Args {
     /// Stop a game between two programs after so many plies
     #[arg(long, value_name = "N", default_value_t = 200)]
     plies: usize,
+    /// Use no stored table and make none, unless a player cannot do without
+    #[arg(long)]
+    no_tables: bool,
 }
 
 /// Who makes a side's moves.
@@ -57,6 +60,7 @@ fn seat(text: &str) -> crate::Result<Seat> {
     match text.to_ascii_lowercase().as_str() {
         "human" | "person" => Ok(Seat::Human),
         "mcts" => Ok(Seat::Program(TREE_SEARCH)),
+        "engine" => Ok(Seat::Program(Player::OPPONENT)),
         _ => text.parse().map(Seat::Program),
     }
 }
@@ -94,7 +98,7 @@ fn seats(mut named: [Option<Seat>; 2], to_move: Side, opponent: Player) -> [Seat
 fn opponent(table: Option<&Table>, position: &Position) -> Result<Player> {
     match table {
         Some(table) if table.probe(position)?.is_some() => Ok(Player::Perfect),
-        _ => Ok(TREE_SEARCH),
+        _ => Ok(Player::OPPONENT),
     }
 }
 
@@ -106,6 +110,9 @@ fn table(args: &Args, rules: &Rules, context: &Context) -> Result<Option<Table>>
         || matches!(args.subject.named(context)?, Named::File(_))
     {
         return context.table(&args.subject, Needs::DEPTHS).map(Some);
+    }
+    if args.no_tables {
+        return Ok(None);
     }
     let stored = context.stored(rules)?.filter(|table| table.summary().has_depths);
     if stored.is_some() || context.no_solve {

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use crate::{Judge, Move, Player, Position, Progress, Rules, Ruling, Side, Table};
 
-use super::{Seat, TREE_SEARCH};
+use super::Seat;
 use crate::program::output::{self, BOLD, paint, wrap};
 use crate::program::progress::Bar;
 use crate::program::{Failure, Result, drawing};
@@ -131,7 +131,7 @@ impl Session<'_> {
     fn hint(&mut self) -> Result {
         let (name, worth) = match self.judge.rule(&self.position().clone())? {
             Some(Ruling { verdict, best: Some(best) }) => (best, output::verdict(verdict)),
-            _ => (self.choice(TREE_SEARCH)?.name, "a guess: its value is unknown".to_owned()),
+            _ => (self.choice(Player::OPPONENT)?.name, "a guess: its value is unknown".to_owned()),
         };
         self.tell(format_args!("Hint: {} ({worth})", paint(BOLD, name)))
     }

@@ -1,0 +1,84 @@
+//! What a player may use besides the rules: tables, memory and time.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use kalmar_bitboards::Score;
+use kalmar_bitboards::internal::Walk;
+
+use crate::{Bytes, Progress, Result, Table, Value, Verdict};
+
+/// The means of one player.
+#[derive(Clone, Copy)]
+pub(crate) struct Aids<'a> {
+    pub tables: Tables<'a>,
+    /// For what it remembers while it thinks.
+    pub memory: Bytes,
+    /// When a tree search must answer, and a flag that makes it answer at once.
+    pub deadline: Option<Instant>,
+    pub stop: Option<&'a AtomicBool>,
+    pub progress: &'a dyn Progress,
+}
+
+impl Aids<'_> {
+    /// No table, and no limit but a player's own.
+    pub const NONE: Aids<'static> = Aids {
+        tables: Tables::NONE,
+        memory: Bytes(u64::MAX),
+        deadline: None,
+        stop: None,
+        progress: &(),
+    };
+
+    /// Whether the time to think is over.
+    pub fn is_up(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+/// The tables that a player looks positions up in. Those without depths are passed over, since
+/// moves that merely keep a win can go round in a cycle.
+#[derive(Clone, Copy)]
+pub(crate) struct Tables<'a> {
+    /// The table of the game itself.
+    pub whole: Option<&'a Table>,
+    pub endgames: &'a [Table],
+}
+
+impl<'a> Tables<'a> {
+    pub const NONE: Tables<'static> = Tables { whole: None, endgames: &[] };
+
+    pub fn iter(self) -> impl Iterator<Item = &'a Table> {
+        self.whole.into_iter().chain(self.endgames).filter(|table| table.summary().has_depths)
+    }
+
+    /// The first table that holds the walk's position, and its verdict there.
+    pub fn find(self, walk: &dyn Walk) -> Result<Option<(&'a Table, Verdict)>> {
+        for table in self.iter() {
+            if let Some(verdict) = self.look_up(table, walk)? {
+                return Ok(Some((table, verdict)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The verdict of the walk's position in one of the tables.
+    pub fn look_up(self, table: &Table, walk: &dyn Walk) -> Result<Option<Verdict>> {
+        let is_whole = self.whole.is_some_and(|whole| std::ptr::eq(whole, table));
+        // An endgame table may use symmetries that the game's own start does not have.
+        let class_key =
+            |key| if is_whole { Some(key) } else { table.rules().batch().class_key(key) };
+        walk.class_key().and_then(class_key).map_or(Ok(None), |key| table.get(key))
+    }
+
+    /// The score of the walk's position, if a table holds it.
+    #[inline]
+    pub fn score(self, walk: &dyn Walk) -> Result<Option<Score>> {
+        Ok(self.find(walk)?.map(|(_, verdict)| match verdict.value {
+            Value::Win => Score::win(verdict.depth.unwrap_or(0)),
+            Value::Draw => Score::DRAW,
+            Value::Loss => Score::loss(verdict.depth.unwrap_or(0)),
+        }))
+    }
+}

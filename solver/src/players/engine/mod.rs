@@ -1,0 +1,66 @@
+//! `engine:N`: a Monte Carlo tree search that also proves what it can.
+//!
+//! It knows a game only through [`Walk`]. The [`tree`] backs up proven wins, losses and draws as
+//! minimax would (Winands's MCTS-Solver), and shares results among like moves (Gelly and Silver's
+//! RAVE). The [`playout`]s take wins, parry threats and favour moves that have done well before.
+//! Both stop at a position that a table holds.
+
+mod playout;
+mod tactics;
+mod tree;
+
+use kalmar_bitboards::Score;
+use kalmar_bitboards::internal::Walk;
+
+use super::horizon::Horizon;
+use super::{Aids, Random};
+use crate::Result;
+use tree::Tree;
+pub(super) use tree::most_bytes;
+
+/// A search, with the buffers that it reuses. It keeps nothing else from one move to the next.
+#[derive(Default)]
+pub(super) struct Search {
+    tree: Tree,
+}
+
+impl Search {
+    /// The best move found in about so many `positions`, in a position just expanded into `moves`.
+    pub fn choose(
+        &mut self,
+        walk: &mut dyn Walk,
+        moves: usize,
+        positions: u32,
+        aids: &Aids,
+        random: &mut Random,
+    ) -> Result<usize> {
+        if moves == 1 {
+            return Ok(0);
+        }
+        let mover = walk.side();
+        let mut horizon = Horizon::new(aids.progress, aids.memory);
+        for played in 0..moves {
+            if horizon.wins_after(walk, played, mover, 0)? {
+                return Ok(played);
+            }
+        }
+        self.tree.plant(walk, aids.memory, random);
+        let mut visited = 0;
+        while visited < u64::from(positions) && !self.tree.is_decided() && !aids.is_up() {
+            let more = self.tree.grow(walk, aids, random)?;
+            visited += more;
+            aids.progress.step(more)?;
+        }
+        // However little was searched, the plain rules have the last word on a loss at once.
+        let ranked = self.tree.ranking();
+        if ranked[0].proven > Some(Score::DRAW) {
+            return Ok(ranked[0].played as usize);
+        }
+        for played in ranked.iter().map(|edge| edge.played as usize).chain(0..moves) {
+            if !horizon.wins_after(walk, played, !mover, 1)? {
+                return Ok(played);
+            }
+        }
+        Ok(ranked[0].played as usize)
+    }
+}
