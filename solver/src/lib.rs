@@ -42,7 +42,7 @@ pub use catalogue::Catalogue;
 pub use count::count;
 pub use engines::{Engine, Plan, Solver};
 pub use error::{Error, Result};
-pub use export::{Column, Export};
+pub use export::{Array, Column, Export, Planes, Rows};
 pub use judge::{Grade, Judge, Review, Ruling};
 pub use kalmar_bitboards as bitboards;
 pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, catalogue, game};

@@ -6,7 +6,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::table::{followed, lock, rename_durably};
 use crate::{Error, Progress, Result, Table};
@@ -26,7 +26,7 @@ pub(super) fn save(
     name.extend([target.file_name().unwrap_or_default(), ".exporting".as_ref()]);
     let draft = target.with_file_name(name);
     spare_table(&draft)?;
-    let file = lock(&draft, progress).map_err(|error| match error {
+    let file = lock(&draft, &Waiting(progress)).map_err(|error| match error {
         Error::Io { source, .. } => Error::io(path)(source),
         error => error,
     })?;
@@ -41,6 +41,25 @@ pub(super) fn save(
         Ok(rows)
     };
     finish().inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// The folder that a file will be in, unless it is a stream.
+pub(super) fn folder(path: &Path) -> Option<PathBuf> {
+    let file = std::path::absolute(followed(path)).ok().filter(|_| !is_stream(path))?;
+    file.parent().map(Path::to_owned)
+}
+
+/// Says what an export waits for, where the lock would speak of a solve.
+struct Waiting<'a>(&'a dyn Progress);
+
+impl Progress for Waiting<'_> {
+    fn note(&self, _: &str) {
+        self.0.note("waiting for another export to the same file");
+    }
+
+    fn cancelled(&self) -> bool {
+        self.0.cancelled()
+    }
 }
 
 fn spare_table(path: &Path) -> Result<()> {

@@ -1,66 +1,39 @@
-//! A table's positions as CSV.
+//! A table's positions as rows, for a program or in a file.
 //!
-//! A scan of the table yields symmetry classes. [`select`] keeps those that pass the filters,
-//! [`rows`] spells out their positions, and [`sample`] takes some at random instead.
+//! A scan of the table yields symmetry classes. [`select`] keeps those that pass the filters, and
+//! [`sample`] takes some at random instead. [`read`] puts them in order, [`rows`] works out their
+//! columns, and [`text`], [`parquet`] and [`npz`] write them.
 
 mod file;
+mod format;
+mod npz;
+mod parquet;
+mod planes;
+mod read;
 mod rows;
 mod sample;
 mod select;
+mod shuffle;
+mod text;
 
 use std::io::Write;
-use std::ops::{ControlFlow, RangeInclusive};
-use std::path::Path;
-use std::str::FromStr;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use kalmar_bitboards::Side;
-use kalmar_bitboards::internal::quote;
 
-use crate::{Error, Needs, Progress, Result, Table, Value};
-use rows::{Sink, Text};
+pub use planes::{Array, Planes};
+pub use rows::{Column, Rows};
+
+use crate::{Bytes, Error, Needs, Progress, Result, Table, Value};
+use format::Format;
 use select::Selection;
-
-/// A column that may follow `position,value,depth`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Column {
-    /// The best-ranked moves.
-    Best,
-    /// How many moves there are.
-    Legal,
-    /// How many moves win.
-    Winning,
-    /// How many positions the symmetry class has.
-    Weight,
-}
-
-impl Column {
-    /// Its heading.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Column::Best => "best",
-            Column::Legal => "legal",
-            Column::Winning => "winning",
-            Column::Weight => "weight",
-        }
-    }
-}
-
-impl FromStr for Column {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Column> {
-        let all = [Column::Best, Column::Legal, Column::Winning, Column::Weight];
-        all.into_iter().find(|it| it.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
-            let names = all.map(Column::name).join(", ");
-            Error::Input(format!("{} is none of the columns {names}", quote(text)))
-        })
-    }
-}
+use text::Text;
 
 /// Which positions of a table's census to write, and with what. The default is all of them.
 ///
-/// Rows come in an order that depends only on the table, and memory does not grow with their number.
+/// Rows come in an order that depends only on the table and the seed, and memory does not grow
+/// with their number.
 ///
 /// ```
 /// let rules = kalmar::game("mnk")?;
@@ -90,7 +63,11 @@ pub struct Export {
     pub canonical: bool,
     /// Only so many of the rows that pass the filters, drawn uniformly without replacement.
     pub sample: Option<u64>,
-    /// The seed of the sample.
+    /// Gives each value an equal share of the sample, as far as it has the rows.
+    pub balance: bool,
+    /// Puts the rows in a random order, before the limit is applied.
+    pub shuffle: bool,
+    /// The seed of the sample and of the order.
     pub seed: u64,
     /// Only the first so many rows.
     pub limit: Option<u64>,
@@ -98,6 +75,10 @@ pub struct Export {
     pub columns: Vec<Column>,
     /// A JSON list of objects instead of CSV.
     pub json: bool,
+    /// The memory budget, the table's cache apart. The default is what is available.
+    pub memory: Option<Bytes>,
+    /// Where what does not fit in memory waits. The default is beside the file, if there is one.
+    pub scratch: Option<PathBuf>,
 }
 
 impl Export {
@@ -109,7 +90,7 @@ impl Export {
 
     /// Whether it looks up the children of its positions, and so gains by [`Table::with_cache`].
     pub fn probes(&self) -> bool {
-        let probes = |column: &Column| matches!(column, Column::Best | Column::Winning);
+        let probes = |column: &Column| column.lists_moves() || *column == Column::Winning;
         self.winning.is_some() || self.columns.iter().any(probes)
     }
 
@@ -130,7 +111,67 @@ impl Export {
         Selection::new(self, table)?.count(self.most_rows(), progress)
     }
 
-    /// Writes the header and the rows, and returns how many rows there were.
+    /// Gives the rows to `take` in order, some at a time, and returns how many there were.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// let table = kalmar::Solver::new(&kalmar::game("mnk")?).solve(folder.path().join("mnk"))?;
+    /// let mut deepest = None;
+    /// kalmar::Export::default().read(&table, &(), &mut |rows| {
+    ///     deepest = deepest.max(rows.verdicts().iter().filter_map(|it| it.depth).max());
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(deepest, Some(5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Export::count`], and whatever `take` fails with.
+    pub fn read(
+        &self,
+        table: &Table,
+        progress: &dyn Progress,
+        take: &mut (dyn FnMut(Rows) -> Result<()> + Send),
+    ) -> Result<u64> {
+        Selection::new(self, table)?.read(progress, &|rows| Ok(rows.clone()), take)
+    }
+
+    /// The arrays of a `.npz` file, whole and in memory. The planes are those of the table's rules.
+    ///
+    /// # Errors
+    /// As [`Export::count`], if a column lists moves, and if the arrays exceed the memory.
+    pub fn arrays(
+        &self,
+        table: &Table,
+        planes: &Planes,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Array>> {
+        self.check_arrays()?;
+        let selection = Selection::new(self, table)?;
+        let mut whole = planes.arrays(&Rows::new(table.rules()), &self.columns)?;
+        let rows = selection.count(self.most_rows(), progress)?;
+        let need = Bytes(rows.saturating_mul(whole.iter().map(Array::row_bytes).sum()));
+        if need.0 > selection.memory {
+            let budget = Bytes(selection.memory);
+            let cause = format!("{rows} rows take {need} as arrays, where the budget is {budget}");
+            return Err(Error::TooLarge(cause));
+        }
+        whole.iter_mut().for_each(|it| it.bytes.reserve((rows * it.row_bytes()) as usize));
+        selection.read(
+            progress,
+            &|rows| planes.arrays(rows, &self.columns),
+            |parts: Vec<Array>| {
+                whole
+                    .iter_mut()
+                    .zip(parts)
+                    .for_each(|(array, part)| array.bytes.extend(part.bytes));
+                Ok(())
+            },
+        )?;
+        Ok(whole)
+    }
+
+    /// Writes the header and the rows as CSV or JSON, and returns how many rows there were.
     ///
     /// # Errors
     /// As [`Export::count`], and if writing fails.
@@ -140,39 +181,67 @@ impl Export {
         mut out: impl Write + Send,
         progress: &dyn Progress,
     ) -> Result<u64> {
-        self.write_to(&Selection::new(self, table)?, &mut out, Path::new("the export"), progress)
+        let text = if self.json { Text::JsonList } else { Text::CSV };
+        text.write(&Selection::new(self, table)?, &mut out, Path::new("the export"), progress)
     }
 
-    /// [`Export::write`] to a file, compressed if its name ends in `.gz` or `.zst`. A file that is
-    /// there stays until the new one is whole, and a Kalmar table is never replaced.
+    /// Writes a file in the format that its name asks for: `.parquet`, `.npz`, `.tsv`, `.json`,
+    /// `.jsonl` or else CSV. Text is compressed under `.gz` or `.zst`. A file that is there stays
+    /// until the new one is whole, and a Kalmar table is never replaced.
     ///
     /// # Errors
-    /// As [`Export::write`], and if `path` holds a table.
+    /// As [`Export::write`], if `path` holds a table, and if it names another format.
     pub fn save(
         &self,
         table: &Table,
         path: impl AsRef<Path>,
         progress: &dyn Progress,
     ) -> Result<u64> {
-        let (path, selection) = (path.as_ref(), Selection::new(self, table)?);
-        file::save(path, progress, |out| self.write_to(&selection, out, path, progress))
+        self.save_to(table, path.as_ref(), progress)
     }
 
-    fn write_to(
-        &self,
-        selection: &Selection,
-        out: &mut (dyn Write + Send),
-        name: &Path,
-        progress: &dyn Progress,
-    ) -> Result<u64> {
-        let mut sink = Sink::begin(self, out, name)?;
-        let take = |text: Text| -> Result<ControlFlow<()>> { sink.take(text) };
-        match self.sample {
-            _ if self.most_rows() == 0 => {}
-            Some(wanted) => selection.sample(wanted, progress, take)?,
-            None => selection.scan("exporting", progress, |it| selection.text(&it), take)?,
+    fn save_to(&self, table: &Table, path: &Path, progress: &dyn Progress) -> Result<u64> {
+        let format = Format::of(path, self)?;
+        let scratch = self.scratch.clone().or_else(|| file::folder(path));
+        let export = Export { scratch, ..self.clone() };
+        let selection = Selection::new(&export, table)?;
+        file::save(path, progress, |out| match format {
+            Format::Text(text) => text.write(&selection, out, path, progress),
+            Format::Parquet => parquet::write(&selection, out, path, progress),
+            Format::Npz => npz::write(&selection, out, path, progress),
+        })
+    }
+
+    /// Checks at no cost that [`Export::save`] writes files of this name.
+    ///
+    /// # Errors
+    /// If the name asks for a format that is not written, or that cannot hold the columns.
+    pub fn check_name(&self, path: &Path) -> Result<()> {
+        Format::of(path, self).map(drop)
+    }
+
+    fn check(&self) -> Result<()> {
+        let mut columns = self.columns.iter().enumerate();
+        if let Some((_, twice)) = columns.find(|&(i, it)| self.columns[..i].contains(it)) {
+            return Err(Error::Input(format!("the column {} is there twice", twice.name())));
         }
-        sink.finish()
+        if self.balance && self.sample.is_none() {
+            return Err(Error::Input("only a sample can be balanced; give its size".to_owned()));
+        }
+        Ok(())
+    }
+
+    fn check_arrays(&self) -> Result<()> {
+        self.columns.iter().find(|column| column.lists_moves()).map_or(Ok(()), |column| {
+            Err(Error::Input(format!(
+                "the column {} lists moves, which an array cannot hold; use Parquet",
+                column.name()
+            )))
+        })
+    }
+
+    fn scratch(&self) -> PathBuf {
+        self.scratch.clone().unwrap_or_else(std::env::temp_dir)
     }
 
     fn most_rows(&self) -> u64 {

@@ -1,156 +1,265 @@
-//! Spelling out rows, and writing them.
+//! Rows of a table as typed columns, and the one place where those are worked out.
 
-use std::io::Write;
-use std::ops::ControlFlow;
-use std::path::Path;
+use std::iter::repeat_n;
+use std::str::FromStr;
 
-use kalmar_bitboards::internal::Key;
+use kalmar_bitboards::internal::{Expansion, Key, quote};
 use serde_json::{Value as Json, json};
 
-use super::select::{Chosen, Selection};
-use super::{Column, Export};
-use crate::{Error, Result};
+use crate::{Error, Position, RankedMove, Result, Rules, Table, Value, Verdict};
 
-/// Rows, each on one line. In JSON each begins with the comma that parts it from the one before.
-#[derive(Default)]
-pub(super) struct Text {
-    lines: String,
-    rows: u64,
+/// A column that may follow `position,value,depth`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Column {
+    /// The best-ranked moves.
+    Best,
+    /// How many moves there are.
+    Legal,
+    /// How many moves win.
+    Winning,
+    /// How many positions the symmetry class has.
+    Weight,
+    /// Every legal move with its verdict, best first.
+    Moves,
 }
 
-impl Selection<'_> {
-    /// Every row of these classes.
-    pub fn text(&self, classes: &[Chosen]) -> Result<Text> {
-        self.text_of(classes.iter().map(|&class| (class, None)))
+impl Column {
+    /// Its heading.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Column::Best => "best",
+            Column::Legal => "legal",
+            Column::Winning => "winning",
+            Column::Weight => "weight",
+            Column::Moves => "moves",
+        }
     }
 
-    /// For each class, the row with this number within it, or else all its rows.
-    pub fn text_of(
-        &self,
-        classes: impl ExactSizeIterator<Item = (Chosen, Option<u32>)>,
-    ) -> Result<Text> {
-        let (mut text, mut images, mut scratch) = (Text::default(), Vec::new(), String::new());
-        let is_plain = !self.export.json && !self.export.columns.contains(&Column::Best);
-        let count = classes.len();
-        for (done, (class, only)) in classes.enumerate() {
-            images.clear();
-            self.rules.images(class.key, &mut images);
-            let keys = match only {
-                _ if self.export.canonical => &images[self.least(&images, &mut scratch)..][..1],
-                Some(row) => &images[row as usize..][..1],
-                None => &images[..],
-            };
-            if is_plain {
-                self.ending(class, images.len(), &[], &mut scratch);
-                self.rules.write(keys, &scratch, &mut text.lines);
-            } else {
-                keys.iter()
-                    .try_for_each(|&key| self.row(key, class, images.len(), &mut text.lines))?;
+    /// Whether it lists moves. The other columns are counts, alike throughout a symmetry class.
+    pub const fn lists_moves(self) -> bool {
+        matches!(self, Column::Best | Column::Moves)
+    }
+}
+
+impl FromStr for Column {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Column> {
+        let all = [Column::Best, Column::Moves, Column::Legal, Column::Winning, Column::Weight];
+        all.into_iter().find(|it| it.name().eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+            let names = all.map(Column::name).join(", ");
+            Error::Input(format!("{} is none of the columns {names}", quote(text)))
+        })
+    }
+}
+
+/// Some rows of a table, from [`Export::read`](super::Export::read) or [`Table::rows`].
+/// Asking for a [`Column`] that was not asked for there gives nothing, or panics for one row.
+#[derive(Clone, Debug)]
+pub struct Rows {
+    rules: Rules,
+    pub(super) keys: Vec<Key>,
+    verdicts: Vec<Verdict>,
+    /// The lengths of the runs of rows that are of one symmetry class.
+    pub(super) runs: Vec<u32>,
+    legal: Vec<u32>,
+    winning: Vec<u32>,
+    weight: Vec<u32>,
+    moves: Vec<Vec<RankedMove>>,
+}
+
+impl Rows {
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty()
+    }
+
+    /// The position of a row.
+    pub fn position(&self, row: usize) -> Position {
+        self.rules.unpack(self.keys[row])
+    }
+
+    /// The notation of every position, each on a line.
+    pub fn notation(&self) -> String {
+        let mut lines = String::new();
+        self.rules.batch().write(&self.keys, "\n", &mut lines);
+        lines
+    }
+
+    /// The verdict of every position.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
+    }
+
+    /// The whole of a column that is a count.
+    pub fn counts(&self, column: Column) -> &[u32] {
+        match column {
+            Column::Legal => &self.legal,
+            Column::Winning => &self.winning,
+            Column::Weight => &self.weight,
+            Column::Best | Column::Moves => &[],
+        }
+    }
+
+    /// The moves that a column lists for a row, best first and then by name.
+    pub fn moves(&self, column: Column, row: usize) -> &[RankedMove] {
+        let moves = &self.moves[row];
+        match column {
+            Column::Best => moves.chunk_by(|a, b| a.verdict == b.verdict).next().unwrap_or(&[]),
+            _ => moves,
+        }
+    }
+
+    /// One cell, as JSON has it.
+    pub fn cell(&self, column: Column, row: usize) -> Json {
+        match column {
+            Column::Best => self.moves(column, row).iter().map(|best| &best.name[..]).collect(),
+            Column::Moves => json!(self.moves(column, row)),
+            _ => self.counts(column)[row].into(),
+        }
+    }
+
+    pub(super) fn new(rules: &Rules) -> Rows {
+        Rows {
+            rules: rules.clone(),
+            keys: Vec::new(),
+            verdicts: Vec::new(),
+            runs: Vec::new(),
+            legal: Vec::new(),
+            winning: Vec::new(),
+            weight: Vec::new(),
+            moves: Vec::new(),
+        }
+    }
+
+    pub(super) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Adds some positions of one class.
+    pub(super) fn push(&mut self, keys: &[Key], verdict: Verdict) {
+        self.keys.extend(keys);
+        self.verdicts.extend(repeat_n(verdict, keys.len()));
+        self.runs.push(keys.len() as u32);
+    }
+
+    /// The first rows, without their further columns.
+    pub(super) fn first(&self, count: usize) -> Rows {
+        let mut first = Rows::new(&self.rules);
+        (0..count).for_each(|row| first.push(&self.keys[row..=row], self.verdicts[row]));
+        first
+    }
+
+    /// The rows with these columns worked out.
+    pub(super) fn with(mut self, columns: &[Column], table: &Table) -> Result<Rows> {
+        if columns.iter().any(|column| column.lists_moves()) {
+            let moves = (0..self.len()).map(|row| table.moves(&self.position(row)));
+            self.moves = moves.collect::<Result<_>>()?;
+        }
+        if columns.iter().all(|column| column.lists_moves()) {
+            return Ok(self);
+        }
+        let mut classes = Vec::with_capacity(self.runs.len());
+        let mut row = 0;
+        for &run in &self.runs {
+            classes.push(Class { key: self.keys[row], verdict: self.verdicts[row] });
+            row += run as usize;
+        }
+        let by_row = |counts: Vec<u32>| {
+            let runs = counts.into_iter().zip(&self.runs);
+            runs.flat_map(|(count, &run)| repeat_n(count, run as usize)).collect()
+        };
+        if columns.contains(&Column::Legal) {
+            self.legal = by_row(count_moves(table, &classes, |_| Ok(true))?);
+        }
+        if columns.contains(&Column::Winning) {
+            self.winning = by_row(winning_moves(table, &classes)?);
+        }
+        if columns.contains(&Column::Weight) {
+            self.weight = by_row(weights(&self.rules, &classes));
+        }
+        Ok(self)
+    }
+}
+
+impl Table {
+    /// The rows of those of these positions that the table holds, in order, with these columns.
+    ///
+    /// # Errors
+    /// As [`Table::probe`].
+    pub fn rows(&self, positions: &[Position], columns: &[Column]) -> Result<Rows> {
+        let mut rows = Rows::new(self.rules());
+        for position in positions {
+            if let Some((verdict, key)) = self.probe(position)?.zip(position.key()) {
+                rows.push(&[key], verdict);
             }
-            text.rows += keys.len() as u64;
-            if done == 7 {
-                // Growing by steps would copy the text again and again.
-                text.lines.reserve(text.lines.len() * count / 7);
+        }
+        rows.with(columns, self)
+    }
+}
+
+/// A symmetry class, by the key of any of its positions.
+#[derive(Clone, Copy)]
+pub(super) struct Class {
+    pub key: Key,
+    pub verdict: Verdict,
+}
+
+/// How many positions each class has.
+pub(super) fn weights(rules: &Rules, classes: &[Class]) -> Vec<u32> {
+    let mut weights = Vec::new();
+    rules.batch().weights(&Vec::from_iter(classes.iter().map(|class| class.key)), &mut weights);
+    weights
+}
+
+/// How many moves win in each class.
+pub(super) fn winning_moves(table: &Table, classes: &[Class]) -> Result<Vec<u32>> {
+    count_moves(table, classes, |Edge { parent, child, moves_again }| {
+        if parent.value != Value::Win {
+            return Ok(false);
+        }
+        let verdict = table.get(child)?.ok_or_else(|| lacks_a_child(table))?;
+        Ok(verdict.before_move(moves_again).value == Value::Win)
+    })
+}
+
+struct Edge {
+    parent: Verdict,
+    child: Key,
+    moves_again: bool,
+}
+
+fn count_moves(
+    table: &Table,
+    classes: &[Class],
+    counts: impl Fn(Edge) -> Result<bool>,
+) -> Result<Vec<u32>> {
+    let mut totals = Vec::with_capacity(classes.len());
+    let mut expansion = Expansion::default();
+    for classes in classes.chunks(1024) {
+        let keys = Vec::from_iter(classes.iter().map(|class| class.key));
+        table.rules().batch().expand(&keys, &mut expansion).ok_or_else(|| lacks_a_child(table))?;
+        for (class, node) in classes.iter().zip(&expansion.nodes) {
+            let mut total = 0;
+            for child in node.children() {
+                total += u32::from(counts(Edge {
+                    parent: class.verdict,
+                    child: expansion.children[child],
+                    moves_again: expansion.child_sides[child] == node.side,
+                })?);
             }
+            totals.push(total);
         }
-        Ok(text)
     }
-
-    /// Which position's text is least.
-    fn least(&self, keys: &[Key], scratch: &mut String) -> usize {
-        scratch.clear();
-        self.rules.write(keys, "\n", scratch);
-        scratch.lines().enumerate().min_by_key(|&(_, text)| text).map_or(0, |(index, _)| index)
-    }
-
-    /// Replaces `out` by the part of a CSV row that follows the position.
-    fn ending(&self, class: Chosen, weight: usize, best: &[String], out: &mut String) {
-        let mut digits = itoa::Buffer::new();
-        out.clear();
-        out.push(',');
-        out.push_str(class.verdict.value.name());
-        out.push(',');
-        out.push_str(class.verdict.depth.map_or("", |depth| digits.format(depth)));
-        for column in &self.export.columns {
-            out.push(',');
-            match number(*column, class, weight) {
-                Some(number) => out.push_str(digits.format(number)),
-                None => out.push_str(&best.join(" ")),
-            }
-        }
-        out.push('\n');
-    }
-
-    /// Appends a row that has more than its position to itself.
-    fn row(&self, key: Key, class: Chosen, weight: usize, out: &mut String) -> Result<()> {
-        let (position, columns) = (self.table.rules().unpack(key), &self.export.columns);
-        let ranks = columns.contains(&Column::Best);
-        let best = if ranks { self.table.best_moves(&position)? } else { Vec::new() };
-        if !self.export.json {
-            let mut ending = String::new();
-            self.ending(class, weight, &best, &mut ending);
-            self.rules.write(&[key], &ending, out);
-            return Ok(());
-        }
-        let (value, depth) = (class.verdict.value, class.verdict.depth);
-        let mut row = json!({"position": position.to_string(), "value": value, "depth": depth});
-        for &column in columns {
-            row[column.name()] = number(column, class, weight).map_or(json!(best), Json::from);
-        }
-        *out += &format!(",{row}\n");
-        Ok(())
-    }
+    Ok(totals)
 }
 
-/// The cell of any column but `best`.
-fn number(column: Column, class: Chosen, weight: usize) -> Option<u32> {
-    match column {
-        Column::Best => None,
-        Column::Legal => Some(class.legal),
-        Column::Winning => Some(class.winning),
-        Column::Weight => Some(weight as u32),
-    }
-}
-
-/// Where rows go, up to the limit.
-pub(super) struct Sink<'a> {
-    export: &'a Export,
-    out: &'a mut (dyn Write + Send),
-    name: &'a Path,
-    rows: u64,
-}
-
-impl<'a> Sink<'a> {
-    pub fn begin(
-        export: &'a Export,
-        out: &'a mut (dyn Write + Send),
-        name: &'a Path,
-    ) -> Result<Self> {
-        let further: String = export.columns.iter().flat_map(|it| [",", it.name()]).collect();
-        let header = format!("position,value,depth{further}\n");
-        let mut sink = Sink { export, out, name, rows: 0 };
-        sink.write(if export.json { "[" } else { &header })?;
-        Ok(sink)
-    }
-
-    pub fn take(&mut self, Text { mut lines, rows }: Text) -> Result<ControlFlow<()>> {
-        let room = self.export.limit.map_or(u64::MAX, |limit| limit - self.rows);
-        if rows > room {
-            lines.truncate(lines.split_inclusive('\n').take(room as usize).map(str::len).sum());
-        }
-        let is_first_object = self.export.json && self.rows == 0;
-        self.write(lines.strip_prefix(',').filter(|_| is_first_object).unwrap_or(&lines))?;
-        self.rows += rows.min(room);
-        Ok(if rows < room { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    }
-
-    pub fn finish(mut self) -> Result<u64> {
-        self.write(if self.export.json { "]\n" } else { "" })?;
-        self.out.flush().map_err(Error::io(self.name))?;
-        Ok(self.rows)
-    }
-
-    fn write(&mut self, text: &str) -> Result<()> {
-        self.out.write_all(text.as_bytes()).map_err(Error::io(self.name))
-    }
+fn lacks_a_child(table: &Table) -> Error {
+    table.damaged("it lacks a position that a move leads to")
 }

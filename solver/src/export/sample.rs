@@ -10,10 +10,10 @@ use kalmar_bitboards::internal::Key;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rayon::prelude::*;
 
-use super::rows::Text;
-use super::select::{Chosen, Selection};
+use super::read::{Take, Work, in_parallel};
+use super::rows::Class;
+use super::select::Selection;
 use crate::{Progress, Result};
 
 /// The most entries that are tried at a time, and the most rows that are held in memory.
@@ -22,25 +22,25 @@ const MOST_AT_ONCE: u64 = 1 << 20;
 const COST_OF_A_TRY: u64 = 16;
 
 /// A class, and the number of one of its rows.
-type Row = (Chosen, Option<u32>);
+type Row = (Class, Option<u32>);
 
 impl Selection<'_> {
-    pub fn sample(
+    pub fn sample<T: Send>(
         &self,
         wanted: u64,
         progress: &dyn Progress,
-        mut take: impl FnMut(Text) -> Result<ControlFlow<()>> + Send,
+        work: Work<T>,
+        take: Take<T>,
     ) -> Result<()> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.export.seed);
+        let work = |rows: &[Row]| work(self.rows(rows.iter().copied()));
         let Some(rows) = self.by_trying(wanted, &mut random, progress)? else {
-            return self.by_scanning(wanted, &mut random, progress, take);
+            return self.by_scanning(wanted, &mut random, progress, &mut |rows| take(work(&rows)?));
         };
-        for some in rows.chunks(1 << 14) {
-            let texts = some.par_chunks(64).map(|rows| self.text_of(rows.iter().copied()));
-            for text in texts.collect::<Result<Vec<Text>>>()? {
-                if take(text)?.is_break() {
-                    return Ok(());
-                }
+        for some in rows.chunks(self.rows_at_once().min(1 << 14)) {
+            progress.step(0)?;
+            if in_parallel(some, work, take)?.is_break() {
+                break;
             }
         }
         Ok(())
@@ -60,7 +60,7 @@ impl Selection<'_> {
         let entries = self.table.entries(&self.pieces);
         let slots = if self.export.canonical { 1 } else { self.rules.symmetries() };
         let mut tries_each = entries as f64 * f64::from(slots) / self.estimate() as f64;
-        let (mut found, mut tried) = (BTreeMap::<(Key, u32), Chosen>::new(), 0);
+        let (mut found, mut tried) = (BTreeMap::<(Key, u32), Class>::new(), 0);
         progress.begin("sampling", Some(wanted));
         while (found.len() as u64) < wanted {
             let missing = wanted as usize - found.len();
@@ -72,7 +72,7 @@ impl Selection<'_> {
             let classes = self.table.classes_at_random(&self.pieces, tries as usize, random)?;
             let chosen = self.choose(&classes)?;
             // Every row of every class is one slot of one entry, and so is equally likely.
-            let draw = |(&class, rows): (&Chosen, u32)| {
+            let draw = |(&class, rows): (&Class, u32)| {
                 Some(random.random_range(0..slots))
                     .filter(|&row| row < rows)
                     .map(|row| (class, row))
@@ -97,10 +97,10 @@ impl Selection<'_> {
         mut wanted: u64,
         random: &mut Xoshiro256PlusPlus,
         progress: &dyn Progress,
-        mut take: impl FnMut(Text) -> Result<ControlFlow<()>> + Send,
+        take: Take<Vec<Row>>,
     ) -> Result<()> {
         let mut to_come = self.count(u64::MAX, progress)?;
-        let sized = |classes: Vec<Chosen>| Ok((self.rows_of(&classes), classes));
+        let sized = |classes: Vec<Class>| Ok((self.rows_of(&classes), classes));
         self.scan("sampling", progress, sized, |(sizes, classes)| {
             let mut rows: Vec<Row> = Vec::new();
             for (class, size) in classes.into_iter().zip(sizes) {
@@ -112,7 +112,7 @@ impl Selection<'_> {
                     to_come = to_come.saturating_sub(1);
                 }
             }
-            let flow = take(self.text_of(rows.into_iter())?)?;
+            let flow = take(rows)?;
             Ok(if wanted == 0 { ControlFlow::Break(()) } else { flow })
         })
     }

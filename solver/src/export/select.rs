@@ -2,11 +2,14 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use kalmar_bitboards::internal::{Batch, Expansion, Key};
+use kalmar_bitboards::internal::{Batch, Key};
 
-use super::{Column, Export};
+use super::rows::{Class, weights, winning_moves};
+use super::{Export, Rows};
 use crate::table::Classes;
-use crate::{Error, Needs, Progress, Result, Table, Tally, Value, Verdict};
+use crate::{
+    Error, Needs, Progress, Result, Rules, Table, Tally, Value, Verdict, available_memory,
+};
 
 /// An export, as it applies to one table.
 pub(super) struct Selection<'a> {
@@ -17,20 +20,14 @@ pub(super) struct Selection<'a> {
     pub pieces: RangeInclusive<u32>,
     /// How many positions pass the filters that the census can judge.
     positions: u64,
-}
-
-/// A class that has passed, or one position of it.
-#[derive(Clone, Copy)]
-pub(super) struct Chosen {
-    pub key: Key,
-    pub verdict: Verdict,
-    /// These two are counted only if a filter or a column asks.
-    pub legal: u32,
-    pub winning: u32,
+    /// The budget, the table's cache apart.
+    pub memory: u64,
+    pub row_bytes: u64,
 }
 
 impl<'a> Selection<'a> {
     pub fn new(export: &'a Export, table: &'a Table) -> Result<Self> {
+        export.check()?;
         let lacks = export.needs().unmet_by(table);
         let (Some(census), Needs::VALUES) = (table.census(), lacks) else {
             let what = if lacks.depths { "depths" } else { "census" };
@@ -46,7 +43,15 @@ impl<'a> Selection<'a> {
         let counts = || tallies().map(|tally| tally.pieces);
         let pieces = counts().min().unwrap_or(0)..=counts().max().unwrap_or(0);
         let positions = tallies().fold(0, |sum: u64, tally| sum.saturating_add(tally.positions));
-        Ok(Selection { export, table, rules: table.rules().batch(), pieces, positions })
+        Ok(Selection {
+            export,
+            table,
+            rules: table.rules().batch(),
+            pieces,
+            positions,
+            memory: export.memory.unwrap_or_else(available_memory).0,
+            row_bytes: row_bytes(export, table.rules()),
+        })
     }
 
     /// See [`Export::estimate`].
@@ -61,7 +66,7 @@ impl<'a> Selection<'a> {
             return Ok(self.positions.min(most));
         }
         let mut total = 0;
-        let rows = |chosen: Vec<Chosen>| Ok(self.rows_of(&chosen).into_iter().sum::<u32>());
+        let rows = |chosen: Vec<Class>| Ok(self.rows_of(&chosen).into_iter().sum::<u32>());
         self.scan("counting", progress, rows, |rows| {
             total += u64::from(rows);
             Ok(if total < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
@@ -70,13 +75,11 @@ impl<'a> Selection<'a> {
     }
 
     /// How many rows each class makes.
-    pub fn rows_of(&self, classes: &[Chosen]) -> Vec<u32> {
+    pub fn rows_of(&self, classes: &[Class]) -> Vec<u32> {
         if self.export.canonical {
             return vec![1; classes.len()];
         }
-        let mut weights = Vec::new();
-        self.rules.weights(&classes.iter().map(|it| it.key).collect::<Vec<_>>(), &mut weights);
-        weights
+        weights(self.table.rules(), classes)
     }
 
     /// [`Table::scan`] of the classes that pass.
@@ -84,18 +87,20 @@ impl<'a> Selection<'a> {
         &self,
         phase: &str,
         progress: &dyn Progress,
-        work: impl Fn(Vec<Chosen>) -> Result<T> + Sync,
+        work: impl Fn(Vec<Class>) -> Result<T> + Sync,
         take: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
     ) -> Result<()> {
         if self.positions == 0 {
             return Ok(());
         }
         let work = |classes: &Classes| work(self.choose(classes)?);
-        self.table.scan(self.pieces.clone(), (phase, progress), work, take)
+        progress.begin(phase, Some(self.table.entries(&self.pieces)));
+        let classes = self.rows_at_once() / self.rules.symmetries() as usize;
+        self.table.scan_within(classes, self.pieces.clone(), progress, work, take)
     }
 
-    pub fn choose(&self, classes: &Classes) -> Result<Vec<Chosen>> {
-        let Export { side, pieces, winning, columns, .. } = self.export;
+    pub fn choose(&self, classes: &Classes) -> Result<Vec<Class>> {
+        let Export { side, pieces, winning, .. } = self.export;
         let passes = |&(&key, &verdict): &(&Key, &Verdict)| {
             self.export.allows(verdict)
                 && side.is_none_or(|side| side == self.rules.side(key))
@@ -103,32 +108,52 @@ impl<'a> Selection<'a> {
         };
         let mut chosen = Vec::with_capacity(classes.keys.len());
         let passed = classes.keys.iter().zip(&classes.verdicts).filter(passes);
-        chosen.extend(passed.map(|(&key, &verdict)| Chosen { key, verdict, legal: 0, winning: 0 }));
-        let counts_wins = winning.is_some() || columns.contains(&Column::Winning);
-        if counts_wins || columns.contains(&Column::Legal) {
-            chosen.chunks_mut(1024).try_for_each(|some| self.count_moves(some, counts_wins))?;
-            chosen.retain(|class| within(winning, class.winning));
+        chosen.extend(passed.map(|(&key, &verdict)| Class { key, verdict }));
+        if let Some(winning) = winning {
+            let mut counts = winning_moves(self.table, &chosen)?.into_iter();
+            chosen.retain(|_| counts.next().is_some_and(|count| winning.contains(&count)));
         }
         Ok(chosen)
     }
 
-    fn count_moves(&self, classes: &mut [Chosen], counts_wins: bool) -> Result<()> {
-        let lacking = || self.table.damaged("it lacks a position that a move leads to");
-        let keys: Vec<Key> = classes.iter().map(|class| class.key).collect();
-        let mut expansion = Expansion::default();
-        self.rules.expand(&keys, &mut expansion).ok_or_else(lacking)?;
-        for (class, node) in classes.iter_mut().zip(&expansion.nodes) {
-            class.legal = node.children().len() as u32;
-            for child in
-                node.children().filter(|_| counts_wins && class.verdict.value == Value::Win)
-            {
-                let verdict = self.table.get(expansion.children[child])?.ok_or_else(lacking)?;
-                let worth = verdict.before_move(expansion.child_sides[child] == node.side);
-                class.winning += u32::from(worth.value == Value::Win);
-            }
+    /// For each class, the row with this number within it, or else all its rows.
+    pub fn rows(&self, classes: impl Iterator<Item = (Class, Option<u32>)>) -> Rows {
+        let mut rows = Rows::new(self.table.rules());
+        let mut images = Vec::new();
+        let mut scratch = String::new();
+        for (class, only) in classes {
+            images.clear();
+            self.rules.images(class.key, &mut images);
+            let keys = match only {
+                _ if self.export.canonical => &images[self.least(&images, &mut scratch)..][..1],
+                Some(row) => &images[row as usize..][..1],
+                None => &images[..],
+            };
+            rows.push(keys, class.verdict);
         }
-        Ok(())
+        rows
     }
+
+    /// Which position's text is least.
+    fn least(&self, keys: &[Key], scratch: &mut String) -> usize {
+        scratch.clear();
+        self.rules.write(keys, "\n", scratch);
+        scratch.lines().enumerate().min_by_key(|&(_, text)| text).map_or(0, |(index, _)| index)
+    }
+
+    /// How many rows may be under way.
+    pub fn rows_at_once(&self) -> usize {
+        (self.memory / 4 / self.row_bytes).clamp(1 << 8, 1 << 20) as usize
+    }
+}
+
+/// About how much memory a row takes on its way out.
+fn row_bytes(export: &Export, rules: &Rules) -> u64 {
+    const RANKED_MOVE: usize = 200;
+    let start = rules.start();
+    let lists_moves = export.columns.iter().any(|column| column.lists_moves());
+    let moves = if lists_moves { start.moves().len().max(8) } else { 0 };
+    (64 + 4 * start.to_string().len() + RANKED_MOVE * moves) as u64
 }
 
 impl Export {

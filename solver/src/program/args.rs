@@ -82,7 +82,8 @@ impl At {
 
 #[derive(clap::Args)]
 pub struct With {
-    /// More columns, parted by commas: best (moves), legal and winning (counts), weight (class size)
+    /// More columns, parted by commas: best (moves), moves (each with its verdict), legal and
+    /// winning (counts), weight (class size)
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     with: Vec<Column>,
 }

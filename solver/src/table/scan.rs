@@ -15,7 +15,7 @@ use super::{Classes, Record, Table};
 use crate::{Progress, Result};
 
 /// How many entries a task takes, and how many tasks are under way at once.
-const TASK_ENTRIES: u32 = 1024;
+const TASK_ENTRIES: usize = 1024;
 const TASKS_AT_ONCE: usize = 32;
 
 impl Table {
@@ -27,12 +27,28 @@ impl Table {
         pieces: RangeInclusive<u32>,
         (phase, progress): (&str, &dyn Progress),
         work: impl Fn(&Classes) -> Result<T> + Sync,
-        mut take: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
+        take: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
     ) -> Result<()> {
         progress.begin(phase, Some(self.entries(&pieces)));
+        self.scan_within(usize::MAX, pieces, progress, work, take)
+    }
+
+    /// [`Table::scan`] with at most about so many `classes` under way, in a phase that has begun.
+    pub(crate) fn scan_within<T: Send>(
+        &self,
+        classes: usize,
+        pieces: RangeInclusive<u32>,
+        progress: &dyn Progress,
+        work: impl Fn(&Classes) -> Result<T> + Sync,
+        mut take: impl FnMut(T) -> Result<ControlFlow<()>> + Send,
+    ) -> Result<()> {
+        // One round of tasks runs while the last is taken, and an entry may stand for both sides.
+        let size = (classes / (4 * TASKS_AT_ONCE)).clamp(1, TASK_ENTRIES) as u32;
         let records = self.index.iter().enumerate().filter(|(_, it)| entries_of(it, &pieces) > 0);
         let mut tasks = records.flat_map(|(number, record)| match self.load(number) {
-            Ok(block) => ranges(record.entries).map(|range| Ok((block.clone(), range))).collect(),
+            Ok(block) => {
+                ranges(record.entries, size).map(|range| Ok((block.clone(), range))).collect()
+            }
             Err(error) => vec![Err(error)],
         });
         let run = |(block, entries): (Arc<dyn Block>, Range<u32>)| {
@@ -144,7 +160,7 @@ fn entries_of(record: &Record, pieces: &RangeInclusive<u32>) -> u64 {
     if fewest <= *pieces.end() && *pieces.start() <= most { record.entries.into() } else { 0 }
 }
 
-fn ranges(entries: u32) -> impl Iterator<Item = Range<u32>> {
-    let starts = (0..entries).step_by(TASK_ENTRIES as usize);
-    starts.map(move |start| start..entries.min(start + TASK_ENTRIES))
+fn ranges(entries: u32, size: u32) -> impl Iterator<Item = Range<u32>> {
+    let starts = (0..entries).step_by(size as usize);
+    starts.map(move |start| start..entries.min(start + size))
 }

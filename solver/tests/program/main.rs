@@ -5,6 +5,7 @@ mod support;
 mod batch;
 mod engines;
 mod export;
+mod formats;
 mod fuzz;
 mod manual;
 mod play;

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::io::Write as _;
 
-use crate::Verdict;
+use crate::{Column, Rows, Verdict};
 use serde_json::Value as Json;
 
 use crate::program::Result;
@@ -14,6 +14,7 @@ const LONGEST_ECHO: usize = 1000;
 /// What is known of one position.
 pub struct Answer {
     value: &'static str,
+    is_known: bool,
     depth: Option<u32>,
     /// A cell for each further column, or none at all. In CSV a list is parted by spaces.
     pub cells: Vec<Json>,
@@ -23,7 +24,25 @@ impl Answer {
     /// A verdict, or else the word for having none, such as `unreachable`.
     pub fn new(verdict: Option<Verdict>, otherwise: &'static str) -> Answer {
         let value = verdict.map_or(otherwise, |verdict| verdict.value.name());
-        Answer { value, depth: verdict.and_then(|verdict| verdict.depth), cells: Vec::new() }
+        let depth = verdict.and_then(|verdict| verdict.depth);
+        Answer { value, is_known: verdict.is_some(), depth, cells: Vec::new() }
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.is_known
+    }
+
+    /// Takes its further cells from a row of a table.
+    pub fn fill(&mut self, rows: &Rows, row: usize, columns: &[Column], json: bool) {
+        let cell = |&column: &Column| {
+            if json || !column.lists_moves() {
+                return rows.cell(column, row);
+            }
+            let mut text = String::new();
+            rows.write_cell(column, row, &mut text);
+            text.into()
+        };
+        self.cells = columns.iter().map(cell).collect();
     }
 }
 
@@ -60,7 +79,7 @@ impl Answers {
     }
 
     fn row(&mut self, position: &str, answer: Answer, error: Option<&str>) {
-        let Answer { value, depth, mut cells } = answer;
+        let Answer { value, depth, mut cells, .. } = answer;
         cells.resize(self.columns.len() - 3, Json::Null);
         if self.json {
             let cells = [position.into(), value.into(), depth.into()].into_iter().chain(cells);

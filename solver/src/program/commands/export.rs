@@ -13,17 +13,18 @@ use crate::program::{Context, Failure, Result};
 /// More rows than this need `--force`.
 pub const MOST_ROWS: u64 = 1_000_000_000;
 
-/// Write an endgame table as CSV: position,value,depth
+/// Write an endgame table as CSV (position,value,depth), Parquet or NumPy arrays
 #[derive(clap::Args)]
 #[command(after_help = examples!(
     "kalmar export pentana --out pentana.csv.gz",
     "kalmar export shove-off --winning 1 --depth 5..9 --sample 20 --with best",
+    "kalmar export teeko --sample 90000 --balance value --shuffle --out train.npz",
     "kalmar export caesars --pieces 5 --count"
 ))]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
-    /// Write to this file, compressed if it ends in .gz or .zst
+    /// Write to this file: .csv, .tsv, .json or .jsonl, perhaps with .gz or .zst; .parquet; .npz
     #[arg(long, value_name = "FILE", conflicts_with = "count")]
     out: Option<PathBuf>,
     /// Only positions with so many of the players' pieces on the board
@@ -52,7 +53,14 @@ pub struct Args {
     /// Only N rows, drawn uniformly without replacement
     #[arg(long, value_name = "N")]
     sample: Option<u64>,
-    /// The seed of the sample
+    /// Give each value an equal share of the sample, as far as it has the rows
+    #[arg(long, value_name = "value", value_parser = ["value"], requires = "sample")]
+    #[arg(ignore_case = true, hide_possible_values = true)]
+    balance: Option<String>,
+    /// Put the rows in a random order
+    #[arg(long)]
+    shuffle: bool,
+    /// The seed of the sample and of the order
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Print only how many rows there are
@@ -65,6 +73,7 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result {
     let export = args.export(context)?;
+    args.out.iter().try_for_each(|path| export.check_name(path))?;
     let mut table = context.table(&args.subject, export.needs())?;
     if export.probes() {
         table = context.cached(table);
@@ -90,14 +99,23 @@ pub fn run(args: Args, context: &Context) -> Result {
 
 impl Args {
     fn export(&self, context: &Context) -> Result<Export> {
-        let mut export = Export::default();
-        export.pieces.clone_from(&self.pieces);
-        export.depth.clone_from(&self.depth);
-        export.winning.clone_from(&self.winning);
-        (export.value, export.side, export.canonical) = (self.value, self.side, self.canonical);
-        (export.limit, export.sample, export.seed) = (self.limit, self.sample, self.seed);
-        (export.columns, export.json) = (self.with.columns()?, context.json);
-        Ok(export)
+        Ok(Export {
+            pieces: self.pieces.clone(),
+            value: self.value,
+            depth: self.depth.clone(),
+            side: self.side,
+            winning: self.winning.clone(),
+            canonical: self.canonical,
+            sample: self.sample,
+            balance: self.balance.is_some(),
+            shuffle: self.shuffle,
+            seed: self.seed,
+            limit: self.limit,
+            columns: self.with.columns()?,
+            json: context.json,
+            memory: Some(context.uncached()),
+            scratch: None,
+        })
     }
 }
 

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::documents::{self, UNREACHABLE};
-use crate::{Column, Needs, Outcome, Position, RankedMove, Table, Value, Verdict};
+use crate::{Column, Needs, Outcome, Position, RankedMove, Table, Verdict};
 use rayon::prelude::*;
-use serde_json::Value as Json;
 
 use crate::program::args::{At, Subject, With};
 use crate::program::batch::{Answer, Batch};
@@ -110,24 +109,17 @@ fn run_batch(path: &Path, args: &Args, context: &Context) -> Result {
     let table = context.cached(context.table(&args.subject, needs)?);
     batch.answer(ROWS_AT_ONCE, |positions| {
         let verdicts = table.probe_many(positions)?;
-        let answer = |(position, verdict): (&Position, Option<Verdict>)| {
-            let mut answer = Answer::new(verdict, UNREACHABLE);
-            if verdict.is_some() {
-                let cells = columns.iter().map(|&column| cell(column, position, &table));
-                answer.cells = cells.collect::<Result<_>>()?;
-            }
-            Ok(answer)
-        };
-        positions.par_iter().zip(verdicts).with_min_len(64).map(answer).collect()
-    })
-}
-
-fn cell(column: Column, position: &Position, table: &Table) -> Result<Json> {
-    let wins = |ranked: &&RankedMove| ranked.verdict.value == Value::Win;
-    Ok(match column {
-        Column::Best => table.best_moves(position)?.into(),
-        Column::Legal => position.moves().len().into(),
-        Column::Winning => table.moves(position)?.iter().filter(wins).count().into(),
-        Column::Weight => position.class().len().into(),
+        let mut answers = Vec::from_iter(verdicts.iter().map(|&it| Answer::new(it, UNREACHABLE)));
+        if !columns.is_empty() {
+            let parts = positions.par_chunks(64).zip(answers.par_chunks_mut(64));
+            parts.try_for_each(|(positions, answers)| {
+                let rows = table.rows(positions, &columns)?;
+                for (row, answer) in answers.iter_mut().filter(|it| it.is_known()).enumerate() {
+                    answer.fill(&rows, row, &columns, context.json);
+                }
+                crate::Result::<()>::Ok(())
+            })?;
+        }
+        Ok(answers)
     })
 }

@@ -1,0 +1,244 @@
+//! Positions as arrays of numbers, for any game.
+//!
+//! A position's picture says what stands where, and its notation holds the counters. Which kinds of
+//! piece and which counters a game has is found by a [`survey`]. Where the notation has one letter
+//! for each cell, the letters are read instead of the picture, which is many times faster.
+
+mod survey;
+
+use std::collections::HashMap;
+
+use kalmar_bitboards::board::At;
+
+use super::{Column, Rows};
+use crate::{Error, Position, Result, Rules, Side, Value};
+use survey::{Field, Kind, Survey, cells, letters, numbers};
+
+/// How a game's positions become arrays. It depends only on the rules.
+///
+/// ```
+/// let rules = kalmar::game("mnk")?;
+/// let planes = kalmar::Planes::of(&rules);
+/// assert_eq!((planes.names(), planes.shape()), (vec!["x".into(), "o".into()], [2, 3, 3]));
+/// let arrays = planes.encode(&[rules.start().play("a3")?])?;
+/// assert_eq!(arrays[0].bytes[..4], [1, 0, 0, 0]);
+/// # Ok::<(), kalmar::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Planes {
+    /// A plane each, of 0 and 1.
+    kinds: Vec<Kind>,
+    /// How many planes then hold the numbers that pieces show.
+    numbers: usize,
+    /// How many planes then hold the owners of the pieces under a stack's top.
+    levels: usize,
+    height: usize,
+    width: usize,
+    /// Where in a plane each spot of the picture is.
+    places: HashMap<At, usize>,
+    /// The notation's fields, but for the side to move.
+    fields: Vec<Field>,
+    letters: Option<Letters>,
+}
+
+/// The meaning of a notation with one letter for each cell.
+#[derive(Clone, Debug)]
+struct Letters {
+    /// Where in a plane the cell of each letter is.
+    places: Vec<usize>,
+    /// By byte.
+    meanings: Vec<Letter>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Letter {
+    Unknown,
+    Empty,
+    Plane(usize),
+}
+
+/// One array of a `.npz` export, or some rows of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Array {
+    /// Such as `board`.
+    pub name: &'static str,
+    /// The type of its numbers, as NumPy writes it: `|u1`, `|i1` or `<i4`.
+    pub dtype: &'static str,
+    /// The shape of one row.
+    pub shape: Vec<usize>,
+    /// The numbers, row after row.
+    pub bytes: Vec<u8>,
+}
+
+impl Array {
+    pub(super) fn row_bytes(&self) -> u64 {
+        let number = if self.dtype.ends_with('4') { 4 } else { 1 };
+        number * self.shape.iter().product::<usize>() as u64
+    }
+
+    fn int8(name: &'static str, numbers: impl Iterator<Item = i8>) -> Array {
+        let bytes = numbers.map(i8::cast_unsigned).collect();
+        Array { name, dtype: "|i1", shape: Vec::new(), bytes }
+    }
+
+    fn int32(name: &'static str, numbers: impl Iterator<Item = i32>) -> Array {
+        let bytes = numbers.flat_map(i32::to_le_bytes).collect();
+        Array { name, dtype: "<i4", shape: Vec::new(), bytes }
+    }
+
+    /// The arrays `value` (1, 0, -1, or -128 for no verdict) and `depth` (-1 for none).
+    pub fn of_verdicts(verdicts: &[Option<crate::Verdict>]) -> [Array; 2] {
+        let value = |value| match value {
+            Value::Win => 1,
+            Value::Draw => 0,
+            Value::Loss => -1,
+        };
+        let values = verdicts.iter().map(|it| it.map_or(i8::MIN, |it| value(it.value)));
+        let depths = verdicts.iter().map(|it| it.and_then(|it| it.depth));
+        let depths = depths.map(|depth| depth.map_or(-1, u32::cast_signed));
+        [Array::int8("value", values), Array::int32("depth", depths)]
+    }
+}
+
+impl Planes {
+    /// The planes of a game.
+    pub fn of(rules: &Rules) -> Planes {
+        Survey::of(rules).planes()
+    }
+
+    /// What each plane holds: the kinds of piece of `x`, of `o` and of nobody, and in a game that
+    /// has them the numbers on pieces and the levels of stacks.
+    pub fn names(&self) -> Vec<String> {
+        let numbers = (1..=self.numbers).map(|number| format!("number {number}"));
+        let levels = (1..=self.levels).map(|level| format!("level {level}"));
+        self.kinds.iter().map(Kind::to_string).chain(numbers).chain(levels).collect()
+    }
+
+    /// The planes, height and width of a board. The top rank comes first.
+    pub fn shape(&self) -> [usize; 3] {
+        [self.kinds.len() + self.numbers + self.levels, self.height, self.width]
+    }
+
+    /// The arrays `board`, `side` and `counters`.
+    ///
+    /// # Errors
+    /// If a position has something for which there is no plane.
+    pub fn encode(&self, positions: &[Position]) -> Result<Vec<Array>> {
+        let notation: String = positions.iter().map(|it| format!("{it}\n")).collect();
+        self.encode_lines(&notation, positions.len(), &|row| positions[row].clone())
+    }
+
+    /// Every array of these rows.
+    pub(super) fn arrays(&self, rows: &Rows, columns: &[Column]) -> Result<Vec<Array>> {
+        let mut arrays =
+            self.encode_lines(&rows.notation(), rows.len(), &|it| rows.position(it))?;
+        arrays.extend(Array::of_verdicts(&Vec::from_iter(
+            rows.verdicts().iter().map(|&it| Some(it)),
+        )));
+        for &column in columns {
+            let counts = rows.counts(column).iter().map(|count| count.cast_signed());
+            arrays.push(Array::int32(column.name(), counts));
+        }
+        Ok(arrays)
+    }
+
+    fn encode_lines(
+        &self,
+        notation: &str,
+        rows: usize,
+        position: &dyn Fn(usize) -> Position,
+    ) -> Result<Vec<Array>> {
+        let size: usize = self.shape().iter().product();
+        let width: usize = self.fields.iter().map(Field::counters).sum();
+        let mut boards = vec![0; rows * size];
+        let mut sides = Vec::with_capacity(rows);
+        let mut counters = Vec::with_capacity(rows * width);
+        for (row, text) in notation.lines().enumerate() {
+            let board = &mut boards[row * size..][..size];
+            let placed =
+                self.read_letters(text, board).or_else(|| self.read(&position(row), board));
+            let counted = if width == 0 { Some(()) } else { self.count(text, &mut counters) };
+            placed.and(counted).ok_or_else(|| {
+                Error::Input(format!("'{text}' has something that the game's arrays cannot hold"))
+            })?;
+            sides.push(i8::from(text.ends_with(Side::O.letter())));
+        }
+        Ok(vec![
+            Array { name: "board", dtype: "|u1", shape: self.shape().into(), bytes: boards },
+            Array::int8("side", sides.into_iter()),
+            Array { shape: vec![width], ..Array::int32("counters", counters.into_iter()) },
+        ])
+    }
+
+    fn read_letters(&self, text: &str, board: &mut [u8]) -> Option<()> {
+        let Letters { places, meanings } = self.letters.as_ref()?;
+        for (letter, place) in letters(text).zip(places) {
+            match meanings[usize::from(letter)] {
+                Letter::Unknown => return None,
+                Letter::Empty => {}
+                Letter::Plane(plane) => board[plane * self.height * self.width + place] = 1,
+            }
+        }
+        Some(())
+    }
+
+    fn read(&self, position: &Position, board: &mut [u8]) -> Option<()> {
+        for spot in cells(&position.board()) {
+            let Some(piece) = &spot.piece else { continue };
+            let place = self.places.get(&spot.at)?;
+            let mut set = |plane, value| board[plane * self.height * self.width + place] = value;
+            set(self.kinds.binary_search(&Kind::on(spot)?).ok()?, 1);
+            for (i, number) in numbers(&piece.text).enumerate() {
+                (i < self.numbers).then_some(())?;
+                set(self.kinds.len() + i, number?.try_into().ok()?);
+            }
+            for (level, &owner) in piece.beneath.iter().enumerate() {
+                (level < self.levels).then_some(())?;
+                set(self.kinds.len() + self.numbers + level, [1, 2][owner]);
+            }
+        }
+        Some(())
+    }
+
+    fn count(&self, text: &str, counters: &mut Vec<i32>) -> Option<()> {
+        for (field, text) in self.fields.iter().zip(text.split(' ')) {
+            let end = counters.len() + field.counters();
+            match field {
+                Field::Numbers(_) => counters.extend(numbers(text).flatten()),
+                Field::Word(words) => counters.push(words.iter().position(|it| it == text)? as i32),
+                Field::Pictured => {}
+            }
+            (counters.len() == end).then_some(())?;
+        }
+        Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+
+    #[test]
+    fn every_game_has_arrays_that_tell_its_positions_apart_by_either_reading() {
+        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(99);
+        for rules in crate::catalogue().map(|family| crate::game(family.id).unwrap()) {
+            let planes = Planes::of(&rules);
+            let pictured = Planes { letters: None, ..planes.clone() };
+            let mut seen = HashMap::new();
+            let mut position = rules.start();
+            for _ in 0..300 {
+                let one = std::slice::from_ref(&position);
+                let arrays = planes.encode(one).unwrap_or_else(|error| panic!("{rules}: {error}"));
+                assert_eq!(arrays, pictured.encode(one).unwrap(), "{rules}: {position}");
+                let bytes = Vec::from_iter(arrays.into_iter().flat_map(|array| array.bytes));
+                assert_eq!(*seen.entry(bytes).or_insert(position.clone()), position, "{rules}");
+                let moves = position.moves();
+                position = moves.choose(&mut random).map_or(rules.start(), |it| it.to.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Rows as CSV or JSON.
+
+use std::io::Write;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::select::Selection;
+use super::{Column, Rows};
+use crate::{Error, Progress, RankedMove, Result};
+
+/// A format with one row on a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Text {
+    /// With this between the cells.
+    Separated(char),
+    JsonList,
+    JsonLines,
+}
+
+impl Text {
+    pub const CSV: Text = Text::Separated(',');
+
+    pub fn write(
+        self,
+        selection: &Selection,
+        out: &mut (dyn Write + Send),
+        name: &Path,
+        progress: &dyn Progress,
+    ) -> Result<u64> {
+        let columns = &selection.export.columns[..];
+        let mut write = |text: &str| out.write_all(text.as_bytes()).map_err(Error::io(name));
+        write(&self.header(columns))?;
+        let mut is_first = true;
+        let take = |lines: String| {
+            let lacks_comma = std::mem::take(&mut is_first) && self == Text::JsonList;
+            write(&lines[usize::from(lacks_comma)..])
+        };
+        let count = selection.read(progress, &|rows| Ok(self.lines(rows, columns)), take)?;
+        write(if self == Text::JsonList { "]\n" } else { "" })?;
+        out.flush().map_err(Error::io(name))?;
+        Ok(count)
+    }
+
+    fn header(self, columns: &[Column]) -> String {
+        let mut names = vec!["position", "value", "depth"];
+        names.extend(columns.iter().map(|column| column.name()));
+        match self {
+            Text::Separated(separator) => names.join(&separator.to_string()) + "\n",
+            Text::JsonList => "[".to_owned(),
+            Text::JsonLines => String::new(),
+        }
+    }
+
+    fn lines(self, rows: &Rows, columns: &[Column]) -> String {
+        match self {
+            Text::Separated(separator) => separated(rows, columns, separator),
+            Text::JsonList => objects(rows, columns, ","),
+            Text::JsonLines => objects(rows, columns, ""),
+        }
+    }
+}
+
+fn separated(rows: &Rows, columns: &[Column], separator: char) -> String {
+    let lists_moves = columns.iter().any(|column| column.lists_moves());
+    let mut lines = String::new();
+    let mut ending = String::new();
+    let mut row = 0;
+    for (done, &run) in rows.runs.iter().enumerate() {
+        // Without moves, the rows of a class differ only in their positions.
+        let alike = if lists_moves { 1 } else { run as usize };
+        for keys in rows.keys[row..][..run as usize].chunks(alike) {
+            write_ending(rows, row, columns, separator, &mut ending);
+            rows.rules().batch().write(keys, &ending, &mut lines);
+            row += alike;
+        }
+        if done == 7 {
+            // Growing by steps would copy the text again and again.
+            lines.reserve((lines.len() / row + 2) * (rows.len() - row));
+        }
+    }
+    lines
+}
+
+/// Replaces `out` by the part of a row that follows the position.
+fn write_ending(rows: &Rows, row: usize, columns: &[Column], separator: char, out: &mut String) {
+    let verdict = rows.verdicts()[row];
+    let mut digits = itoa::Buffer::new();
+    out.clear();
+    out.push(separator);
+    out.push_str(verdict.value.name());
+    out.push(separator);
+    out.push_str(verdict.depth.map_or("", |depth| digits.format(depth)));
+    for &column in columns {
+        out.push(separator);
+        rows.write_cell(column, row, out);
+    }
+    out.push('\n');
+}
+
+impl Rows {
+    /// Appends one cell, as CSV has it.
+    pub(crate) fn write_cell(&self, column: Column, row: usize, out: &mut String) {
+        let mut digits = itoa::Buffer::new();
+        if !column.lists_moves() {
+            return out.push_str(digits.format(self.counts(column)[row]));
+        }
+        for (i, RankedMove { name, verdict, .. }) in self.moves(column, row).iter().enumerate() {
+            out.extend([if i == 0 { "" } else { " " }, name]);
+            if column == Column::Moves {
+                let depth = verdict.depth.map_or("", |depth| digits.format(depth));
+                out.extend([":", verdict.value.name(), ":", depth]);
+            }
+        }
+    }
+}
+
+fn objects(rows: &Rows, columns: &[Column], lead: &str) -> String {
+    let mut lines = String::new();
+    for (row, (position, verdict)) in rows.notation().lines().zip(rows.verdicts()).enumerate() {
+        let mut object =
+            json!({"position": position, "value": verdict.value, "depth": verdict.depth});
+        for &column in columns {
+            object[column.name()] = rows.cell(column, row);
+        }
+        lines.extend([lead, &object.to_string(), "\n"]);
+    }
+    lines
+}
