@@ -46,6 +46,9 @@ pub enum Error {
         /// The system's error.
         source: io::Error,
     },
+    /// A player from outside has failed.
+    #[error("{0}")]
+    Bot(String),
     /// [`Progress::cancelled`](crate::Progress::cancelled) asked for the work to stop.
     #[error("cancelled")]
     Cancelled,

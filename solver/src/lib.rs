@@ -13,6 +13,7 @@
 //! Data flows one way: [`Rules`] → an engine, run by a [`Solver`] → a [`Table`] → its readers.
 
 mod bits;
+mod bots;
 mod catalogue;
 mod count;
 pub mod documents;
@@ -38,6 +39,7 @@ mod table;
 mod verdict;
 mod verify;
 
+pub use bots::{Bot, UgiEngine};
 pub use catalogue::Catalogue;
 pub use count::count;
 pub use engines::{Engine, Plan, Solver};

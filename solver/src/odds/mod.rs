@@ -1,6 +1,8 @@
 //! Who wins how often between two imperfect players.
 
+mod bots;
 mod document;
+mod elo;
 mod exact;
 mod network;
 mod sampled;
@@ -14,7 +16,7 @@ use kalmar_bitboards::{Outcome, Position, Rules, Side};
 use serde::Serialize;
 
 use crate::players::Tables;
-use crate::{Bytes, Error, Player, Progress, Result, Table, available_memory};
+use crate::{Bot, Bytes, Error, Player, Progress, Result, Table, available_memory};
 pub(crate) use exact::Flow;
 pub(crate) use network::Limits;
 pub(crate) use workload::Workload;
@@ -82,6 +84,8 @@ pub struct Odds {
 pub struct Match<'a> {
     rules: &'a Rules,
     players: [Player; 2],
+    /// Who sits in a player's place.
+    bots: [Option<&'a dyn Bot>; 2],
     position: Position,
     tables: Tables<'a>,
     plies: u32,
@@ -106,6 +110,7 @@ impl<'a> Match<'a> {
         Match {
             rules,
             players: [x, o],
+            bots: [None; 2],
             position: rules.start(),
             tables: Tables::NONE,
             plies: Self::PLIES,
@@ -181,6 +186,9 @@ impl<'a> Match<'a> {
     /// If a player lacks its table or cannot use the method, or exact odds need too much memory.
     pub fn odds(&self) -> Result<Odds> {
         self.check()?;
+        if self.has_bot() {
+            return self.odds_with_bots();
+        }
         let workload = Workload::of(&self.position);
         if let Some(odds) = self.exact(workload)? {
             return Ok(odds);

@@ -46,9 +46,16 @@ pub(super) fn odds(the: &Match, games: u64, workload: Workload) -> Result<Odds> 
     let worker = |_| play_share().inspect_err(|_: &Error| next.store(games, Relaxed));
     let workers = (0..room.games_at_once).into_par_iter().with_max_len(1);
     let results = workers.map(worker).try_reduce(Results::default, |a, b| Ok(a + b))?;
-    let [x, o, drawn, unfinished] = results.units.map(|units| units as f64);
-    let margin = Sample::of_scores(x, drawn + unfinished, o).share_margin();
-    Ok(Odds { margin, games: Some(results.units.iter().sum()), ..results.odds(Method::Sampled) })
+    Ok(results.sampled())
+}
+
+impl Results {
+    /// The odds, if the units are games.
+    pub(super) fn sampled(self) -> Odds {
+        let [x, o, drawn, unfinished] = self.units.map(|units| units as f64);
+        let margin = Sample::of_scores(x, drawn + unfinished, o).share_margin();
+        Odds { margin, games: Some(self.units.iter().sum()), ..self.odds(Method::Sampled) }
+    }
 }
 
 fn play(the: &Match, choosers: &mut [Chooser; 2], random: &mut Random) -> Result<Results> {

@@ -8,10 +8,12 @@ mod batch;
 mod commands;
 mod context;
 mod drawing;
+mod entrant;
 mod failure;
 mod machine;
 mod out_file;
 mod progress;
+mod quick_table;
 #[cfg(feature = "web")]
 mod web;
 

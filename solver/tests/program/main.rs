@@ -15,4 +15,5 @@ mod search;
 mod serve;
 mod statistics;
 mod tables;
+mod ugi;
 mod usage;

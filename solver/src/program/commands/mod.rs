@@ -37,6 +37,7 @@ mod serve;
 mod solve;
 pub mod stats;
 mod tables;
+mod ugi;
 mod verify;
 
 // In the order of `--help`.
@@ -56,6 +57,7 @@ commands! {
     Verify => verify,
     Bench => bench,
     Play => play,
+    Ugi => ugi,
     #[cfg(feature = "web")]
     Serve => serve,
     Completions => completions,

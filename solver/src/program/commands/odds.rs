@@ -4,6 +4,7 @@ use crate::{Bytes, Error, Match, Method, Needs, Odds, Plan, Player, Side, Table}
 
 use super::info::plies;
 use crate::program::args::{At, Named, Subject};
+use crate::program::entrant::{Engines, Entrant};
 use crate::program::output::{self, BOLD, Columns, paint, thousands};
 use crate::program::progress::Bar;
 use crate::program::{Context, Failure, Result};
@@ -16,6 +17,7 @@ const CHEAP_TABLE: Bytes = Bytes(512 << 20);
 /// A PLAYER is random, perfect, skill:P (perfect with chance P, else random), lookahead:K (sees
 /// wins and losses K plies away), mcts:N (a plain tree search of N playouts) or engine:N (the
 /// strongest search, of about N positions). Only perfect and skill:P need the game's table.
+/// ugi:COMMAND is an engine of your own.
 #[derive(clap::Args)]
 #[command(after_help = examples!(
     "kalmar odds pentana --x skill:0.5 --o skill:0.5",
@@ -27,12 +29,12 @@ pub struct Args {
     subject: Subject,
     #[command(flatten)]
     at: At,
-    /// Who plays x: random, perfect, skill:P, lookahead:K, mcts:N or engine:N
+    /// Who plays x: random, perfect, skill:P, lookahead:K, mcts:N, engine:N or ugi:COMMAND
     #[arg(long, value_name = "PLAYER")]
-    x: Player,
+    x: Entrant,
     /// Who plays o
     #[arg(long, value_name = "PLAYER")]
-    o: Player,
+    o: Entrant,
     /// A game that has not ended after so many plies is unfinished
     #[arg(long, value_name = "N", default_value_t = Match::PLIES)]
     plies: u32,
@@ -48,6 +50,8 @@ pub struct Args {
     /// Use no stored table and make none, unless a player cannot do without
     #[arg(long)]
     no_tables: bool,
+    #[command(flatten)]
+    engines: Engines,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -66,13 +70,17 @@ pub fn run(args: Args, context: &Context) -> Result {
         Choice::Exact => Some(Method::Exact),
         Choice::Sampled => Some(Method::Sampled),
     };
-    let the_match = Match::new(&rules, args.x, args.o).position(position.clone()).method(method);
+    let [x, o] = [&args.x, &args.o].map(|entrant| entrant.own().unwrap_or(Player::Random));
+    let the_match = Match::new(&rules, x, o).position(position.clone()).method(method);
     let the_match = the_match.plies(args.plies).games(args.games).seed(args.seed);
     the_match.check()?;
     let budget = context.memory();
     let table = table(&args, context)?.map(|table| table.with_cache(Bytes(budget.0 / 2)));
     let cache = Bytes(if table.is_some() { budget.0 / 2 } else { 0 });
     let bar = Bar::new();
+    let engines = args.engines.start([Some(&args.x), Some(&args.o)], &rules, &position, &bar)?;
+    let seated = Side::BOTH.into_iter().filter_map(|side| Some((side, engines[side].as_ref()?)));
+    let the_match = seated.fold(the_match, |the_match, (side, engine)| the_match.bot(side, engine));
     let equipped = the_match.clone().table(table.as_ref()).memory_with_cache(budget, cache);
     let odds = equipped.progress(&bar).odds();
     drop(bar);
@@ -92,7 +100,7 @@ pub fn run(args: Args, context: &Context) -> Result {
 
 /// The table that the players need, or one that spares them their search.
 fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
-    let players = || [args.x, args.o].into_iter();
+    let players = || [args.x.own(), args.o.own()].into_iter().flatten();
     if players().any(Player::needs_table) {
         return context.table(&args.subject, Needs::DEPTHS).map(Some);
     }
@@ -144,10 +152,18 @@ fn print(args: &Args, odds: Odds) -> Result {
         None => (String::new(), "exact".to_owned()),
     };
     facts.fact("x's score", format_args!("{}{margin}", share(odds.advantage)));
+    facts.fact("Elo of x", elo(&odds));
     let limit = plies(args.plies);
     facts.fact("Mean length", format_args!("{:.2} plies, stopping at {limit}", odds.mean_plies));
     facts.fact("Method", how);
     say!("{facts}")
+}
+
+fn elo(odds: &Odds) -> String {
+    let points = |elo: f64| format!("{:+}", elo.round() + 0.0).replace("inf", "∞");
+    let [low, high] = odds.elo_interval().map(points);
+    let interval = odds.games.map(|_| format!(" ({low} to {high})")).unwrap_or_default();
+    format!("{:>8}{interval}", points(odds.elo()))
 }
 
 fn percent(share: f64, method: Method) -> String {

@@ -5,9 +5,10 @@ use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
-use crate::{Judge, Move, Player, Position, Progress, Rules, Ruling, Side, Table};
+use crate::{Bot, Judge, Move, Player, Position, Progress, Rules, Ruling, Side, Table, UgiEngine};
 
 use super::Seat;
+use crate::program::entrant::Entrant;
 use crate::program::output::{self, BOLD, paint, wrap};
 use crate::program::progress::Bar;
 use crate::program::{Failure, Result, drawing};
@@ -23,6 +24,8 @@ pub struct Session<'a> {
     pub judge: Judge<'a>,
     pub table: Option<&'a Table>,
     pub seats: [Seat; 2],
+    /// Those of the seats that have one.
+    pub engines: [Option<UgiEngine>; 2],
     pub seed: u64,
     /// Whether standard output is kept for a JSON document.
     pub json: bool,
@@ -50,9 +53,13 @@ impl Session<'_> {
         let (mut typed, first) = (VecDeque::new(), self.played.len());
         while self.position().outcome().is_none() && (attended || self.played.len() - first < plies)
         {
-            match self.seats[self.position().side()] {
-                Seat::Program(player) => self.make(self.choice(player)?)?,
-                Seat::Human => match self.ask(rules, &mut typed)? {
+            let side = self.position().side();
+            match (&self.engines[side], self.seats[side].entrant().and_then(Entrant::own)) {
+                (Some(engine), _) => {
+                    self.make(engine.choose(&self.origin, &self.played, &())?)?
+                }
+                (None, Some(player)) => self.make(self.choice(player)?)?,
+                (None, None) => match self.ask(rules, &mut typed)? {
                     ControlFlow::Break(()) => return Ok(()),
                     ControlFlow::Continue(()) => {}
                 },
