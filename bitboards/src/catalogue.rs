@@ -35,10 +35,23 @@ pub fn game(text: &str) -> Result<Rules, Error> {
 pub fn split_options(text: &str) -> Vec<String> {
     let mut options: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
+        let is_start = |option: &str| option.to_ascii_lowercase().starts_with("start=");
         match options.last_mut() {
+            Some(last) if word.starts_with('=') || !is_start(last) && runs_on(last, word) => {
+                *last += word;
+            }
             Some(last) if last.contains('=') && !word.contains('=') => *last += &format!(" {word}"),
             _ => options.push(word.to_owned()),
         }
     }
     options
+}
+
+/// Whether the space before `word` is only for the eye, as in `heaps=3, 4, 5` and `size=4 x 4`.
+fn runs_on(option: &str, word: &str) -> bool {
+    let ends_in_digit = |text: &str| text.ends_with(|letter: char| letter.is_ascii_digit());
+    let is_list = option.ends_with(',') || word.starts_with(',');
+    let is_size = ends_in_digit(option) && word.starts_with(['x', 'X'])
+        || option.strip_suffix(['x', 'X']).is_some_and(ends_in_digit);
+    option.contains('=') && !word.contains('=') && (is_list || is_size)
 }

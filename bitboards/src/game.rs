@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use crate::board::Board;
 use crate::cubes::Cubes;
+use crate::size::SizeBounds;
 use crate::{Advice, Error, KeyReader, KeyWriter, Outcome, Side};
 
 /// The plain rules of a two-player game of perfect information.
@@ -23,6 +24,11 @@ pub trait Game: Send + Sync + 'static {
 
     /// Whether an unfinished position can have no move. `false` saves a search one ply of work.
     const CAN_BLOCK: bool = true;
+
+    /// Whether play can meet both sides' conditions for a win at once. If not, a position whose
+    /// winner depends on the side to move is refused by a search.
+    #[doc(hidden)]
+    const BOTH_CAN_WIN: bool = true;
 
     /// The position before the first move.
     fn start(&self) -> Self::Position;
@@ -110,6 +116,12 @@ pub trait Game: Send + Sync + 'static {
     /// About how many positions [`Game::placements`] has.
     fn count_placements(&self, _pieces: u32) -> f64 {
         0.0
+    }
+
+    /// How many positions can follow from this one, if that can be bounded without playing.
+    #[doc(hidden)]
+    fn size_bounds(&self, _position: &Self::Position) -> Option<SizeBounds> {
+        None
     }
 
     /// How the game ends when an unfinished position has no move.

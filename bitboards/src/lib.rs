@@ -28,6 +28,7 @@ mod options;
 mod refusal;
 mod rules;
 mod side;
+mod size;
 
 pub use advice::{Advice, Score};
 pub use catalogue::{catalogue, family, game};
@@ -54,4 +55,5 @@ pub mod internal {
     pub use crate::key::Key;
     pub use crate::refusal::refuse;
     pub use crate::rules::{Batch, Candidate, Expansion, Node, Walk};
+    pub use crate::size::SizeBounds;
 }

@@ -26,6 +26,7 @@ pub fn check(rules: &Rules, games: u64) {
         for _ in 0..=200 {
             check_notation(rules, &position);
             check_key(rules, &position);
+            assert!(!position.is_contradictory(), "{rules}: both sides have won in {position}");
             // The dear checks take a sample, so that games with thousands of moves stay quick.
             let moves = position.moves();
             if random.usize(..=moves.len() / 16) == 0 {

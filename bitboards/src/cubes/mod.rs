@@ -12,7 +12,7 @@ mod owners;
 mod step;
 
 pub(crate) use layouts::{choose, deposit, extract, subsets};
-pub(crate) use owners::{OwnerCubes, Owners, Sketch};
+pub(crate) use owners::{CubeBuilder, OwnerCubes, Owners};
 pub use step::{CONSTANT, Guard, MAX_AXES, Step};
 
 use crate::Side;

@@ -9,7 +9,7 @@
 use std::ops::RangeInclusive;
 
 use super::{CONSTANT, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier};
-use super::{choose, deposit, extract, subsets};
+use super::{deposit, extract, subsets};
 use crate::geometry::{Cells, Stones, Symmetries};
 use crate::key::Key;
 use crate::{KeyReader, KeyWriter, Side};
@@ -25,15 +25,15 @@ pub(crate) trait Owners: Send + Sync + 'static {
     fn movers_share(&self, pieces: u32) -> RangeInclusive<u32>;
 
     /// Tells `cube` its endings and moves.
-    fn describe(&self, cube: &mut Sketch);
+    fn describe(&self, cube: &mut CubeBuilder);
 }
 
 pub(crate) struct OwnerCubes<G> {
     game: G,
-    board: Board,
+    geometry: Geometry,
 }
 
-struct Board {
+struct Geometry {
     area: usize,
     /// The tier of each number of pieces.
     tier_of: [Option<u8>; 65],
@@ -62,8 +62,8 @@ impl<G: Owners> OwnerCubes<G> {
         let turned = |k| (0..area).map(|cell| symmetries.cell(k, turn_round(cell))).collect();
         let views_of_o = Symmetries::new(symmetries.all().map(turned));
         let turn_round = Symmetries::new([(0..area).map(&turn_round).collect()]);
-        let board = Board { area, tier_of, views: [symmetries, views_of_o], turn_round };
-        Some(Box::new(OwnerCubes { game, board }))
+        let geometry = Geometry { area, tier_of, views: [symmetries, views_of_o], turn_round };
+        Some(Box::new(OwnerCubes { game, geometry }))
     }
 }
 
@@ -87,15 +87,15 @@ fn least(views: &Symmetries, cells: Cells) -> (Cells, usize) {
 }
 
 /// One layout while its game describes it.
-pub(crate) struct Sketch<'a> {
+pub(crate) struct CubeBuilder<'a> {
     /// The occupied cells.
     pub occupied: Cells,
-    board: &'a Board,
+    geometry: &'a Geometry,
     axis_of: [u8; 64],
     cube: &'a mut Cube,
 }
 
-impl Sketch<'_> {
+impl CubeBuilder<'_> {
     /// The lanes in which these occupied cells are the mover's.
     pub fn mine(&self, cells: Cells) -> Guard {
         Guard::ALL.fixing(self.axes(cells), u32::MAX)
@@ -114,7 +114,7 @@ impl Sketch<'_> {
     /// each came from, or `None` if it is known to be the mover's.
     #[inline]
     pub fn step(&mut self, when: Guard, after: Cells, origin: impl Fn(usize) -> Option<usize>) {
-        let views = &self.board.views[Side::O];
+        let views = &self.geometry.views[Side::O];
         let (child, view) = least(views, after);
         let (mut sources, mut flips) = ([CONSTANT; 32], 0);
         for (axis, cell) in child.iter().enumerate() {
@@ -122,7 +122,7 @@ impl Sketch<'_> {
             sources[axis] = from.map_or(CONSTANT, |cell| self.axis_of[cell]);
             flips |= u32::from(from.is_some()) << axis;
         }
-        let tier = |cells: Cells| self.board.tier_of[cells.count() as usize];
+        let tier = |cells: Cells| self.geometry.tier_of[cells.count() as usize];
         let leaves_tier = tier(child) != tier(self.occupied);
         self.cube.steps.push(Step { when, leaves_tier, child: layout(child), sources, flips });
     }
@@ -140,8 +140,8 @@ fn axis_of(occupied: Cells) -> [u8; 64] {
 
 impl<G: Owners> Cubes for OwnerCubes<G> {
     fn tiers(&self) -> Vec<Tier> {
-        let symmetries = self.board.views[Side::X].all().len() as f64;
-        let size = |pieces| (pieces, (choose(self.board.area as u32, pieces) / symmetries).ceil());
+        let classes = self.geometry.views[Side::X].classes_of_sets();
+        let size = |pieces| (pieces, classes.get(pieces as usize).copied().unwrap_or(0.0));
         let tier = |(counts, cyclic): (RangeInclusive<u32>, bool)| Tier {
             half_move: false,
             cyclic,
@@ -152,9 +152,9 @@ impl<G: Owners> Cubes for OwnerCubes<G> {
 
     fn layouts(&self, tier: usize) -> Vec<Layout> {
         let counts = self.game.tiers().swap_remove(tier).0;
-        let sets = counts.flat_map(|pieces| subsets(self.board.area as u32, pieces));
+        let sets = counts.flat_map(|pieces| subsets(self.geometry.area as u32, pieces));
         let sets = sets.map(|set| Cells::from_words([set]));
-        sets.filter(|&cells| self.board.views[Side::X].is_least(cells)).map(layout).collect()
+        sets.filter(|&cells| self.geometry.views[Side::X].is_least(cells)).map(layout).collect()
     }
 
     fn axes(&self, layout: Layout) -> u32 {
@@ -167,12 +167,19 @@ impl<G: Owners> Cubes for OwnerCubes<G> {
     }
 
     fn describe(&self, _: usize, layout: Layout, cube: &mut Cube) {
-        let (occupied, board) = (occupied(layout), &self.board);
-        self.game.describe(&mut Sketch { occupied, board, axis_of: axis_of(occupied), cube });
+        let (occupied, geometry) = (occupied(layout), &self.geometry);
+        self.game.describe(&mut CubeBuilder {
+            occupied,
+            geometry,
+            axis_of: axis_of(occupied),
+            cube,
+        });
     }
 
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {
-        let (occupied, symmetries, mut keeping) = (occupied(layout), &self.board.views[Side::X], 1);
+        let occupied = occupied(layout);
+        let symmetries = &self.geometry.views[Side::X];
+        let mut stabiliser = 1;
         for k in symmetries.all().skip(1).filter(|&k| symmetries.image(k, occupied) == occupied) {
             let (axis_of, mut sources) = (axis_of(occupied), [CONSTANT; 32]);
             for (axis, cell) in occupied.iter().enumerate() {
@@ -185,9 +192,9 @@ impl<G: Owners> Cubes for OwnerCubes<G> {
                 sources,
                 flips: 0,
             });
-            keeping += 1;
+            stabiliser += 1;
         }
-        symmetries.all().len() as u32 / keeping
+        symmetries.all().len() as u32 / stabiliser
     }
 
     fn pieces(&self, layout: Layout, side: Side, ones: u32) -> [u32; 2] {
@@ -196,11 +203,11 @@ impl<G: Owners> Cubes for OwnerCubes<G> {
     }
 
     fn locate(&self, key: Key) -> Option<Place> {
-        let position: Stones = Stones::unpack(self.board.area, &mut KeyReader(key));
-        let views = &self.board.views[position.side];
+        let position: Stones = Stones::unpack(self.geometry.area, &mut KeyReader(key));
+        let views = &self.geometry.views[position.side];
         let (occupied, view) = least(views, position.occupied());
         let layout = layout(occupied);
-        let tier = self.board.tier_of[self.axes(layout) as usize]?.into();
+        let tier = self.geometry.tier_of[self.axes(layout) as usize]?.into();
         let lane = extract(views.image(view, position.mine()).words()[0], occupied.words()[0]);
         self.lanes(layout).holds(lane).then_some(Place { tier, layout, lane, side: position.side })
     }
@@ -210,8 +217,8 @@ impl<G: Owners> Cubes for OwnerCubes<G> {
         let mine = Cells::from_words([deposit(lane, occupied.words()[0])]);
         let mut position = Stones::new(side, mine, occupied - mine);
         if side == Side::O {
-            position = position.image(&self.board.turn_round, 0);
+            position = position.image(&self.geometry.turn_round, 0);
         }
-        KeyWriter::key(|key| position.pack(self.board.area, key))
+        KeyWriter::key(|key| position.pack(self.geometry.area, key))
     }
 }

@@ -106,34 +106,50 @@ impl Step {
 
     /// The steps from the child's lanes back to those of the parent that lead to them: one for
     /// each value of the parent axes that are neither copied nor fixed. `child` is left as it is.
+    ///
+    /// A parent axis is of one of three kinds, and each is known from the child's lane:
+    ///
+    /// - A *copied* axis is its child axis, with the flip undone. If the guard fixes it, the
+    ///   reversed guard fixes that child axis instead.
+    /// - One that is only *fixed* has the guard's value.
+    /// - A *lost* axis may have been anything, so each choice gets a step of its own.
+    ///
+    /// A child lane has a parent at all only if its constant axes hold their constants, which the
+    /// reversed guard also demands. So every legal pair of lanes is joined by exactly one step.
+    ///
+    /// A limit on the parent's ones carries over as well. Take away the ones of the axes that are
+    /// not copied, which a step knows. The rest are on the copied axes, so they are the child's
+    /// ones there or, if all those are flipped, its zeros. Then add the child's constant ones.
+    /// That is why such a step may not flip some copied axes and leave others.
     #[inline]
     pub fn reversed(&self, parent_axes: u32, child_axes: u32) -> impl Iterator<Item = Step> {
-        let (mut sources, mut flips, mut when) = ([CONSTANT; 32], 0, Guard::ALL);
-        let (mut copied, mut constant) = (0u32, (1u32 << child_axes) - 1);
+        let mut back = Step { when: Guard::ALL, sources: [CONSTANT; 32], flips: 0, ..*self };
+        let mut copied = 0u32;
+        let mut constant = (1u32 << child_axes) - 1;
         for (to, from) in self.copies() {
             let flip = self.flips >> to & 1;
-            sources[from as usize] = to as u8;
-            flips |= flip << from;
+            back.sources[from as usize] = to as u8;
+            back.flips |= flip << from;
             copied |= 1 << from;
             constant ^= 1 << to;
-            let (fixed, value) = (self.when.fixed >> from & 1, self.when.value >> from & 1);
-            when = when.fixing(fixed << to, (value ^ flip) << to);
+            let is_fixed = self.when.fixed >> from & 1;
+            let value = self.when.value >> from & 1;
+            back.when = back.when.fixing(is_fixed << to, (value ^ flip) << to);
         }
-        when = when.fixing(constant, self.flips);
-        let (fewest, most) = self.when.ones;
+        back.when = back.when.fixing(constant, self.flips);
         let constant_ones = (self.flips & constant).count_ones() as i8;
         let lost = ((1 << parent_axes) - 1) & !copied & !self.when.fixed;
         (0..1 << lost.count_ones()).map(move |choice| {
-            let given = deposit(choice, lost.into()) as u32 | self.when.value & !copied;
+            let uncopied = deposit(choice, lost.into()) as u32 | self.when.value & !copied;
+            let mut when = back.when;
             if self.when.counts() {
-                let (fewest, most) =
-                    (fewest - given.count_ones() as i8, most - given.count_ones() as i8);
+                let (fewest, most) = self.when.with_more_ones(-(uncopied.count_ones() as i8)).ones;
                 let all = copied.count_ones() as i8;
                 let (fewest, most) =
-                    if flips == 0 { (fewest, most) } else { (all - most, all - fewest) };
+                    if back.flips == 0 { (fewest, most) } else { (all - most, all - fewest) };
                 when.ones = (fewest + constant_ones, most + constant_ones);
             }
-            Step { when, sources, flips: flips | given, ..*self }
+            Step { when, flips: back.flips | uncopied, ..back }
         })
     }
 

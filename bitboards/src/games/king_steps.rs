@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use crate::board::Board;
-use crate::cubes::{Cubes, Guard, OwnerCubes, Owners, Sketch};
+use crate::cubes::{CubeBuilder, Cubes, Guard, OwnerCubes, Owners};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
-use crate::{Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use crate::{Error, Game, Outcome, Side};
 
 /// A game whose two sides play alike once the board is turned upside down.
 #[derive(Clone)]
@@ -51,12 +52,12 @@ impl Game for KingSteps {
     /// The cell left, unless it is a drop, and the cell reached.
     type Move = (Option<u8>, u8);
 
+    const BOTH_CAN_WIN: bool = false;
+
+    stones_methods!(side, pieces, images, write(on grid), keys(bitmaps grid.area()));
+
     fn start(&self) -> Stones {
         self.start
-    }
-
-    fn side(&self, position: &Stones) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones) -> Option<Outcome> {
@@ -88,32 +89,12 @@ impl Game for KingSteps {
         cells.collect::<Vec<_>>().join("-")
     }
 
-    fn write(&self, position: &Stones, out: &mut String) {
-        position.write(self.grid, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones, Error> {
         Stones::read(self.grid, fields[0], side, self.pieces)
     }
 
-    fn pack(&self, position: &Stones, key: &mut KeyWriter) {
-        position.pack(self.grid.area(), key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Stones {
-        Stones::unpack(self.grid.area(), key)
-    }
-
     fn board(&self, position: &Stones) -> Board {
         position.board(self.grid)
-    }
-
-    fn pieces(&self, position: &Stones) -> u32 {
-        position.occupied().count()
-    }
-
-    fn images(&self, position: &Stones, each: impl FnMut(Stones)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
@@ -132,7 +113,7 @@ impl Owners for KingSteps {
         pieces / 2..=pieces / 2
     }
 
-    fn describe(&self, cube: &mut Sketch) {
+    fn describe(&self, cube: &mut CubeBuilder) {
         cube.ends(&self.goals[Side::O], false);
         cube.ends(&self.goals[Side::X], true);
         let (occupied, empty) = (cube.occupied, self.grid.all() - cube.occupied);

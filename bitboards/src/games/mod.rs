@@ -7,6 +7,7 @@ mod king_steps;
 mod lines;
 mod movement;
 mod score;
+mod stones;
 
 use crate::Family;
 

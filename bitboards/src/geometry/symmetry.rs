@@ -46,6 +46,33 @@ impl Symmetries {
         self.such_that(|map| sets.iter().all(|set| set.iter().all(|cell| set.has(map[cell]))))
     }
 
+    /// For each number of cells, how many classes the sets of that size fall into. By Burnside's
+    /// lemma that is the mean number that a symmetry keeps, and it keeps the unions of its cycles.
+    pub(crate) fn classes_of_sets(&self) -> Vec<f64> {
+        let mut sums = vec![0.0; self.maps[0].len() + 1];
+        for map in &self.maps {
+            let mut kept = vec![0.0; sums.len()];
+            kept[0] = 1.0;
+            for first in 0..map.len() {
+                let next = |&cell: &usize| Some(map[cell]).filter(|&next| next != first);
+                let cycle = || std::iter::successors(Some(first), next);
+                if cycle().all(|cell| cell >= first) {
+                    let len = cycle().count();
+                    (len..kept.len()).rev().for_each(|size| kept[size] += kept[size - len]);
+                }
+            }
+            sums.iter_mut().zip(kept).for_each(|(sum, kept)| *sum += kept);
+        }
+        sums.into_iter().map(|sum| sum / self.maps.len() as f64).collect()
+    }
+
+    /// No symmetry but the identity has more cycles than this: each cell that moves shares one.
+    pub(crate) fn most_cycles(&self) -> i32 {
+        let fixed = |map: &[usize]| (0..map.len()).filter(|&cell| map[cell] == cell).count();
+        let cycles = self.maps.iter().skip(1).map(|map| (map.len() + fixed(map)) / 2);
+        cycles.max().unwrap_or(0) as i32
+    }
+
     /// The same symmetries, under the same numbers, as permutations of `links`: unordered pairs of
     /// cells, such as walls or segments.
     ///

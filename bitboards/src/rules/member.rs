@@ -38,6 +38,7 @@ impl AnyGame {
 /// A [`Member`] of any game.
 pub(super) trait AnyMember: Batch {
     fn has_own_start(&self) -> bool;
+    fn identity(&self) -> &OnceLock<u128>;
     fn start(self: Arc<Self>) -> Position;
     fn parse(self: Arc<Self>, text: &str) -> Result<Position, Error>;
     fn position(self: Arc<Self>, key: Key) -> Position;
@@ -55,6 +56,8 @@ pub(super) struct Member<G: Game> {
     /// would not all be reachable, and the census would be wrong.
     pub symmetric: bool,
     pub key_bits: u32,
+    /// See [`Rules::owns`](crate::Rules::owns).
+    pub identity: OnceLock<u128>,
     fields: usize,
     cubes: OnceLock<Option<Box<dyn Cubes>>>,
 }
@@ -73,6 +76,7 @@ impl<G: Game> Member<G> {
             endgame: common.endgame,
             symmetric: true,
             key_bits,
+            identity: OnceLock::new(),
             fields,
             cubes: OnceLock::new(),
         };
@@ -195,6 +199,10 @@ fn split<'a>(
 impl<G: Game> AnyMember for Member<G> {
     fn has_own_start(&self) -> bool {
         self.start != self.game.start()
+    }
+
+    fn identity(&self) -> &OnceLock<u128> {
+        &self.identity
     }
 
     fn start(self: Arc<Self>) -> Position {

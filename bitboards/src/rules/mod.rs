@@ -7,6 +7,7 @@
 
 mod batch;
 mod member;
+mod move_list;
 mod position;
 mod survey;
 mod walk;
@@ -59,6 +60,9 @@ impl Rules {
                 help: "Begin from this position",
             });
         }
+        let options = settings.iter().map(|it| format!(" {}={}", it.name, it.value));
+        let name = family.id.to_owned() + &options.collect::<String>();
+        member.identity().get_or_init(|| xxhash_rust::xxh3::xxh3_128(name.as_bytes()));
         Ok(Rules {
             definition: family.into(),
             options: settings.iter().map(GameOption::from).collect(),
@@ -76,10 +80,12 @@ impl Rules {
             start: None,
             endgame: value("endgame").map(|value| value.parse()).transpose()?,
         };
+        let member = text.game.into_member(common)?;
+        member.identity().get_or_init(|| text.meaning);
         Ok(Rules {
             definition,
             settings: Arc::default(),
-            member: text.game.into_member(common)?,
+            member,
             options: text.options.into(),
             meaning: Some(text.meaning),
             compiled: Some(text.compiled),
@@ -171,6 +177,12 @@ impl Rules {
     /// [`Error::Position`] if it is malformed.
     pub fn parse(&self, text: &str) -> Result<Position, Error> {
         self.member.clone().parse(text)
+    }
+
+    /// Whether a position is of these rules, or of equal ones.
+    #[doc(hidden)]
+    pub fn owns(&self, position: &Position) -> bool {
+        self.member.identity().get().copied() == position.identity()
     }
 
     /// The rules as they apply to keys.

@@ -10,6 +10,7 @@ use super::walk::Line;
 use crate::board::Board;
 use crate::error::quote;
 use crate::key::Key;
+use crate::size::SizeBounds;
 use crate::{Advice, Error, Game, Outcome, Side};
 
 /// A position, which knows its rules. It is displayed in the game's notation. Cloning is cheap.
@@ -52,9 +53,10 @@ impl Position {
     /// # Errors
     /// [`Error::Move`], which offers some legal moves, if there is none.
     pub fn find_move(&self, text: &str) -> Result<Move, Error> {
-        let (text, mut moves, case_matters) = (text.trim(), self.moves(), self.0.case_matters());
-        let spelt = in_case(text, case_matters);
-        let named = moves.iter().position(|legal| in_case(&legal.name, case_matters) == spelt);
+        let text = text.trim();
+        let spelt = self.in_case(text);
+        let mut moves = self.moves();
+        let named = moves.iter().position(|legal| self.in_case(&legal.name) == spelt);
         let found = named.or_else(|| {
             let meant = moves.first().and_then(|_| self.0.other_spelling(&spelt))?.to_string();
             moves.iter().position(|legal| legal.to.to_string() == meant)
@@ -62,13 +64,12 @@ impl Position {
         found.map(|index| moves.swap_remove(index)).ok_or_else(|| self.illegal(text))
     }
 
-    /// The position after a list of moves, which may be empty, parted by spaces.
+    /// The position after a list of moves, as [`Position::read_moves`] reads it.
     ///
     /// # Errors
     /// [`Error::Move`] for the first move that is not legal.
     pub fn play(&self, moves: &str) -> Result<Position, Error> {
-        let mut names = self.split_moves(moves).into_iter();
-        names.try_fold(self.clone(), |position, name| Ok(position.find_move(name)?.to))
+        Ok(self.read_moves(moves)?.pop().map_or_else(|| self.clone(), |last| last.to))
     }
 
     /// The single moves of a move list, legal or not.
@@ -119,7 +120,29 @@ impl Position {
         self.outcome().is_none() && self.walk().expand().is_err()
     }
 
-    fn illegal(&self, text: &str) -> Error {
+    /// Whether both sides have won, in a game where play would have ended at the first win.
+    #[doc(hidden)]
+    pub fn is_contradictory(&self) -> bool {
+        self.0.is_contradictory()
+    }
+
+    /// [`Game::size_bounds`].
+    #[doc(hidden)]
+    pub fn size_bounds(&self) -> Option<SizeBounds> {
+        self.0.size_bounds()
+    }
+
+    /// A number that is the same for the positions of equal rules.
+    pub(super) fn identity(&self) -> Option<u128> {
+        self.0.identity()
+    }
+
+    /// A user's text, as the game compares it.
+    pub(super) fn in_case(&self, text: &str) -> String {
+        in_case(text, self.0.case_matters())
+    }
+
+    pub(super) fn illegal(&self, text: &str) -> Error {
         const OFFERED: usize = 16;
         let mut names: Vec<String> = self.moves().into_iter().map(|legal| legal.name).collect();
         names.sort_unstable();
@@ -174,6 +197,9 @@ trait AnyPosition: Send + Sync {
     fn walk(&self) -> Box<dyn Walk>;
     fn advice(&self) -> Vec<(Move, Advice)>;
     fn outcome(&self) -> Option<Outcome>;
+    fn is_contradictory(&self) -> bool;
+    fn size_bounds(&self) -> Option<SizeBounds>;
+    fn identity(&self) -> Option<u128>;
 }
 
 struct Placed<G: Game> {
@@ -262,5 +288,25 @@ impl<G: Game> AnyPosition for Placed<G> {
             return self.member.expand(&self.position, &mut Vec::new());
         }
         self.member.ending(&self.position)
+    }
+
+    fn is_contradictory(&self) -> bool {
+        if G::BOTH_CAN_WIN || self.position == self.member.start {
+            return false;
+        }
+        let Some(Outcome::Won(winner)) = self.member.ending(&self.position) else { return false };
+        let mut text = self.text();
+        text.pop();
+        text.push((!self.side()).letter());
+        let turned = self.member.read(&text);
+        turned.is_ok_and(|it| self.member.ending(&it) == Some(Outcome::Won(!winner)))
+    }
+
+    fn size_bounds(&self) -> Option<SizeBounds> {
+        self.member.game.size_bounds(&self.position)
+    }
+
+    fn identity(&self) -> Option<u128> {
+        self.member.identity.get().copied()
     }
 }

@@ -27,6 +27,12 @@ pub trait Walk: Send {
     /// [`Game::plies_left`] of the current position.
     fn plies_left(&self) -> Option<u32>;
 
+    /// How many of the players' pieces the current position has.
+    fn pieces(&self) -> u32;
+
+    /// The memory that the line takes.
+    fn bytes(&self) -> usize;
+
     /// Plays a move of the last [`Walk::expand`] or [`Walk::survey`] of the current position.
     fn enter(&mut self, played: usize);
 
@@ -50,7 +56,7 @@ pub(super) struct Line<G: Game> {
     earlier: Vec<Frame<G>>,
     /// The children of every position of the line, one position after another.
     pub children: Vec<Child<G>>,
-    bytes: Bytes,
+    hashed: Transcript,
 }
 
 pub(super) struct Frame<G: Game> {
@@ -61,7 +67,13 @@ pub(super) struct Frame<G: Game> {
 impl<G: Game> Line<G> {
     pub fn new(member: Arc<Member<G>>, position: G::Position) -> Self {
         let current = Frame { position, first_child: 0 };
-        Line { member, current, earlier: Vec::new(), children: Vec::new(), bytes: Bytes::default() }
+        Line {
+            member,
+            current,
+            earlier: Vec::new(),
+            children: Vec::new(),
+            hashed: Transcript::default(),
+        }
     }
 
     #[inline(never)]
@@ -72,9 +84,9 @@ impl<G: Game> Line<G> {
 
     #[inline(never)]
     fn hash(&mut self, position: &G::Position) -> u128 {
-        self.bytes.0.clear();
-        position.hash(&mut self.bytes);
-        xxhash_rust::xxh3::xxh3_128(&self.bytes.0)
+        self.hashed.0.clear();
+        position.hash(&mut self.hashed);
+        xxhash_rust::xxh3::xxh3_128(&self.hashed.0)
     }
 }
 
@@ -97,6 +109,14 @@ impl<G: Game> Walk for Line<G> {
 
     fn plies_left(&self) -> Option<u32> {
         self.member.game.plies_left(&self.current.position)
+    }
+
+    fn pieces(&self) -> u32 {
+        self.member.game.pieces(&self.current.position)
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.earlier[..]) + size_of_val(&self.children[..])
     }
 
     fn enter(&mut self, played: usize) {
@@ -128,9 +148,9 @@ impl<G: Game> Walk for Line<G> {
 
 /// Collects what a position feeds to a hasher, since [`Hasher`] itself yields only 64 bits.
 #[derive(Default)]
-struct Bytes(Vec<u8>);
+struct Transcript(Vec<u8>);
 
-impl Hasher for Bytes {
+impl Hasher for Transcript {
     fn write(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }

@@ -8,4 +8,5 @@ mod boxes;
 mod classics;
 mod headline;
 mod lines;
+mod move_lists;
 mod movement;

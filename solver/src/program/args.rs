@@ -58,7 +58,7 @@ pub struct At {
     /// Begin from this position instead of the start
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     position: Option<String>,
-    /// Play these moves first, parted by spaces
+    /// Play these moves first, with spaces or commas between them
     #[arg(long, value_name = "\"M M ...\"")]
     moves: Option<String>,
 }
@@ -72,10 +72,7 @@ impl At {
     /// Where the moves begin, and the moves.
     pub fn line(&self, rules: &Rules) -> Result<(Position, Vec<Move>)> {
         let origin = self.position.as_ref().map_or(Ok(rules.start()), |text| rules.parse(text))?;
-        let mut played: Vec<Move> = Vec::new();
-        for name in origin.split_moves(self.moves.as_deref().unwrap_or_default()) {
-            played.push(played.last().map_or(&origin, |last| &last.to).find_move(name)?);
-        }
+        let played = origin.read_moves(self.moves.as_deref().unwrap_or_default())?;
         Ok((origin, played))
     }
 }

@@ -1,8 +1,9 @@
 //! Beeline (1984): lay two-coloured tiles to link the board's sides or to ring the enemy.
 
 use crate::board::{Board, Piece};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Hexagon, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("beeline-1984", "Beeline (1984)", Beeline::build)
     .credit("John Brassell, 1984")
@@ -139,12 +140,10 @@ impl Game for Beeline {
 
     const CAN_BLOCK: bool = false;
 
+    stones_methods!(side, images, keys(bitmaps hexagon.area()));
+
     fn start(&self) -> Position {
         Position::default()
-    }
-
-    fn side(&self, position: &Position) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
@@ -183,14 +182,6 @@ impl Game for Beeline {
         Ok(Position::from_letters(&self.hexagon.read_letters(fields[0], ".xo")?, side))
     }
 
-    fn pack(&self, position: &Position, key: &mut KeyWriter) {
-        position.pack(self.hexagon.area(), key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Position {
-        Position::unpack(self.hexagon.area(), key)
-    }
-
     fn board(&self, position: &Position) -> Board {
         self.hexagon.board(|cell, spot| spot.holding(position.owner(cell).map(Piece::of)))
     }
@@ -201,9 +192,5 @@ impl Game for Beeline {
 
     fn plies_left(&self, position: &Position) -> Option<u32> {
         Some((self.hexagon.area() as u32 - position.occupied().count()) / 3)
-    }
-
-    fn images(&self, position: &Position, each: impl FnMut(Position)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 }

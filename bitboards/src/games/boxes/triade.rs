@@ -15,8 +15,9 @@
 
 use crate::board::{At, Board, Piece, Shape, Spot};
 use crate::games::score::Komi;
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Direction, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("triade", "Triade", Triade::build)
     .credit("Designer uncredited, Pergioco, July 1981")
@@ -144,12 +145,10 @@ impl Game for Triade {
 
     const CAN_BLOCK: bool = false;
 
+    stones_methods!(side, pieces, images, keys(bitmaps segments.len()));
+
     fn start(&self) -> Position {
         Position::default()
-    }
-
-    fn side(&self, position: &Position) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
@@ -188,14 +187,6 @@ impl Game for Triade {
         Ok(Position::from_letters(&letters, side))
     }
 
-    fn pack(&self, position: &Position, key: &mut KeyWriter) {
-        position.pack(self.segments.len(), key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Position {
-        Position::unpack(self.segments.len(), key)
-    }
-
     fn board(&self, position: &Position) -> Board {
         let dot = |point| Spot::new("", self.points.at(point), Shape::Point);
         let stroke = |segment| {
@@ -210,15 +201,7 @@ impl Game for Triade {
             .note("score", self.komi.describe(x - o))
     }
 
-    fn pieces(&self, position: &Position) -> u32 {
-        position.occupied().count()
-    }
-
     fn plies_left(&self, position: &Position) -> Option<u32> {
         Some(self.undrawn(position).count())
-    }
-
-    fn images(&self, position: &Position, each: impl FnMut(Position)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 }

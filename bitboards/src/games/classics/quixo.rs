@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use crate::board::Board;
-use crate::cubes::{Cubes, OwnerCubes, Owners, Sketch};
+use crate::cubes::{CubeBuilder, Cubes, OwnerCubes, Owners};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Slide, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("quixo", "Quixo", Quixo::build)
     .credit("Thierry Chapeau, Gigamic, 1995")
@@ -54,12 +55,10 @@ impl Game for Quixo {
     /// A side that owns the whole edge has a line.
     const CAN_BLOCK: bool = false;
 
+    stones_methods!(side, pieces, images, write(on grid), keys(bitmaps grid.area()));
+
     fn start(&self) -> Stones {
         Stones::default()
-    }
-
-    fn side(&self, position: &Stones) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones) -> Option<Outcome> {
@@ -84,32 +83,12 @@ impl Game for Quixo {
         format!("{}-{}", self.grid.name(exit), self.grid.name(entry))
     }
 
-    fn write(&self, position: &Stones, out: &mut String) {
-        position.write(self.grid, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones, Error> {
         Stones::read(self.grid, fields[0], side, u32::MAX)
     }
 
-    fn pack(&self, position: &Stones, key: &mut KeyWriter) {
-        position.pack(self.grid.area(), key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Stones {
-        Stones::unpack(self.grid.area(), key)
-    }
-
     fn board(&self, position: &Stones) -> Board {
         position.board(self.grid)
-    }
-
-    fn pieces(&self, position: &Stones) -> u32 {
-        position.occupied().count()
-    }
-
-    fn images(&self, position: &Stones, each: impl FnMut(Stones)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
@@ -127,7 +106,7 @@ impl Owners for Quixo {
         0..=pieces
     }
 
-    fn describe(&self, cube: &mut Sketch) {
+    fn describe(&self, cube: &mut CubeBuilder) {
         cube.ends(&self.lines, true);
         cube.ends(&self.lines, false);
         for slide in &self.slides {

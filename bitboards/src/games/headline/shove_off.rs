@@ -3,9 +3,10 @@
 use std::ops::RangeInclusive;
 
 use crate::board::{Board, Shape, Spot};
-use crate::cubes::{Cubes, OwnerCubes, Owners, Sketch};
+use crate::cubes::{CubeBuilder, Cubes, OwnerCubes, Owners};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Slide, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("shove-off", "Shove Off", ShoveOff::build)
     .credit("Hank Atkins, Ideal, 1984")
@@ -102,12 +103,10 @@ impl Game for ShoveOff {
     type Position = Stones;
     type Move = usize;
 
+    stones_methods!(side, pieces, images, write(on grid), keys(bitmaps grid.area()));
+
     fn start(&self) -> Stones {
         Stones::default()
-    }
-
-    fn side(&self, position: &Stones) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones) -> Option<Outcome> {
@@ -133,20 +132,8 @@ impl Game for ShoveOff {
         name(self.grid, &self.pushes[push])
     }
 
-    fn write(&self, position: &Stones, out: &mut String) {
-        position.write(self.grid, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones, Error> {
         Stones::read(self.grid, fields[0], side, self.pieces)
-    }
-
-    fn pack(&self, position: &Stones, key: &mut KeyWriter) {
-        position.pack(self.grid.area(), key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Stones {
-        Stones::unpack(self.grid.area(), key)
     }
 
     fn board(&self, position: &Stones) -> Board {
@@ -159,14 +146,6 @@ impl Game for ShoveOff {
         }));
         let [x, o] = position.of.map(|pieces| self.pieces.saturating_sub(pieces.count()));
         board.note("in hand", format!("x {x}, o {o}"))
-    }
-
-    fn pieces(&self, position: &Stones) -> u32 {
-        position.occupied().count()
-    }
-
-    fn images(&self, position: &Stones, each: impl FnMut(Stones)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
@@ -184,7 +163,7 @@ impl Owners for ShoveOff {
         pieces.saturating_sub(self.pieces)..=pieces.min(self.pieces)
     }
 
-    fn describe(&self, cube: &mut Sketch) {
+    fn describe(&self, cube: &mut CubeBuilder) {
         let first_is_gift = self.gift_wins && !self.pusher_wins_both;
         for is_gift in [first_is_gift, !first_is_gift] {
             if self.gift_wins || !is_gift {

@@ -2,6 +2,7 @@
 
 use crate::board::{Board, Piece, Shape, Spot};
 use crate::games::score::{joined, read_number};
+use crate::size::SizeBounds;
 use crate::{
     Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Score, Side,
 };
@@ -170,6 +171,20 @@ impl Game for Nim {
         for order in &self.symmetries {
             each(Position { heaps: order.map(|heap| position.heaps[heap]), ..*position });
         }
+    }
+
+    /// All smaller heaps, with one side to move or either.
+    fn size_bounds(&self, position: &Position) -> Option<SizeBounds> {
+        let heaps = &position.heaps[..self.heaps.len()];
+        let boards: f64 = heaps.iter().map(|&pegs| f64::from(pegs + 1)).product();
+        let is_repeated = |&&pegs: &&u32| heaps.iter().filter(|&&it| it == pegs).count() > 1;
+        let least_repeated = heaps.iter().filter(is_repeated).min().copied().unwrap_or(0);
+        Some(SizeBounds {
+            fewest: boards,
+            most: 2.0 * boards,
+            most_symmetric: 2.0 * boards / f64::from(least_repeated + 1),
+            mean_moves: f64::from(self.pieces(position)) / 2.0,
+        })
     }
 
     fn plies_left(&self, position: &Position) -> Option<u32> {

@@ -1,8 +1,10 @@
 //! Push: shove counters in from the border, straight or slantwise, to make five in a row.
 
 use crate::board::{At, Board, Shape, Spot};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Direction, Grid, Runs, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::size::SizeBounds;
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("push", "Push", Push::build)
     .credit("Steve Bateman, 1995")
@@ -105,12 +107,10 @@ impl Game for Push {
 
     const CAN_BLOCK: bool = false;
 
+    stones_methods!(side, pieces, images, write(on grid), keys(bitmaps grid.area()));
+
     fn start(&self) -> Position {
         Stones::default()
-    }
-
-    fn side(&self, position: &Position) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
@@ -125,20 +125,18 @@ impl Game for Push {
         self.lanes[lane].name(self.grid)
     }
 
-    fn write(&self, position: &Position, out: &mut String) {
-        position.write(self.grid, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Position, Error> {
         Stones::read(self.grid, fields[0], side, u32::MAX)
     }
 
-    fn pack(&self, position: &Position, key: &mut KeyWriter) {
-        position.pack(self.grid.area(), key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Position {
-        Stones::unpack(self.grid.area(), key)
+    /// Every board, with either side to move.
+    fn size_bounds(&self, _: &Position) -> Option<SizeBounds> {
+        Some(SizeBounds {
+            fewest: 1.0,
+            most: 2.0 * 3f64.powi(self.grid.area() as i32),
+            most_symmetric: 2.0 * 3f64.powi(self.symmetries.most_cycles()),
+            mean_moves: self.lanes.len() as f64,
+        })
     }
 
     fn board(&self, position: &Position) -> Board {
@@ -148,13 +146,5 @@ impl Game for Push {
             Spot::new(lane.name(self.grid), lane.arrow(self.grid), Shape::Arrow(lane.direction))
         }));
         board
-    }
-
-    fn pieces(&self, position: &Position) -> u32 {
-        position.occupied().count()
-    }
-
-    fn images(&self, position: &Position, each: impl FnMut(Position)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 }

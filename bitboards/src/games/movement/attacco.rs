@@ -3,8 +3,9 @@
 use super::chains::{Chain, Course, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Diagram, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("attacco", "Attacco", Attacco::build)
     .credit("George Howard Monks, Adolf Sala, about 1900")
@@ -97,12 +98,12 @@ impl Game for Attacco {
     type Position = Stones<3>;
     type Move = Chain<3>;
 
+    const BOTH_CAN_WIN: bool = false;
+
+    stones_methods!(side, pieces, images, write(on_diagram diagram), keys(sparse men));
+
     fn start(&self) -> Stones<3> {
         Stones::new(Side::X, self.diagram.marked("x"), self.diagram.marked("o"))
-    }
-
-    fn side(&self, position: &Stones<3>) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones<3>) -> Option<Outcome> {
@@ -130,10 +131,6 @@ impl Game for Attacco {
         self.course(position).follow(&self.diagram, text, position)
     }
 
-    fn write(&self, position: &Stones<3>, out: &mut String) {
-        self.diagram.write_stones(position, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<3>, Error> {
         let position = self.diagram.read_stones(fields[0], side, [self.men.most; 2])?;
         for side in Side::BOTH {
@@ -143,27 +140,11 @@ impl Game for Attacco {
         Ok(position)
     }
 
-    fn pack(&self, position: &Stones<3>, key: &mut KeyWriter) {
-        self.men.pack_stones(position, key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Stones<3> {
-        self.men.unpack_stones(key)
-    }
-
     fn board(&self, position: &Stones<3>) -> Board {
         self.diagram.board(Shape::Square, |cell, spot| {
             let keeper = Side::BOTH.into_iter().find(|&side| self.strongholds[side].has(cell));
             spot.shaded(keeper.map_or(Shade::Plain, Shade::Of))
                 .holding(position.owner(cell).map(Piece::of))
         })
-    }
-
-    fn pieces(&self, position: &Stones<3>) -> u32 {
-        position.occupied().count()
-    }
-
-    fn images(&self, position: &Stones<3>, each: impl FnMut(Stones<3>)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 }

@@ -3,8 +3,9 @@
 use super::chains::{Chain, Course, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Diagram, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("conspirateurs", "Les Conspirateurs", build)
     .credit("Anonymous, France, perhaps late 18th century; described by R. C. Bell")
@@ -104,12 +105,12 @@ impl<const N: usize> Game for Conspirateurs<N> {
     /// The man's origin, unless it is dropped, and its last cell.
     type Move = (Option<usize>, usize);
 
+    const BOTH_CAN_WIN: bool = false;
+
+    stones_methods!(side, pieces, images, write(on_diagram diagram), keys(sparse men));
+
     fn start(&self) -> Stones<N> {
         Stones::default()
-    }
-
-    fn side(&self, position: &Stones<N>) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones<N>) -> Option<Outcome> {
@@ -141,10 +142,6 @@ impl<const N: usize> Game for Conspirateurs<N> {
         from.map_or_else(String::new, |from| self.diagram.name(from) + "-") + &self.diagram.name(to)
     }
 
-    fn write(&self, position: &Stones<N>, out: &mut String) {
-        self.diagram.write_stones(position, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<N>, Error> {
         let position = self.diagram.read_stones(fields[0], side, [self.men.most; 2])?;
         if self.is_dropping(&position) {
@@ -160,14 +157,6 @@ impl<const N: usize> Game for Conspirateurs<N> {
         Ok(position)
     }
 
-    fn pack(&self, position: &Stones<N>, key: &mut KeyWriter) {
-        self.men.pack_stones(position, key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Stones<N> {
-        self.men.unpack_stones(key)
-    }
-
     fn board(&self, position: &Stones<N>) -> Board {
         let board = self.diagram.board(Shape::Square, |cell, spot| {
             let spot = match self.diagram.letter(cell) {
@@ -181,13 +170,5 @@ impl<const N: usize> Game for Conspirateurs<N> {
             [0, 0] => board,
             [x, o] => board.note("in hand", format!("x {x}, o {o}")),
         }
-    }
-
-    fn pieces(&self, position: &Stones<N>) -> u32 {
-        position.occupied().count()
-    }
-
-    fn images(&self, position: &Stones<N>, each: impl FnMut(Stones<N>)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 }

@@ -3,6 +3,7 @@
 use super::chains::{Chain, Course, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Diagram, Direction, Stones};
 use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
@@ -152,12 +153,10 @@ impl Game for Hunt {
     type Position = Stones<2>;
     type Move = Chain<2>;
 
+    stones_methods!(side, pieces, write(on_diagram diagram));
+
     fn start(&self) -> Stones<2> {
         Stones::new(MICE, self.diagram.marked("m"), self.diagram.marked("C"))
-    }
-
-    fn side(&self, position: &Stones<2>) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones<2>) -> Option<Outcome> {
@@ -195,10 +194,6 @@ impl Game for Hunt {
             .filter(|_| position.side == CATS)
     }
 
-    fn write(&self, position: &Stones<2>, out: &mut String) {
-        self.diagram.write_stones(position, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<2>, Error> {
         let position = self.diagram.read_stones(fields[0], side, self.animals.map(|a| a.most))?;
         self.diagram.forbid(position.of[MICE] & self.trap, "a mouse")?;
@@ -229,9 +224,5 @@ impl Game for Hunt {
             spot.holding(position.owner(cell).map(Piece::of))
         });
         Board { lines: self.diagram.lines(&self.neighbours), ..board }
-    }
-
-    fn pieces(&self, position: &Stones<2>) -> u32 {
-        position.occupied().count()
     }
 }

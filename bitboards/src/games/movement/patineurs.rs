@@ -4,8 +4,9 @@ use super::distinct::distinct;
 use super::sparse::Sparse;
 use super::spelling::spelt;
 use crate::board::{At, Board, Piece, Shape, Spot};
+use crate::games::stones::stones_methods;
 use crate::geometry::{Diagram, Direction, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("patineurs", "Jeux de Patineurs", build)
     .credit("Author unknown; an undated French print")
@@ -175,12 +176,10 @@ impl<const N: usize> Game for Patineurs<N> {
     /// Some skater always stands next to an empty point or an enemy.
     const CAN_BLOCK: bool = false;
 
+    stones_methods!(side, pieces, images, write(on_diagram rink.diagram), keys(sparse skaters));
+
     fn start(&self) -> Stones<N> {
         Stones::new(Side::X, self.rink.diagram.marked("x"), self.rink.diagram.marked("o"))
-    }
-
-    fn side(&self, position: &Stones<N>) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones<N>) -> Option<Outcome> {
@@ -208,20 +207,8 @@ impl<const N: usize> Game for Patineurs<N> {
         spelt(self, position, text, |each| self.glides(position, each))
     }
 
-    fn write(&self, position: &Stones<N>, out: &mut String) {
-        self.rink.diagram.write_stones(position, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<N>, Error> {
         self.rink.diagram.read_stones(fields[0], side, [self.skaters.most; 2])
-    }
-
-    fn pack(&self, position: &Stones<N>, key: &mut KeyWriter) {
-        self.skaters.pack_stones(position, key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Stones<N> {
-        self.skaters.unpack_stones(key)
     }
 
     fn board(&self, position: &Stones<N>) -> Board {
@@ -232,13 +219,5 @@ impl<const N: usize> Game for Patineurs<N> {
         };
         let spots = (0..rink.diagram.len()).map(spot).collect();
         Board { spots, lines: rink.lines(), labels: rink.grid.labels(2), ..Board::default() }
-    }
-
-    fn pieces(&self, position: &Stones<N>) -> u32 {
-        position.occupied().count()
-    }
-
-    fn images(&self, position: &Stones<N>, each: impl FnMut(Stones<N>)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
     }
 }

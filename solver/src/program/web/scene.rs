@@ -10,12 +10,11 @@ use super::refusal::{Refusal, Result};
 /// The position after `ply` of the `moves`, or after all of them.
 pub fn board(call: &Call) -> Result {
     let mut position = call.origin(&call.rules()?)?;
-    let names = position.split_moves(call.text("moves").unwrap_or_default());
-    let ply = call.optional("ply")?.unwrap_or(names.len());
+    let moves = position.read_moves(call.text("moves").unwrap_or_default())?;
+    let ply = call.optional("ply")?.unwrap_or(moves.len());
     let (mut played, mut shown) = (Vec::new(), (ply == 0).then(|| position.clone()));
     let mut last = Vec::new();
-    for name in names {
-        let legal = position.find_move(name)?;
+    for legal in moves {
         let board = position.board();
         played.push(entry(&legal.name, position.side(), &board));
         position = legal.to;

@@ -21,6 +21,7 @@ use lattice::Lattice;
 use crate::board::Board;
 use crate::games::score::{Komi, pack_lead, read_number, unpack_lead, write_number};
 use crate::geometry::{Cells, Symmetries};
+use crate::size::SizeBounds;
 use crate::{AnyGame, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 
 /// The words that hold the places of the largest boards.
@@ -148,6 +149,23 @@ impl<const N: usize> Game for Fences<N> {
 
     fn pieces(&self, position: &Position<N>) -> u32 {
         self.places() as u32 - position.open.count()
+    }
+
+    /// Every set of places, with either side to move and any share of the points that it scores.
+    fn size_bounds(&self, position: &Position<N>) -> Option<SizeBounds> {
+        let open = f64::from(position.open.count());
+        let expected = |&(places, points): &Fence<N>| match (places & position.open).count() {
+            0 => 0.0,
+            gaps => f64::from(points.abs()) / f64::from(gaps).exp2(),
+        };
+        let leads = 1.0 + self.fences.iter().map(expected).sum::<f64>();
+        let symmetric_sets = f64::from(self.symmetries.most_cycles()).exp2();
+        Some(SizeBounds {
+            fewest: if self.must_take { 1.0 } else { open.exp2() },
+            most: 2.0 * leads * open.exp2(),
+            most_symmetric: 2.0 * f64::from(self.points + 1) * symmetric_sets,
+            mean_moves: open / 2.0,
+        })
     }
 
     fn plies_left(&self, position: &Position<N>) -> Option<u32> {

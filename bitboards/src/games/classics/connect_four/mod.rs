@@ -4,7 +4,9 @@ mod columns;
 mod tactics;
 
 use crate::board::Board;
+use crate::cubes::choose;
 use crate::geometry::{Grid, Stones};
+use crate::size::SizeBounds;
 use crate::{Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 use columns::{Word, cells_where, has_row};
 
@@ -96,6 +98,7 @@ impl<W: Word> Game for ConnectFour<W> {
     type Move = W;
 
     const CAN_BLOCK: bool = false;
+    const BOTH_CAN_WIN: bool = false;
 
     fn start(&self) -> Position<W> {
         Position { mine: W::zero(), occupied: W::zero(), side: Side::X }
@@ -191,6 +194,27 @@ impl<W: Word> Game for ConnectFour<W> {
         } else {
             vec![word]
         }
+    }
+
+    /// Every way to stack the right numbers of pieces.
+    fn size_bounds(&self, position: &Position<W>) -> Option<SizeBounds> {
+        // For each number of pieces, the ways to share them among the columns so far.
+        let mut heights = vec![1.0];
+        for _ in 0..self.grid.width() {
+            let ways = |pieces: usize| {
+                let before = heights.iter().take(pieces + 1);
+                before.skip(pieces.saturating_sub(self.grid.height())).sum::<f64>()
+            };
+            heights = (0..heights.len() + self.grid.height()).map(ways).collect();
+        }
+        let boards = (0..).zip(heights).map(|(pieces, ways)| ways * choose(pieces, pieces / 2));
+        let half_bits = (self.grid.height() + 1) * self.grid.width().div_ceil(2);
+        (*position == self.start()).then(|| SizeBounds {
+            fewest: 1.0,
+            most: boards.sum(),
+            most_symmetric: (half_bits as f64).exp2(),
+            mean_moves: self.grid.width() as f64,
+        })
     }
 
     fn plies_left(&self, position: &Position<W>) -> Option<u32> {

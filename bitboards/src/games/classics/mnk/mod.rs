@@ -3,8 +3,11 @@
 mod tactics;
 
 use crate::board::Board;
+use crate::cubes::choose;
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Runs, Stones, Symmetries};
-use crate::{Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::size::SizeBounds;
+use crate::{Advice, AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = family("mnk", "m,n,k-game", |options| {
     let preset = options.choice("preset", &PRESETS, "A game that sets the other defaults")?;
@@ -124,13 +127,12 @@ impl<const N: usize> Game for Mnk<N> {
     type Move = usize;
 
     const CAN_BLOCK: bool = false;
+    const BOTH_CAN_WIN: bool = false;
+
+    stones_methods!(side, pieces, images, write(on grid), keys(bitmaps grid.area()));
 
     fn start(&self) -> Stones<N> {
         Stones::default()
-    }
-
-    fn side(&self, position: &Stones<N>) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones<N>) -> Option<Outcome> {
@@ -153,20 +155,8 @@ impl<const N: usize> Game for Mnk<N> {
         self.grid.name(cell)
     }
 
-    fn write(&self, position: &Stones<N>, out: &mut String) {
-        position.write(self.grid, out);
-    }
-
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<N>, Error> {
         Stones::read(self.grid, fields[0], side, self.supply)
-    }
-
-    fn pack(&self, position: &Stones<N>, key: &mut KeyWriter) {
-        position.pack(self.grid.area(), key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Stones<N> {
-        Stones::unpack(self.grid.area(), key)
     }
 
     fn board(&self, position: &Stones<N>) -> Board {
@@ -175,12 +165,19 @@ impl<const N: usize> Game for Mnk<N> {
         if self.supply == u32::MAX { board } else { board.note("in hand", format!("x {x}, o {o}")) }
     }
 
-    fn pieces(&self, position: &Stones<N>) -> u32 {
-        position.occupied().count()
-    }
-
-    fn images(&self, position: &Stones<N>, each: impl FnMut(Stones<N>)) {
-        self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
+    /// Every board with the right numbers of pieces, which all arise until a row can be complete.
+    fn size_bounds(&self, position: &Stones<N>) -> Option<SizeBounds> {
+        let area = self.grid.area() as u32;
+        let boards = |pieces| choose(area, pieces) * choose(pieces, pieces / 2);
+        let up_to = |most: u32| 0..=most.min(area).min(self.supply.saturating_mul(2));
+        let most = up_to(area).map(boards).sum();
+        let moves: f64 = up_to(area).map(|pieces| boards(pieces) * f64::from(area - pieces)).sum();
+        (*position == self.start()).then(|| SizeBounds {
+            fewest: up_to(2 * self.line - 1).map(boards).sum(),
+            most,
+            most_symmetric: 3f64.powi(self.symmetries.most_cycles()),
+            mean_moves: moves / most,
+        })
     }
 
     fn plies_left(&self, position: &Stones<N>) -> Option<u32> {

@@ -14,8 +14,9 @@ mod cubes;
 
 use crate::board::{Board, Piece, Shade, Shape, Spot};
 use crate::cubes::Cubes;
+use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Stones};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("oies", "Jeux des Oies de Mathurin", Oies::build)
     .credit("Traditional, France")
@@ -136,12 +137,12 @@ impl Game for Oies {
     type Position = Stones;
     type Move = Turn;
 
+    const BOTH_CAN_WIN: bool = false;
+
+    stones_methods!(side, keys(bitmaps cells.len()));
+
     fn start(&self) -> Stones {
         Stones::new(Side::X, self.full(), self.full())
-    }
-
-    fn side(&self, position: &Stones) -> Side {
-        position.side
     }
 
     fn outcome(&self, position: &Stones) -> Option<Outcome> {
@@ -184,14 +185,6 @@ impl Game for Oies {
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones, Error> {
         let of = [self.read_board(fields[0], Side::X)?, self.read_board(fields[1], Side::O)?];
         Ok(Stones { of, side })
-    }
-
-    fn pack(&self, position: &Stones, key: &mut KeyWriter) {
-        position.pack(self.cells.len(), key);
-    }
-
-    fn unpack(&self, key: &mut KeyReader) -> Stones {
-        Stones::unpack(self.cells.len(), key)
     }
 
     /// The boards lie side by side, and only the mover's holes have names.

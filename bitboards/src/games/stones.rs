@@ -1,0 +1,61 @@
+//! What all games on [`Stones`](crate::geometry::Stones) do alike.
+
+/// Implements the listed methods of [`Game`](crate::Game) by passing them on.
+///
+/// | Item | Needs |
+/// |---|---|
+/// | `side`, `pieces` | |
+/// | `images` | a field `symmetries` |
+/// | `write(on grid)`, `write(on_diagram diagram)` | the field with the board |
+/// | `keys(bitmaps grid.area())` | the number of cells |
+/// | `keys(sparse men)` | a field that packs few pieces |
+macro_rules! stones_methods {
+    ($($method:ident $(($($how:tt)+))?),+ $(,)?) => {
+        $(stones_methods!(@$method $($($how)+)?);)+
+    };
+    (@side) => {
+        fn side(&self, position: &Self::Position) -> $crate::Side {
+            position.side
+        }
+    };
+    (@pieces) => {
+        fn pieces(&self, position: &Self::Position) -> u32 {
+            position.occupied().count()
+        }
+    };
+    (@images) => {
+        fn images(&self, position: &Self::Position, each: impl FnMut(Self::Position)) {
+            self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
+        }
+    };
+    (@write on $($grid:tt)+) => {
+        fn write(&self, position: &Self::Position, out: &mut String) {
+            position.write(self.$($grid)+, out);
+        }
+    };
+    (@write on_diagram $($diagram:tt)+) => {
+        fn write(&self, position: &Self::Position, out: &mut String) {
+            self.$($diagram)+.write_stones(position, out);
+        }
+    };
+    (@keys bitmaps $($cells:tt)+) => {
+        fn pack(&self, position: &Self::Position, key: &mut $crate::KeyWriter) {
+            position.pack(self.$($cells)+, key);
+        }
+
+        fn unpack(&self, key: &mut $crate::KeyReader) -> Self::Position {
+            $crate::geometry::Stones::unpack(self.$($cells)+, key)
+        }
+    };
+    (@keys sparse $packer:ident) => {
+        fn pack(&self, position: &Self::Position, key: &mut $crate::KeyWriter) {
+            self.$packer.pack_stones(position, key);
+        }
+
+        fn unpack(&self, key: &mut $crate::KeyReader) -> Self::Position {
+            self.$packer.unpack_stones(key)
+        }
+    };
+}
+
+pub(super) use stones_methods;
