@@ -5,12 +5,10 @@ use std::{fs, io};
 
 use kalmar_bitboards::Rules;
 
-use crate::table::lock;
+use crate::table::{lock, lock_if_free, table_of_leftover};
 use crate::{Bytes, Error, Progress, Result, Solver, Table};
 
 const EXTENSION: &str = ".kalmar";
-/// What an interrupted solve may leave beside its table.
-const LEFTOVERS: [&str; 4] = [".partial", ".resume", ".resume.new", ".lock"];
 /// Leaves room for a hash and the extensions within any file system's limit.
 const LONGEST_STEM: usize = 100;
 
@@ -157,16 +155,12 @@ impl Store {
     /// Deletes one of its files.
     ///
     /// # Errors
-    /// If a running solve is using the file, or the system refuses.
+    /// If a running solve is using the file, or may be, or the system refuses.
     pub fn remove(&self, file: &Stored) -> Result<()> {
-        let is_held = |extension| {
-            let opened = fs::File::open(file.table.with_added_extension(extension));
-            opened.is_ok_and(|it| matches!(it.try_lock(), Err(fs::TryLockError::WouldBlock)))
-        };
-        if file.is_unfinished() && (is_held("lock") || is_held("partial")) {
-            let busy = io::Error::new(io::ErrorKind::ResourceBusy, "a running solve is using it");
-            return Err(Error::io(&file.path)(busy));
-        }
+        // The locks are held until the file is gone, so that no solve begins meanwhile.
+        let guards = if file.is_unfinished() { &["lock", "partial"][..] } else { &[] };
+        let locks = guards.iter().map(|it| lock_if_free(&file.table.with_added_extension(it)));
+        let _locks = locks.collect::<io::Result<Vec<_>>>().map_err(Error::io(&file.path))?;
         fs::remove_file(&file.path).map_err(Error::io(&file.path))
     }
 }
@@ -177,11 +171,10 @@ fn at_least(solver: Solver, needs: Needs) -> Solver {
 
 fn stored(path: PathBuf) -> Option<Stored> {
     let size = Bytes(path.metadata().ok().filter(fs::Metadata::is_file)?.len());
-    let name = path.file_name()?.to_string_lossy().into_owned();
-    let of_table = |suffix| name.strip_suffix(suffix).filter(|rest| rest.ends_with(EXTENSION));
-    let table = match LEFTOVERS.into_iter().find_map(of_table) {
-        Some(table) => path.with_file_name(table),
-        None if name.ends_with(EXTENSION) || Table::is_table(&path) => path.clone(),
+    let is_named_as_table = |path: &PathBuf| path.to_string_lossy().ends_with(EXTENSION);
+    let table = match table_of_leftover(&path).filter(is_named_as_table) {
+        Some(table) => table,
+        None if is_named_as_table(&path) || Table::is_table(&path) => path.clone(),
         None => return None,
     };
     Some(Stored { path, size, table })

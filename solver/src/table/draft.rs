@@ -2,17 +2,21 @@
 //!
 //! Frames go to `TABLE.partial`, which is renamed over `TABLE` once it is whole and synced. A lock
 //! on that file makes two solves of one table take turns. At a checkpoint the engine's state goes
-//! to `TABLE.resume`, and a later solve of the same game carries on from there.
+//! to `TABLE.resume`, and a later solve of the same kind carries on from there.
+//!
+//! Only a finished table discards a checkpoint. A solve that finds one of another kind, say of the
+//! other engine or without depths, leaves it alone and works in a [`Slot`] of its own.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use kalmar_bitboards::Rules;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
+use super::files::{self, Slot, followed, lock, rename_durably};
 use super::format::{self, Extent, Frame, Header, Record, Source};
 use super::{Census, Summary, Table};
 use crate::{Bytes, Error, Progress, Result, Verdict};
@@ -29,7 +33,8 @@ pub(crate) struct Contents {
 
 #[derive(Serialize, Deserialize)]
 struct Checkpoint<State> {
-    summary: Summary,
+    /// As plain JSON, so that another release's checkpoint is still recognised as one.
+    summary: serde_json::Value,
     len: u64,
     checksum: u32,
     state: State,
@@ -37,8 +42,10 @@ struct Checkpoint<State> {
 
 pub(crate) struct Draft {
     target: PathBuf,
+    /// The first slot's partial file, whose lock is the right to write in any slot.
+    _turn: File,
+    slot: Slot,
     partial: Source,
-    resume_path: PathBuf,
     summary: Summary,
     /// Of all of the partial file, so that a resumed solve builds on nothing damaged.
     checksum: crc32fast::Hasher,
@@ -51,15 +58,24 @@ impl Draft {
     /// [`Draft::resume`] before anything else.
     pub fn open(target: &Path, summary: Summary, progress: &dyn Progress) -> Result<Draft> {
         let target = followed(target);
-        let (path, resume_path) = (beside(&target, "partial"), beside(&target, "resume"));
         check_replaceable(&target)?;
-        check_replaceable(&path)?;
-        let file = lock(&path, progress)?;
-        let len = file.metadata().map_err(Error::io(&path))?.len();
+        let first = Slot::first(&target);
+        let mut partial = open_partial(&first, progress)?;
+        let turn = partial.file.try_clone().map_err(Error::io(&first.partial))?;
+
+        let kind = serde_json::json!(summary);
+        let own = Slot::tagged(&target, crc32fast::hash(kind.to_string().as_bytes()));
+        let is_taken = read_checkpoint::<IgnoredAny>(&first)?.is_some_and(|it| it.summary != kind);
+        let mut slot = first;
+        if is_taken || own.resume.exists() {
+            partial = open_partial(&own, progress)?;
+            slot = own;
+        }
         Ok(Draft {
             target,
-            partial: Source { file, path, len },
-            resume_path,
+            _turn: turn,
+            slot,
+            partial,
             summary,
             checksum: crc32fast::Hasher::new(),
             checkpointed: Instant::now(),
@@ -68,39 +84,41 @@ impl Draft {
     }
 
     /// The state of the last checkpoint of this same solve, with the frames that it had written.
-    /// If there is none, the draft begins afresh.
+    /// If there is none, or it is damaged, the draft begins afresh.
     pub fn resume<State: DeserializeOwned>(&mut self) -> Result<Option<State>> {
-        let saved = fs::read(&self.resume_path).unwrap_or_default();
-        let intact = saved.split_last_chunk().filter(|(json, crc)| **crc == crc_of(json));
-        let checkpoint = intact.and_then(|(json, _)| serde_json::from_slice(json).ok());
-        let usable = |it: &Checkpoint<State>| {
-            it.summary == self.summary && self.partial.checksum(0, it.len).ok() == Some(it.checksum)
-        };
-        let Some(Checkpoint { len, checksum, state, .. }) = checkpoint.filter(usable) else {
-            return self.restart().map(|()| None);
-        };
-        self.cut_to(len)?;
-        self.checksum = crc32fast::Hasher::new_with_initial(checksum);
-        Ok(Some(state))
+        if let Some(Checkpoint { summary, len, checksum, state }) = read_checkpoint(&self.slot)?
+            && summary == serde_json::json!(self.summary)
+            && len <= self.partial.len
+            && self.partial.checksum(0, len)? == checksum
+        {
+            self.cut_to(len)?;
+            self.checksum = crc32fast::Hasher::new_with_initial(checksum);
+            return Ok(Some(state));
+        }
+        self.clear()?;
+        Ok(None)
     }
 
-    /// Forgets the checkpoint and every frame.
-    pub fn restart(&mut self) -> Result<()> {
-        self.remove_checkpoint();
-        self.cut_to(0)?;
-        self.checksum.reset();
-        self.write(&format::preamble())
+    /// Forgets every frame, for an engine whose checkpoints are no part of its table. The last
+    /// checkpoint stays until the table is finished, if the disk has room for `size` more.
+    pub fn restart(&mut self, size: Bytes) -> Result<()> {
+        let has_room = files::free_space(&self.partial.path).is_none_or(|free| free / 2 > size.0);
+        if has_room && self.slot.resume.exists() {
+            self.slot = Slot::tagged(&self.target, 0);
+            self.partial = open_partial(&self.slot, &())?;
+        }
+        self.clear()
     }
 
     /// Fails unless the disk has room for a table of this size.
     pub fn reserve(&self, size: Bytes) -> Result<()> {
         // A file system that does not tell its free space will still refuse a write.
-        let free = fs4::available_space(&self.partial.path).unwrap_or(u64::MAX);
+        let free = files::free_space(&self.partial.path).unwrap_or(u64::MAX);
         if free.saturating_add(self.partial.len) >= size.0 {
             return Ok(());
         }
         Err(Error::TooLarge(format!(
-            "{} needs about {size}, and its disk has {} free",
+            "{} needs {size} or more, and its disk has {} free",
             self.target.display(),
             Bytes(free)
         )))
@@ -129,19 +147,23 @@ impl Draft {
 
     /// Makes the frames so far, and `state`, survive a crash.
     pub fn checkpoint(&mut self, state: &impl Serialize) -> Result<()> {
-        let (len, checksum) = (self.partial.len, self.checksum.clone().finalize());
-        let checkpoint = Checkpoint { summary: self.summary.clone(), len, checksum, state };
+        let checkpoint = Checkpoint {
+            summary: serde_json::json!(self.summary),
+            len: self.partial.len,
+            checksum: self.checksum.clone().finalize(),
+            state,
+        };
         let save = || {
             let mut bytes = serde_json::to_vec(&checkpoint)?;
             bytes.extend(crc_of(&bytes));
             self.partial.file.sync_data()?;
-            let fresh = beside(&self.resume_path, "new");
+            let fresh = self.slot.next_resume();
             let mut file = File::create(&fresh)?;
             file.write_all(&bytes)?;
             file.sync_data()?;
-            rename_durably(&fresh, &self.resume_path)
+            rename_durably(&fresh, &self.slot.resume)
         };
-        save().map_err(Error::io(&self.resume_path))?;
+        save().map_err(Error::io(&self.slot.resume))?;
         self.checkpointed = Instant::now();
         Ok(())
     }
@@ -161,7 +183,8 @@ impl Draft {
         self.write(&tail.map_err(Error::io(&self.target))?)?;
         self.partial.file.sync_all().map_err(Error::io(&self.target))?;
         check_replaceable(&self.target)?;
-        self.remove_checkpoint();
+        // Once the first slot's partial file is renamed, the next solve may begin: so tidy up now.
+        self.discard_checkpoints();
         rename_durably(&self.partial.path, &self.target).map_err(Error::io(&self.target))?;
         self.finished = true;
         let target = self.target.clone();
@@ -184,35 +207,73 @@ impl Draft {
         self.partial.file.set_len(len).map_err(Error::io(&self.partial.path))
     }
 
-    fn remove_checkpoint(&self) {
-        // One that cannot be removed is harmless: it no longer matches the partial file.
-        let _ = fs::remove_file(&self.resume_path);
-        let _ = fs::remove_file(beside(&self.resume_path, "new"));
+    fn clear(&mut self) -> Result<()> {
+        // A checkpoint that cannot be removed is harmless: it no longer matches the partial file.
+        let _ = fs::remove_file(&self.slot.resume);
+        self.cut_to(0)?;
+        self.checksum.reset();
+        self.write(&format::preamble())
+    }
+
+    /// Removes what all solves of this table have left, but for the files that are in use.
+    fn discard_checkpoints(&self) {
+        let in_use = [
+            self.slot.partial.clone(),
+            Slot::first(&self.target).partial,
+            self.target.with_added_extension("lock"),
+        ];
+        let entries = fs::read_dir(files::folder_of(&self.target)).into_iter().flatten().flatten();
+        for path in entries.map(|entry| self.target.with_file_name(entry.file_name())) {
+            if files::table_of_leftover(&path).as_ref() == Some(&self.target)
+                && !in_use.contains(&path)
+            {
+                let _ = fs::remove_file(path);
+            }
+        }
     }
 }
 
 impl Drop for Draft {
     /// An abandoned draft stays only if a later solve can carry on from it.
     fn drop(&mut self) {
-        if !self.finished && !self.resume_path.exists() {
-            self.remove_checkpoint();
-            let _ = fs::remove_file(&self.partial.path);
+        let first = Slot::first(&self.target);
+        let abandoned = (!self.finished).then_some(&self.slot);
+        let held_for_its_lock = (self.slot != first).then_some(&first);
+        for slot in abandoned.into_iter().chain(held_for_its_lock) {
+            if !slot.resume.exists() {
+                let _ = fs::remove_file(slot.next_resume());
+                let _ = fs::remove_file(&slot.partial);
+            }
         }
     }
 }
 
+fn open_partial(slot: &Slot, progress: &dyn Progress) -> Result<Source> {
+    let path = slot.partial.clone();
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(not_a_table(&path));
+    }
+    let file = lock(&path, progress)?;
+    let len = file.metadata().map_err(Error::io(&path))?.len();
+    let partial = Source { file, path, len };
+    if len > 0 && !partial.has_magic()? {
+        return Err(not_a_table(&partial.path));
+    }
+    Ok(partial)
+}
+
+/// A slot's checkpoint, if it has one that is whole.
+fn read_checkpoint<State: DeserializeOwned>(slot: &Slot) -> Result<Option<Checkpoint<State>>> {
+    let saved = match fs::read(&slot.resume) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        saved => saved.map_err(Error::io(&slot.resume))?,
+    };
+    let intact = saved.split_last_chunk().filter(|(json, crc)| **crc == crc_of(json));
+    Ok(intact.and_then(|(json, _)| serde_json::from_slice(json).ok()))
+}
+
 fn crc_of(bytes: &[u8]) -> [u8; 4] {
     crc32fast::hash(bytes).to_le_bytes()
-}
-
-/// The file that a link points to, which is to be replaced rather than the link.
-pub(crate) fn followed(path: &Path) -> PathBuf {
-    let linked = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
-    linked.unwrap_or_else(|| path.to_owned())
-}
-
-fn beside(path: &Path, extension: &str) -> PathBuf {
-    path.with_added_extension(extension)
 }
 
 /// Only a table, or a file with nothing in it, may be overwritten.
@@ -221,41 +282,10 @@ fn check_replaceable(path: &Path) -> Result<()> {
     if found.is_file() && found.len() == 0 || format::has_magic(path).map_err(Error::io(path))? {
         return Ok(());
     }
+    Err(not_a_table(path))
+}
+
+fn not_a_table(path: &Path) -> Error {
     let reason = "it is not a Kalmar table, so it is left alone; choose another name";
-    Err(Error::io(path)(io::Error::new(io::ErrorKind::AlreadyExists, reason)))
-}
-
-/// Creates or opens a file and locks it, waiting its turn. The holder may remove or rename it.
-pub(crate) fn lock(path: &Path, progress: &dyn Progress) -> Result<File> {
-    let mut told = false;
-    loop {
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(Error::io(path))?;
-        match file.try_lock() {
-            // The solve that held the lock may have renamed the file in the meantime.
-            Ok(()) if is_at(&file, path) => return Ok(file),
-            Ok(()) => {}
-            Err(TryLockError::Error(error)) => return Err(Error::io(path)(error)),
-            Err(TryLockError::WouldBlock) => {
-                if !std::mem::replace(&mut told, true) {
-                    progress.note("waiting for another solve of the same table");
-                }
-                progress.step(0)?;
-                std::thread::sleep(Duration::from_millis(50));
-            }
-        }
-    }
-}
-
-fn is_at(file: &File, path: &Path) -> bool {
-    let open = file.try_clone().and_then(same_file::Handle::from_file);
-    matches!((open, same_file::Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
-}
-
-pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
-    fs::rename(from, to)?;
-    // A rename lasts once its folder is synced, which not every system can do.
-    let folder = to.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let _ = File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all());
-    Ok(())
+    Error::io(path)(io::Error::new(io::ErrorKind::AlreadyExists, reason))
 }

@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::files::read_at;
 use super::{Census, Summary};
 use crate::{Error, Result};
 
@@ -58,6 +59,11 @@ impl Frame {
         let (stored_len, plain_len) = (bytes.len() as u32, plain.len() as u32);
         let extent = Extent { offset: 0, stored_len, plain_len, checksum: crc32fast::hash(&bytes) };
         Frame { bytes, extent }
+    }
+
+    /// How many bytes it takes in a file.
+    pub fn len(&self) -> u64 {
+        self.extent.stored_len.into()
     }
 }
 
@@ -169,6 +175,11 @@ impl Source {
         Ok(Source { file, path: path.to_owned(), len })
     }
 
+    /// [`has_magic`] through this handle: on Windows no other may read a locked file.
+    pub fn has_magic(&self) -> Result<bool> {
+        Ok(self.read(0, self.len.min(MAGIC.len() as u64))? == MAGIC)
+    }
+
     pub fn damaged(&self, reason: impl Into<String>) -> Error {
         Error::damaged(&self.path, reason)
     }
@@ -178,8 +189,7 @@ impl Source {
             return Err(self.damaged("it is cut short"));
         }
         let mut bytes = vec![0; len as usize];
-        positioned_io::ReadAt::read_exact_at(&self.file, offset, &mut bytes)
-            .map_err(Error::io(&self.path))?;
+        read_at(&self.file, offset, &mut bytes).map_err(Error::io(&self.path))?;
         Ok(bytes)
     }
 

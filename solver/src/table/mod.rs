@@ -4,6 +4,7 @@ mod block;
 mod cache;
 pub(crate) mod cubes;
 mod draft;
+mod files;
 mod format;
 pub(crate) mod keyed;
 mod probe;
@@ -16,7 +17,8 @@ use std::sync::Arc;
 use kalmar_bitboards::Rules;
 
 pub(crate) use block::Classes;
-pub(crate) use draft::{Contents, Draft, followed, lock, rename_durably};
+pub(crate) use draft::{Contents, Draft};
+pub(crate) use files::{followed, lock, lock_if_free, rename_durably, table_of_leftover};
 pub(crate) use format::{Extent, Frame, Record};
 pub use probe::RankedMove;
 pub use summary::{Census, Counts, Longest, Summary, Tally};

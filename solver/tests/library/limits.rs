@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use kalmar::{Bytes, Error, Progress, Rules, Table, Verifier, game};
+use kalmar::{Bytes, Error, Progress, Rules, Store, Table, Verifier, game};
 
 use crate::support::{Solved, general, graph, solve};
 
@@ -86,6 +86,32 @@ fn only_a_sound_checkpoint_of_the_same_solve_is_resumed() {
     assert!(!after("resume", |bytes| bytes[30] ^= 1));
     interrupt(&game("mnk misere=yes").unwrap(), &path, FINDING, 100);
     assert!(!finish(&rules, &path, &expected));
+}
+
+#[test]
+fn only_a_finished_table_discards_a_checkpoint() {
+    let rules = game(MEDIUM).unwrap();
+    let expected = solve(&rules);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table.kalmar");
+    interrupt(&rules, &path, FINDING, 20_000);
+    let saved =
+        || ["kalmar.partial", "kalmar.resume"].map(|it| fs::read(path.with_extension(it)).unwrap());
+    let before = saved();
+
+    let refused = general(&rules).depths(false).memory(Bytes(1)).solve(&path);
+    assert!(matches!(refused, Err(Error::TooLarge(_))));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    let other = game("mnk").unwrap();
+    interrupt(&other, &path, FINDING, 100);
+    assert!(saved() == before);
+    let files = Store::new(folder.path()).list().unwrap();
+    assert!(files.len() == 4 && files.iter().all(|file| file.table == path));
+
+    assert!(finish(&rules, &path, &expected));
+    interrupt(&rules, &path, FINDING, 20_000);
+    interrupt(&other, &path, FINDING, 100);
+    assert!(finish(&other, &path, &solve(&other)));
 }
 
 fn refusal(rules: &Rules, memory: Bytes) -> String {
