@@ -147,3 +147,79 @@ fn a_program_may_wait_for_each_answer() {
         assert_eq!(child.wait().unwrap().code(), Some(2));
     }
 }
+
+#[test]
+fn json_and_other_packings_give_the_answers_of_a_clean_file() {
+    let sandbox = solved();
+    let skippable = b"\x50\x2a\x4d\x18\x04\0\0\0size";
+    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long.window_log(31).unwrap();
+    long.write_all(ANSWERS.as_bytes()).unwrap();
+    let gzip = |text: &str| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        encoder.write_all(text.as_bytes()).unwrap();
+        [encoder.finish().unwrap(), vec![0; 10_000]].concat()
+    };
+    let mut files: Vec<Vec<u8>> = vec![
+        [&skippable[..], &zstd::encode_all(ANSWERS.as_bytes(), 1).unwrap()].concat(),
+        long.finish().unwrap(),
+        [gzip(&ANSWERS[..30]), gzip(&ANSWERS[30..])].concat(),
+    ];
+    files.extend(
+        [
+            "{\"moves\":\"a3 a2 b3 b2\"}\n\n{\"id\": 2, \"moves\": \"\"}\n",
+            "{\"Position\":\"x../o../... x\",\"moves\":[\"b3\",\"b2\"]}\r\n{\"moves\":null}",
+            "[{\"position\":\"xx./oo./... x\",\"note\":\"}\\\"\"}\n,{\"moves\":[]}\n]\n",
+            "[\n  {\n    \"position\": \"xx./oo./... x\",\n    \"moves\": [{\"move\": \"c3\"}]\n  },\n  \".../.../... x\"\n]",
+            "\"\",\"position\",\"moves\"\n\"1\",\"xx./oo./... x\",NA\n\"2\",NA,NA\n",
+            "position,moves\nxx./oo./... x,c3:win:1 c2:draw:\n.../.../... x,a1:draw:\n",
+            "moves\n\"1. a3 a2 2. b3, b2\"\n*\n",
+            "a3,b3,c3,a2,b2,c2,a1,b1,c1,class\nx,x,b,o,o,b,b,b,b,positive\nb,b,b,b,b,b,b,b,b,no\n",
+            "A1;A2;A3;B1;B2;B3;C1;C2;C3;side\n;o;x;;o;x;;;;x\n.;.;.;.;.;.;.;.;.;\n",
+        ]
+        .map(Vec::from),
+    );
+    for file in files {
+        let ran = probe(&sandbox, &file);
+        assert_eq!((ran.status, &ran.out[..]), (0, ANSWERS), "{}: {ran:?}", file.escape_ascii());
+    }
+    let exported = sandbox.ok("export mnk --json");
+    assert_eq!(probe(&sandbox, exported.as_bytes()).out, sandbox.ok("export mnk"));
+}
+
+#[test]
+fn a_score_is_never_played_as_a_move() {
+    let sandbox = Sandbox::new();
+    let search = |file: &str| sandbox.feed("search connect-four --batch -", file);
+    let scored = "445566 18\n4455 18\n44553 -18\n1122334 0\n";
+    let expected = search("moves\n445566\n4455\n44553\n1122334\n").out;
+    for header in ["", "moves score\n", "Moves  Score\r\n"] {
+        assert_eq!(search(&format!("{header}{scored}")).out, expected, "{header}");
+    }
+    let ran = search("moves\n4455 3\n4455 -3\n4 4 5 5\n44 55\n");
+    assert_eq!(values(&ran), ["error", "error", "win", "win"]);
+    assert!(ran.err.contains("'3' may be a score") && ran.err.contains("`moves score`"), "{ran:?}");
+}
+
+#[test]
+fn a_column_for_each_cell_needs_its_names_and_a_side_that_is_sure() {
+    let sandbox = solved();
+    let ran = probe(&sandbox, b"x,x,b,o,o,b,b,b,b,positive\n");
+    assert!(ran.status == 2 && ran.err.contains("`a3,b3,c3,a2,b2,c2,a1,b1,c1`"), "{ran:?}");
+    let ran =
+        probe(&sandbox, b"a3,b3,c3,a2,b2,c2,a1,b1,c1\nx,x,b,b,b,b,b,b,b\nx,b\nx,b,b,b,b,b,b,b,b");
+    assert_eq!(values(&ran), ["error", "error", "draw"]);
+    let quixo = |file| sandbox.feed("probe quixo size=2x2 --batch -", file);
+    assert!(quixo("a1,b1,a2,b2\nx,b,b,b\n").err.contains("add a column `side`"));
+    assert_eq!(quixo("a1,b1,a2,b2,side\nx,b,b,b,o\n").status, 0);
+}
+
+#[test]
+fn a_long_window_stays_within_the_budget() {
+    let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long.window_log(31).unwrap();
+    long.write_all(format!("position\n{}", format!("{:60000}\n", "").repeat(150)).as_bytes())
+        .unwrap();
+    let ran = solved().feed("probe mnk --batch - --memory 32M", long.finish().unwrap());
+    assert!(ran.status == 1 && ran.err.contains("raise --memory"), "{ran:?}");
+}

@@ -16,7 +16,12 @@ pub enum Flaw {
 }
 
 /// The cells, without their quotes and the space around them. A quote within one stays doubled.
+/// A space as the separator stands for any run of blanks.
 pub fn split(mut row: &str, separator: char) -> Result<Vec<&str>, Flaw> {
+    if separator == ' ' {
+        let words = row.split(is_blank).filter(|word| !word.is_empty());
+        return Ok(words.map(|word| word.trim_matches('"')).collect());
+    }
     let mut cells = Vec::new();
     loop {
         let opened = row.trim_start_matches(|c| c != separator && is_blank(c)).strip_prefix('"');

@@ -9,6 +9,9 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memchr2;
 
+use super::compression::{Format, Unpacker};
+use super::json;
+use crate::Bytes;
 use crate::program::{Failure, Result};
 
 /// The most bytes that a row may have.
@@ -30,7 +33,7 @@ const FOREIGN: [(&[u8], &str); 9] = [
     (b"\0\0", "not text"),
 ];
 
-type Source = Box<dyn Read>;
+pub type Source = Box<dyn Read>;
 
 /// A file of which nothing has been read yet.
 pub struct Input {
@@ -50,10 +53,11 @@ impl Input {
         Ok(Input { name, source, is_live: is_stdin || !path.is_file() })
     }
 
-    pub fn lines(self) -> Result<Lines> {
+    /// Its lines, which may take a quarter of `memory` to unpack.
+    pub fn lines(self, memory: Bytes) -> Result<Lines> {
         let Input { name, source, is_live } = self;
-        let (start, source) =
-            unpacked(source).and_then(peek).map_err(|error| unreadable(&name, error))?;
+        let plain = unpacked(source, Bytes(memory.0 / 4));
+        let (start, source) = plain.and_then(peek).map_err(|error| unreadable(&name, error))?;
         if let Some((_, kind)) = FOREIGN.iter().find(|(magic, _)| start.starts_with(magic)) {
             return Err(Failure::Input(format!("{name} is {kind}; save the positions as CSV")));
         }
@@ -66,8 +70,18 @@ impl Input {
             Some(_) => Box::new(DecodeReaderBytesBuilder::new().encoding(wide).build(source)),
             None => source,
         };
-        let reader = BufReader::with_capacity(BUFFER, source);
-        Ok(Lines { name, is_live, reader, count: 0, after_return: false, unread: VecDeque::new() })
+        let mut reader = BufReader::with_capacity(BUFFER, source);
+        let start = reader.fill_buf().map_err(|error| unreadable(&name, error))?;
+        let is_json_document = json::is_document(start);
+        Ok(Lines {
+            name,
+            is_live,
+            is_json_document,
+            reader,
+            count: 0,
+            after_return: false,
+            unread: VecDeque::new(),
+        })
     }
 }
 
@@ -75,18 +89,18 @@ fn unreadable(name: &str, error: io::Error) -> Failure {
     Failure::Other(format!("{name} cannot be read: {error}"))
 }
 
-fn unpacked(source: Source) -> io::Result<Source> {
+fn unpacked(source: Source, room: Bytes) -> io::Result<Source> {
     let (start, source) = peek(source)?;
-    Ok(match start[..] {
-        [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(source)),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] => Box::new(zstd::Decoder::new(source)?),
-        _ => source,
+    Ok(match Format::of(&start) {
+        Some(format) => Box::new(Unpacker::new(source, format, room)?),
+        None => source,
     })
 }
 
 /// The first bytes, and all of the source again. It never waits beyond the first line.
 fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
-    let (mut start, mut len) = (vec![0; BUFFER], 0);
+    let mut start = vec![0; BUFFER];
+    let mut len = 0;
     while len < 4 && !start[..len].contains(&b'\n') {
         match source.read(&mut start[len..])? {
             0 => break,
@@ -109,6 +123,8 @@ pub struct Lines {
     pub name: String,
     /// Whether the writer may be waiting for an answer before it sends more.
     pub is_live: bool,
+    /// Whether each "line" is an element of a JSON document.
+    pub is_json_document: bool,
     reader: BufReader<Source>,
     count: u64,
     /// Whether the last line ended in a CR whose LF may be yet to arrive.
@@ -119,7 +135,8 @@ pub struct Lines {
 impl Lines {
     /// Whether a whole line can be had without reading more.
     pub fn is_ready(&self) -> bool {
-        !self.unread.is_empty() || memchr2(b'\n', b'\r', self.reader.buffer()).is_some()
+        let [end, other_end] = if self.is_json_document { *b"}\"" } else { *b"\n\r" };
+        !self.unread.is_empty() || memchr2(end, other_end, self.reader.buffer()).is_some()
     }
 
     /// Puts lines back, to come next.
@@ -130,6 +147,10 @@ impl Lines {
     pub fn next(&mut self) -> Result<Option<Line>> {
         if let Some(line) = self.unread.pop_front() {
             return Ok(Some(line));
+        }
+        if self.is_json_document {
+            let element = json::next_element(&mut self.reader, &mut self.count);
+            return element.map_err(|error| unreadable(&self.name, error));
         }
         let mut bytes = Vec::new();
         let len = self.read(&mut bytes).map_err(|error| unreadable(&self.name, error))?;

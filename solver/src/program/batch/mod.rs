@@ -1,38 +1,52 @@
 //! `--batch`: a file of positions in, as people save them, and one answer a row out.
 //!
-//! Bytes become [`lines`], lines are split into [`cells`], and those are read as [`rows`].
+//! Bytes become [`lines`], which are split into [`cells`] under a [`header`], or are [`json`].
+//! [`rows`] finds out which, and gives each question as a [`row`].
+//!
 //! Whatever has arrived is answered before waiting for more, so a program can hold a dialogue
 //! over a pipe, and memory does not grow with the file.
 
 mod answers;
+mod boards;
 mod cells;
+mod compression;
+mod header;
+mod json;
 mod lines;
+mod row;
 mod rows;
 
 use std::path::Path;
 
-use crate::{Position, Rules};
+use crate::{Bytes, Position, Rules};
 use rayon::prelude::*;
 
 pub use answers::Answer;
 
-use crate::program::{Failure, Result, output};
+use crate::program::{Context, Failure, Result, output};
 use answers::Answers;
 use lines::Input;
-use rows::{Row, Rows};
+use row::Row;
+use rows::Rows;
 
 /// An open file of positions.
 pub struct Batch {
     input: Input,
     rules: Rules,
     answers: Answers,
+    memory: Bytes,
 }
 
 impl Batch {
     /// Opens a file, or standard input for `-`. `columns` are those that follow `depth`.
-    pub fn open(path: &Path, rules: &Rules, columns: &[&str], json: bool) -> Result<Batch> {
-        let answers = Answers::new(columns, json);
-        Ok(Batch { input: Input::open(path)?, rules: rules.clone(), answers })
+    pub fn open(path: &Path, rules: &Rules, columns: &[&str], context: &Context) -> Result<Batch> {
+        let answers = Answers::new(columns, context.json);
+        Ok(Batch {
+            input: Input::open(path)?,
+            rules: rules.clone(),
+            answers,
+            memory: context.memory(),
+        })
     }
 
     /// Answers up to `at_once` positions a call, and prints after each call: so 1 suits slow work.
@@ -44,8 +58,10 @@ impl Batch {
     ) -> Result {
         self.answers.begin()?;
         let name = self.input.name.clone();
-        let mut rows = Rows::new(self.input.lines()?, &self.rules);
-        let (mut is_empty, mut all_good, mut seen_vacant) = (true, true, false);
+        let mut rows = Rows::new(self.input.lines(self.memory)?, &self.rules);
+        let mut is_empty = true;
+        let mut all_good = true;
+        let mut seen_vacant = false;
         while let Some(chunk) = rows.next_chunk(at_once)? {
             is_empty = false;
             if let Some(row) = chunk.iter().find(|row| !seen_vacant && row.is_vacant()) {

@@ -104,7 +104,7 @@ pub fn ranking(moves: &[RankedMove]) -> Columns {
 fn run_batch(path: &Path, args: &Args, context: &Context) -> Result {
     let columns = args.with.columns()?;
     let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
-    let batch = Batch::open(path, &context.rules(&args.subject)?, &names, context.json)?;
+    let batch = Batch::open(path, &context.rules(&args.subject)?, &names, context)?;
     let needs = if columns.contains(&Column::Best) { Needs::DEPTHS } else { Needs::VALUES };
     let table = context.cached(context.table(&args.subject, needs)?);
     batch.answer(ROWS_AT_ONCE, |positions| {

@@ -48,7 +48,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     let searcher = Searcher::new(&rules).memory(context.memory()).time(args.time);
     if let Some(path) = &args.batch {
         let mut searcher = searcher.line(false);
-        return Batch::open(path, &rules, &[], context.json)?.answer(1, |positions| {
+        return Batch::open(path, &rules, &[], context)?.answer(1, |positions| {
             let answer = |it| Ok(Answer::new(search(&mut searcher, it)?.verdict, UNKNOWN));
             positions.iter().map(answer).collect()
         });
