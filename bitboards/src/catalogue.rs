@@ -34,10 +34,10 @@ pub fn game(text: &str) -> Result<Rules, Error> {
 /// Cuts a text into `name=value` options. A value runs up to the next option, spaces included.
 pub fn split_options(text: &str) -> Vec<String> {
     let mut options: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
+    for word in text.replace(" =", "=").split_whitespace() {
         let is_start = |option: &str| option.to_ascii_lowercase().starts_with("start=");
         match options.last_mut() {
-            Some(last) if word.starts_with('=') || !is_start(last) && runs_on(last, word) => {
+            Some(last) if !is_start(last) && runs_on(last, word) => {
                 *last += word;
             }
             Some(last) if last.contains('=') && !word.contains('=') => *last += &format!(" {word}"),

@@ -20,6 +20,7 @@ pub mod documents;
 mod engines;
 mod error;
 mod export;
+mod graph;
 mod judge;
 mod markup;
 mod memory;

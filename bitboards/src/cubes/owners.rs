@@ -140,7 +140,7 @@ fn axis_of(occupied: Cells) -> [u8; 64] {
 
 impl<G: Owners> Cubes for OwnerCubes<G> {
     fn tiers(&self) -> Vec<Tier> {
-        let classes = self.geometry.views[Side::X].classes_of_sets();
+        let classes = self.geometry.views[Side::X].count_classes(0).swap_remove(0);
         let size = |pieces| (pieces, classes.get(pieces as usize).copied().unwrap_or(0.0));
         let tier = |(counts, cyclic): (RangeInclusive<u32>, bool)| Tier {
             half_move: false,

@@ -46,31 +46,33 @@ impl Symmetries {
         self.such_that(|map| sets.iter().all(|set| set.iter().all(|cell| set.has(map[cell]))))
     }
 
-    /// For each number of cells, how many classes the sets of that size fall into. By Burnside's
-    /// lemma that is the mean number that a symmetry keeps, and it keeps the unions of its cycles.
-    pub(crate) fn classes_of_sets(&self) -> Vec<f64> {
-        let mut sums = vec![0.0; self.maps[0].len() + 1];
+    /// How many classes the ways to colour the board fall into, by the number of cells of a second
+    /// colour, up to `most_second`, and then of a first. By Burnside's lemma that is the mean
+    /// number that a symmetry keeps, and it keeps those in which each cycle is of one colour.
+    pub(crate) fn count_classes(&self, most_second: usize) -> Vec<Vec<f64>> {
+        let zeros = vec![vec![0.0; self.maps[0].len() + 1]; most_second + 1];
+        let mut means = zeros.clone();
         for map in &self.maps {
-            let mut kept = vec![0.0; sums.len()];
-            kept[0] = 1.0;
-            for first in 0..map.len() {
-                let next = |&cell: &usize| Some(map[cell]).filter(|&next| next != first);
-                let cycle = || std::iter::successors(Some(first), next);
-                if cycle().all(|cell| cell >= first) {
-                    let len = cycle().count();
-                    (len..kept.len()).rev().for_each(|size| kept[size] += kept[size - len]);
+            let mut kept = zeros.clone();
+            kept[0][0] = 1.0 / self.maps.len() as f64;
+            for len in cycle_lengths(map) {
+                for second in (0..=most_second).rev() {
+                    for first in (0..=map.len()).rev() {
+                        let as_first = first.checked_sub(len).map_or(0.0, |it| kept[second][it]);
+                        let as_second = second.checked_sub(len).map_or(0.0, |it| kept[it][first]);
+                        kept[second][first] += as_first + as_second;
+                    }
                 }
             }
-            sums.iter_mut().zip(kept).for_each(|(sum, kept)| *sum += kept);
+            let pairs = means.iter_mut().flatten().zip(kept.into_iter().flatten());
+            pairs.for_each(|(mean, kept)| *mean += kept);
         }
-        sums.into_iter().map(|sum| sum / self.maps.len() as f64).collect()
+        means
     }
 
-    /// No symmetry but the identity has more cycles than this: each cell that moves shares one.
+    /// The most cycles that a symmetry other than the identity has.
     pub(crate) fn most_cycles(&self) -> i32 {
-        let fixed = |map: &[usize]| (0..map.len()).filter(|&cell| map[cell] == cell).count();
-        let cycles = self.maps.iter().skip(1).map(|map| (map.len() + fixed(map)) / 2);
-        cycles.max().unwrap_or(0) as i32
+        self.maps.iter().skip(1).map(|map| cycle_lengths(map).count()).max().unwrap_or(0) as i32
     }
 
     /// The same symmetries, under the same numbers, as permutations of `links`: unordered pairs of
@@ -129,4 +131,13 @@ impl Symmetries {
         }
         Cells::from_words(words)
     }
+}
+
+/// The length of each cycle of a permutation.
+fn cycle_lengths(map: &[usize]) -> impl Iterator<Item = usize> {
+    (0..map.len()).filter_map(|least| {
+        let next = |&cell: &usize| Some(map[cell]).filter(|&next| next != least);
+        let cycle = || std::iter::successors(Some(least), next);
+        cycle().all(|cell| cell >= least).then(|| cycle().count())
+    })
 }

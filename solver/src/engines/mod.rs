@@ -1,16 +1,17 @@
 //! The engines, and the [`Solver`] that picks one and has it write a table.
 
 pub(crate) mod cube;
-pub(crate) mod general;
+mod general;
 
 use std::path::Path;
 
 use kalmar_bitboards::Rules;
 use serde::{Deserialize, Serialize};
 
+use crate::memory::for_threads;
 use crate::table::{Contents, Draft, Summary};
 use crate::{Bytes, Error, Progress, Result, Table, available_memory};
-use cube::Described;
+use cube::CubeGame;
 use cube::kernel::Simd;
 
 /// A way to solve a whole game.
@@ -33,7 +34,7 @@ impl std::fmt::Display for Engine {
     }
 }
 
-/// What a solve would take. The figures are estimates.
+/// What a solve would take. The same solver always has the same plan.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Plan {
@@ -41,10 +42,19 @@ pub struct Plan {
     pub engine: Engine,
     /// How many positions it would work on, after symmetry.
     pub entries: f64,
-    /// Its peak memory.
+    /// The memory that it needs. Given more, the cube engine takes some to save time.
     pub memory: Bytes,
-    /// The size of its table.
+    /// The size of its table, which is rough since it depends on how well that compresses.
     pub disk: Bytes,
+    /// The disk that it needs besides, for what does not fit in memory.
+    pub scratch: Bytes,
+    /// Roughly how long it takes.
+    pub seconds: f64,
+    /// Whether the entries and the memory are counted or safely bounded. If not, they are floors.
+    pub certain: bool,
+    /// Whether it stays within the solver's memory, if that is known. Only a plan that is certain
+    /// can say that it does.
+    pub fits: Option<bool>,
 }
 
 /// Solves a game and writes its table, on the threads of the current rayon pool.
@@ -96,7 +106,8 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// If the chosen engine does not apply to the game.
     pub fn plan(&self) -> Result<Plan> {
-        self.cubes()?.map_or_else(|| general::plan(self), |cubes| Ok(cubes.plan(self)))
+        let plan = self.cubes()?.map_or_else(|| general::plan(self), |cubes| Ok(cubes.plan(self)));
+        plan.map_err(|error| self.with_alternatives(error))
     }
 
     /// Solves the game, or resumes an interrupted solve, and writes the table to `path`.
@@ -105,12 +116,16 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// If the game is too large, `path` holds something other than a table, or writing fails.
     pub fn solve(&self, path: impl AsRef<Path>) -> Result<Table> {
+        self.solve_to(path.as_ref()).map_err(|error| self.with_alternatives(error))
+    }
+
+    fn solve_to(&self, path: &Path) -> Result<Table> {
         let Some(cubes) = self.cubes()? else {
-            return self.write(Engine::General, path.as_ref(), |draft| general::solve(self, draft));
+            return self.write(Engine::General, path, |draft| general::solve(self, draft));
         };
         let simd = Simd::chosen()?;
         self.check_fit(cubes)?;
-        self.write(Engine::Cube, path.as_ref(), |draft| cubes.solve(self, simd, draft))
+        self.write(Engine::Cube, path, |draft| cubes.solve(self, simd, draft))
     }
 
     fn write(
@@ -126,13 +141,13 @@ impl<'a> Solver<'a> {
     }
 
     /// The game as cubes, if the cube engine is the one to use.
-    fn cubes(&self) -> Result<Option<Described<'a>>> {
+    fn cubes(&self) -> Result<Option<CubeGame<'a>>> {
         /// About how many lanes take the cube engine as long as a class takes the general one.
         const LANES_PER_CLASS: f64 = 200.0;
         /// So few lanes are solved sooner than the general engine can judge a game's size.
         const FEW_LANES: f64 = 2e8;
         let rules = self.rules;
-        match (self.engine, Described::new(self)) {
+        match (self.engine, CubeGame::new(self)) {
             (Some(Engine::Cube), None) => Err(Error::Input(format!(
                 "the cube engine does not apply to {rules}; use the general engine"
             ))),
@@ -141,9 +156,9 @@ impl<'a> Solver<'a> {
             (None, Some(cubes)) if rules.setting("start").is_some() => {
                 let plan = cubes.plan(self);
                 let is_quicker = |other: Plan| {
-                    other.memory > self.memory || plan.entries < LANES_PER_CLASS * other.entries
+                    other.fits == Some(false) || plan.entries < LANES_PER_CLASS * other.entries
                 };
-                let is_best = plan.memory <= self.memory
+                let is_best = cubes.least_memory(self) <= self.memory
                     && (plan.entries < FEW_LANES || is_quicker(general::plan(self)?));
                 Ok(is_best.then_some(cubes))
             }
@@ -151,30 +166,42 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn check_fit(&self, cubes: Described) -> Result<()> {
-        let (plan, leanest) = (cubes.plan(self), cubes.plan(&self.depths(false).census(false)));
-        if plan.memory <= self.memory {
+    fn check_fit(&self, cubes: CubeGame) -> Result<()> {
+        if cubes.least_memory(self) <= self.memory {
             return Ok(());
         }
-        let leaner = format!(" ({} for values only, with no census)", leanest.memory);
+        let plan = cubes.plan(self);
+        let leanest = cubes.plan(&self.depths(false).census(false)).memory;
+        let leaner = format!("; values only, with no census, need {leanest}");
         Err(Error::TooLarge(format!(
             "{} is too large to solve: up to symmetry it has about {:.1e} positions, and they need \
              {} of memory{}, where the budget is {}{}",
             self.rules,
             plan.entries,
             plan.memory,
-            if leanest.memory <= self.memory { &leaner } else { "" },
+            for_threads(Bytes(cube::overhead()), self.memory),
             self.memory,
-            solvable(self.rules)
+            if leanest <= self.memory { &leaner } else { "" },
         )))
     }
-}
 
-/// The other members of the family that are known to be within reach.
-fn solvable(rules: &Rules) -> String {
-    let family = rules.definition();
-    let members =
-        family.solvable().iter().filter_map(|it| family.member(it.split_whitespace()).ok());
-    let names: Vec<_> = members.filter(|it| it != rules).map(|it| format!("'{it}'")).collect();
-    if names.is_empty() { String::new() } else { format!("; solvable are {}", names.join(", ")) }
+    /// Adds to a refusal the other members of the family that this solver is sure to manage.
+    fn with_alternatives(&self, error: Error) -> Error {
+        /// No member that is listed as solvable needs as much.
+        const AMPLE: Bytes = Bytes(4 << 30);
+        let Error::TooLarge(cause) = error else { return error };
+        let fits = |rules: &Rules| {
+            let solver = Solver { rules, ..*self };
+            match CubeGame::new(&solver).filter(|_| self.engine != Some(Engine::General)) {
+                Some(cubes) => cubes.plan(&solver).fits == Some(true),
+                None => self.memory >= AMPLE || general::plainly_fits(&solver),
+            }
+        };
+        let family = self.rules.definition();
+        let members = family.solvable().iter().map(|it| family.member(it.split_whitespace()));
+        let offered = members.flatten().filter(|it| it != self.rules && fits(it));
+        let names: Vec<_> = offered.map(|it| format!("'{it}'")).collect();
+        let offer = format!("; solvable are {}", names.join(", "));
+        Error::TooLarge(if names.is_empty() { cause } else { cause + &offer })
+    }
 }

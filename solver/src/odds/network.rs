@@ -8,7 +8,7 @@ use kalmar_bitboards::{Outcome, Side};
 
 use super::tiles::Tiles;
 use super::{Match, Workload};
-use crate::engines::general::{Analysis, ClassGraph, Round};
+use crate::graph::{Analysis, ClassGraph, Round};
 use crate::players::Policy;
 use crate::{Bytes, Engine, Error, Player, Progress, Result, Solver, Table, Verdict};
 

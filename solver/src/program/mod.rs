@@ -3,6 +3,7 @@
 #[macro_use]
 mod output;
 
+mod allocator;
 mod args;
 mod batch;
 mod commands;
@@ -23,6 +24,8 @@ use clap::Parser;
 use kalmar_bitboards::catch_refusal;
 
 use crate::Catalogue;
+#[doc(hidden)]
+pub use allocator::Allocator;
 use commands::Command;
 use context::Context;
 use failure::{Failure, Result};

@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64, fence};
 
 use kalmar_bitboards::Score;
-use memmap2::MmapMut;
+use memmap2::MmapRaw;
 
 use super::bounds::{Bounds, MAX_PLIES};
 use crate::pages::huge_pages;
@@ -104,7 +104,7 @@ pub(super) fn spread(fingerprint: u128) -> u64 {
 }
 
 pub(super) struct Transpositions {
-    memory: MmapMut,
+    memory: MmapRaw,
     age: u32,
 }
 
@@ -112,7 +112,7 @@ impl Transpositions {
     /// An empty table of about this size.
     pub fn new(size: Bytes) -> Result<Transpositions> {
         let bytes = (size.0 as usize / size_of::<Bucket>()).max(1) * size_of::<Bucket>();
-        Ok(Transpositions { memory: huge_pages(bytes)?, age: 0 })
+        Ok(Transpositions { memory: huge_pages(bytes)?.into(), age: 0 })
     }
 
     pub fn size(&self) -> Bytes {
@@ -190,9 +190,9 @@ impl Transpositions {
     fn buckets(&self) -> &[Bucket] {
         let len = self.memory.len() / size_of::<Bucket>();
         // SAFETY: the map is writable, page-aligned, `len` buckets long, and lives as long as
-        // `self`. A bucket is atomic integers, for which any bits are valid, and after the map is
-        // made its bytes are reached only through them.
-        unsafe { std::slice::from_raw_parts(self.memory.as_ptr().cast(), len) }
+        // `self`. A bucket is atomic integers, for which any bits are valid, and a raw map
+        // lends out no other reference to its bytes.
+        unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), len) }
     }
 }
 

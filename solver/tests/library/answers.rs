@@ -40,14 +40,17 @@ fn verdict(row: &Row) -> Verdict {
 /// a range: against the known answers, and on a sample against the plain rules.
 fn check_games(engine: Engine, positions: impl std::ops::RangeBounds<u64>) {
     let wanted = |row: &Row| positions.contains(&row["total"].parse().unwrap());
+    let mut checked = 0;
     for row in rows("games.csv").into_iter().filter(wanted) {
         let rules = rules(&row);
         if engine == Engine::General || rules.batch().cubes().is_some() {
             let table = Solved::by(Solver::new(&rules).engine(engine));
             check_game(&row, &table);
             Verifier::new(&table).sample(Some(2000)).verify().unwrap_or_else(|it| panic!("{it}"));
+            checked += 1;
         }
     }
+    assert!(checked > 0, "no game of that size is for the {engine} engine");
 }
 
 fn check_game(row: &Row, table: &Solved) {

@@ -154,7 +154,7 @@ impl Progress for Interrupter {
     }
 
     fn cancelled(&self) -> bool {
-        self.steps_left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err()
+        self.steps_left.try_update(Relaxed, Relaxed, |left| left.checked_sub(1)).is_err()
     }
 }
 
@@ -176,25 +176,17 @@ fn an_interrupted_solve_resumes_and_ends_with_the_same_file() {
     }
 }
 
-/// Quixo 5x5 is numbered as its table is, with no solve: tier by tier, cube by cube, lane by lane.
+/// A table's address is `layout << 32 | lane`. Those of Quixo 5x5 need no solve to be checked.
 #[test]
-fn indexes_past_32_bits_map_to_positions_and_back() {
+fn the_widest_addresses_map_to_positions_and_back() {
     let rules = game("quixo").unwrap();
     let cubes = rules.batch().cubes().unwrap();
-    let mut ends = Vec::new();
-    for tier in 0..cubes.tiers().len() {
-        for layout in cubes.layouts(tier) {
-            let start = ends.last().map_or(0, |&(end, _, _)| end);
-            ends.push((start + (1u64 << cubes.axes(layout)), tier, layout));
+    for tier in [1, 5, 21, 24, 25] {
+        let layout = *cubes.layouts(tier).last().unwrap();
+        for lane in [0, 1, (1 << cubes.axes(layout)) - 1] {
+            let text = rules.unpack(cubes.key(layout, lane, kalmar::Side::X)).to_string();
+            let place = cubes.locate(rules.parse(&text).unwrap().key().unwrap()).unwrap();
+            assert_eq!((place.tier, place.layout, place.lane), (tier, layout, lane), "{text}");
         }
-    }
-    let last = ends.last().unwrap().0 - 1;
-    assert!(last > 3u64.pow(25) / 8);
-    for index in [(1 << 32) - 1, 1 << 32, last] {
-        let (end, tier, layout) = ends[ends.partition_point(|&(end, _, _)| end <= index)];
-        let lane = ((1 << cubes.axes(layout)) - (end - index)) as u32;
-        let text = rules.unpack(cubes.key(layout, lane, kalmar::Side::X)).to_string();
-        let place = cubes.locate(rules.parse(&text).unwrap().key().unwrap()).unwrap();
-        assert_eq!((place.tier, place.layout, place.lane), (tier, layout, lane), "{text}");
     }
 }

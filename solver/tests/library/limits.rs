@@ -142,10 +142,10 @@ fn games_out_of_reach_are_refused_with_an_estimate() {
 
 #[test]
 fn a_game_that_hides_its_size_from_random_play_is_stopped_by_the_budget() {
-    let chain: String = (1..200_000).map(|next| format!("x>{next};")).collect();
-    let rules = graph(&(chain + "x>"));
-    let planned = general(&rules).plan().unwrap().memory;
-    assert!(refusal(&rules, Bytes(planned.0 + (1 << 18))).contains("of memory"));
+    let chain =
+        |nodes| graph(&((1..nodes).map(|next| format!("x>{next};")).collect::<String>() + "x>"));
+    let for_a_shorter = general(&chain(60_000)).plan().unwrap().memory;
+    assert!(refusal(&chain(200_000), for_a_shorter).contains("of memory"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod general;
 mod limits;
 mod odds;
 mod pictures;
+mod plans;
 mod players;
 mod search;
 mod stats;

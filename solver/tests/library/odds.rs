@@ -24,7 +24,9 @@ fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
 fn check_known(size: &str) {
     let mut rows = csv::Reader::from_reader(&include_bytes!("../data/odds.csv")[..]);
     let rows = rows.deserialize::<HashMap<String, String>>().map(Result::unwrap);
-    for row in rows.filter(|row| row["size"] == size) {
+    let rows: Vec<_> = rows.filter(|row| row["size"] == size).collect();
+    assert!(!rows.is_empty(), "no known odds are {size}");
+    for row in rows {
         let rules = game(&row["game"]).unwrap();
         let odds = exact(between(&rules, &row["x_player"], &row["o_player"]));
         let figures = [("x", odds.x), ("o", odds.o), ("draw", odds.draw)];

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::index::{Slab, Span, TierIndex};
 use super::kernel::Vector;
 use super::planes::{Planes, planes_for};
-use super::shape::{Shape, Slab, Span};
 use super::tally::tally;
-use super::{Job, Solved};
+use super::{Job, SolvedTier};
 use crate::table::cubes::{self, CubeBlock};
 use crate::table::{Census, Draft, Extent, Record};
 use crate::{Result, Side};
@@ -15,9 +15,9 @@ use crate::{Result, Side};
 const BLOCKS_AT_ONCE: usize = 16;
 
 /// The spans that become blocks. They depend on nothing but the layouts and the kind of table.
-fn spans(job: &Job, shape: &Shape) -> Vec<Span> {
+fn spans(job: &Job, index: &TierIndex) -> Vec<Span> {
     let axes = if job.depths { 18 } else { 19 };
-    shape.spans(super::kernel::vectors(axes), axes)
+    index.spans(super::kernel::vectors(axes), axes)
 }
 
 fn at_once() -> usize {
@@ -27,13 +27,13 @@ fn at_once() -> usize {
 /// Writes a tier's reach, and returns where each block's part is.
 pub fn write_reach(
     job: &Job,
-    shape: &Shape,
+    index: &TierIndex,
     reach: &Planes,
     draft: &mut Draft,
 ) -> Result<Vec<Extent>> {
     let mut extents = Vec::new();
-    for spans in spans(job, shape).chunks(at_once()) {
-        let encode = |span| cubes::encode_reach(to_bytes(shape, span, reach, 2));
+    for spans in spans(job, index).chunks(at_once()) {
+        let encode = |span| cubes::encode_reach(to_bytes(index, span, reach, 2));
         for frame in spans.par_iter().map(encode).collect::<Vec<_>>() {
             extents.push(draft.append(&frame)?);
         }
@@ -44,21 +44,23 @@ pub fn write_reach(
 /// Writes a tier's verdicts, and counts those of its positions that `reach` has.
 pub fn write_verdicts(
     job: &Job,
-    solved: &Solved,
+    solved: &SolvedTier,
     reach: &[Extent],
     draft: &mut Draft,
 ) -> Result<(Vec<Record>, Census)> {
-    let (shape, planes) = (&solved.shape, planes_for(solved.deepest));
-    let (mut records, mut census) = (Vec::new(), Census::default());
-    for spans in spans(job, shape).chunks(at_once()) {
+    let index = &solved.index;
+    let planes = planes_for(solved.deepest);
+    let mut records = Vec::new();
+    let mut census = Census::default();
+    for spans in spans(job, index).chunks(at_once()) {
         let encode = |(number, span): (usize, &Span)| {
-            let slabs: Vec<Slab> = shape.slabs(span).collect();
+            let slabs: Vec<Slab> = index.slabs(span).collect();
             let layouts = slabs.iter().map(|slab| slab.layout).collect();
-            let verdicts = to_bytes(shape, span, &solved.planes, planes);
+            let verdicts = to_bytes(index, span, &solved.planes, planes);
             let mut block =
                 CubeBlock::new(job.cubes, layouts, slabs[0].first, verdicts, planes, job.depths);
             let (mut record, frame) =
-                block.encode(job.cubes, shape.tier, job.tiers[shape.tier].cyclic);
+                block.encode(job.cubes, index.tier, job.tiers[index.tier].cyclic);
             let mut counts = Vec::new();
             if let Some(&extent) = reach.get(records.len() + number) {
                 record.reach = extent;
@@ -81,8 +83,13 @@ pub fn write_verdicts(
 }
 
 /// The reach that [`write_reach`] wrote.
-pub fn read_reach(job: &Job, shape: &Shape, extents: &[Extent], draft: &Draft) -> Result<Planes> {
-    read(job, shape, Side::BOTH.len(), draft, |number| {
+pub fn read_reach(
+    job: &Job,
+    index: &TierIndex,
+    extents: &[Extent],
+    draft: &Draft,
+) -> Result<Planes> {
+    read(job, index, Side::BOTH.len(), draft, |number| {
         Ok(cubes::decode_reach(draft.frame(extents[number])?))
     })
 }
@@ -90,38 +97,39 @@ pub fn read_reach(job: &Job, shape: &Shape, extents: &[Extent], draft: &Draft) -
 /// The verdicts that [`write_verdicts`] wrote.
 pub fn read_verdicts(
     job: &Job,
-    shape: Shape,
+    index: TierIndex,
     records: &[Record],
     deepest: u32,
     draft: &Draft,
-) -> Result<Solved> {
-    let planes = read(job, &shape, planes_for(deepest), draft, |number| {
+) -> Result<SolvedTier> {
+    let planes = read(job, &index, planes_for(deepest), draft, |number| {
         let plain = draft.frame(records[number].verdicts)?;
         Ok(CubeBlock::decode(job.cubes, &records[number], plain, job.depths)
             .map(CubeBlock::into_planes))
     })?;
-    Ok(Solved { shape, planes, deepest })
+    Ok(SolvedTier { index, planes, deepest })
 }
 
 fn read(
     job: &Job,
-    shape: &Shape,
+    index: &TierIndex,
     count: usize,
     draft: &Draft,
     bytes_of: impl Fn(usize) -> Result<Option<Vec<u8>>> + Sync,
 ) -> Result<Planes> {
-    let (mut planes, spans) = (Planes::new(job, shape, count)?, spans(job, shape));
+    let mut planes = Planes::new(job, index, count)?;
+    let spans = spans(job, index);
     (planes.split(&spans), &spans).into_par_iter().enumerate().try_for_each(
-        |(number, (vectors, span))| {
+        |(number, (mut vectors, span))| {
             let bytes = bytes_of(number)?.ok_or_else(|| draft.damaged())?;
             let mut bytes = &bytes[..];
             for plane in 0..count {
-                for slab in shape.slabs(span) {
+                for slab in index.slabs(span) {
                     for vector in slab.vectors.clone() {
                         let own = bytes
                             .split_off(..vector_bytes(&slab))
                             .ok_or_else(|| draft.damaged())?;
-                        vectors[vector * count + plane] = Vector::from_bytes(own);
+                        vectors.at(vector)[plane] = Vector::from_bytes(own);
                     }
                 }
             }
@@ -132,15 +140,15 @@ fn read(
 }
 
 /// The first `count` planes of a span, one after another.
-fn to_bytes(shape: &Shape, span: &Span, planes: &Planes, count: usize) -> Vec<u8> {
-    let len: usize = shape.slabs(span).map(|slab| cubes::bytes_of(slab.axes)).sum();
-    let (mut bytes, mut at) = (vec![0; len * count], 0);
-    for slab in shape.slabs(span) {
+fn to_bytes(index: &TierIndex, span: &Span, planes: &Planes, count: usize) -> Vec<u8> {
+    let len: usize = index.slabs(span).map(|slab| cubes::bytes_of(slab.axes)).sum();
+    let source = planes.view().only(0..count).skip(span.vectors.start);
+    let mut bytes = vec![0; len * count];
+    let mut at = 0;
+    for slab in index.slabs(span) {
         let used = vector_bytes(&slab);
         for vector in slab.vectors.clone() {
-            for (plane, bits) in
-                planes.span(span)[vector * planes.count()..][..count].iter().enumerate()
-            {
+            for (plane, bits) in source.at(vector).iter().enumerate() {
                 bytes[plane * len + at..][..used]
                     .copy_from_slice(&bytemuck::bytes_of(bits)[..used]);
             }

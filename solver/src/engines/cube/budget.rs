@@ -41,7 +41,8 @@ impl Budget {
 
     /// The error for needing `bytes` in all.
     pub fn exceeded(&self, bytes: u64) -> Error {
-        let (needed, limit) = (Bytes(bytes).max(self.planned), self.limit);
+        let needed = Bytes(bytes).max(self.planned);
+        let limit = self.limit;
         Error::TooLarge(format!("the solve needs at least {needed} of memory, and may use {limit}"))
     }
 }
@@ -49,7 +50,7 @@ impl Budget {
 impl Lease {
     fn within(used: &Arc<AtomicU64>, bytes: u64, limit: u64) -> Option<Lease> {
         let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit);
-        used.fetch_update(Relaxed, Relaxed, add).ok()?;
+        used.try_update(Relaxed, Relaxed, add).ok()?;
         Some(Lease { bytes, used: used.clone() })
     }
 }

@@ -2,43 +2,46 @@
 
 use rayon::prelude::*;
 
+use super::estimate::LIKELY_DEPTH;
+use super::index::TierIndex;
 use super::kernel::{Pulled, Simd, Vector};
-use super::planes::{DEPTH, LOST, Planes, WON, planes_for};
-use super::shape::{Shape, Slab};
-use super::worker::{Closed, Flow, Worker};
-use super::{Job, SLAB_AXES, Solved};
+use super::planes::{DEPTH, LOST, Planes, ViewMut, WON, planes_for};
+use super::worker::{Flow, Terminal, Worker};
+use super::{Job, SLAB_AXES, SolvedTier};
 use crate::Result;
 
 /// The verdict of each lane's best step into `next`, or a loss where it has none. In a tier
 /// without cycles the endings are applied too.
-pub fn solve(job: &Job, shape: Shape, next: Option<&Solved>) -> Result<Solved> {
-    let is_ply = next.is_some_and(|next| !job.tiers[next.shape.tier].half_move);
+pub fn solve(job: &Job, index: TierIndex, next: Option<&SolvedTier>) -> Result<SolvedTier> {
+    let is_ply = next.is_some_and(|next| !job.tiers[next.index.tier].half_move);
     let deepest = next.map_or(0, |next| next.deepest + u32::from(is_ply && job.depths));
-    let cyclic = job.tiers[shape.tier].cyclic;
-    let count = planes_for(if cyclic { deepest.max(job.likely_depth()) } else { deepest });
-    let mut planes = Planes::new(job, &shape, count)?;
-    let spans = shape.tasks(SLAB_AXES);
+    let cyclic = job.tiers[index.tier].cyclic;
+    let mut planes = match cyclic && job.depths {
+        true => Planes::widenable(job, &index, planes_for(deepest.max(LIKELY_DEPTH)))?,
+        false => Planes::new(job, &index, planes_for(deepest))?,
+    };
+    let spans = index.tasks(SLAB_AXES);
     let tasks = planes.split(&spans).into_par_iter().zip(&spans).with_max_len(4);
-    tasks.try_for_each_init(Worker::default, |worker, (values, span)| {
+    tasks.try_for_each_init(Worker::default, |worker, (mut values, span)| {
         job.simd.run(
             #[inline(always)]
             |simd| {
-                for slab in shape.slabs(span) {
-                    let values = slab.part(values, count);
-                    for verdicts in values.chunks_exact_mut(count) {
+                for slab in index.slabs(span) {
+                    let mut values = values.of(&slab);
+                    for verdicts in values.each() {
                         verdicts[LOST] = Vector::ONES;
                     }
                     if next.is_some() || !cyclic {
-                        worker.describe(job, &shape, &slab);
+                        worker.describe(job, &index, &slab);
                     }
                     if let Some(next) = next {
-                        pull_best(simd, worker, (&shape, &slab), next, is_ply, values);
+                        worker.compile_alone(&slab, &index, &next.index, Flow::Back);
+                        pull_best(simd, worker, next, is_ply, &mut values);
                     }
                     if !cyclic {
-                        worker.find_closed(job, &slab);
-                        for (verdicts, closed) in values.chunks_exact_mut(count).zip(&worker.closed)
-                        {
-                            end(verdicts, closed);
+                        worker.find_terminal(job, &slab);
+                        for (verdicts, terminal) in values.each().zip(&worker.terminal) {
+                            end(verdicts, terminal);
                         }
                     }
                 }
@@ -46,35 +49,34 @@ pub fn solve(job: &Job, shape: Shape, next: Option<&Solved>) -> Result<Solved> {
         );
         job.meter.step(span.vectors.len())
     })?;
-    Ok(Solved { shape, planes, deepest })
+    Ok(SolvedTier { index, planes, deepest })
 }
 
+/// Plays the steps that the worker has compiled, and keeps the best of each lane.
 #[inline(always)]
 fn pull_best(
     simd: Simd,
     worker: &mut Worker,
-    (shape, slab): (&Shape, &Slab),
-    next: &Solved,
+    next: &SolvedTier,
     is_ply: bool,
-    values: &mut [Vector],
+    values: &mut ViewMut,
 ) {
-    worker.compiler.forget_ops();
-    worker.compile(slab, shape, &next.shape, Flow::Back);
-    let (program, count) = (&worker.compiler.program, values.len() / slab.vectors.len());
-    let (all, stride, planes) = (next.planes.all(), next.planes.count(), planes_for(next.deepest));
-    for ops in program.slab(0).chunk_by(|a, b| a.other.cube == b.other.cube) {
-        next.planes.prefetch(simd, next.shape.extent(ops[0].other.cube as usize));
+    let ops = worker.compiler.program.slab(0);
+    let planes = planes_for(next.deepest);
+    let children = next.planes.view().only(0..planes);
+    for run in ops.list.chunk_by(|a, b| a.other.cube == b.other.cube) {
+        next.planes.prefetch(simd, next.index.extent(run[0].other.cube as usize));
     }
-    for op in program.slab(0) {
-        program.pull(op, &all[op.other.start as usize * stride..], stride, planes).run(
+    for op in ops.list {
+        ops.pull(op, children.skip(op.other.start as usize)).run(
             simd,
             &mut worker.scratch,
             #[inline(always)]
-            |child| keep_better(&mut values[child.vector * count..][..planes], &child, is_ply),
+            |child| keep_better(&mut values.at(child.vector)[..planes], &child, is_ply),
         );
     }
     if is_ply {
-        for verdicts in values.chunks_exact_mut(count) {
+        for verdicts in values.each() {
             add_ply(verdicts);
         }
     }
@@ -83,8 +85,8 @@ fn pull_best(
 /// Replaces `best` by the child's verdict in the legal lanes where that is better for the mover.
 #[inline(always)]
 fn keep_better(best: &mut [Vector], child: &Pulled, is_ply: bool) {
-    let (won, lost) =
-        (child.plane(WON ^ usize::from(is_ply)), child.plane(LOST ^ usize::from(is_ply)));
+    let won = child.plane(WON ^ usize::from(is_ply));
+    let lost = child.plane(LOST ^ usize::from(is_ply));
     // The highest plane that differs decides. A winner wants the lesser depth, a loser the greater.
     let mut better = Vector::ZERO;
     for (plane, &bit) in best.iter().enumerate().skip(DEPTH) {
@@ -108,10 +110,10 @@ fn add_ply(verdicts: &mut [Vector]) {
 }
 
 #[inline(always)]
-fn end(verdicts: &mut [Vector], closed: &Closed) {
+fn end(verdicts: &mut [Vector], terminal: &Terminal) {
     for plane in &mut *verdicts {
-        *plane &= !closed.all;
+        *plane &= !terminal.all;
     }
-    verdicts[WON] |= closed.won;
-    verdicts[LOST] |= closed.lost;
+    verdicts[WON] |= terminal.won;
+    verdicts[LOST] |= terminal.lost;
 }

@@ -23,7 +23,7 @@ impl<'a> Meter<'a> {
     /// Reports work done, and fails if the rest is no longer wanted.
     pub fn step(&self, vectors: usize) -> Result<()> {
         let take = |left: u64| Some(left.saturating_sub(vectors as u64));
-        let left = self.left.fetch_update(Relaxed, Relaxed, take).unwrap_or(0);
+        let left = self.left.try_update(Relaxed, Relaxed, take).unwrap_or(0);
         self.progress.step(left.min(vectors as u64))
     }
 }

@@ -9,34 +9,37 @@ mod budget;
 mod cycles;
 mod estimate;
 mod exits;
+mod index;
 pub(crate) mod kernel;
 mod meter;
 mod planes;
 mod program;
 mod reach;
-mod shape;
 mod tally;
 mod worker;
 
 use kalmar_bitboards::internal::{Cubes, Place, Tier};
 use serde::{Deserialize, Serialize};
 
+pub(super) use estimate::overhead;
 pub(crate) use tally::tally;
 
 use crate::table::{Census, Contents, Draft, Extent, Record};
-use crate::{Plan, Result, Solver, Verdict};
+use crate::{Bytes, Plan, Result, Solver, Verdict};
 use budget::Budget;
+use index::TierIndex;
 use kernel::Simd;
 use meter::Meter;
 use planes::{DEPTH, LOST, Planes, WON};
-use shape::Shape;
 
 /// Larger cubes are cut into slabs of so many axes, which threads share and the cache holds.
 const SLAB_AXES: u32 = 20;
+/// A table may be this many times smaller than planned.
+const BEST_COMPRESSION: u64 = 32;
 
 /// A game that this engine can solve: it has cubes, and one of them holds its start.
 #[derive(Clone, Copy)]
-pub(crate) struct Described<'a> {
+pub(crate) struct CubeGame<'a> {
     cubes: &'a dyn Cubes,
     start: Place,
 }
@@ -53,8 +56,8 @@ struct Job<'a> {
 }
 
 /// A tier's verdicts.
-struct Solved {
-    shape: Shape,
+struct SolvedTier {
+    index: TierIndex,
     planes: Planes,
     /// No depth in it is greater.
     deepest: u32,
@@ -65,24 +68,31 @@ struct Solved {
 struct Written {
     /// The reach of each tier from the start's on, block by block; none for a half-move.
     reach: Vec<Vec<Extent>>,
-    index: Vec<Record>,
+    #[serde(rename = "index")]
+    records: Vec<Record>,
     census: Census,
     /// The tier that was solved last, and its greatest depth.
     solved: Option<(usize, u32)>,
 }
 
-impl<'a> Described<'a> {
+impl<'a> CubeGame<'a> {
     pub fn new(solver: &Solver<'a>) -> Option<Self> {
         let cubes = solver.rules.batch().cubes()?;
-        Some(Described { cubes, start: cubes.locate(solver.rules.start().key()?)? })
+        Some(CubeGame { cubes, start: cubes.locate(solver.rules.start().key()?)? })
     }
 
     pub fn plan(self, solver: &Solver) -> Plan {
-        estimate::plan(&self.cubes.tiers()[self.start.tier..], solver.depths, solver.census)
+        estimate::plan(&self.cubes.tiers()[self.start.tier..], solver)
+    }
+
+    /// The memory without which the solve cannot even be tried: a plan also allows for great depths.
+    pub fn least_memory(self, solver: &Solver) -> Bytes {
+        estimate::memory(&self.cubes.tiers()[self.start.tier..], solver, estimate::LIKELY_DEPTH)
     }
 
     pub fn solve(self, solver: &Solver, simd: Simd, draft: &mut Draft) -> Result<Contents> {
-        let (plan, first) = (self.plan(solver), self.start.tier);
+        let plan = self.plan(solver);
+        let first = self.start.tier;
         let job = Job {
             cubes: self.cubes,
             tiers: self.cubes.tiers(),
@@ -97,7 +107,7 @@ impl<'a> Described<'a> {
             solver.progress.note("resuming from the last finished tier");
         }
         let mut written = resumed.unwrap_or_default();
-        draft.reserve(plan.disk)?;
+        draft.reserve(Bytes(plan.disk.0 / BEST_COMPRESSION))?;
         if solver.census && first + written.reach.len() < job.tiers.len() {
             job.find_reach(self.start, &mut written, draft)?;
         }
@@ -105,43 +115,39 @@ impl<'a> Described<'a> {
         Ok(Contents {
             start: solved.verdict(self.start, job.depths),
             census: written.census,
-            index: written.index,
+            index: written.records,
         })
     }
 }
 
 impl Job<'_> {
-    /// The depth that a tier with cycles has room for at first.
-    fn likely_depth(&self) -> u32 {
-        if self.depths { estimate::LIKELY_DEPTH } else { 0 }
-    }
-
     /// Writes the reach of every tier that `written` lacks.
     fn find_reach(&self, start: Place, written: &mut Written, draft: &mut Draft) -> Result<()> {
         let first = start.tier + written.reach.len().saturating_sub(1);
         self.meter.begin("census", self.tiers[first..].iter().map(estimate::vectors).sum());
-        let mut shape = Shape::new(self, first)?;
+        let mut index = TierIndex::new(self, first)?;
         let mut reach = match written.reach.last() {
-            Some(extents) => blocks::read_reach(self, &shape, extents, draft)?,
+            Some(extents) => blocks::read_reach(self, &index, extents, draft)?,
             None => {
-                let mut reach = Planes::new(self, &shape, 2)?;
-                reach.all_mut()[2 * shape.vector_of(start) + start.side as usize].set(start.lane);
+                let mut reach = Planes::new(self, &index, 2)?;
+                reach.view_mut().at(index.vector_of(start))[start.side as usize].set(start.lane);
                 reach
             }
         };
         for (number, tier) in self.tiers.iter().enumerate().skip(first) {
             if number > first {
-                let next = Shape::new(self, number)?;
-                (reach, shape) = (reach::spread_onward(self, &shape, &reach, &next)?, next);
+                let next = TierIndex::new(self, number)?;
+                reach = reach::spread_onward(self, &index, &reach, &next)?;
+                index = next;
             }
             if tier.half_move {
                 written.reach.push(Vec::new());
             } else if start.tier + written.reach.len() == number {
                 if tier.cyclic {
-                    reach::spread_within(self, &shape, &mut reach)?;
+                    reach::spread_within(self, &index, &mut reach)?;
                 }
-                reach::close_under_symmetry(self, &shape, &mut reach);
-                written.reach.push(blocks::write_reach(self, &shape, &reach, draft)?);
+                reach::close_under_symmetry(self, &index, &mut reach);
+                written.reach.push(blocks::write_reach(self, &index, &reach, draft)?);
                 if draft.checkpoint_is_due() {
                     draft.checkpoint(written)?;
                 }
@@ -156,7 +162,7 @@ impl Job<'_> {
         first: usize,
         written: &mut Written,
         draft: &mut Draft,
-    ) -> Result<Solved> {
+    ) -> Result<SolvedTier> {
         let mut tier = written.solved.map_or(self.tiers.len(), |(tier, _)| tier);
         let work = |tier: &Tier| {
             estimate::vectors(tier) * if tier.cyclic { 1 + cycles::WEIGHT } else { 1 } as f64
@@ -165,10 +171,10 @@ impl Job<'_> {
         let mut next = None;
         if let Some((_, deepest)) = written.solved {
             let records =
-                &written.index[written.index.partition_point(|it| it.tier as usize > tier)..];
+                &written.records[written.records.partition_point(|it| it.tier as usize > tier)..];
             next = Some(blocks::read_verdicts(
                 self,
-                Shape::new(self, tier)?,
+                TierIndex::new(self, tier)?,
                 records,
                 deepest,
                 draft,
@@ -185,8 +191,9 @@ impl Job<'_> {
                 }
                 _ => Ok(()),
             };
-            let (saved, exits) =
-                rayon::join(save, || exits::solve(self, Shape::new(self, tier)?, next.as_ref()));
+            let (saved, exits) = rayon::join(save, || {
+                exits::solve(self, TierIndex::new(self, tier)?, next.as_ref())
+            });
             drop(next);
             let mut solved = saved.and(exits)?;
             if self.tiers[tier].cyclic {
@@ -203,28 +210,27 @@ impl Job<'_> {
     /// Writes a tier unless it is a half-move or is written already, and says whether it did.
     fn write(
         &self,
-        solved: &Solved,
+        solved: &SolvedTier,
         first: usize,
         written: &mut Written,
         draft: &mut Draft,
     ) -> Result<bool> {
-        let tier = solved.shape.tier;
+        let tier = solved.index.tier;
         if self.tiers[tier].half_move || written.solved.is_some_and(|(last, _)| last == tier) {
             return Ok(false);
         }
         let reach = written.reach.get(tier - first).map_or(&[][..], Vec::as_slice);
         let (records, census) = blocks::write_verdicts(self, solved, reach, draft)?;
-        written.index.extend(records);
+        written.records.extend(records);
         written.census = census.merged(std::mem::take(&mut written.census));
         written.solved = Some((tier, solved.deepest));
         Ok(true)
     }
 }
 
-impl Solved {
+impl SolvedTier {
     fn verdict(&self, place: Place, has_depths: bool) -> Verdict {
-        let count = self.planes.count();
-        let planes = &self.planes.all()[self.shape.vector_of(place) * count..][..count];
+        let planes = self.planes.view().at(self.index.vector_of(place));
         let depth = planes[DEPTH..]
             .iter()
             .rev()

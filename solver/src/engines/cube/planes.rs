@@ -7,15 +7,18 @@
 //! | won | lost | depth bit 0 | depth bit 1 | ... |   vector 0
 //! | won | lost | depth bit 0 | depth bit 1 | ... |   vector 1
 //! ```
+//!
+//! Only the types here know how far apart the vectors are.
 
 use std::ops::Range;
+use std::slice::ChunksExactMut;
 
 use memmap2::MmapMut;
 
 use super::Job;
 use super::budget::Lease;
+use super::index::{Slab, Span, TierIndex};
 use super::kernel::{Simd, Vector};
-use super::shape::{Shape, Span};
 use crate::Result;
 use crate::pages::huge_pages;
 
@@ -23,23 +26,60 @@ pub const WON: usize = 0;
 pub const LOST: usize = 1;
 pub const DEPTH: usize = 2;
 
+/// Addresses for so many more planes are set aside when a tier may deepen. They take no memory.
+const SPARE_PLANES: usize = 2;
+
+/// Two planes of one vector: won and lost, or `x` and `o` to move.
+pub type Pair = [Vector; 2];
+
 /// How many planes hold verdicts up to a depth.
 pub fn planes_for(deepest: u32) -> usize {
     DEPTH + (u32::BITS - deepest.leading_zeros()) as usize
 }
 
+/// The planes of a whole tier.
 pub struct Planes {
     count: usize,
+    vectors: usize,
     map: MmapMut,
-    _memory: Lease,
+    memory: Vec<Lease>,
 }
 
 impl Planes {
     /// So many planes of zeros.
-    pub fn new(job: &Job, shape: &Shape, count: usize) -> Result<Planes> {
-        let bytes = shape.vectors() * count * size_of::<Vector>();
-        let memory = job.budget.take(bytes as u64)?;
-        Ok(Planes { count, map: huge_pages(bytes)?, _memory: memory })
+    pub fn new(job: &Job, index: &TierIndex, count: usize) -> Result<Planes> {
+        Planes::with_room(job, index.vectors(), count, count)
+    }
+
+    /// The same, with room to [`Planes::widen`] them in place.
+    pub fn widenable(job: &Job, index: &TierIndex, count: usize) -> Result<Planes> {
+        Planes::with_room(job, index.vectors(), count, count + SPARE_PLANES)
+    }
+
+    fn with_room(job: &Job, vectors: usize, count: usize, room: usize) -> Result<Planes> {
+        let plane = vectors * size_of::<Vector>();
+        let memory = vec![job.budget.take((count * plane) as u64)?];
+        Ok(Planes { count, vectors, map: huge_pages(room * plane)?, memory })
+    }
+
+    /// Adds a plane of zeros. Only once the spare room is used up does that need a second copy.
+    pub fn widen(&mut self, job: &Job) -> Result<()> {
+        let plane = self.vectors * size_of::<Vector>();
+        let narrow = self.count;
+        if self.map.len() < (narrow + 1) * plane {
+            let mut roomier = Planes::with_room(job, self.vectors, narrow, narrow + SPARE_PLANES)?;
+            roomier.all_mut().copy_from_slice(self.all());
+            *self = roomier;
+        }
+        self.memory.push(job.budget.take(plane as u64)?);
+        self.count += 1;
+        // From the end, so that each vector moves only over those that have moved already.
+        for vector in (0..self.vectors).rev() {
+            let start = vector * (narrow + 1);
+            self.all_mut().copy_within(vector * narrow..(vector + 1) * narrow, start);
+            self.all_mut()[start + narrow] = Vector::ZERO;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -48,8 +88,19 @@ impl Planes {
     }
 
     #[inline(always)]
-    pub fn all(&self) -> &[Vector] {
-        bytemuck::cast_slice(&self.map)
+    pub fn view(&self) -> View<'_> {
+        View { vectors: self.all(), stride: self.count, planes: self.count }
+    }
+
+    pub fn view_mut(&mut self) -> ViewMut<'_> {
+        ViewMut { stride: self.count, vectors: self.all_mut() }
+    }
+
+    /// Two planes as pairs.
+    #[inline(always)]
+    pub fn pairs(&self) -> &[Pair] {
+        assert_eq!(self.count, 2);
+        self.all().as_chunks().0
     }
 
     /// Starts to fetch a cube if it is small. The kernel fetches ahead within a large one.
@@ -61,18 +112,94 @@ impl Planes {
         }
     }
 
-    pub fn span(&self, span: &Span) -> &[Vector] {
-        &self.all()[span.vectors.start * self.count..span.vectors.end * self.count]
-    }
-
-    pub fn all_mut(&mut self) -> &mut [Vector] {
-        bytemuck::cast_slice_mut(&mut self.map)
-    }
-
     /// The planes of each of some consecutive spans.
-    pub fn split(&mut self, spans: &[Span]) -> Vec<&mut [Vector]> {
-        let (count, first) = (self.count, spans.first().map_or(0, |span| span.vectors.start));
+    pub fn split(&mut self, spans: &[Span]) -> Vec<ViewMut<'_>> {
+        let stride = self.count;
+        self.parts(spans).map(|vectors| ViewMut { vectors, stride }).collect()
+    }
+
+    /// [`Planes::split`] for two planes.
+    pub fn split_pairs(&mut self, spans: &[Span]) -> Vec<&mut [Pair]> {
+        assert_eq!(self.count, 2);
+        self.parts(spans).map(|vectors| vectors.as_chunks_mut().0).collect()
+    }
+
+    fn parts<'a>(&'a mut self, spans: &[Span]) -> impl Iterator<Item = &'a mut [Vector]> {
+        let count = self.count;
+        let first = spans.first().map_or(0, |span| span.vectors.start);
         let mut rest = &mut self.all_mut()[first * count..];
-        spans.iter().filter_map(|span| rest.split_off_mut(..span.vectors.len() * count)).collect()
+        spans.iter().filter_map(move |span| rest.split_off_mut(..span.vectors.len() * count))
+    }
+
+    #[inline(always)]
+    fn all(&self) -> &[Vector] {
+        &bytemuck::cast_slice(&self.map)[..self.vectors * self.count]
+    }
+
+    #[inline(always)]
+    fn all_mut(&mut self) -> &mut [Vector] {
+        &mut bytemuck::cast_slice_mut(&mut self.map)[..self.vectors * self.count]
+    }
+}
+
+/// Some planes of some consecutive vectors.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    /// Plane `p` of vector `v` is at `v * stride + p`, for `p` below `planes`.
+    pub vectors: &'a [Vector],
+    pub stride: usize,
+    pub planes: usize,
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
+    pub fn of_pairs(pairs: &'a [Pair]) -> View<'a> {
+        View { vectors: pairs.as_flattened(), stride: 2, planes: 2 }
+    }
+
+    /// The planes of one vector.
+    #[inline(always)]
+    pub fn at(self, vector: usize) -> &'a [Vector] {
+        &self.vectors[vector * self.stride..][..self.planes]
+    }
+
+    /// The vectors from this one on.
+    #[inline(always)]
+    pub fn skip(self, vectors: usize) -> View<'a> {
+        View { vectors: &self.vectors[vectors * self.stride..], ..self }
+    }
+
+    /// Only these planes, numbered from 0.
+    #[inline(always)]
+    pub fn only(self, planes: Range<usize>) -> View<'a> {
+        View { vectors: &self.vectors[planes.start..], planes: planes.len(), ..self }
+    }
+}
+
+/// All planes of some consecutive vectors, to be changed.
+pub struct ViewMut<'a> {
+    vectors: &'a mut [Vector],
+    stride: usize,
+}
+
+impl ViewMut<'_> {
+    /// The planes of one vector.
+    #[inline(always)]
+    pub fn at(&mut self, vector: usize) -> &mut [Vector] {
+        &mut self.vectors[vector * self.stride..][..self.stride]
+    }
+
+    /// The planes of each vector in turn.
+    #[inline(always)]
+    pub fn each(&mut self) -> ChunksExactMut<'_, Vector> {
+        self.vectors.chunks_exact_mut(self.stride)
+    }
+
+    /// A slab's part of its span.
+    #[inline(always)]
+    pub fn of(&mut self, slab: &Slab) -> ViewMut<'_> {
+        let Range { start, end } = slab.vectors;
+        let vectors = &mut self.vectors[start * self.stride..end * self.stride];
+        ViewMut { vectors, stride: self.stride }
     }
 }

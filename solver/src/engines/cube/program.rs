@@ -3,13 +3,15 @@
 use ahash::AHashMap;
 use kalmar_bitboards::internal::{Guard, Step};
 
-use super::kernel::{Pull, Route, Simd, Vector};
-use super::shape::Home;
+use super::budget::{Budget, Lease};
+use super::index::CubeAt;
+use super::kernel::{Pull, Route, Simd};
+use super::planes::View;
 
 /// A step whose route is worked out, and whose other cube is found.
 #[derive(Clone, Copy)]
 pub struct Op {
-    pub other: Home,
+    pub other: CubeAt,
     route: u32,
     flips: u32,
     when: Guard,
@@ -24,55 +26,69 @@ pub struct Program {
     routes: Vec<Route>,
 }
 
+/// A program that is kept from pass to pass.
+pub struct Kept {
+    pub program: Program,
+    _memory: Lease,
+}
+
+/// The ops of one slab.
+#[derive(Clone, Copy)]
+pub struct Ops<'a> {
+    pub list: &'a [Op],
+    routes: &'a [Route],
+}
+
 impl Program {
     /// The ops of the `number`th slab.
     #[inline(always)]
-    pub fn slab(&self, number: usize) -> &[Op] {
+    pub fn slab(&self, number: usize) -> Ops<'_> {
         let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.ops[start as usize..self.ends[number] as usize]
+        Ops { list: &self.ops[start as usize..self.ends[number] as usize], routes: &self.routes }
     }
 
-    /// An op on the first `planes` of `source`, whose vectors have `stride` planes.
+    fn bytes(&self) -> u64 {
+        (size_of_val(&self.ops[..]) + size_of_val(&self.ends[..]) + size_of_val(&self.routes[..]))
+            as u64
+    }
+}
+
+impl<'a> Ops<'a> {
+    /// One of the ops, on the planes of its other cube.
     #[inline(always)]
-    pub fn pull<'a>(
-        &'a self,
-        op: &Op,
-        source: &'a [Vector],
-        stride: usize,
-        planes: usize,
-    ) -> Pull<'a> {
+    pub fn pull(self, op: &Op, source: View<'a>) -> Pull<'a> {
+        let View { vectors: source, stride, planes } = source;
         let route = &self.routes[op.route as usize];
         Pull { route, flips: op.flips, when: op.when, source, stride, planes }
     }
 
     /// Starts to fetch an op's route.
     #[inline(always)]
-    pub fn prefetch(&self, simd: Simd, op: &Op) {
+    pub fn prefetch(self, simd: Simd, op: &Op) {
         let route = &self.routes[op.route as usize];
         simd.prefetch(route);
         simd.prefetch(&route.reads);
     }
-
-    pub fn bytes(&self) -> u64 {
-        (size_of_val(&self.ops[..]) + size_of_val(&self.ends[..]) + size_of_val(&self.routes[..]))
-            as u64
-    }
 }
+
+/// What a route depends on: a step's sources, and the number of axes.
+type RouteKey = ([u8; 32], u32);
 
 /// Builds a program, working out each distinct route once.
 #[derive(Default)]
 pub struct Compiler {
     pub program: Program,
-    known: AHashMap<([u8; 32], u32), u32>,
+    known: AHashMap<RouteKey, u32>,
     /// Steps that differ only in guard and flips tend to come together.
-    last: Option<(([u8; 32], u32), u32)>,
+    last: Option<(RouteKey, u32)>,
 }
 
 impl Compiler {
     /// Adds a step of a slab of so many `axes`.
     #[inline(always)]
-    pub fn add(&mut self, step: &Step, axes: u32, other: Home) {
-        let (key, routes) = ((step.sources, axes), &mut self.program.routes);
+    pub fn add(&mut self, step: &Step, axes: u32, other: CubeAt) {
+        let key = (step.sources, axes);
+        let routes = &mut self.program.routes;
         let route = match self.last {
             Some((last, route)) if last == key => route,
             _ => *self.known.entry(key).or_insert(routes.len() as u32),
@@ -99,11 +115,13 @@ impl Compiler {
         }
     }
 
-    pub fn finish(&mut self) -> Program {
+    /// Hands over the program, if there is memory to spare for it, and begins another.
+    pub fn keep(&mut self, budget: &Budget) -> Option<Kept> {
         self.known.clear();
         self.last = None;
         let Program { ops, ends, routes } = &mut self.program;
-        Program { ops: exact(ops), ends: exact(ends), routes: exact(routes) }
+        let program = Program { ops: exact(ops), ends: exact(ends), routes: exact(routes) };
+        Some(Kept { _memory: budget.take_spare(program.bytes())?, program })
     }
 }
 

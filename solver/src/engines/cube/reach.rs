@@ -2,7 +2,7 @@
 //!
 //! A tier's reach is two planes, one for each side to move. Steps carry it to one lane of each
 //! symmetry class, and that is enough to find all classes; only at the end is it closed under each
-//! layout's own symmetries, without which a census would come out too small.
+//! layout's stabiliser, without which a census would come out too small.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,10 +10,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 
 use super::Job;
+use super::index::{Span, TierIndex};
 use super::kernel::{Scratch, Simd, Vector};
-use super::planes::Planes;
-use super::program::{Op, Program};
-use super::shape::{Shape, Span};
+use super::planes::{Pair, Planes, View};
+use super::program::Ops;
 use super::worker::{Flow, Worker};
 use crate::Result;
 
@@ -21,50 +21,50 @@ use crate::Result;
 const WHOLE: u32 = u32::MAX;
 
 /// The reach of each cube, which any thread may add to.
-struct Targets<'a>(Vec<Mutex<&'a mut [Vector]>>);
+struct Targets<'a> {
+    cubes: Vec<Mutex<&'a mut [Pair]>>,
+    /// Whether a step into these cubes passes the turn.
+    is_ply: bool,
+}
 
 impl<'a> Targets<'a> {
-    fn new(shape: &Shape, reach: &'a mut Planes) -> Self {
-        Targets(reach.split(&shape.cube_spans()).into_iter().map(Mutex::new).collect())
+    fn new(job: &Job, index: &TierIndex, reach: &'a mut Planes) -> Self {
+        let cubes = reach.split_pairs(&index.cube_spans()).into_iter().map(Mutex::new).collect();
+        Targets { cubes, is_ply: !job.tiers[index.tier].half_move }
     }
 
     #[inline(always)]
-    fn lock(&self, cube: usize) -> MutexGuard<'_, &'a mut [Vector]> {
-        self.0[cube].lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self, cube: usize) -> MutexGuard<'_, &'a mut [Pair]> {
+        self.cubes[cube].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds the lanes that `ops` lead to from those of `from`.
     #[inline(always)]
-    fn add(
-        &self,
-        simd: Simd,
-        scratch: &mut Scratch,
-        (program, ops): (&Program, &[Op]),
-        from: &[Vector],
-        is_ply: bool,
-    ) {
+    fn add(&self, simd: Simd, scratch: &mut Scratch, ops: Ops, from: &[Pair]) {
         let mut any = [Vector::ZERO; 2];
-        for pair in from.chunks_exact(2) {
+        for pair in from {
             any = [any[0] | pair[0], any[1] | pair[1]];
         }
         let sides = usize::from(!any[0].any())..1 + usize::from(any[1].any());
         if sides.is_empty() {
             return;
         }
-        for op in ops {
-            simd.prefetch(&self.0[op.other.cube as usize]);
-            program.prefetch(simd, op);
+        for op in ops.list {
+            simd.prefetch(&self.cubes[op.other.cube as usize]);
+            ops.prefetch(simd, op);
         }
-        for ops in ops.chunk_by(|a, b| a.other.cube == b.other.cube) {
-            let mut target = self.lock(ops[0].other.cube as usize);
-            for op in ops {
-                program.pull(op, &from[sides.start..], 2, sides.len()).run(
+        let source = View::of_pairs(from).only(sides.clone());
+        let turn = usize::from(self.is_ply);
+        for run in ops.list.chunk_by(|a, b| a.other.cube == b.other.cube) {
+            let mut target = self.lock(run[0].other.cube as usize);
+            for op in run {
+                ops.pull(op, source).run(
                     simd,
                     scratch,
                     #[inline(always)]
                     |parent| {
                         for (plane, side) in sides.clone().enumerate() {
-                            target[2 * parent.vector + (side ^ usize::from(is_ply))] |=
+                            target[parent.vector][side ^ turn] |=
                                 parent.legal & parent.plane(plane);
                         }
                     },
@@ -75,62 +75,52 @@ impl<'a> Targets<'a> {
 }
 
 /// Follows the steps that stay in a tier until they reach nothing new.
-pub fn spread_within(job: &Job, shape: &Shape, reach: &mut Planes) -> Result<()> {
-    let spans = shape.tasks(WHOLE);
+pub fn spread_within(job: &Job, index: &TierIndex, reach: &mut Planes) -> Result<()> {
+    let spans = index.tasks(WHOLE);
     // The lanes whose steps have been followed, or that have none to follow.
-    let mut done = Planes::new(job, shape, 2)?;
-    let mut done = done.split(&spans);
-    let begin = |worker: &mut Worker, (done, span): (&mut &mut [Vector], &Span)| {
+    let mut done = Planes::new(job, index, 2)?;
+    let mut done = done.split_pairs(&spans);
+    let begin = |worker: &mut Worker, (done, span): (&mut &mut [Pair], &Span)| {
         job.simd.run(
             #[inline(always)]
             |_| {
-                for slab in shape.slabs(span) {
-                    worker.describe(job, shape, &slab);
-                    worker.compile(&slab, shape, shape, Flow::Forward);
-                    worker.find_closed(job, &slab);
-                    for (done, closed) in slab.part(done, 2).chunks_exact_mut(2).zip(&worker.closed)
-                    {
-                        done.fill(closed.all);
+                for slab in index.slabs(span) {
+                    worker.describe(job, index, &slab);
+                    worker.compile(&slab, index, index, Flow::Forward);
+                    worker.find_terminal(job, &slab);
+                    for (done, terminal) in slab.part(done).iter_mut().zip(&worker.terminal) {
+                        done.fill(terminal.all);
                     }
                 }
             },
         );
-        let program = worker.compiler.finish();
-        job.budget.take_spare(program.bytes()).map(|memory| (program, memory))
+        worker.compiler.keep(&job.budget)
     };
     let programs: Vec<_> =
         done.par_iter_mut().zip(&spans).map_init(Worker::default, begin).collect();
-    let (targets, found) = (Targets::new(shape, reach), AtomicBool::new(true));
+    let targets = Targets::new(job, index, reach);
+    let found = AtomicBool::new(true);
     while found.swap(false, Relaxed) {
         let tasks = (&mut done, &spans, &programs).into_par_iter();
         tasks.try_for_each_init(Worker::default, |worker, (done, span, kept)| {
             job.simd.run(
                 #[inline(always)]
                 |simd| {
-                    for (number, slab) in shape.slabs(span).enumerate() {
-                        if !take_frontier(
-                            &targets.lock(slab.cube),
-                            slab.part(done, 2),
-                            &mut worker.buffer,
-                        ) {
+                    for (number, slab) in index.slabs(span).enumerate() {
+                        let done = slab.part(done);
+                        if !take_frontier(&targets.lock(slab.cube), done, &mut worker.buffer) {
                             continue;
                         }
                         found.store(true, Relaxed);
-                        if kept.is_none() {
-                            worker.describe(job, shape, &slab);
-                            worker.compiler.forget_ops();
-                            worker.compile(&slab, shape, shape, Flow::Forward);
-                        }
-                        let (program, number) = kept
-                            .as_ref()
-                            .map_or((&worker.compiler.program, 0), |kept| (&kept.0, number));
-                        targets.add(
-                            simd,
-                            &mut worker.scratch,
-                            (program, program.slab(number)),
-                            &worker.buffer,
-                            true,
-                        );
+                        let ops = match kept {
+                            Some(kept) => kept.program.slab(number),
+                            None => {
+                                worker.describe(job, index, &slab);
+                                worker.compile_alone(&slab, index, index, Flow::Forward);
+                                worker.compiler.program.slab(0)
+                            }
+                        };
+                        targets.add(simd, &mut worker.scratch, ops, &worker.buffer);
                     }
                 },
             );
@@ -142,10 +132,11 @@ pub fn spread_within(job: &Job, shape: &Shape, reach: &mut Planes) -> Result<()>
 
 /// Moves the lanes that are reached but not done into `frontier`, and says whether there are any.
 #[inline(always)]
-fn take_frontier(reach: &[Vector], done: &mut [Vector], frontier: &mut Vec<Vector>) -> bool {
+fn take_frontier(reach: &[Pair], done: &mut [Pair], frontier: &mut Vec<Pair>) -> bool {
     let mut any = Vector::ZERO;
-    frontier.resize(reach.len(), Vector::ZERO);
-    for ((&reach, done), frontier) in reach.iter().zip(done).zip(frontier) {
+    frontier.resize(reach.len(), [Vector::ZERO; 2]);
+    let planes = reach.as_flattened().iter().zip(done.as_flattened_mut());
+    for ((&reach, done), frontier) in planes.zip(frontier.as_flattened_mut()) {
         *frontier = reach & !*done;
         *done |= reach;
         any |= *frontier;
@@ -154,32 +145,30 @@ fn take_frontier(reach: &[Vector], done: &mut [Vector], frontier: &mut Vec<Vecto
 }
 
 /// The lanes of the `next` tier that steps out of this one lead to.
-pub fn spread_onward(job: &Job, shape: &Shape, reach: &Planes, next: &Shape) -> Result<Planes> {
+pub fn spread_onward(
+    job: &Job,
+    index: &TierIndex,
+    reach: &Planes,
+    next: &TierIndex,
+) -> Result<Planes> {
     let mut onward = Planes::new(job, next, 2)?;
-    let (targets, is_ply) = (Targets::new(next, &mut onward), !job.tiers[next.tier].half_move);
-    let tasks = shape.tasks(WHOLE).into_par_iter().with_max_len(4);
+    let targets = Targets::new(job, next, &mut onward);
+    let tasks = index.tasks(WHOLE).into_par_iter().with_max_len(4);
     tasks.try_for_each_init(Worker::default, |worker, span| {
         job.simd.run(
             #[inline(always)]
             |simd| {
-                for slab in shape.slabs(&span) {
-                    worker.describe(job, shape, &slab);
-                    worker.find_closed(job, &slab);
+                for slab in index.slabs(&span) {
+                    worker.describe(job, index, &slab);
+                    worker.find_terminal(job, &slab);
                     worker.buffer.clear();
-                    let reached = reach.span(&span)[2 * slab.vectors.start..].chunks_exact(2);
-                    for (reached, closed) in reached.zip(&worker.closed) {
-                        worker.buffer.extend([reached[0] & !closed.all, reached[1] & !closed.all]);
+                    let reached = &reach.pairs()[index.extent(slab.cube)];
+                    for (&[x, o], terminal) in reached.iter().zip(&worker.terminal) {
+                        worker.buffer.push([x & !terminal.all, o & !terminal.all]);
                     }
-                    worker.compiler.forget_ops();
-                    worker.compile(&slab, shape, next, Flow::Forward);
-                    let program = &worker.compiler.program;
-                    targets.add(
-                        simd,
-                        &mut worker.scratch,
-                        (program, program.slab(0)),
-                        &worker.buffer,
-                        is_ply,
-                    );
+                    worker.compile_alone(&slab, index, next, Flow::Forward);
+                    let ops = worker.compiler.program.slab(0);
+                    targets.add(simd, &mut worker.scratch, ops, &worker.buffer);
                 }
             },
         );
@@ -189,40 +178,38 @@ pub fn spread_onward(job: &Job, shape: &Shape, reach: &Planes, next: &Shape) -> 
     Ok(onward)
 }
 
-/// Adds to each cube's reach its images under the layout's own symmetries.
-pub fn close_under_symmetry(job: &Job, shape: &Shape, reach: &mut Planes) {
-    let spans = shape.tasks(WHOLE);
-    (reach.split(&spans), &spans).into_par_iter().for_each_init(
-        Worker::default,
-        |worker, (reach, span)| {
-            job.simd.run(
-                #[inline(always)]
-                |simd| {
-                    for slab in shape.slabs(span) {
-                        worker.cube.steps.clear();
-                        job.cubes.symmetries(slab.layout, &mut worker.cube.steps);
-                        if worker.cube.steps.is_empty() {
-                            continue;
-                        }
-                        worker.compiler.forget_ops();
-                        worker.compile(&slab, shape, shape, Flow::Back);
-                        let (reach, program) = (slab.part(reach, 2), &worker.compiler.program);
-                        worker.buffer.clear();
-                        worker.buffer.extend(&*reach);
-                        for op in program.slab(0) {
-                            program.pull(op, &worker.buffer, 2, 2).run(
-                                simd,
-                                &mut worker.scratch,
-                                #[inline(always)]
-                                |image| {
-                                    reach[2 * image.vector] |= image.legal & image.plane(0);
-                                    reach[2 * image.vector + 1] |= image.legal & image.plane(1);
-                                },
-                            );
-                        }
+/// Adds to each cube's reach its images under the layout's stabiliser.
+pub fn close_under_symmetry(job: &Job, index: &TierIndex, reach: &mut Planes) {
+    let spans = index.tasks(WHOLE);
+    let tasks = (reach.split_pairs(&spans), &spans).into_par_iter();
+    tasks.for_each_init(Worker::default, |worker, (reach, span)| {
+        job.simd.run(
+            #[inline(always)]
+            |simd| {
+                for slab in index.slabs(span) {
+                    worker.cube.steps.clear();
+                    job.cubes.symmetries(slab.layout, &mut worker.cube.steps);
+                    if worker.cube.steps.is_empty() {
+                        continue;
                     }
-                },
-            );
-        },
-    );
+                    worker.compile_alone(&slab, index, index, Flow::Back);
+                    let ops = worker.compiler.program.slab(0);
+                    let reach = slab.part(reach);
+                    worker.buffer.clear();
+                    worker.buffer.extend(&*reach);
+                    for op in ops.list {
+                        ops.pull(op, View::of_pairs(&worker.buffer)).run(
+                            simd,
+                            &mut worker.scratch,
+                            #[inline(always)]
+                            |image| {
+                                reach[image.vector][0] |= image.legal & image.plane(0);
+                                reach[image.vector][1] |= image.legal & image.plane(1);
+                            },
+                        );
+                    }
+                }
+            },
+        );
+    });
 }

@@ -11,9 +11,9 @@ use super::planes::{DEPTH, LOST, WON};
 use crate::Verdict;
 use crate::table::cubes::CubeBlock;
 
-/// Counts the positions of a block with one of `sides` to move, with no reduction by symmetry: those that it knows to be
-/// reachable or, if it has no reach, all. They are grouped by side to move, by verdict, and by
-/// what `group` makes of the pieces of `x` and `o`.
+/// Counts the positions of a block with one of `sides` to move, with no reduction by symmetry:
+/// those that it knows to be reachable or, if it has no reach, all. They are grouped by side to
+/// move, by verdict, and by what `group` makes of the pieces of `x` and `o`.
 pub(crate) fn tally<G: Copy + Eq + Hash>(
     simd: Simd,
     cubes: &dyn Cubes,

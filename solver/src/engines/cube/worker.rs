@@ -5,13 +5,14 @@ use std::ops::Range;
 use kalmar_bitboards::internal::{Cube, Ending, Guard, Layout};
 
 use super::Job;
+use super::index::{Slab, TierIndex};
 use super::kernel::{Mask, Scratch, Vector};
+use super::planes::Pair;
 use super::program::Compiler;
-use super::shape::{Shape, Slab};
 
 /// The lanes of one vector in which nobody moves.
 #[derive(Clone, Copy)]
-pub struct Closed {
+pub struct Terminal {
     /// Those that are finished, or are no positions at all.
     pub all: Vector,
     pub won: Vector,
@@ -31,7 +32,7 @@ pub enum Flow {
 pub struct Worker {
     /// The slab that was last described.
     pub cube: Cube,
-    pub closed: Vec<Closed>,
+    pub terminal: Vec<Terminal>,
     blocked: Vec<Vector>,
     /// The runs of steps that share a child, and that child's layout and cube.
     runs: Vec<Range<usize>>,
@@ -39,15 +40,15 @@ pub struct Worker {
     pub compiler: Compiler,
     pub scratch: Scratch,
     /// Room for a slab's results.
-    pub buffer: Vec<Vector>,
+    pub buffer: Vec<Pair>,
 }
 
 impl Job<'_> {
     /// Asks the game for a slab's endings and steps.
-    pub(super) fn describe(&self, shape: &Shape, slab: &Slab, cube: &mut Cube) {
+    pub(super) fn describe(&self, index: &TierIndex, slab: &Slab, cube: &mut Cube) {
         cube.endings.clear();
         cube.steps.clear();
-        self.cubes.describe(shape.tier, slab.layout, cube);
+        self.cubes.describe(index.tier, slab.layout, cube);
         if !slab.is_whole {
             let Slab { first, axes, .. } = *slab;
             cube.endings
@@ -59,17 +60,20 @@ impl Job<'_> {
 
 impl Worker {
     #[inline(always)]
-    pub fn describe(&mut self, job: &Job, shape: &Shape, slab: &Slab) {
-        job.describe(shape, slab, &mut self.cube);
+    pub fn describe(&mut self, job: &Job, index: &TierIndex, slab: &Slab) {
+        job.describe(index, slab, &mut self.cube);
     }
 
     /// Compiles those of the described steps that lead from tier `from` to tier `to`.
     #[inline(always)]
-    pub fn compile(&mut self, slab: &Slab, from: &Shape, to: &Shape, flow: Flow) {
+    pub fn compile(&mut self, slab: &Slab, from: &TierIndex, to: &TierIndex, flow: Flow) {
         self.runs.clear();
         self.children.clear();
         let mut first = 0;
-        for run in self.cube.steps.chunk_by(|a, b| a.child == b.child) {
+        // Two tiers may number their layouts alike, so the number alone does not name a child.
+        for run in
+            self.cube.steps.chunk_by(|a, b| (a.child, a.leaves_tier) == (b.child, b.leaves_tier))
+        {
             if run[0].leaves_tier == (from.tier != to.tier) {
                 self.runs.push(first..first + run.len());
                 self.children.push((run[0].child, 0));
@@ -78,7 +82,8 @@ impl Worker {
         }
         to.find(&mut self.children);
         for (run, &(_, cube)) in self.runs.iter().zip(&self.children) {
-            let (child, child_axes) = (to.home(cube), to.axes(cube));
+            let child = to.cube_at(cube);
+            let child_axes = to.axes(cube);
             for step in &self.cube.steps[run.clone()] {
                 if flow == Flow::Back {
                     self.compiler.add(step, slab.axes, child);
@@ -92,14 +97,21 @@ impl Worker {
         self.compiler.end_slab();
     }
 
-    /// Works out `closed` for the described slab.
+    /// [`Worker::compile`], as slab 0 of a program of its own.
     #[inline(always)]
-    pub fn find_closed(&mut self, job: &Job, slab: &Slab) {
+    pub fn compile_alone(&mut self, slab: &Slab, from: &TierIndex, to: &TierIndex, flow: Flow) {
+        self.compiler.forget_ops();
+        self.compile(slab, from, to, flow);
+    }
+
+    /// Works out `terminal` for the described slab.
+    #[inline(always)]
+    pub fn find_terminal(&mut self, job: &Job, slab: &Slab) {
         let positions = job.cubes.lanes(slab.layout).within(slab.first, slab.axes);
         let positions = Mask::within(positions.unwrap_or(Guard::ALL.counting(1, 0)), slab.axes);
-        self.closed.clear();
+        self.terminal.clear();
         for vector in 0..slab.vectors.len() {
-            self.closed.push(Closed {
+            self.terminal.push(Terminal {
                 all: !positions.lanes(vector),
                 won: Vector::ZERO,
                 lost: Vector::ZERO,
@@ -107,16 +119,17 @@ impl Worker {
         }
         for &(when, ending) in &self.cube.endings {
             let when = Mask::new(when);
-            for (vector, closed) in self.closed.iter_mut().enumerate() {
-                closed.end(when.lanes(vector), ending, job.misere);
+            for (vector, terminal) in self.terminal.iter_mut().enumerate() {
+                terminal.end(when.lanes(vector), ending, job.misere);
             }
         }
         self.blocked.clear();
-        for closed in &self.closed {
-            self.blocked.push(!closed.all);
+        for terminal in &self.terminal {
+            self.blocked.push(!terminal.all);
         }
         for step in &self.cube.steps {
-            let (when, mut left) = (Mask::new(step.when), Vector::ZERO);
+            let when = Mask::new(step.when);
+            let mut left = Vector::ZERO;
             for (vector, blocked) in self.blocked.iter_mut().enumerate() {
                 *blocked &= !when.lanes(vector);
                 left |= *blocked;
@@ -125,13 +138,13 @@ impl Worker {
                 return;
             }
         }
-        for (closed, &blocked) in self.closed.iter_mut().zip(&self.blocked) {
-            closed.end(blocked, Ending::Lost, job.misere);
+        for (terminal, &blocked) in self.terminal.iter_mut().zip(&self.blocked) {
+            terminal.end(blocked, Ending::Lost, job.misere);
         }
     }
 }
 
-impl Closed {
+impl Terminal {
     /// Ends the game in those of `lanes` that are still open.
     #[inline(always)]
     fn end(&mut self, lanes: Vector, ending: Ending, misere: bool) {

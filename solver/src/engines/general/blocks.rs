@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable};
 use kalmar_bitboards::internal::Key;
 use rayon::prelude::*;
 
-use super::packed::Packed;
-use super::retrograde::State;
+use crate::graph::State;
+use crate::graph::packed::Packed;
 use crate::pages::huge_pages;
 use crate::table::keyed::{self, BLOCK_ENTRIES};
 use crate::table::{Census, Classes, Frame, Record};

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use kalmar_bitboards::internal::Key;
 use serde::{Deserialize, Serialize};
 
-use super::graph::ClassGraph;
-use super::packed::Packed;
-use super::retrograde::{Analysis, State};
+use crate::graph::ClassGraph;
+use crate::graph::packed::Packed;
+use crate::graph::{Analysis, State};
 use crate::table::{Draft, Extent, Frame};
 use crate::{Bytes, Result};
 

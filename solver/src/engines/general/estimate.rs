@@ -1,194 +1,172 @@
-//! How large a class graph is, without finding all of it.
+//! How large a class graph is, by the surest way that is quick.
 //!
-//! A small graph is counted. A larger one is sampled by random games, as a lake's fish are counted
-//! by catching some twice: if `once` classes came up in just one game and `twice` in two, then at
-//! least about `once² / (2 twice)` came up in none (Chao's estimator). That holds however unevenly
-//! the games are spread, so the estimate errs on the low side, which is the side on which it is
-//! safe to refuse a solve. It is the closer the more alike the classes' chances are, so it is made
-//! apart for each piece count and stage of the game. No sample can tell a huge game from a large
-//! one, so [`placements`] adds a bound for the games that fill a board.
+//! | Way | Gives |
+//! |---|---|
+//! | Counting it | the size, or a floor if the count is cut short |
+//! | The game's own bounds | a floor and a ceiling |
+//! | A [`sample`] of random games | a floor, and a likelier size |
+//!
+//! Effort is measured in moves and never by the clock, so the figures are the same in every run.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::ops::ControlFlow;
 
-use kalmar_bitboards::internal::{Batch, Expansion, Key, Walk};
-use kalmar_bitboards::{Outcome, Rules};
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rayon::prelude::*;
+use kalmar_bitboards::Rules;
 
-use super::graph::ClassGraph;
-use super::index::hash;
-use super::placements;
-use super::retrograde::Analysis;
+use super::sample::sample;
 use super::size::Size;
-use crate::{Result, Solver};
+use crate::graph::parents::BUCKET;
+use crate::graph::{ClassGraph, Terminals};
+use crate::{Bytes, Result, Solver};
 
-/// A graph of up to so many nodes and moves is counted.
-const COUNTED: usize = 50_000;
-const LONGEST_GAME: u32 = 128;
-/// How often a game tries another move rather than end, so as to reach the late positions.
-const RETRIES: u32 = 3;
-const FIRST_GAMES: usize = 64;
-/// The sample doubles until it has this many sightings, unless it is good enough sooner.
-const MOST_SIGHTINGS: usize = 3_000_000;
-/// However busy the machine, it doubles until it has taken this much work: one for each move
-/// generated, and more for each sighting.
-const LEAST_WORK: usize = 10_000_000;
-const SIGHTING_WORK: usize = 20;
-/// Piece counts above this are not told apart, or each would have too few sightings.
-const MOST_PIECES: u32 = 128;
-/// Moves are counted in this many games.
-const SURVEYED_GAMES: usize = 16;
+/// So many nodes and moves are counted before anything else is tried.
+pub(super) const AT_ONCE: f64 = 5e4;
+/// A plan counts up to so many, which takes a second or two.
+const FOR_A_PLAN: f64 = 2e7;
+/// A sample adds nothing to a floor of so many nodes and moves, and may choke on them.
+const BEYOND_SAMPLING: f64 = 1e9;
 
-/// The size of a graph.
+/// What is known of the size of a graph.
 #[derive(Clone, Copy)]
 pub(super) struct Estimate {
-    pub likely: Size,
-    /// So far below that bad luck in the sample cannot have raised it above the truth.
     pub least: Size,
+    pub likely: Size,
+    /// Only if it is proved.
+    pub most: Option<Size>,
 }
 
-/// Estimates the graph of the start. The sample doubles until the estimate stops rising, a rough
-/// one is a size that `will_do`, or the `patience` has run out.
-pub(super) fn estimate(
+impl Estimate {
+    fn exactly(size: Size) -> Estimate {
+        Estimate { least: size, likely: size, most: Some(size) }
+    }
+
+    fn at_least(self, floor: Size) -> Estimate {
+        Estimate { least: self.least.max(floor), likely: self.likely.max(floor), ..self }
+    }
+
+    /// The size by which a solve is refused. That is the floor, since a likelier figure can err on
+    /// the high side. But where random games hardly ever meet, the floor tells only how small the
+    /// sample was, the truth lies far above either figure, and finding that out would take long.
+    pub fn decisive(self, rules: &Rules) -> Size {
+        /// Filling this much memory takes a minute.
+        const COSTLY_TO_TRY: Bytes = Bytes(4 << 30);
+        let is_sparse = self.least.classes < self.likely.classes / 3.0;
+        let is_costly = self.likely.memory(rules) > COSTLY_TO_TRY;
+        if is_sparse && is_costly && self.most.is_none_or(|it| it.classes > self.likely.classes) {
+            self.likely
+        } else {
+            self.least
+        }
+    }
+
+    /// Whether the solve is sure to stay within a budget.
+    pub fn surely_fits(self, rules: &Rules, budget: Bytes) -> bool {
+        let fits = |most: Size| {
+            most.obstacle(rules, budget).is_none() && most.most_memory(rules) <= budget
+        };
+        self.most.is_some_and(fits)
+    }
+}
+
+/// All that a few seconds can tell.
+pub(super) fn for_a_plan(solver: &Solver) -> Result<Estimate> {
+    let mut estimate = quickly(solver, AT_ONCE)?;
+    if is_settled(solver.rules, estimate) {
+        return Ok(estimate);
+    }
+    estimate = with_sample(solver, estimate, |likely| work(likely) < FOR_A_PLAN / 16.0)?;
+    if work(estimate.least) > FOR_A_PLAN || solver.rules.batch().key_bits() > u128::BITS {
+        return Ok(estimate);
+    }
+    Ok(match count(solver, FOR_A_PLAN)? {
+        ControlFlow::Continue(size) => Estimate::exactly(size),
+        ControlFlow::Break(floor) => estimate.at_least(floor),
+    })
+}
+
+/// Enough to refuse a hopeless solve, and no more where the budget is ample.
+pub(super) fn before_a_solve(solver: &Solver) -> Result<Estimate> {
+    /// A solve begins on a rough estimate if the budget is this many times as large.
+    const AMPLE: u64 = 64;
+    let Solver { rules, memory, .. } = *solver;
+    let estimate = quickly(solver, AT_ONCE)?;
+    if is_settled(rules, estimate) || estimate.surely_fits(rules, memory) {
+        return Ok(estimate);
+    }
+    with_sample(solver, estimate, |size| size.obstacle(rules, Bytes(memory.0 / AMPLE)).is_none())
+}
+
+/// What the game's bounds tell, and a count of so many nodes and moves.
+pub(super) fn quickly(solver: &Solver, effort: f64) -> Result<Estimate> {
+    let rules = solver.rules;
+    let mut estimate = Estimate { least: Size::default(), likely: Size::default(), most: None };
+    if let Some(bounds) = rules.start().size_bounds().filter(|_| rules.endgame().is_none()) {
+        let classes = bounds.of_classes(rules.batch().symmetries());
+        let moves = classes.most * classes.mean_moves;
+        estimate.most = Some(Size { classes: classes.most, moves, busiest: moves });
+        estimate = estimate.at_least(Size::new(classes.fewest, 0.0));
+    }
+    if is_settled(rules, estimate) || rules.batch().key_bits() > u128::BITS {
+        return Ok(estimate);
+    }
+    Ok(match count(solver, effort)? {
+        ControlFlow::Continue(size) => Estimate::exactly(size),
+        ControlFlow::Break(floor) => estimate.at_least(floor),
+    })
+}
+
+/// Whether more effort would tell nothing.
+fn is_settled(rules: &Rules, estimate: Estimate) -> bool {
+    let width = rules.start().size_bounds().map_or(1.0, |bounds| 1.0 + bounds.mean_moves);
+    estimate.most == Some(estimate.least) || estimate.least.classes * width > BEYOND_SAMPLING
+}
+
+fn work(size: Size) -> f64 {
+    size.classes + size.moves
+}
+
+fn with_sample(
     solver: &Solver,
-    patience: Duration,
+    known: Estimate,
     will_do: impl Fn(Size) -> bool,
 ) -> Result<Estimate> {
+    let [least, likely] = sample(solver, will_do)?;
+    Ok(Estimate { likely: known.likely.max(likely), ..known }.at_least(least))
+}
+
+/// Counts the graph. It breaks with a floor after so many nodes and moves, or once the floor is
+/// over the budget. It goes node by node, since rounds end where the threads happen to be.
+fn count(solver: &Solver, effort: f64) -> Result<ControlFlow<Size, Size>> {
+    const NODES_BETWEEN_CHECKS: usize = 1024;
     let Solver { rules, memory, progress, .. } = *solver;
-    if let Ok(Some(size)) = count(rules) {
-        return Ok(Estimate { likely: size, least: size });
-    }
-    let placed = placements::classes(rules);
-    let (began, mut sightings, mut games) = (Instant::now(), Vec::new(), 0);
-    let room = MOST_SIGHTINGS.min((memory.0 / 8 / size_of::<Sighting>() as u64) as usize);
-    let (moves, work, mut before) = (logged_moves(rules), AtomicUsize::new(0), 0.0);
-    loop {
+    let mut terminals = Terminals::default();
+    let mut size = Size::new(1.0, 0.0);
+    let mut moves_by_bucket: Vec<u64> = Vec::new();
+    let mut spent = 0.0;
+    let mut is_whole = true;
+    ClassGraph::discover(rules, &rules.start(), &(), |graph, round| {
         progress.step(0)?;
-        let more = games..FIRST_GAMES.max(2 * games);
-        games = more.end;
-        sightings.par_extend(more.into_par_iter().flat_map_iter(|game| play(rules, game, &work)));
-        sightings.par_sort_unstable();
-        let [likely, least] = classes(&sightings, games).map(|sampled| sampled.max(placed));
-        let likely = Size { classes: likely, moves: likely * moves };
-        // Positions that come up in games may have more moves than most.
-        let least = Size { classes: least, moves: least * moves / 4.0 };
-        let is_rough = least.classes > 0.4 * likely.classes;
-        let is_steady = least.classes > 0.7 * likely.classes && likely.classes < 1.03 * before;
-        let is_late = work.load(Relaxed) > LEAST_WORK && began.elapsed() > patience;
-        let is_spent = is_late || 2 * sightings.len() > room;
-        if is_rough && will_do(likely) || is_steady || is_spent {
-            return Ok(Estimate { likely, least });
+        terminals.mark(graph);
+        moves_by_bucket.resize(graph.len().div_ceil(BUCKET), 0);
+        for (number, (node, children)) in round.nodes.clone().zip(round.iter()) {
+            let last = children.iter().max().map_or(0.0, |&child| f64::from(child));
+            size.classes = size.classes.max(last + 1.0);
+            for child in terminals.open_moves(node, children).into_iter().flatten() {
+                moves_by_bucket[child as usize / BUCKET] += 1;
+                size.moves += 1.0;
+            }
+            spent += 1.0 + children.len() as f64;
+            let is_checked = (number + 1).is_multiple_of(NODES_BETWEEN_CHECKS);
+            if spent > effort || is_checked && spent > AT_ONCE && size.memory(rules) > memory {
+                is_whole = false;
+                return Ok(ControlFlow::Break(()));
+            }
         }
-        before = likely.classes;
-    }
-}
-
-/// The exact size of a small graph.
-fn count(rules: &Rules) -> Result<Option<Size>> {
-    let (mut graph, mut analysis) = (ClassGraph::new(rules, &rules.start())?, Analysis::default());
-    let mut work = 0;
-    while analysis.states.len() < graph.len() {
-        let mut round = graph.round(analysis.states.len())?;
-        work += round.nodes.len() + round.moves();
-        if work > COUNTED {
-            return Ok(None);
-        }
-        graph.admit(&mut round)?;
-        analysis.add(&graph, &round)?;
-    }
-    Ok(Some(Size { classes: graph.len() as f64, moves: analysis.log.moves as f64 }))
-}
-
-/// A class that came up in a game.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Sighting {
-    pieces: u32,
-    stage: u32,
-    class: u64,
-}
-
-/// Plays the random game with this number, and shows `see` each position with its ply.
-/// Gives the work that it took.
-fn wander(rules: &Rules, game: usize, mut see: impl FnMut(&mut dyn Walk, u32)) -> usize {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(game as u64);
-    let mut walk = rules.start().walk();
-    let (mut moves, mut ply, mut retries) = (walk.expand().unwrap_or(0), 1, 0);
-    let mut work = moves;
-    see(walk.as_mut(), 0);
-    while moves > 0 && ply < LONGEST_GAME && retries <= RETRIES {
-        walk.enter(random.random_range(0..moves));
-        let replies = walk.expand().unwrap_or(0);
-        work += replies + SIGHTING_WORK;
-        see(walk.as_mut(), ply);
-        if replies > 0 {
-            (moves, ply, retries) = (replies, ply + 1, 0);
-        } else {
-            walk.leave();
-            retries += 1;
-        }
-    }
-    work
-}
-
-/// The distinct sightings of one game.
-fn play(rules: &Rules, game: usize, work: &AtomicUsize) -> Vec<Sighting> {
-    let mut sightings = Vec::new();
-    let spent = wander(rules, game, |walk, ply| {
-        let class = hash(walk.class_key().unwrap_or_else(|| walk.fingerprint()));
-        let pieces = walk.position().pieces().min(MOST_PIECES);
-        sightings.push(Sighting { pieces, stage: ply.max(8).ilog2(), class });
-    });
-    work.fetch_add(spent, Relaxed);
-    sightings.sort_unstable();
-    sightings.dedup();
-    sightings
-}
-
-/// The likely and the least number of classes, from the sorted sightings of so many games.
-fn classes(sightings: &[Sighting], games: usize) -> [f64; 2] {
-    // Piece counts part the classes, but a class may come up at several stages.
-    let of_tier = |tier: &[Sighting]| {
-        let stages = tier.chunk_by(|a, b| a.stage == b.stage).map(|stage| chao(stage, games));
-        stages.fold([0.0, 0.0], |a, b| [f64::max(a[0], b[0]), f64::max(a[1], b[1])])
-    };
-    let tiers = sightings.chunk_by(|a, b| a.pieces == b.pieces).map(of_tier);
-    tiers.fold([0.0, 0.0], |a, b| [a[0] + b[0], a[1] + b[1]])
-}
-
-/// Chao's estimate, and the same as if repeats had been very much rarer than usual.
-fn chao(sightings: &[Sighting], games: usize) -> [f64; 2] {
-    let (mut seen, mut once, mut twice) = (0.0, 0.0, 0.0);
-    for same in sightings.chunk_by(|a, b| a == b) {
-        seen += 1.0;
-        once += f64::from(same.len() == 1);
-        twice += f64::from(same.len() == 2);
-    }
-    // Two games that meet may stay together, so repeats come in clumps of up to this size.
-    let clump = f64::max(once / games as f64, 1.0);
-    let most_twice = twice + 3.0 * f64::sqrt(twice * clump) + 5.0 * clump;
-    [twice + 1.0, most_twice].map(|twice| seen + once * (once - 1.0) / (2.0 * twice))
-}
-
-/// How many moves a class has logged, on average, in the second halves of a few games.
-fn logged_moves(rules: &Rules) -> f64 {
-    let survey = |game| {
-        let mut keys = Vec::new();
-        wander(rules, game, |walk, _| keys.extend(walk.class_key()));
-        let late = keys[keys.len() / 2..].iter();
-        Vec::from_iter(late.map(|&key| logged_moves_of(rules.batch(), key)))
-    };
-    let counts: Vec<usize> = (0..SURVEYED_GAMES).into_par_iter().flat_map_iter(survey).collect();
-    counts.iter().sum::<usize>() as f64 / counts.len().max(1) as f64
-}
-
-fn logged_moves_of(batch: &dyn Batch, key: Key) -> usize {
-    let mut expansion = Expansion::default();
-    batch.expand(&[key], &mut expansion);
-    let endings = Vec::from_iter(expansion.children.iter().map(|&child| batch.ending(child)));
-    if endings.contains(&Some(Outcome::Won(batch.side(key)))) {
-        return 0;
-    }
-    endings.iter().filter(|ending| !matches!(ending, Some(Outcome::Won(_)))).count()
+        Ok(ControlFlow::Continue(()))
+    })?;
+    let busiest = moves_by_bucket.into_iter().max().unwrap_or(0) as f64;
+    Ok(if is_whole {
+        ControlFlow::Continue(Size { busiest, ..size })
+    } else {
+        ControlFlow::Break(size)
+    })
 }

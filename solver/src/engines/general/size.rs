@@ -3,39 +3,60 @@
 use kalmar_bitboards::Rules;
 
 use super::blocks::sorting_bytes;
-use super::graph::round_work;
-use super::index::{Index, MOST_KEYS};
-use super::packed::Packed;
-use super::parents::bits_of;
-use super::retrograde::State;
-use crate::engines::solvable;
+use crate::graph::index::{Index, MOST_KEYS};
+use crate::graph::packed::Packed;
+use crate::graph::parents::{BUCKET, bits_of};
+use crate::graph::{State, working_bytes};
+use crate::memory::for_threads;
 use crate::{Bytes, Error};
 
-/// A logged move, with a little for the gaps that take a second byte.
-const LOGGED_MOVE: f64 = 3.2;
+/// A logged move whose gap takes one byte.
+const LOGGED_MOVE: f64 = 3.0;
+/// A solve makes room for the children of a chunk before it knows how many of them are new.
+const ROOM_AHEAD: f64 = 32_768.0;
 
 /// The size of a class graph.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Size {
     pub classes: f64,
     /// The moves that have to be logged.
     pub moves: f64,
-}
-
-/// The memory that does not grow with the game: the program, and the rounds that are under way.
-pub(super) fn working_bytes() -> f64 {
-    ((8 << 20) + 64 * round_work() + (rayon::current_num_threads() << 18)) as f64
+    /// Those of them that go into the fullest bucket, where that is known.
+    pub busiest: f64,
 }
 
 impl Size {
-    /// The peak of a solve.
+    pub fn new(classes: f64, moves: f64) -> Size {
+        Size { classes, moves, busiest: 0.0 }
+    }
+
+    /// The floor that two floors make.
+    pub fn max(self, other: Size) -> Size {
+        Size::new(self.classes.max(other.classes), self.moves.max(other.moves))
+    }
+
+    /// The least that the peak of a solve can be.
     pub fn memory(self, rules: &Rules) -> Bytes {
         self.memory_with_log(rules, self.moves * LOGGED_MOVE, 0.0)
     }
 
-    /// The peak of a solve whose log takes `log` bytes, of which `copied` are held twice at a time.
-    pub fn memory_with_log(self, rules: &Rules, log: f64, copied: f64) -> Bytes {
-        let (Size { classes, moves }, key_bits) = (self, rules.batch().key_bits());
+    /// The most that it can be.
+    pub fn most_memory(self, rules: &Rules) -> Bytes {
+        // A gap takes another byte from 128 on, and the gaps of a bucket add up to under `classes`.
+        let long_gaps = self.classes / 127.0;
+        let buckets = (self.classes / BUCKET as f64).ceil();
+        let log = self.moves * LOGGED_MOVE + (buckets * long_gaps).min(4.0 * self.moves);
+        let longest = self.busiest * LOGGED_MOVE + long_gaps;
+        let roomy = Size { classes: self.classes + ROOM_AHEAD, ..self };
+        roomy.memory_with_log(rules, log, longest)
+    }
+
+    /// The peak of a solve whose log takes `log` bytes, and that of one bucket at most `longest`.
+    pub fn memory_with_log(self, rules: &Rules, log: f64, longest: f64) -> Bytes {
+        let Size { classes, moves, .. } = self;
+        let key_bits = rules.batch().key_bits();
+        // Each thread sorts one bucket at a time, which it then holds twice.
+        let copied = log.min(longest * rayon::current_num_threads() as f64);
         let keys = classes * Packed::width(key_bits) as f64;
         let finding = Index::peak_bytes(classes, key_bits) + classes / 2.0 + log + copied;
         // Each node has the start of its parents, and may be in a frontier.
@@ -44,6 +65,12 @@ impl Size {
         let writing = keys + classes * sorting_bytes(key_bits) as f64 + self.disk(rules).0 as f64;
         let states = classes * size_of::<State>() as f64;
         Bytes((working_bytes() + states + finding.max(working_back).max(writing)) as u64)
+    }
+
+    /// About how long a solve takes, as fitted to the catalogue. One thread numbers the nodes.
+    pub fn seconds(self) -> f64 {
+        let shared = (0.7 * self.classes + 0.15 * self.moves) / rayon::current_num_threads() as f64;
+        (shared + 0.1 * self.classes) / 1e6
     }
 
     /// The table: the gaps between the keys if they were spread evenly, and a byte a verdict.
@@ -81,15 +108,16 @@ impl Obstacle {
                 format!("a position takes {bits} bits, where a table has room for 128")
             }
             Obstacle::Memory(budget) => {
-                format!("they need {memory} of memory or more, where the budget is {budget}")
+                let fixed = Bytes(working_bytes() as u64);
+                let cause = for_threads(fixed, budget);
+                format!("they need {memory} of memory or more{cause}, where the budget is {budget}")
             }
             Obstacle::Numbers => format!("the general engine holds at most {MOST_KEYS}"),
         };
         let most = (f64::from(bits) * 2f64.log10()).ceil();
         Error::TooLarge(format!(
             "{rules} is too large to solve: up to symmetry it has an estimated {classes:.1e} \
-             positions or more (and under 1e{most}), and {cause}{}",
-            solvable(rules)
+             positions or more (and under 1e{most}), and {cause}"
         ))
     }
 }

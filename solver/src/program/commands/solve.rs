@@ -1,7 +1,7 @@
 //! `kalmar solve`.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::{Engine, Plan, Rules, documents};
 use serde::Serialize;
@@ -85,7 +85,6 @@ pub fn run(args: Args, context: &Context) -> Result {
 
 fn print_plan(rules: &Rules, plan: &Plan, context: &Context) -> Result {
     let budget = context.memory();
-    let fits = plan.memory <= budget;
     if context.json {
         return output::json(&serde_json::json!({
             "game": rules.id(),
@@ -95,20 +94,41 @@ fn print_plan(rules: &Rules, plan: &Plan, context: &Context) -> Result {
             "memory": plan.memory,
             "disk": plan.disk,
             "budget": budget,
-            "fits": fits,
+            "scratch": plan.scratch,
+            "seconds": plan.seconds,
+            "certain": plan.certain,
+            "fits": plan.fits,
         }));
     }
     let entries = match plan.entries {
         ..1e15 => thousands(plan.entries as u64),
         huge => format!("{huge:.1e}"),
     };
-    let against = if fits { "within" } else { "over" };
+    let bound = match plan.engine {
+        _ if !plan.certain => "at least",
+        Engine::General => "at most",
+        Engine::Cube => "about",
+    };
+    let fits = match plan.fits {
+        Some(true) => format!("yes, in the budget of {budget}"),
+        Some(false) => format!("no: the budget is {budget}"),
+        None => format!("not known: it may need more than the budget of {budget}"),
+    };
+    let or_more = if plan.certain { "" } else { ", or far more" };
     let mut facts = Columns::default();
     facts.fact("Engine", plan.engine);
-    // The general engine estimates from a sample, which misses what random play seldom reaches.
-    let more = if plan.engine == Engine::General { ", or more" } else { "" };
-    facts.fact("Entries", format_args!("about {entries}{more}"));
-    facts.fact("Memory", format_args!("about {}, {against} the budget of {budget}", plan.memory));
-    facts.fact("Table", format_args!("about {}", plan.disk));
+    facts.fact("Entries", format_args!("{bound} {entries}"));
+    facts.fact("Memory", format_args!("{bound} {}", plan.memory));
+    facts.fact("Table", format_args!("roughly {}{or_more}", plan.disk));
+    facts.fact("Time", format_args!("roughly {}{or_more}", duration(plan.seconds)));
+    facts.fact("Fits", fits);
     say!("{}: what a solve would take\n\n{facts}", paint(BOLD, rules))
+}
+
+fn duration(seconds: f64) -> String {
+    match seconds {
+        ..1.0 => "a second".to_owned(),
+        ..1e10 => indicatif::HumanDuration(Duration::from_secs_f64(seconds)).to_string(),
+        _ => "centuries".to_owned(),
+    }
 }

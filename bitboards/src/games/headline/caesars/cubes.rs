@@ -13,7 +13,7 @@
 
 use super::{Caesars, Position};
 use crate::cubes::{CONSTANT, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier};
-use crate::cubes::{choose, deposit, extract, subsets};
+use crate::cubes::{deposit, extract, subsets};
 use crate::geometry::{Cells, Stones};
 use crate::key::Key;
 use crate::{Game, KeyReader, KeyWriter, Side};
@@ -199,12 +199,13 @@ impl FaceCubes {
 
 impl Cubes for FaceCubes {
     fn tiers(&self) -> Vec<Tier> {
-        let (area, symmetries) = (self.game.grid.area() as u32, self.game.symmetries.all().len());
+        let area = self.game.grid.area() as u32;
+        let classes = self.game.symmetries.count_classes(area as usize / 2);
         let tier = |tier: u32| {
             let pieces = tier / 2;
-            let layouts = choose(area, pieces) * choose(pieces, pieces / 2) / symmetries as f64;
+            let layouts = classes[pieces as usize / 2][pieces.div_ceil(2) as usize];
             let axes = if self.anchored { pieces.saturating_sub(2) } else { pieces };
-            Tier { half_move: tier % 2 == 1, cyclic: false, sizes: vec![(axes, layouts.ceil())] }
+            Tier { half_move: tier % 2 == 1, cyclic: false, sizes: vec![(axes, layouts.round())] }
         };
         (0..=2 * area).map(tier).collect()
     }

@@ -3,10 +3,10 @@
 use crate::Result;
 use crate::engines::cube::Job;
 use crate::engines::cube::budget::Lease;
-use crate::engines::cube::kernel::{VECTOR_AXES, Vector};
-use crate::engines::cube::planes::{LOST, WON};
+use crate::engines::cube::index::{Slab, TierIndex};
+use crate::engines::cube::kernel::VECTOR_AXES;
+use crate::engines::cube::planes::{LOST, Pair, WON};
 use crate::engines::cube::program::Op;
-use crate::engines::cube::shape::{Shape, Slab};
 
 /// Listing lanes pays only where cubes have, on average, so many vectors.
 const LARGE_CUBE: usize = 16;
@@ -71,13 +71,13 @@ impl Changes {
     /// The most that the lists take for each vector: a lane in each of two passes, and spare room.
     pub const BYTES_PER_VECTOR: usize = 3 * size_of::<(u32, Settled)>();
 
-    pub fn new(job: &Job, shape: &Shape) -> Result<Changes> {
-        let listed = if shape.vectors() >= LARGE_CUBE * shape.cubes() { shape.cubes() } else { 0 };
+    pub fn new(job: &Job, index: &TierIndex) -> Result<Changes> {
+        let listed = if index.vectors() >= LARGE_CUBE * index.cubes() { index.cubes() } else { 0 };
         Ok(Changes {
-            last: vec![[0; 2]; shape.cubes()],
+            last: vec![[0; 2]; index.cubes()],
             lists: vec![List::default(); listed],
             pass_starts: [0; 2],
-            _memory: job.budget.take((shape.vectors() * Changes::BYTES_PER_VECTOR) as u64)?,
+            _memory: job.budget.take((index.vectors() * Changes::BYTES_PER_VECTOR) as u64)?,
         })
     }
 
@@ -92,7 +92,7 @@ impl Changes {
 
     /// A slab's newly won and lost lanes as a list, if they are worth listing.
     #[inline(always)]
-    pub fn list(&self, slab: &Slab, fresh: &[[Vector; 2]]) -> Option<Vec<Settled>> {
+    pub fn list(&self, slab: &Slab, fresh: &[Pair]) -> Option<Vec<Settled>> {
         if self.lists.is_empty() {
             return None;
         }

@@ -2,8 +2,8 @@
 
 use super::round::{Round, SAFE, WINNING};
 use crate::engines::cube::kernel::{Scratch, Simd, Vector};
-use crate::engines::cube::planes::{LOST, WON};
-use crate::engines::cube::program::{Op, Program};
+use crate::engines::cube::planes::{LOST, Pair, View, WON};
+use crate::engines::cube::program::{Op, Ops};
 
 impl Round<'_> {
     /// Finds the lanes that win by a loss that is new since round `seen` and, if `may_lose`, the
@@ -13,23 +13,25 @@ impl Round<'_> {
         &self,
         simd: Simd,
         scratch: &mut Scratch,
-        (program, ops): (&Program, &[Op]),
-        (seen, may_lose): (u32, bool),
-        found: &mut [[Vector; 2]],
+        ops: Ops,
+        seen: u32,
+        may_lose: bool,
+        found: &mut [Pair],
     ) {
         let may_win = |op: &Op| self.changes.has_new(op, LOST, seen);
-        for op in ops.iter().filter(|op| may_lose || may_win(op)) {
-            program.prefetch(simd, op);
-            self.settled.prefetch(simd, self.shape.extent(op.other.cube as usize));
+        for op in ops.list.iter().filter(|op| may_lose || may_win(op)) {
+            ops.prefetch(simd, op);
+            self.settled.prefetch(simd, self.index.extent(op.other.cube as usize));
         }
-        for op in ops {
-            let source = &self.settled.all()[2 * op.other.start as usize..];
+        let settled = View::of_pairs(self.settled.pairs());
+        for op in ops.list {
+            let source = settled.skip(op.other.start as usize);
             let (plane, result, invert) = match (may_win(op), may_lose) {
                 (false, false) => continue,
                 (true, false) => (LOST, WINNING, Vector::ZERO),
                 (false, true) => (WON, SAFE, Vector::ONES),
                 (true, true) => {
-                    program.pull(op, source, 2, 2).run(
+                    ops.pull(op, source).run(
                         simd,
                         scratch,
                         #[inline(always)]
@@ -41,7 +43,7 @@ impl Round<'_> {
                     continue;
                 }
             };
-            program.pull(op, &source[plane..], 2, 1).run(
+            ops.pull(op, source.only(plane..plane + 1)).run(
                 simd,
                 scratch,
                 #[inline(always)]

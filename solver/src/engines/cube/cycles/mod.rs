@@ -23,65 +23,66 @@ mod sparse;
 
 use rayon::prelude::*;
 
+use super::index::{Span, TierIndex};
 use super::kernel::Vector;
 use super::planes::{DEPTH, LOST, Planes, WON, planes_for};
-use super::shape::{Shape, Span};
 use super::worker::{Flow, Worker};
-use super::{Job, SLAB_AXES, Solved};
+use super::{Job, SLAB_AXES, SolvedTier};
 use crate::Result;
 pub use changes::Changes;
-use round::{Findings, Round, Task, close};
+use round::{Frontier, Round, SpanState, close};
 
 /// The share of a tier's progress that its passes count for, against 1 for its exits.
 pub const WEIGHT: usize = 15;
 
 /// Finishes a tier whose planes hold its best exits.
-pub fn solve(job: &Job, exits: Solved) -> Result<Solved> {
-    let Solved { shape, mut planes, deepest: deepest_exit } = exits;
-    let spans = shape.tasks(SLAB_AXES);
+pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
+    let SolvedTier { index, mut planes, deepest: deepest_exit } = exits;
+    let spans = index.tasks(SLAB_AXES);
     let at_once = if job.depths { spans.len() } else { 8 * rayon::current_num_threads() };
     let largest = spans.iter().map(|span| span.vectors.len()).max().unwrap_or(0);
     let _fresh = job
         .budget
-        .take((shape.vectors().min(at_once * largest) * 2 * size_of::<Vector>()) as u64)?;
-    let mut settled = Planes::new(job, &shape, 2)?;
-    let mut tasks = begin(job, &shape, &spans, &mut planes, &mut settled);
-    let mut findings: Vec<_> = (0..at_once).map(|_| Findings::default()).collect();
-    let mut changes = Changes::new(job, &shape)?;
-    let (mut number, mut deepest, mut work_left) = (0, 0, WEIGHT * shape.vectors());
+        .take((index.vectors().min(at_once * largest) * 2 * size_of::<Vector>()) as u64)?;
+    let mut settled = Planes::new(job, &index, 2)?;
+    let mut states = begin(job, &index, &spans, &mut planes, &mut settled);
+    let mut frontiers: Vec<_> = (0..at_once).map(|_| Frontier::default()).collect();
+    let mut changes = Changes::new(job, &index)?;
+    let mut number = 0;
+    let mut deepest = 0;
+    let mut work_left = WEIGHT * index.vectors();
     for depth in 1.. {
         if job.depths && planes_for(depth) > planes.count() {
-            planes = widened(job, &shape, &planes)?;
+            planes.widen(job)?;
         }
         let exits_due = depth <= deepest_exit;
         changes.begin_pass(number + 1);
-        for (spans, tasks) in spans.chunks(at_once).zip(tasks.chunks_mut(at_once)) {
+        for (spans, states) in spans.chunks(at_once).zip(states.chunks_mut(at_once)) {
             number += 1;
-            let (shape, count) = (&shape, planes.count());
             let round = Round {
                 job,
-                shape,
+                index: &index,
                 settled: &settled,
                 changes: &changes,
                 number,
                 depth,
                 exits_due,
             };
-            let work = (planes.split(spans), spans, tasks, &mut findings).into_par_iter();
-            work.try_for_each_init(Worker::default, |worker, (values, span, task, findings)| {
+            let work = (planes.split(spans), spans, states, &mut frontiers).into_par_iter();
+            work.try_for_each_init(Worker::default, |worker, (values, span, state, frontier)| {
                 job.simd.run(
                     #[inline(always)]
-                    |simd| round.visit(simd, worker, span, (task, findings), (values, count)),
+                    |simd| round.visit(simd, worker, span, state, values, frontier),
                 );
                 job.meter.step(0)
             })?;
-            for change in findings.iter().flat_map(|findings| &findings.changes) {
+            for change in frontiers.iter().flat_map(|frontier| &frontier.changes) {
                 changes.record(change, number);
                 deepest = depth;
             }
-            (settled.split(spans), &mut findings)
+            (settled.split_pairs(spans), &mut frontiers)
                 .into_par_iter()
-                .for_each(|(settled, findings)| findings.commit(settled));
+                .for_each(|(settled, frontier)| frontier.commit(settled));
         }
         if deepest < depth && !exits_due {
             break;
@@ -91,56 +92,60 @@ pub fn solve(job: &Job, exits: Solved) -> Result<Solved> {
         work_left -= work_left / 10;
     }
     job.meter.step(work_left)?;
-    let count = planes.count();
-    let vectors =
-        planes.all_mut().par_chunks_exact_mut(count).zip(settled.all().par_chunks_exact(2));
-    vectors.with_min_len(1024).for_each(|(verdicts, settled)| {
-        verdicts[..DEPTH].copy_from_slice(settled);
-        verdicts[DEPTH..].iter_mut().for_each(|bit| *bit &= settled[WON] | settled[LOST]);
+    (planes.split(&spans), &spans).into_par_iter().for_each(|(mut values, span)| {
+        for (verdicts, settled) in values.each().zip(&settled.pairs()[span.vectors.clone()]) {
+            verdicts[..DEPTH].copy_from_slice(settled);
+            verdicts[DEPTH..].iter_mut().for_each(|bit| *bit &= settled[WON] | settled[LOST]);
+        }
     });
-    Ok(Solved { shape, planes, deepest: if job.depths { deepest } else { 0 } })
+    Ok(SolvedTier { index, planes, deepest: if job.depths { deepest } else { 0 } })
 }
 
 /// Settles the finished lanes, and compiles the steps.
 fn begin(
     job: &Job,
-    shape: &Shape,
+    index: &TierIndex,
     spans: &[Span],
     planes: &mut Planes,
     settled: &mut Planes,
-) -> Vec<Task> {
-    let count = planes.count();
-    let work = (planes.split(spans), settled.split(spans), spans).into_par_iter();
-    let tasks = work.map_init(Worker::default, |worker, (values, settled, span)| {
+) -> Vec<SpanState> {
+    let work = (planes.split(spans), settled.split_pairs(spans), spans).into_par_iter();
+    let states = work.map_init(Worker::default, |worker, (mut values, settled, span)| {
         job.simd.run(
             #[inline(always)]
             |_| {
-                for slab in shape.slabs(span) {
-                    worker.describe(job, shape, &slab);
-                    worker.compile(&slab, shape, shape, Flow::Back);
-                    worker.find_closed(job, &slab);
-                    let values = slab.part(values, count).chunks_exact_mut(count);
-                    let settled = slab.part(settled, 2).chunks_exact_mut(2);
-                    for ((verdicts, settled), closed) in values.zip(settled).zip(&worker.closed) {
-                        (settled[WON], settled[LOST]) = (closed.won, closed.lost);
-                        close(verdicts, closed.all, 0);
+                for slab in index.slabs(span) {
+                    worker.describe(job, index, &slab);
+                    worker.compile(&slab, index, index, Flow::Back);
+                    worker.find_terminal(job, &slab);
+                    let mut values = values.of(&slab);
+                    let vectors = values.each().zip(slab.part(settled));
+                    for ((verdicts, settled), terminal) in vectors.zip(&worker.terminal) {
+                        *settled = [terminal.won, terminal.lost];
+                        close(verdicts, terminal.all, 0);
                     }
                 }
             },
         );
-        let program = worker.compiler.finish();
-        let program = job.budget.take_spare(program.bytes()).map(|memory| (program, memory));
-        Task::new(span, program)
+        SpanState::new(span, worker.compiler.keep(&job.budget))
     });
-    tasks.collect()
+    states.collect()
 }
 
-/// The same planes with one more bit of depth.
-fn widened(job: &Job, shape: &Shape, planes: &Planes) -> Result<Planes> {
-    let count = planes.count();
-    let mut wider = Planes::new(job, shape, count + 1)?;
-    let vectors =
-        wider.all_mut().par_chunks_exact_mut(count + 1).zip(planes.all().par_chunks_exact(count));
-    vectors.for_each(|(wider, verdicts)| wider[..count].copy_from_slice(verdicts));
-    Ok(wider)
+#[cfg(test)]
+mod tests {
+    use crate::{Engine, Solver, Verifier, game};
+
+    /// Here a tier begins with room for one ply, so it is widened in place and then by a copy.
+    #[test]
+    fn a_tier_is_widened_as_its_depths_grow() {
+        let folder = tempfile::tempdir().unwrap();
+        for member in ["shove-off size=3x3 line=3 pieces=4", "oies size=4x4", "teeko size=4x3"] {
+            let rules = game(member).unwrap();
+            let solver = Solver::new(&rules).engine(Engine::Cube);
+            let table = solver.solve(folder.path().join("table")).unwrap();
+            assert!(table.summary().longest.win > Some(8), "{member}");
+            assert!(Verifier::new(&table).verify().unwrap().complete, "{member}");
+        }
+    }
 }

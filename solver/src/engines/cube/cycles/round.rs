@@ -2,11 +2,10 @@
 
 use super::changes::{Change, Changes};
 use crate::engines::cube::Job;
-use crate::engines::cube::budget::Lease;
+use crate::engines::cube::index::{Span, TierIndex};
 use crate::engines::cube::kernel::{Simd, VECTOR_AXES, Vector};
-use crate::engines::cube::planes::{DEPTH, LOST, Planes, WON};
-use crate::engines::cube::program::{Op, Program};
-use crate::engines::cube::shape::{Shape, Span};
+use crate::engines::cube::planes::{DEPTH, LOST, Pair, Planes, ViewMut, WON};
+use crate::engines::cube::program::{Kept, Op};
 use crate::engines::cube::worker::{Flow, Worker};
 
 /// What a slab's steps find, for each vector: the lanes with a step that wins, and the lanes that
@@ -15,25 +14,25 @@ pub const WINNING: usize = 0;
 pub const SAFE: usize = 1;
 
 /// What a span keeps from pass to pass.
-pub struct Task {
+pub struct SpanState {
     /// Its compiled steps, if there is memory for them.
-    program: Option<(Program, Lease)>,
+    kept: Option<Kept>,
     /// For each slab, the round in which it was last looked at, or `None` once nothing is open.
     seen: Vec<Option<u32>>,
 }
 
 /// What a round has settled in one span.
 #[derive(Default)]
-pub struct Findings {
+pub struct Frontier {
     pub changes: Vec<Change>,
     /// The won and lost lanes of the changes that do not list them.
-    fresh: Vec<Vector>,
+    fresh: Vec<Pair>,
 }
 
 /// What every slab sees in one round: a pass, or without depths a part of one.
 pub struct Round<'a> {
     pub job: &'a Job<'a>,
-    pub shape: &'a Shape,
+    pub index: &'a TierIndex,
     pub settled: &'a Planes,
     pub changes: &'a Changes,
     pub number: u32,
@@ -42,80 +41,85 @@ pub struct Round<'a> {
     pub exits_due: bool,
 }
 
-impl Task {
-    pub fn new(span: &Span, program: Option<(Program, Lease)>) -> Task {
-        Task { program, seen: vec![Some(0); span.cubes.len()] }
+impl SpanState {
+    pub fn new(span: &Span, kept: Option<Kept>) -> SpanState {
+        SpanState { kept, seen: vec![Some(0); span.cubes.len()] }
     }
 }
 
-impl Findings {
+impl Frontier {
     /// Moves them to the span's settled lanes.
-    pub fn commit(&mut self, settled: &mut [Vector]) {
+    pub fn commit(&mut self, settled: &mut [Pair]) {
         let mut fresh = self.fresh.drain(..);
         for Change { slab, lanes, .. } in self.changes.drain(..) {
-            let settled = slab.part(settled, 2);
+            let settled = slab.part(settled);
             let Some(lanes) = lanes else {
-                settled.iter_mut().zip(&mut fresh).for_each(|(old, new)| *old |= new);
+                for (old, new) in settled.iter_mut().zip(&mut fresh) {
+                    *old = [old[WON] | new[WON], old[LOST] | new[LOST]];
+                }
                 continue;
             };
             for new in lanes {
                 let vector = ((new.lane() - slab.first) >> VECTOR_AXES) as usize;
-                settled[2 * vector + new.plane()].set(new.lane());
+                settled[vector][new.plane()].set(new.lane());
             }
         }
     }
 }
 
 impl Round<'_> {
-    /// Closes the lanes of a span that this round settles, and notes them in `findings`.
+    /// Closes the lanes of a span that this round settles, and notes them in `frontier`.
     #[inline(always)]
     pub fn visit(
         &self,
         simd: Simd,
         worker: &mut Worker,
         span: &Span,
-        (task, findings): (&mut Task, &mut Findings),
-        (values, count): (&mut [Vector], usize),
+        state: &mut SpanState,
+        mut values: ViewMut,
+        frontier: &mut Frontier,
     ) {
-        for (number, slab) in self.shape.slabs(span).enumerate() {
-            let Some(seen) = task.seen[number] else { continue };
-            task.seen[number] = Some(self.number);
-            let values = slab.part(values, count);
-            if task.program.is_none() {
-                worker.describe(self.job, self.shape, &slab);
-                worker.compiler.forget_ops();
-                worker.compile(&slab, self.shape, self.shape, Flow::Back);
-            }
-            let (program, ops) = match &task.program {
-                Some((program, _)) => (program, program.slab(number)),
-                None => (&worker.compiler.program, worker.compiler.program.slab(0)),
+        for (number, slab) in self.index.slabs(span).enumerate() {
+            let Some(seen) = state.seen[number] else { continue };
+            state.seen[number] = Some(self.number);
+            let values = &mut values.of(&slab);
+            let ops = match &state.kept {
+                Some(kept) => kept.program.slab(number),
+                None => {
+                    worker.describe(self.job, self.index, &slab);
+                    worker.compile_alone(&slab, self.index, self.index, Flow::Back);
+                    worker.compiler.program.slab(0)
+                }
             };
             // A lane can only become won through a new loss, and lost through a new win.
-            let any_new = |plane| ops.iter().any(|op: &Op| self.changes.has_new(op, plane, seen));
-            let may_lose = seen == 0 || any_new(WON) || self.has_due_loss(values, count);
+            let any_new =
+                |plane| ops.list.iter().any(|op: &Op| self.changes.has_new(op, plane, seen));
+            let may_lose = seen == 0 || any_new(WON) || self.has_due_loss(values);
             if !may_lose && !self.exits_due && !any_new(LOST) {
                 continue;
             }
-            if seen > 0 && !self.exits_due && self.changes.are_few(ops, seen, slab.vectors.len()) {
-                let lanes = self.play_sparsely(simd, &slab, (&mut worker.cube, ops), seen, values);
-                findings.changes.extend(Change::of_lanes(slab, lanes));
+            let are_few = || self.changes.are_few(ops.list, seen, slab.vectors.len());
+            if seen > 0 && !self.exits_due && are_few() {
+                let lanes =
+                    self.play_sparsely(simd, &slab, &mut worker.cube, ops.list, seen, values);
+                frontier.changes.extend(Change::of_lanes(slab, lanes));
                 continue;
             }
             worker.buffer.clear();
-            worker.buffer.resize(2 * slab.vectors.len(), Vector::ZERO);
-            let found = worker.buffer.as_chunks_mut().0;
-            self.play_densely(simd, &mut worker.scratch, (program, ops), (seen, may_lose), found);
+            worker.buffer.resize(slab.vectors.len(), [Vector::ZERO; 2]);
+            let found = &mut worker.buffer[..];
+            self.play_densely(simd, &mut worker.scratch, ops, seen, may_lose, found);
             let [won, lost, open] = self.settle(values, found, may_lose);
             if !open {
-                task.seen[number] = None;
+                state.seen[number] = None;
             }
             if won || lost {
                 let lanes = self.changes.list(&slab, found);
                 if lanes.is_none() {
-                    findings.fresh.reserve_exact(2 * span.vectors.len() - findings.fresh.len());
-                    findings.fresh.extend(&worker.buffer);
+                    frontier.fresh.reserve_exact(span.vectors.len() - frontier.fresh.len());
+                    frontier.fresh.extend(&worker.buffer);
                 }
-                findings.changes.push(Change { slab, planes: [won, lost], lanes });
+                frontier.changes.push(Change { slab, planes: [won, lost], lanes });
             }
         }
     }
@@ -123,14 +127,9 @@ impl Round<'_> {
     /// Turns what the steps have `found` into the newly won and lost lanes, and closes those.
     /// Returns whether any lane is newly won, is newly lost, and is still open.
     #[inline(always)]
-    fn settle(
-        &self,
-        values: &mut [Vector],
-        found: &mut [[Vector; 2]],
-        may_lose: bool,
-    ) -> [bool; 3] {
-        let (count, mut any) = (values.len() / found.len(), [Vector::ZERO; 3]);
-        for (verdicts, found) in values.chunks_exact_mut(count).zip(found) {
+    fn settle(&self, values: &mut ViewMut, found: &mut [Pair], may_lose: bool) -> [bool; 3] {
+        let mut any = [Vector::ZERO; 3];
+        for (verdicts, found) in values.each().zip(found) {
             let open = !(verdicts[WON] & verdicts[LOST]);
             let due =
                 if self.exits_due { within(&verdicts[DEPTH..], self.depth) } else { Vector::ONES };
@@ -147,9 +146,9 @@ impl Round<'_> {
 
     /// Whether the best exit of some open lane is a loss in exactly this pass's depth.
     #[inline(always)]
-    fn has_due_loss(&self, values: &[Vector], count: usize) -> bool {
+    fn has_due_loss(&self, values: &mut ViewMut) -> bool {
         let mut due = Vector::ZERO;
-        for verdicts in values.chunks_exact(count).take_while(|_| self.exits_due) {
+        for verdicts in values.each().take_while(|_| self.exits_due) {
             let exactly = within(&verdicts[DEPTH..], self.depth)
                 & !within(&verdicts[DEPTH..], self.depth - 1);
             due |= verdicts[LOST] & !verdicts[WON] & exactly;

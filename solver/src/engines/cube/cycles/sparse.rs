@@ -7,10 +7,10 @@ use kalmar_bitboards::internal::Cube;
 
 use super::changes::Settled;
 use super::round::{Round, close};
+use crate::engines::cube::index::Slab;
 use crate::engines::cube::kernel::{Simd, VECTOR_AXES, Vector};
-use crate::engines::cube::planes::{LOST, WON};
+use crate::engines::cube::planes::{LOST, ViewMut, WON};
 use crate::engines::cube::program::Op;
-use crate::engines::cube::shape::Slab;
 
 impl Round<'_> {
     /// Closes and returns the lanes that are settled by what is new since round `seen`.
@@ -20,28 +20,29 @@ impl Round<'_> {
         &self,
         simd: Simd,
         slab: &Slab,
-        (cube, ops): (&mut Cube, &[Op]),
+        cube: &mut Cube,
+        ops: &[Op],
         seen: u32,
-        values: &mut [Vector],
+        values: &mut ViewMut,
     ) -> Vec<Settled> {
-        let count = values.len() / slab.vectors.len();
         let vector = |lane: u32| (lane >> VECTOR_AXES) as usize;
-        self.job.describe(self.shape, slab, cube);
+        self.job.describe(self.index, slab, cube);
         cube.steps.retain(|step| !step.leaves_tier);
 
         // A step to a new loss wins, and a step to a new win may have been the last hope.
-        let (mut winning, mut doubtful) = (Vec::new(), Vec::new());
+        let mut winning = Vec::new();
+        let mut doubtful = Vec::new();
         for (step, op) in cube.steps.iter().zip(ops) {
             let mut changed = self.changes.new_lanes(op, seen).peekable();
             if changed.peek().is_none() {
                 continue;
             }
-            for back in step.reversed(slab.axes, self.shape.axes(op.other.cube as usize)) {
+            for back in step.reversed(slab.axes, self.index.axes(op.other.cube as usize)) {
                 for child in changed.clone() {
                     if back.when.holds(child.lane()) {
                         let lane = back.apply(child.lane());
-                        simd.prefetch(&values[vector(lane) * count + WON]);
-                        simd.prefetch(&values[vector(lane) * count + LOST]);
+                        simd.prefetch(&values.at(vector(lane))[WON]);
+                        simd.prefetch(&values.at(vector(lane))[LOST]);
                         if child.plane() == LOST {
                             winning.push(lane)
                         } else {
@@ -53,16 +54,16 @@ impl Round<'_> {
         }
 
         let has =
-            |values: &[Vector], plane: usize, lane| values[vector(lane) * count + plane].has(lane);
+            |values: &mut ViewMut, plane: usize, lane| values.at(vector(lane))[plane].has(lane);
         doubtful.retain(|&(lane, _)| has(values, LOST, lane) & !has(values, WON, lane));
         for (step, op) in cube.steps.iter().zip(ops) {
-            let won = &self.settled.all()[2 * op.other.start as usize + WON..];
+            let settled = &self.settled.pairs()[op.other.start as usize..];
             for (lane, child) in &mut doubtful {
                 *child = step.apply(*lane);
-                simd.prefetch(&won[2 * vector(*child)]);
+                simd.prefetch(&settled[vector(*child)][WON]);
             }
             doubtful.retain(|&(lane, child)| {
-                !step.when.holds(lane) || won[2 * vector(child)].has(child)
+                !step.when.holds(lane) || settled[vector(child)][WON].has(child)
             });
         }
 
@@ -72,7 +73,7 @@ impl Round<'_> {
             if !(has(values, WON, lane) && has(values, LOST, lane)) {
                 let mut alone = Vector::ZERO;
                 alone.set(lane);
-                close(&mut values[vector(lane) * count..][..count], alone, self.depth);
+                close(values.at(vector(lane)), alone, self.depth);
                 settled.push(Settled::new(slab.first + lane, plane));
             }
         }

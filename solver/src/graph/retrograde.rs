@@ -13,7 +13,7 @@ use kalmar_bitboards::internal::Node;
 use kalmar_bitboards::{Outcome, Side};
 use rayon::prelude::*;
 
-use super::graph::{ClassGraph, Round};
+use super::classes::{ClassGraph, Round};
 use super::parents::{MoveLog, Parents};
 use crate::{Error, Progress, Result, Verdict};
 
@@ -68,30 +68,18 @@ impl State {
     }
 }
 
-/// The states of the nodes that have been expanded, and the moves that can yet change them.
+/// For each side, the nodes that it has won by the rules. Moves into those are not logged, nor is
+/// any move of a node that wins at once: in most games that is over half of them.
 #[derive(Default)]
-pub(crate) struct Analysis {
-    pub states: Vec<State>,
-    pub(super) log: MoveLog,
-    /// For each side, the nodes that it has won by the rules. Moves into those are not logged,
-    /// nor is any move of a node that wins at once: in most games that is over half of them.
+pub(crate) struct Terminals {
     won_by: [BitVec; 2],
 }
 
-impl Analysis {
-    /// Takes in the next nodes.
-    pub fn add(&mut self, graph: &ClassGraph, round: &Round) -> Result<()> {
-        self.log.cover(graph.len())?;
-        self.mark_endings(graph);
-        round.iter().try_for_each(|(node, children)| {
-            let state = self.link(node, children)?;
-            self.states.push(state);
-            Ok(())
-        })
-    }
-
-    fn mark_endings(&mut self, graph: &ClassGraph) {
-        let (batch, unmarked) = (graph.rules.batch(), self.won_by[0].len()..graph.len());
+impl Terminals {
+    /// Takes in the nodes that the graph has gained.
+    pub fn mark(&mut self, graph: &ClassGraph) {
+        let batch = graph.rules.batch();
+        let unmarked = self.won_by[0].len()..graph.len();
         self.won_by.iter_mut().for_each(|nodes| nodes.resize(graph.len(), false));
         for node in unmarked {
             if let Some(Outcome::Won(side)) = batch.ending(graph.key(node as u32)) {
@@ -100,21 +88,49 @@ impl Analysis {
         }
     }
 
+    /// The children that do not lose at once, or `None` if one wins at once.
+    #[inline]
+    pub fn open_moves(&self, node: &Node, children: &[u32]) -> Option<impl Iterator<Item = u32>> {
+        let [wins, losses] = [node.side, !node.side].map(|side| self.won_by[side].as_bitslice());
+        let open = children.iter().copied().filter(|&child| !losses[child as usize]);
+        children.iter().all(|&child| !wins[child as usize]).then_some(open)
+    }
+}
+
+/// The states of the nodes that have been expanded, and the moves that can yet change them.
+#[derive(Default)]
+pub(crate) struct Analysis {
+    pub states: Vec<State>,
+    pub log: MoveLog,
+    terminals: Terminals,
+}
+
+impl Analysis {
+    /// Takes in the next nodes.
+    pub fn add(&mut self, graph: &ClassGraph, round: &Round) -> Result<()> {
+        self.log.cover(graph.len())?;
+        self.terminals.mark(graph);
+        round.iter().try_for_each(|(node, children)| {
+            let state = self.link(node, children)?;
+            self.states.push(state);
+            Ok(())
+        })
+    }
+
     /// Logs the moves of the next node, and gives its first state.
     fn link(&mut self, node: &Node, children: &[u32]) -> Result<State> {
-        let (mover, parent) = (node.side, self.states.len() as u32);
+        let mover = node.side;
         match node.outcome {
             Some(Outcome::Won(winner)) => return Ok(State::settled(winner, 0)),
             Some(Outcome::Draw) => return Ok(State::open(mover, 0)),
             None => {}
         }
-        let [wins, losses] = [mover, !mover].map(|side| self.won_by[side].as_bitslice());
-        if children.iter().any(|&child| wins[child as usize]) {
+        let Some(open_moves) = self.terminals.open_moves(node, children) else {
             return Ok(State::settled(mover, 1));
-        }
+        };
         let mut open = 0;
-        for &child in children.iter().filter(|&&child| !losses[child as usize]) {
-            self.log.push(parent, child)?;
+        for child in open_moves {
+            self.log.push(self.states.len() as u32, child)?;
             open += 1;
         }
         Ok(if open == 0 { State::settled(!mover, 1) } else { State::open(mover, open) })
@@ -129,12 +145,14 @@ impl Analysis {
         // The first two depths are the widest, and were partly settled on the way: find them by
         // a scan. Only a blocked side's ending has moves logged into it.
         backward.pass_from_all(0)?;
-        let (mut frontier, mut depth) = (backward.pass_from_all(1)?, 2);
+        let mut frontier = backward.pass_from_all(1)?;
+        let mut depth = 2;
         while !frontier.is_empty() {
             if depth == State::LARGEST {
                 return Err(Error::TooLarge(format!("a depth is over {depth} plies")));
             }
-            (frontier, depth) = (backward.pass(&frontier, depth)?, depth + 1);
+            frontier = backward.pass(&frontier, depth)?;
+            depth += 1;
         }
         Ok(states.into_iter().map(|state| State(state.into_inner())).collect())
     }
@@ -185,7 +203,7 @@ impl Backward<'_> {
             let winner = State(state(child).load(Relaxed)).side();
             let update = |before| Some(State(before).after_child(winner, depth + 1)?.0);
             settled.extend(self.parents.of(child).filter(|&parent| {
-                let before = state(parent).fetch_update(Relaxed, Relaxed, update).ok();
+                let before = state(parent).try_update(Relaxed, Relaxed, update).ok();
                 before.and_then(update).is_some_and(|after| State(after).depth().is_some())
             }));
         }

@@ -17,13 +17,13 @@ use super::packed::Packed;
 use crate::pages::{Refused, pages};
 use crate::{Progress, Result};
 
-const BUCKET: usize = 1 << 16;
+pub(crate) const BUCKET: usize = 1 << 16;
 /// A record is written as one word.
 const LONGEST_RECORD: usize = size_of::<u64>();
 
 /// The moves as they are found.
 #[derive(Default)]
-pub(super) struct MoveLog {
+pub(crate) struct MoveLog {
     buckets: Vec<Bucket>,
     pub moves: u64,
 }
@@ -97,7 +97,7 @@ impl MoveLog {
 }
 
 /// How many bits the numbers up to `most` take.
-pub(super) fn bits_of(most: u64) -> u32 {
+pub(crate) fn bits_of(most: u64) -> u32 {
     u64::BITS - most.leading_zeros()
 }
 
@@ -157,7 +157,7 @@ impl Bucket {
 }
 
 /// The moves into each node.
-pub(super) struct Parents(Vec<Sorted>);
+pub(crate) struct Parents(Vec<Sorted>);
 
 struct Sorted {
     starts: Packed,

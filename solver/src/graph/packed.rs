@@ -8,7 +8,7 @@ use crate::pages::Refused;
 const WORD: usize = size_of::<u128>();
 
 /// A fixed count of numbers, each in as few bytes as its bits need.
-pub(super) struct Packed {
+pub(crate) struct Packed {
     pages: MmapMut,
     width: usize,
     mask: u128,

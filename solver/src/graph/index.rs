@@ -18,14 +18,14 @@ use crate::pages::huge_pages;
 use crate::{Error, Result};
 
 /// The number of a key that is not there.
-pub(super) const ABSENT: u32 = u32::MAX;
+pub(crate) const ABSENT: u32 = u32::MAX;
 /// The most keys that an index holds.
-pub(super) const MOST_KEYS: usize = capacity(u32::BITS) as usize;
+pub(crate) const MOST_KEYS: usize = capacity(u32::BITS) as usize;
 const FEWEST_SLOT_BITS: u32 = 10;
 /// Keys whose slots are fetched together.
 const RUN: usize = 256;
 
-pub(super) struct Index {
+pub(crate) struct Index {
     keys: Packed,
     key_bits: u32,
     len: usize,
@@ -182,7 +182,7 @@ struct Empty {
 
 /// It differs between builds, so nothing that is stored may depend on it.
 #[inline]
-pub(super) fn hash(key: Key) -> u64 {
+pub(crate) fn hash(key: Key) -> u64 {
     const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
     HASHER.hash_one(key)
 }

@@ -1,10 +1,13 @@
 //! Sizes, and how much memory there is.
 
+mod limits;
+
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use kalmar_bitboards::internal::quote;
-use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::System;
 
 use crate::Error;
 
@@ -42,22 +45,29 @@ impl fmt::Display for Bytes {
     }
 }
 
-/// The default budget: nine tenths of the memory that is free, within any container's limit.
+/// The default budget: nine tenths of the memory that is free, within this process's limits.
 pub fn available_memory() -> Bytes {
-    const WHERE_UNKNOWN: Bytes = Bytes(2 << 30);
-    let Ok(mut system) = System::new() else { return WHERE_UNKNOWN };
-    system.refresh_memory();
-    let free = system.available_memory().min(free_in_container(&mut system).unwrap_or(u64::MAX));
-    Bytes(free / 10 * 9)
+    const WHERE_UNKNOWN: u64 = 2 << 30;
+    let root = Path::new("/");
+    let limited = [limits::free_in_groups(root), limits::free_address_space(root)];
+    let free = free_in_machine().unwrap_or(WHERE_UNKNOWN);
+    Bytes(limited.into_iter().flatten().fold(free, u64::min) / 10 * 9)
 }
 
-/// What the limits of this process's control group and its ancestors leave, if there are any.
-fn free_in_container(system: &mut System) -> Option<u64> {
-    let own = [sysinfo::get_current_pid().ok()?];
-    let nothing = ProcessRefreshKind::nothing();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&own), false, nothing);
-    let limits = system.process(own[0]).and_then(Process::cgroup_limits);
-    let limits = limits.or_else(|| system.cgroup_limits())?;
-    // Its "free" memory would leave out the page cache, which the system gives back.
-    Some(limits.total_memory.saturating_sub(limits.rss))
+fn free_in_machine() -> Option<u64> {
+    let mut system = System::new().ok()?;
+    system.refresh_memory();
+    // On macOS, "available" includes what other programs are using.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    (system.total_memory() > 0).then(|| system.available_memory().min(unused))
+}
+
+/// For a refusal: how much of a need is the same for any game, if that weighs on the budget.
+pub(crate) fn for_threads(fixed: Bytes, budget: Bytes) -> String {
+    let threads = rayon::current_num_threads();
+    match threads {
+        _ if fixed.0 < budget.0 / 4 => String::new(),
+        1 => format!(" ({fixed} of it for the program and its buffers)"),
+        _ => format!(" ({fixed} of it for the buffers of {threads} threads; fewer need less)"),
+    }
 }

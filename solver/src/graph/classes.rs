@@ -12,25 +12,29 @@ use kalmar_bitboards::{Position, Rules};
 use rayon::prelude::*;
 
 use super::index::{ABSENT, Index};
-use super::size::working_bytes;
 use crate::{Bytes, Error, Progress, Result};
 
-/// A task has about this many moves, and at most this many nodes.
-const TASK_MOVES: usize = 4096;
-const TASK_NODES: usize = 128;
+/// A chunk has about this many moves, and at most this many nodes.
+const CHUNK_MOVES: usize = 4096;
+const CHUNK_NODES: usize = 128;
 
-/// A round takes no more tasks once it has this many nodes and moves.
-pub(super) fn round_work() -> usize {
+/// A round takes no more chunks once it has this many nodes and moves.
+fn round_work() -> usize {
     rayon::current_num_threads().min(8) << 16
+}
+
+/// The memory that does not grow with the game: the program, and the rounds that are under way.
+pub(crate) fn working_bytes() -> f64 {
+    ((8 << 20) + 64 * round_work() + (rayon::current_num_threads() << 18)) as f64
 }
 
 /// The classes of a game as nodes with dense numbers. The root is 0, and no node is nearer to it
 /// than one with a smaller number. Moves are not stored, but generated when they are asked for.
 pub(crate) struct ClassGraph<'a> {
-    pub(super) rules: &'a Rules,
-    pub(super) index: Index,
-    /// The nodes of one task, as suits the numbers of moves that the last round had.
-    task_nodes: usize,
+    pub(crate) rules: &'a Rules,
+    pub(crate) index: Index,
+    /// The nodes of one chunk, as suits the numbers of moves that the last round had.
+    chunk_nodes: usize,
 }
 
 /// Some nodes with their moves. Reuse one, so that its buffers are allocated once.
@@ -46,15 +50,16 @@ pub(crate) struct Moves {
 /// Consecutive nodes, expanded.
 pub(crate) struct Round {
     pub nodes: Range<usize>,
-    tasks: Vec<Task>,
+    chunks: Vec<Chunk>,
 }
 
-struct Task {
+/// The nodes that one thread expands at a time.
+struct Chunk {
     first: usize,
     nodes: Vec<Node>,
     children: Vec<u32>,
     /// The keys of the children that are [`ABSENT`].
-    strangers: Vec<Key>,
+    unseen: Vec<Key>,
 }
 
 impl<'a> ClassGraph<'a> {
@@ -67,10 +72,11 @@ impl<'a> ClassGraph<'a> {
         mut visit: impl FnMut(&Self, &Round) -> Result<ControlFlow<()>>,
     ) -> Result<Self> {
         progress.begin("finding positions", None);
-        let (mut graph, mut expanded) = (ClassGraph::new(rules, root)?, 0);
+        let mut graph = ClassGraph::new(rules, root)?;
+        let mut expanded = 0;
         while expanded < graph.len() {
             let mut round = graph.round(expanded)?;
-            graph.admit(&mut round)?;
+            graph.admit(&mut round, |_| Ok(()))?;
             if visit(&graph, &round)?.is_break() {
                 break;
             }
@@ -81,10 +87,10 @@ impl<'a> ClassGraph<'a> {
     }
 
     /// A graph of which only the root is known.
-    pub(super) fn new(rules: &'a Rules, root: &Position) -> Result<Self> {
+    pub(crate) fn new(rules: &'a Rules, root: &Position) -> Result<Self> {
         let mut index = Index::new(rules.batch().key_bits())?;
         index.insert(&[root.class_key().ok_or_else(|| keyless(rules))?], |_| ())?;
-        Ok(ClassGraph { rules, index, task_nodes: 1 })
+        Ok(ClassGraph { rules, index, chunk_nodes: 1 })
     }
 
     /// How many nodes there are.
@@ -115,48 +121,58 @@ impl<'a> ClassGraph<'a> {
     }
 
     /// Expands the nodes from `first` on, as many as make a round.
-    pub(super) fn round(&self, first: usize) -> Result<Round> {
-        let (work, enough) = (AtomicUsize::new(0), round_work());
-        let firsts = (first..self.len()).step_by(self.task_nodes);
+    pub(crate) fn round(&self, first: usize) -> Result<Round> {
+        let work = AtomicUsize::new(0);
+        let enough = round_work();
+        let firsts = (first..self.len()).step_by(self.chunk_nodes);
         let firsts = firsts.take_while(|_| work.load(Relaxed) < enough).fuse();
         let run = |moves: &mut Moves, first| {
-            let task = self.task(first, moves)?;
-            work.fetch_add(task.nodes.len() + task.children.len(), Relaxed);
-            Ok(task)
+            let chunk = self.chunk(first, moves)?;
+            work.fetch_add(chunk.nodes.len() + chunk.children.len(), Relaxed);
+            Ok(chunk)
         };
-        let mut tasks: Vec<Task> = if self.is_narrow(first) {
+        let mut chunks: Vec<Chunk> = if self.is_narrow(first) {
             firsts.map(|first| run(&mut Moves::default(), first)).collect::<Result<_>>()?
         } else {
             firsts.par_bridge().map_init(Moves::default, run).collect::<Result<_>>()?
         };
-        tasks.sort_unstable_by_key(|task| task.first);
-        let end = tasks.last().map_or(first, |task| task.first + task.nodes.len());
-        Ok(Round { nodes: first..end, tasks })
+        chunks.sort_unstable_by_key(|chunk| chunk.first);
+        let end = chunks.last().map_or(first, |chunk| chunk.first + chunk.nodes.len());
+        Ok(Round { nodes: first..end, chunks })
     }
 
     /// Whether the nodes from `first` on are too few to share between threads. A deep and narrow
     /// game has such a round for every ply.
-    pub(super) fn is_narrow(&self, first: usize) -> bool {
-        self.len() - first <= self.task_nodes
+    pub(crate) fn is_narrow(&self, first: usize) -> bool {
+        self.len() - first <= self.chunk_nodes
     }
 
-    fn task(&self, first: usize, moves: &mut Moves) -> Result<Task> {
-        self.expand(first as u32..self.len().min(first + self.task_nodes) as u32, moves)?;
+    fn chunk(&self, first: usize, moves: &mut Moves) -> Result<Chunk> {
+        self.expand(first as u32..self.len().min(first + self.chunk_nodes) as u32, moves)?;
         let children = moves.children.iter().zip(&moves.expansion.children);
-        let strangers =
-            children.filter(|(node, _)| **node == ABSENT).map(|(_, &key)| key).collect();
-        let (nodes, children) = (moves.expansion.nodes.clone(), moves.children.clone());
-        Ok(Task { first, nodes, children, strangers })
+        let unseen = children.filter(|(node, _)| **node == ABSENT).map(|(_, &key)| key).collect();
+        Ok(Chunk {
+            first,
+            nodes: moves.expansion.nodes.clone(),
+            children: moves.children.clone(),
+            unseen,
+        })
     }
 
-    /// Numbers the new children of a round.
-    pub(super) fn admit(&mut self, round: &mut Round) -> Result<()> {
-        let fitting = TASK_MOVES * round.nodes.len() / round.moves().max(1);
-        self.task_nodes = fitting.clamp(1, TASK_NODES.min(4 * self.task_nodes));
-        for task in &mut round.tasks {
-            let mut absent = task.children.iter_mut().filter(|child| **child == ABSENT);
-            self.index.insert(&std::mem::take(&mut task.strangers), |number| {
-                *absent.next().expect("each stranger is a child") = number;
+    /// Numbers the new children of a round. `may_grow` is asked before each chunk, with the most
+    /// nodes that there can then be.
+    pub(crate) fn admit(
+        &mut self,
+        round: &mut Round,
+        may_grow: impl Fn(usize) -> Result<()>,
+    ) -> Result<()> {
+        let fitting = CHUNK_MOVES * round.nodes.len() / round.moves().max(1);
+        self.chunk_nodes = fitting.clamp(1, CHUNK_NODES.min(4 * self.chunk_nodes));
+        for chunk in &mut round.chunks {
+            may_grow(self.len() + chunk.unseen.len())?;
+            let mut absent = chunk.children.iter_mut().filter(|child| **child == ABSENT);
+            self.index.insert(&std::mem::take(&mut chunk.unseen), |number| {
+                *absent.next().expect("each unseen key is a child") = number;
             })?;
         }
         Ok(())
@@ -164,21 +180,16 @@ impl<'a> ClassGraph<'a> {
 }
 
 impl Round {
-    /// The most nodes that admitting it can add.
-    pub fn strangers(&self) -> usize {
-        self.tasks.iter().map(|task| task.strangers.len()).sum()
-    }
-
     /// How many moves its nodes have.
     pub fn moves(&self) -> usize {
-        self.tasks.iter().map(|task| task.children.len()).sum()
+        self.chunks.iter().map(|chunk| chunk.children.len()).sum()
     }
 
     /// Each node with its children, once the round has been admitted.
     pub fn iter(&self) -> impl Iterator<Item = (&Node, &[u32])> {
-        self.tasks
-            .iter()
-            .flat_map(|task| task.nodes.iter().map(|node| (node, &task.children[node.children()])))
+        self.chunks.iter().flat_map(|chunk| {
+            chunk.nodes.iter().map(|node| (node, &chunk.children[node.children()]))
+        })
     }
 }
 

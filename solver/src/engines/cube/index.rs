@@ -12,12 +12,13 @@ use crate::Result;
 
 /// Which cube a layout is, and the number of its first vector.
 #[derive(Clone, Copy, Debug)]
-pub struct Home {
+pub struct CubeAt {
     pub cube: u32,
     pub start: u32,
 }
 
-pub struct Shape {
+/// Where each cube of a tier is.
+pub struct TierIndex {
     pub tier: usize,
     layouts: Vec<Layout>,
     axes: Vec<u8>,
@@ -46,20 +47,20 @@ pub struct Slab {
     pub vectors: Range<usize>,
 }
 
-impl Shape {
+impl TierIndex {
     /// A layout, its axes and its start, in lists that may have room to spare.
     pub const BYTES_PER_CUBE: u64 = 24;
 
-    pub fn new(job: &Job, tier: usize) -> Result<Shape> {
+    pub fn new(job: &Job, tier: usize) -> Result<TierIndex> {
         let layouts = job.cubes.layouts(tier);
-        let memory = job.budget.take(layouts.len() as u64 * Shape::BYTES_PER_CUBE)?;
+        let memory = job.budget.take(layouts.len() as u64 * TierIndex::BYTES_PER_CUBE)?;
         let axes: Vec<u8> = layouts.iter().map(|&layout| job.cubes.axes(layout) as u8).collect();
         let mut starts = vec![0u32];
         for (cube, &axes) in axes.iter().enumerate() {
             let end = starts[cube].checked_add(vectors(axes.into()) as u32);
             starts.push(end.ok_or_else(|| job.budget.exceeded(64 << u32::BITS))?);
         }
-        Ok(Shape { tier, layouts, axes, starts, _memory: memory })
+        Ok(TierIndex { tier, layouts, axes, starts, _memory: memory })
     }
 
     pub fn cubes(&self) -> usize {
@@ -87,8 +88,8 @@ impl Shape {
     }
 
     #[inline(always)]
-    pub fn home(&self, cube: usize) -> Home {
-        Home { cube: cube as u32, start: self.starts[cube] }
+    pub fn cube_at(&self, cube: usize) -> CubeAt {
+        CubeAt { cube: cube as u32, start: self.starts[cube] }
     }
 
     /// The number of the vector that holds a position of this tier.
@@ -123,7 +124,8 @@ impl Shape {
             let is_whole = u32::from(self.axes[cube]) <= slab_axes;
             match spans.last_mut() {
                 Some(last) if may_grow && is_whole && end - last.vectors.start <= most => {
-                    (last.cubes.end, last.vectors.end) = (cube + 1, end);
+                    last.cubes.end = cube + 1;
+                    last.vectors.end = end;
                 }
                 _ => {
                     let len = vectors(slab_axes.min(self.axes[cube].into()));
@@ -148,8 +150,8 @@ impl Shape {
             #[inline(always)]
             |cube| {
                 let whole = self.extent(cube);
-                let (start, end) =
-                    (whole.start.max(span.vectors.start), whole.end.min(span.vectors.end));
+                let start = whole.start.max(span.vectors.start);
+                let end = whole.end.min(span.vectors.end);
                 let is_whole = end - start == whole.len();
                 Slab {
                     cube,
@@ -169,9 +171,9 @@ impl Shape {
 }
 
 impl Slab {
-    /// Its part of its span's vectors, where each has `planes` planes.
+    /// Its part of what its span has for each vector.
     #[inline(always)]
-    pub fn part<'a, T>(&self, span: &'a mut [T], planes: usize) -> &'a mut [T] {
-        &mut span[self.vectors.start * planes..self.vectors.end * planes]
+    pub fn part<'a, T>(&self, span: &'a mut [T]) -> &'a mut [T] {
+        &mut span[self.vectors.clone()]
     }
 }
