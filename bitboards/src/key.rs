@@ -60,6 +60,15 @@ impl KeyWriter {
         writer.key
     }
 
+    /// The key that `pack` writes, if it fits.
+    #[doc(hidden)]
+    #[inline]
+    pub fn packed(pack: impl FnOnce(&mut KeyWriter)) -> Option<Key> {
+        let mut writer = KeyWriter::default();
+        pack(&mut writer);
+        writer.finish(Key::BITS)
+    }
+
     pub(crate) fn width(&self) -> u32 {
         self.width
     }
@@ -76,6 +85,12 @@ impl KeyWriter {
 pub struct KeyReader(pub(crate) Key);
 
 impl KeyReader {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(key: Key) -> KeyReader {
+        KeyReader(key)
+    }
+
     /// Takes a field of up to 64 bits.
     #[inline]
     pub fn bits(&mut self, width: u32) -> u64 {

@@ -2,6 +2,9 @@
 
 use kalmar_bitboards::internal::{quote, split_options, suggestion};
 use kalmar_bitboards::{Definition, Error, Rules};
+use kalmar_language::{RulesFile, classics};
+
+const EXTENSION: &str = ".toml";
 
 /// Games by their ids. [`Catalogue::default`] has Kalmar's own, and others can join them.
 ///
@@ -17,7 +20,8 @@ pub struct Catalogue {
 
 impl Default for Catalogue {
     fn default() -> Catalogue {
-        Catalogue { games: kalmar_bitboards::catalogue().map(Definition::from).collect() }
+        let in_rust = kalmar_bitboards::catalogue().map(Definition::from);
+        Catalogue { games: in_rust.chain(classics().iter().cloned()).collect() }
     }
 }
 
@@ -64,6 +68,37 @@ impl Catalogue {
     /// # Errors
     /// If the game or an option is wrong, or the file cannot be read or has a mistake.
     pub fn game_or_file(&self, text: &str) -> Result<Rules, Error> {
-        self.game(text)
+        match split_file(text) {
+            Some((path, options)) => RulesFile::open(path)?.member(split_options(options)),
+            None => self.game(text),
+        }
     }
+
+    /// The game with this id, or the rules file at this path.
+    ///
+    /// # Errors
+    /// If there is no such game, or the file cannot be read or has a mistake.
+    pub fn definition_or_file(&self, name: &str) -> Result<Definition, Error> {
+        match split_file(name) {
+            Some((path, "")) => RulesFile::open(path),
+            _ => self.definition(name).cloned(),
+        }
+    }
+}
+
+/// The rules of a game of the catalogue or of a `.toml` file, with options: such as
+/// `"shove-off size=3x3 line=3"` or `"sandwich.toml size=5x5"`. A value runs up to the next option.
+///
+/// # Errors
+/// If the game or an option is wrong, or the file cannot be read or has a mistake.
+pub fn game(text: &str) -> Result<Rules, Error> {
+    Catalogue::default().game_or_file(text)
+}
+
+/// The path of a rules file, which may have spaces, and the options after it.
+pub(crate) fn split_file(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim();
+    let lower = text.to_ascii_lowercase();
+    let ends = lower.match_indices(EXTENSION).map(|(at, _)| text.split_at(at + EXTENSION.len()));
+    ends.into_iter().find(|(_, rest)| rest.chars().next().is_none_or(char::is_whitespace))
 }

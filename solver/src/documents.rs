@@ -9,12 +9,15 @@
 //! ```
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use kalmar_bitboards::GameOption;
 use serde_json::{Value as Json, json};
 
 use crate::stats::Stats;
-use crate::{Finding, Grade, Move, Outcome, Position, Result, Review, Rules, Table};
+use crate::{
+    Bytes, Finding, Grade, Move, Outcome, Position, Result, Review, Rules, Summary, Table,
+};
 
 /// The value of a position that cannot arise in play.
 pub(crate) const UNREACHABLE: &str = "unreachable";
@@ -58,17 +61,24 @@ pub fn game(rules: &Rules) -> Json {
 
 /// The document of `kalmar info`.
 pub fn info(table: &Table) -> Json {
-    with_file(json!(table.summary()), table)
+    header(table.summary(), table.path(), table.size())
+}
+
+/// The same, for a table whose game this build may lack.
+pub(crate) fn header(summary: &Summary, path: &Path, size: Bytes) -> Json {
+    let mut document = json!(summary);
+    document.as_object_mut().map(|keys| keys.shift_remove("addressing"));
+    with_file(document, path, size)
 }
 
 /// The document of `kalmar stats`.
 pub fn stats(table: &Table, stats: &Stats) -> Json {
-    with_file(json!(stats), table)
+    with_file(json!(stats), table.path(), table.size())
 }
 
-fn with_file(mut document: Json, table: &Table) -> Json {
-    document["path"] = table.path().display().to_string().into();
-    document["bytes"] = table.size().0.into();
+fn with_file(mut document: Json, path: &Path, size: Bytes) -> Json {
+    document["path"] = path.display().to_string().into();
+    document["bytes"] = size.0.into();
     document
 }
 

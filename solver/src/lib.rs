@@ -15,6 +15,7 @@
 mod bits;
 mod bots;
 mod catalogue;
+mod check;
 mod count;
 pub mod documents;
 mod engines;
@@ -41,14 +42,16 @@ mod verdict;
 mod verify;
 
 pub use bots::{Bot, UgiEngine};
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, game};
+pub use check::{Checked, check};
 pub use count::count;
 pub use engines::{Engine, Plan, Solver};
 pub use error::{Error, Result};
 pub use export::{Array, Column, Export, Planes, Rows};
 pub use judge::{Grade, Judge, Review, Ruling};
 pub use kalmar_bitboards as bitboards;
-pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, catalogue, game};
+pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, catalogue};
+pub use kalmar_language::RulesFile;
 pub use memory::{Bytes, available_memory};
 pub use odds::{Match, Method, Odds};
 pub use perft::perft;

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use kalmar_bitboards::Rules;
+use kalmar_language::internal::Compiled;
 
 use crate::table::{lock, lock_if_free, table_of_leftover};
-use crate::{Bytes, Error, Progress, Result, Solver, Table};
+use crate::{Bytes, Catalogue, Error, Progress, Result, Solver, Table};
 
 const EXTENSION: &str = ".kalmar";
+/// Is in the name of every endgame table.
+const ENDGAME: &str = ".endgame";
 /// Leaves room for a hash and the extensions within any file system's limit.
 const LONGEST_STEM: usize = 100;
 
@@ -94,6 +97,24 @@ impl Store {
         }
     }
 
+    /// Its endgame tables of the same game as these rules, the largest first. [`Table::look_up`]
+    /// finds positions in them. Those that cannot be opened are left out.
+    ///
+    /// # Errors
+    /// If the folder exists and cannot be read.
+    pub fn endgames(&self, rules: &Rules) -> Result<Vec<Table>> {
+        let is_endgame = |file: &Stored| {
+            let name = file.path.file_name().unwrap_or_default().to_string_lossy();
+            !file.is_unfinished() && name.contains(ENDGAME) && file.path != self.path(rules)
+        };
+        let files: Vec<Stored> = self.list()?.into_iter().filter(is_endgame).collect();
+        let catalogue = Catalogue::default().with(rules.definition().clone());
+        let opened = files.iter().filter_map(|file| Table::open_in(&file.path, &catalogue).ok());
+        let mut tables: Vec<Table> = opened.filter(|it| plays_alike(it.rules(), rules)).collect();
+        tables.sort_by_key(|table| std::cmp::Reverse(table.size()));
+        Ok(tables)
+    }
+
     /// A table with what is needed: the stored one if that will do, or else `solver`'s.
     ///
     /// # Errors
@@ -165,6 +186,16 @@ impl Store {
     }
 }
 
+/// Whether two games differ at most in where they start.
+fn plays_alike(a: &Rules, b: &Rules) -> bool {
+    let whole = |rules: &Rules| rules.without(&["start", "endgame"]).ok();
+    match (Compiled::of(a), Compiled::of(b)) {
+        (Some(a), Some(b)) => a.plays_like(b),
+        (None, None) => whole(a).is_some_and(|a| Some(a) == whole(b)),
+        _ => false,
+    }
+}
+
 fn at_least(solver: Solver, needs: Needs) -> Solver {
     solver.depths(solver.depths || needs.depths).census(solver.census || needs.census)
 }
@@ -181,8 +212,12 @@ fn stored(path: PathBuf) -> Option<Stored> {
 }
 
 /// Such as `mnk.size-4x4.misere-yes`. Options that a file name cannot spell, or that make it too
-/// long, are told apart by a hash.
+/// long, are told apart by a hash. A rules file's table is named by what its rules mean.
 fn stem(rules: &Rules) -> String {
+    if let Some(meaning) = rules.meaning() {
+        let kind = if rules.endgame().is_some() { ENDGAME } else { "" };
+        return format!("rules{kind}-{meaning:032x}");
+    }
     let changed = || rules.options().iter().filter(|it| it.value != it.default);
     let is_plain = |value: &str| value.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
     let mut stem = rules.id().to_owned();
@@ -194,6 +229,9 @@ fn stem(rules: &Rules) -> String {
         return stem;
     }
     stem.truncate(stem.floor_char_boundary(LONGEST_STEM));
+    if rules.endgame().is_some() && !stem.contains(ENDGAME) {
+        stem += ENDGAME;
+    }
     format!("{stem}_{:016x}", xxhash_rust::xxh3::xxh3_64(rules.to_string().as_bytes()))
 }
 

@@ -5,7 +5,7 @@ mod general;
 
 use std::path::Path;
 
-use kalmar_bitboards::Rules;
+use kalmar_bitboards::{Rules, catch_refusal};
 use serde::{Deserialize, Serialize};
 
 use crate::memory::for_threads;
@@ -106,8 +106,8 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// If the chosen engine does not apply to the game.
     pub fn plan(&self) -> Result<Plan> {
-        let plan = self.cubes()?.map_or_else(|| general::plan(self), |cubes| Ok(cubes.plan(self)));
-        plan.map_err(|error| self.with_alternatives(error))
+        let plan = || self.cubes()?.map_or_else(|| general::plan(self), |it| Ok(it.plan(self)));
+        catch_refusal(plan)?.map_err(|error| self.with_alternatives(error))
     }
 
     /// Solves the game, or resumes an interrupted solve, and writes the table to `path`.
@@ -116,7 +116,16 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// If the game is too large, `path` holds something other than a table, or writing fails.
     pub fn solve(&self, path: impl AsRef<Path>) -> Result<Table> {
-        self.solve_to(path.as_ref()).map_err(|error| self.with_alternatives(error))
+        catch_refusal(|| self.solve_to(path.as_ref()))?
+            .map_err(|error| self.with_alternatives(error))
+    }
+
+    /// The engine that would solve the game, and why.
+    pub(crate) fn choice(&self) -> Result<(Engine, String)> {
+        Ok(match self.cubes()? {
+            Some(_) => (Engine::Cube, "the game describes itself as cubes".to_owned()),
+            None => (Engine::General, "it works from the plain rules".to_owned()),
+        })
     }
 
     fn solve_to(&self, path: &Path) -> Result<Table> {

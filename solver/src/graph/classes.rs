@@ -69,10 +69,19 @@ impl<'a> ClassGraph<'a> {
         rules: &'a Rules,
         root: &Position,
         progress: &dyn Progress,
+        visit: impl FnMut(&Self, &Round) -> Result<ControlFlow<()>>,
+    ) -> Result<Self> {
+        ClassGraph::new(rules, root)?.explore(progress, visit)
+    }
+
+    /// As [`ClassGraph::discover`], from the nodes that it has.
+    pub fn explore(
+        self,
+        progress: &dyn Progress,
         mut visit: impl FnMut(&Self, &Round) -> Result<ControlFlow<()>>,
     ) -> Result<Self> {
         progress.begin("finding positions", None);
-        let mut graph = ClassGraph::new(rules, root)?;
+        let mut graph = self;
         let mut expanded = 0;
         while expanded < graph.len() {
             let mut round = graph.round(expanded)?;
@@ -91,6 +100,20 @@ impl<'a> ClassGraph<'a> {
         let mut index = Index::new(rules.batch().key_bits())?;
         index.insert(&[root.class_key().ok_or_else(|| keyless(rules))?], |_| ())?;
         Ok(ClassGraph { rules, index, chunk_nodes: 1 })
+    }
+
+    /// A graph of the start or, in an endgame, of all the classes that it begins with.
+    pub(crate) fn of_roots(rules: &'a Rules) -> Result<Self> {
+        let mut index = Index::new(rules.batch().key_bits())?;
+        let mut result = Ok(());
+        rules.batch().roots(&mut |key| {
+            result = key.ok_or_else(|| keyless(rules)).and_then(|key| index.insert(&[key], drop));
+            if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        if result.is_ok() && index.len() == 0 {
+            return Err(Error::Input(format!("{rules} has no position with so many pieces")));
+        }
+        result.map(|()| ClassGraph { rules, index, chunk_nodes: 1 })
     }
 
     /// How many nodes there are.

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Column, Move, Position, Rules};
+use crate::catalogue::split_file;
+use crate::{Column, Move, Position, Rules, Table};
 
 use crate::program::{Context, Failure, Result};
 
 #[derive(clap::Args)]
 pub struct Game {
-    /// A game and its options, such as: shove-off entries=ramps
+    /// A game or a .toml rules file, and its options, such as: shove-off entries=ramps
     #[arg(value_name = "GAME", required = true)]
     words: Vec<String>,
 }
@@ -21,7 +22,7 @@ impl Game {
 
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A game and its options, such as: shove-off entries=ramps. Or the path of a table
+    /// A game or a .toml rules file, and its options, such as: shove-off entries=ramps. Or the path of a table
     #[arg(value_name = "SUBJECT", required = true)]
     words: Vec<PathBuf>,
 }
@@ -40,7 +41,8 @@ impl Subject {
         let first = text.split_whitespace().next().unwrap_or_default();
         let could_be_file = path.is_file() || first.contains(['/', '\\', '.']);
         let is_game = context.catalogue.definition(first).is_ok();
-        if is_game && !(path.is_file() && words[0] != first) || !could_be_file {
+        let is_rules_file = split_file(&text).is_some() && !Table::is_table(path);
+        if is_rules_file || is_game && !(path.is_file() && words[0] != first) || !could_be_file {
             return Ok(Named::Game(context.catalogue.game_or_file(&text)?));
         }
         match words.get(1) {

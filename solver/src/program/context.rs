@@ -1,6 +1,6 @@
 //! The flags that every command shares, and the way from a subject to its rules or its table.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{Bytes, Catalogue, Error, Needs, Rules, Solver, Store, Table};
 
@@ -39,11 +39,6 @@ impl Context {
         started.map_err(|error| Failure::Other(format!("cannot start threads: {error}")))
     }
 
-    /// A game of the catalogue with its options. It never reads a file, so a server may call it.
-    pub fn game(&self, text: &str) -> Result<Rules> {
-        Ok(self.catalogue.game(text)?)
-    }
-
     pub fn memory(&self) -> Bytes {
         self.memory.unwrap_or_else(crate::available_memory)
     }
@@ -61,11 +56,16 @@ impl Context {
         Solver::new(rules).memory(self.memory()).progress(bar)
     }
 
+    /// A table file, which may be of any game of the catalogue.
+    pub fn open(&self, path: &Path) -> Result<Table> {
+        Ok(Table::open_in(path, &self.catalogue)?)
+    }
+
     /// A subject's rules. It solves nothing, so check the rest of the input against these first.
     pub fn rules(&self, subject: &Subject) -> Result<Rules> {
         match subject.named(self)? {
             Named::Game(rules) => Ok(rules),
-            Named::File(path) => Ok(Table::open(path)?.rules().clone()),
+            Named::File(path) => Ok(self.open(path)?.rules().clone()),
         }
     }
 
@@ -73,7 +73,7 @@ impl Context {
     pub fn table(&self, subject: &Subject, needs: Needs) -> Result<Table> {
         let table = match subject.named(self)? {
             Named::Game(rules) => return self.table_of(&rules, needs),
-            Named::File(path) => Table::open(path)?,
+            Named::File(path) => self.open(path)?,
         };
         match shortfall(&table, needs) {
             Some(cause) => Err(Failure::Input(cause).advising("solve the game again without that")),
@@ -143,6 +143,8 @@ fn unusable(error: Error, rules: &Rules) -> Failure {
 /// The failure to solve a game, with what can still be done if it is too large.
 pub fn unsolved(error: Error, rules: &Rules) -> Failure {
     match error {
+        Error::TooLarge(_) if rules.definition().solvable().is_empty() => Failure::from(error)
+            .advising("try a smaller board or endgame=..4; search, perft, play and `odds --method sampled` need no table"),
         Error::TooLarge(_) => Failure::from(error).advising(&format!(
             "search, perft, play and `odds --method sampled` need no table, and `kalmar games {}` \
              lists the members that can be solved",

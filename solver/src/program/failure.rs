@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 
+use crate::bitboards::Mistake;
 use crate::program::output;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
@@ -13,6 +14,8 @@ pub type Result<T = ()> = std::result::Result<T, Failure>;
 pub enum Failure {
     /// The request is wrong: exit status 2.
     Input(String),
+    /// A rules file has a mistake, which is shown in its place: exit status 2.
+    Mistake(Box<Mistake>),
     /// Anything else: exit status 1.
     Other(String),
     /// There is nothing more to say, and this is the exit status.
@@ -25,15 +28,19 @@ impl Failure {
         match self {
             Failure::Input(cause) => Failure::Input(format!("{cause}; {advice}")),
             Failure::Other(cause) => Failure::Other(format!("{cause}; {advice}")),
-            quiet => quiet,
+            whole => whole,
         }
     }
 
-    /// Prints the failure on one line, and gives the exit status.
+    /// Prints the failure, and gives the exit status.
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
             Failure::Input(message) => (2, message),
             Failure::Other(message) => (1, message),
+            Failure::Mistake(mistake) => {
+                output::mistake(&mistake);
+                return 2.into();
+            }
             Failure::Quiet(status) => return status.into(),
         };
         output::error(message);
@@ -58,7 +65,10 @@ impl From<crate::bitboards::Error> for Failure {
     fn from(error: crate::bitboards::Error) -> Failure {
         let failure = Failure::Input(error.to_string());
         match error {
-            crate::bitboards::Error::Game(_) => failure.advising("`kalmar games` lists them"),
+            crate::bitboards::Error::Game(cause) if cause.starts_with("unknown") => {
+                failure.advising("`kalmar games` lists them")
+            }
+            crate::bitboards::Error::File(mistake) => Failure::Mistake(mistake),
             _ => failure,
         }
     }

@@ -90,6 +90,11 @@ pub fn error(message: impl Display) {
     tell(paint(BAD, "error:"), message);
 }
 
+/// Shows a mistake in a rules file, with its line. The text has no control characters.
+pub fn mistake(mistake: &crate::bitboards::Mistake) {
+    let _ = writeln!(anstream::stderr(), "{} {}", paint(BAD, "error:"), mistake.rendered);
+}
+
 fn tell(label: String, message: impl Display) {
     // A file's name may hold anything, and a message is one line.
     let message = message.to_string().replace(char::is_control, " ");

@@ -10,7 +10,8 @@ use crate::Verdict;
 pub(super) struct Address {
     pub tier: u32,
     pub place: u128,
-    pub side: kalmar_bitboards::Side,
+    /// Which of the classes that share the entry it is.
+    pub view: usize,
 }
 
 /// Symmetry classes: one position of each, by its key, and its verdict.

@@ -66,12 +66,12 @@ mod tests {
     #[test]
     fn a_full_queue_drops_only_its_oldest_block() {
         let cache = Cache::new(100, 0);
-        let (record, _) = keyed::encode(0, &[(0, Verdict::DRAW)]);
+        let (record, _) = keyed::encode(0, &[(0, Verdict::DRAW)], None);
         let is_loaded = |number| {
             let mut is_loaded = false;
             let load = || -> Result<Arc<dyn Block>> {
                 is_loaded = true;
-                Ok(Arc::new(KeyedBlock::decode(&record, &[0, 0], true).unwrap()))
+                Ok(Arc::new(KeyedBlock::decode(&record, &[0, 0], true, None).unwrap()))
             };
             cache.get(number, load).unwrap();
             is_loaded

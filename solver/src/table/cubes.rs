@@ -36,7 +36,7 @@ pub(super) fn address(rules: &Rules, key: Key) -> Option<Address> {
     Some(Address {
         tier: found.tier as u32,
         place: place(found.layout, found.lane),
-        side: found.side,
+        view: found.side as usize,
     })
 }
 
@@ -282,7 +282,7 @@ impl Block for CubeBlock {
         let slab = self.slab(self.layouts.binary_search(&((address.place >> 32) as Layout)).ok()?);
         let lane =
             (address.place as u32).checked_sub(slab.first).filter(|lane| lane >> slab.axes == 0)?;
-        self.verdict(8 * slab.bytes.start + lane as usize, address.side)
+        self.verdict(8 * slab.bytes.start + lane as usize, Side::BOTH[address.view])
     }
 
     fn classes(&self, rules: &Rules, entries: Range<u32>, out: &mut Classes) {

@@ -26,7 +26,8 @@ const CHECKPOINT_EVERY: Duration = Duration::from_millis(700);
 
 /// What an engine has found, besides the frames that it appended.
 pub(crate) struct Contents {
-    pub start: Verdict,
+    /// Unless an endgame lacks it.
+    pub start: Option<Verdict>,
     pub census: Census,
     pub index: Vec<Record>,
 }
@@ -174,7 +175,8 @@ impl Draft {
         index.sort_unstable_by_key(|record| (record.tier, record.first));
         let census = self.summary.has_census.then_some(census);
         let summary = Summary {
-            verdict: start,
+            verdict: start.unwrap_or(Verdict::DRAW),
+            has_start: start.is_some(),
             positions: census.as_ref().map(|census| census.tallies().collect()),
             longest: census.as_ref().map(Census::longest).unwrap_or_default(),
             ..self.summary.clone()
@@ -212,7 +214,7 @@ impl Draft {
         let _ = fs::remove_file(&self.slot.resume);
         self.cut_to(0)?;
         self.checksum.reset();
-        self.write(&format::preamble())
+        self.write(&format::preamble(&self.summary))
     }
 
     /// Removes what all solves of this table have left, but for the files that are in use.

@@ -23,7 +23,8 @@ use super::{Census, Summary};
 use crate::{Error, Result};
 
 const MAGIC: [u8; 8] = *b"\x89KALMAR\n";
-const VERSION: u32 = 1;
+/// Format 2 adds rules files. A table that needs nothing of it is written as format 1.
+const VERSION: u32 = 2;
 const PREAMBLE_LEN: u64 = 12;
 const TRAILER_LEN: u64 = 28;
 const RECORD_LEN: usize = 72;
@@ -130,8 +131,12 @@ pub(super) struct Header {
     pub census: Option<Census>,
 }
 
-pub(super) fn preamble() -> Vec<u8> {
-    [&MAGIC[..], &VERSION.to_le_bytes()].concat()
+pub(super) fn preamble(summary: &Summary) -> Vec<u8> {
+    [&MAGIC[..], &version_for(summary).to_le_bytes()].concat()
+}
+
+fn version_for(summary: &Summary) -> u32 {
+    if summary.source.is_some() { VERSION } else { 1 }
 }
 
 /// Everything that follows the frames, which end at `offset`.
@@ -216,7 +221,7 @@ impl Source {
 
     /// The index and the header.
     pub fn tail(&self) -> Result<(Vec<Record>, Header)> {
-        self.check_version()?;
+        let version = self.version()?;
         let trailer_offset = self.len.saturating_sub(TRAILER_LEN);
         let trailer = self.read(trailer_offset, TRAILER_LEN)?;
         if trailer[20..] != MAGIC {
@@ -231,8 +236,11 @@ impl Source {
             return Err(self.damaged("its header fails its checksum"));
         }
         let header = self.read(header_offset, trailer_offset - header_offset)?;
-        let header = serde_json::from_slice(&header)
+        let header: Header = serde_json::from_slice(&header)
             .map_err(|error| self.damaged(format!("its header is unreadable ({error})")))?;
+        if version != version_for(&header.summary) {
+            return Err(self.damaged("its format version does not go with its header"));
+        }
         let index = self.read(index_offset, header_offset - index_offset)?;
         let (records, rest) = index.as_chunks();
         let index: Vec<Record> = records.iter().map(Record::read).collect();
@@ -242,9 +250,9 @@ impl Source {
         Ok((index, header))
     }
 
-    fn check_version(&self) -> Result<()> {
+    fn version(&self) -> Result<u32> {
         match u32::from_le_bytes(field(&self.read(0, PREAMBLE_LEN)?, MAGIC.len())) {
-            VERSION => Ok(()),
+            known @ 1..=VERSION => Ok(known),
             0 => Err(self.damaged("it has no format version")),
             newer => Err(Error::ForeignTable {
                 path: self.path.clone(),

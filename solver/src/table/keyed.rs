@@ -1,17 +1,22 @@
 //! The general engine's blocks: class keys in rising order, each with its verdict.
 //!
 //! ```text
-//! | key - previous key, for every entry | code, for every entry |     all LEB128
+//! | key - previous key, for each key | code, for each key | views, for each key |    all LEB128
 //!
 //! code   0 draw    2 * depth + 1 loss    2 * depth + 2 win     (depth 0 without depths)
 //! ```
 //!
 //! The first entry's "previous key" is the block's first address, which is its own key.
+//!
+//! The views are there only if some symmetry moves the start. A key is then that of an orbit, and
+//! has an entry for each view; bit `v` of its views says whether view `v` can arise.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use kalmar_bitboards::Rules;
 use kalmar_bitboards::internal::Key;
+use kalmar_language::internal::{Orbits, ViewSet};
 
 use super::block::{Address, Block, Classes};
 use super::{Extent, Frame, Record};
@@ -26,13 +31,43 @@ pub(crate) fn tier(rules: &Rules, key: Key) -> u32 {
     rules.batch().pieces(key).min(LAST_TIER)
 }
 
-pub(super) fn address(rules: &Rules, class_key: Key) -> Address {
-    Address { tier: tier(rules, class_key), place: class_key, side: Default::default() }
+pub(super) fn address(
+    rules: &Rules,
+    orbits: Option<&dyn Orbits>,
+    class_key: Key,
+) -> Option<Address> {
+    let (place, views) = orbits.map_or(Some((class_key, 1)), |orbits| orbits.locate(class_key))?;
+    Some(Address { tier: tier(rules, class_key), place, view: views.trailing_zeros() as usize })
+}
+
+/// For each key of a block, the views that can arise.
+pub(crate) struct Reach {
+    pub orbits: Arc<dyn Orbits>,
+    pub views: Vec<ViewSet>,
+}
+
+impl Reach {
+    /// Appends the classes of some entries, given the keys and verdicts of the block.
+    pub fn classes(&self, stored: &Classes, entries: Range<usize>, out: &mut Classes) {
+        let count = self.orbits.views();
+        for (at, view) in entries.map(|entry| (entry / count, entry % count)) {
+            if self.views[at] >> view & 1 == 1
+                && let Some(key) = self.orbits.member(stored.keys[at], view)
+            {
+                out.keys.push(key);
+                out.verdicts.push(stored.verdicts[at]);
+            }
+        }
+    }
 }
 
 /// One block of a tier, from its class keys in rising order. The record's `verdicts` is to be
 /// set to where the frame is put.
-pub(crate) fn encode(tier: u32, entries: &[(Key, Verdict)]) -> (Record, Frame) {
+pub(crate) fn encode(
+    tier: u32,
+    entries: &[(Key, Verdict)],
+    reach: Option<&Reach>,
+) -> (Record, Frame) {
     let first = entries.first().map_or(0, |entry| entry.0);
     let (mut plain, mut previous) = (Vec::new(), first);
     for &(key, _) in entries {
@@ -47,19 +82,32 @@ pub(crate) fn encode(tier: u32, entries: &[(Key, Verdict)]) -> (Record, Frame) {
         };
         write_number(code, &mut plain);
     }
+    for &views in reach.iter().flat_map(|reach| &reach.views) {
+        write_number(views.into(), &mut plain);
+    }
     let pieces = (tier, if tier == LAST_TIER { u32::MAX } else { tier });
-    let (entries, nowhere) = (entries.len() as u32, Extent::default());
+    let entries = (entries.len() * reach.map_or(1, |reach| reach.orbits.views())) as u32;
+    let nowhere = Extent::default();
     let record = Record { tier, first, pieces, entries, verdicts: nowhere, reach: nowhere };
     (record, Frame::new(&plain, 1))
 }
 
-pub(super) struct KeyedBlock(Classes);
+pub(super) struct KeyedBlock {
+    stored: Classes,
+    reach: Option<Reach>,
+}
 
 impl KeyedBlock {
     /// `None` if the bytes are not such a block.
-    pub fn decode(record: &Record, mut plain: &[u8], has_depths: bool) -> Option<KeyedBlock> {
-        let entries = record.entries as usize;
-        if entries > BLOCK_ENTRIES {
+    pub fn decode(
+        record: &Record,
+        mut plain: &[u8],
+        has_depths: bool,
+        orbits: Option<Arc<dyn Orbits>>,
+    ) -> Option<KeyedBlock> {
+        let count = orbits.as_ref().map_or(1, |orbits| orbits.views());
+        let entries = record.entries as usize / count;
+        if entries > BLOCK_ENTRIES || entries * count != record.entries as usize {
             return None;
         }
         let (mut keys, mut verdicts) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
@@ -74,23 +122,34 @@ impl KeyedBlock {
             };
             verdicts.push(if has_depths { verdict } else { verdict.without_depth() });
         }
-        plain.is_empty().then_some(KeyedBlock(Classes { keys, verdicts }))
+        let mut reach = orbits.map(|orbits| Reach { orbits, views: Vec::new() });
+        if let Some(reach) = &mut reach {
+            let views = (0..entries).map(|_| ViewSet::try_from(read_number(&mut plain)?).ok());
+            reach.views = views.collect::<Option<_>>()?;
+        }
+        plain.is_empty().then_some(KeyedBlock { stored: Classes { keys, verdicts }, reach })
     }
 }
 
 impl Block for KeyedBlock {
     fn bytes(&self) -> usize {
-        size_of_val(&self.0.keys[..]) + size_of_val(&self.0.verdicts[..])
+        let views = self.reach.as_ref().map_or(0, |reach| size_of_val(&reach.views[..]));
+        size_of_val(&self.stored.keys[..]) + size_of_val(&self.stored.verdicts[..]) + views
     }
 
     fn get(&self, address: Address) -> Option<Verdict> {
-        Some(self.0.verdicts[self.0.keys.binary_search(&address.place).ok()?])
+        let at = self.stored.keys.binary_search(&address.place).ok()?;
+        let arises = self.reach.as_ref().is_none_or(|it| it.views[at] >> address.view & 1 == 1);
+        arises.then(|| self.stored.verdicts[at])
     }
 
     fn classes(&self, _: &Rules, entries: Range<u32>, out: &mut Classes) {
         let entries = entries.start as usize..entries.end as usize;
-        out.keys.extend(&self.0.keys[entries.clone()]);
-        out.verdicts.extend(&self.0.verdicts[entries]);
+        if let Some(reach) = &self.reach {
+            return reach.classes(&self.stored, entries, out);
+        }
+        out.keys.extend(&self.stored.keys[entries.clone()]);
+        out.verdicts.extend(&self.stored.verdicts[entries]);
     }
 }
 

@@ -7,6 +7,7 @@ mod draft;
 mod files;
 mod format;
 pub(crate) mod keyed;
+mod origin;
 mod probe;
 mod scan;
 mod summary;
@@ -15,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kalmar_bitboards::Rules;
+use kalmar_language::internal::{Compiled, Orbits};
 
 pub(crate) use block::Classes;
 pub(crate) use draft::{Contents, Draft};
@@ -23,7 +25,7 @@ pub(crate) use format::{Extent, Frame, Record};
 pub use probe::RankedMove;
 pub use summary::{Census, Counts, Longest, Summary, Tally};
 
-use crate::{Bytes, Engine, Error, Result};
+use crate::{Bytes, Catalogue, Engine, Error, Result};
 use block::Block;
 use cache::Cache;
 use cubes::CubeBlock;
@@ -37,22 +39,29 @@ const DEFAULT_CACHE: u64 = 16 << 20;
 pub struct Table {
     source: Source,
     rules: Rules,
+    /// If some symmetry moves the start.
+    orbits: Option<Arc<dyn Orbits>>,
     header: Header,
     index: Vec<Record>,
+    most_pieces: u32,
     cache: Cache,
 }
 
 impl Table {
-    /// Opens a table of a game of the catalogue.
+    /// Opens a table of a rules file, or of a game of Kalmar's catalogue.
     ///
     /// # Errors
     /// If the file is not a table, is damaged, or is of rules that this release does not have.
     pub fn open(path: impl AsRef<Path>) -> Result<Table> {
-        Table::open_with(path.as_ref(), |summary| {
-            let options = summary.options.iter().map(|(name, value)| format!("{name}={value}"));
-            let rules = kalmar_bitboards::family(&summary.game).and_then(|it| it.member(options));
-            rules.map_err(|error| format!("is of rules that this Kalmar does not have: {error}"))
-        })
+        Table::open_in(path, &Catalogue::default())
+    }
+
+    /// Opens a table of a rules file, or of a game of this catalogue.
+    ///
+    /// # Errors
+    /// As [`Table::open`].
+    pub fn open_in(path: impl AsRef<Path>, catalogue: &Catalogue) -> Result<Table> {
+        Table::open_with(path.as_ref(), |summary| summary.rules_in(catalogue))
     }
 
     /// Opens a table that must be of these rules, which need not be in the catalogue.
@@ -60,22 +69,25 @@ impl Table {
     /// # Errors
     /// As [`Table::open`], and if it is of another game or other options.
     pub fn open_for(path: impl AsRef<Path>, rules: &Rules) -> Result<Table> {
-        Table::open_with(path.as_ref(), |summary| {
-            let options = summary.options.iter().map(|(name, value)| format!("{name}={value}"));
-            // Read through the family, so that an option added since takes its default.
-            let same_game = summary.game == rules.id();
-            match same_game.then(|| rules.definition().member(options.clone())) {
-                Some(Ok(found)) if found == *rules => Ok(found),
-                Some(_) => Err(format!(
-                    "is a table of {} {}, not of {rules}",
-                    summary.game,
-                    options.collect::<Vec<_>>().join(" ").escape_debug()
-                )),
-                None => {
-                    Err(format!("is a table of {}, not of {rules}", summary.game.escape_debug()))
-                }
-            }
-        })
+        let mut table = Table::open_with(path.as_ref(), |summary| {
+            summary.check_is_of(rules).map(|()| rules.clone())
+        })?;
+        // A file that means the same may have been renamed, or have other options.
+        if let Some(source) = rules.definition().source() {
+            let summary = &mut table.header.summary;
+            summary.game = rules.id().to_owned();
+            summary.options = summary::options_of(rules);
+            summary.source = Some(source.to_owned());
+        }
+        Ok(table)
+    }
+
+    /// What a table says of itself, even if this build does not have its game.
+    ///
+    /// # Errors
+    /// If the file is not a table, or is damaged.
+    pub fn read_summary(path: impl AsRef<Path>) -> Result<Summary> {
+        Ok(Source::open(path.as_ref())?.tail()?.1.summary)
     }
 
     fn open_with(path: &Path, rules: impl Fn(&Summary) -> Result<Rules, String>) -> Result<Table> {
@@ -83,15 +95,15 @@ impl Table {
         let (index, header) = source.tail()?;
         let foreign = |reason| Error::ForeignTable { path: path.to_owned(), reason };
         let rules = rules(&header.summary).map_err(foreign)?;
-        let (stored, current) = (header.summary.rules_revision, rules.definition().revision());
-        if stored != current {
-            return Err(foreign(format!(
-                "is of revision {stored} of the rules of {rules}, which are at revision {current}; \
-                 solve the game again"
-            )));
-        }
+        let orbits = Compiled::of(&rules).and_then(Compiled::orbits);
+        let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);
         let cache = Cache::new(index.len(), DEFAULT_CACHE);
-        Ok(Table { source, rules, header, index, cache })
+        Ok(Table { source, rules, orbits, header, index, most_pieces, cache })
+    }
+
+    /// The most pieces that one of its positions can have.
+    pub fn most_pieces(&self) -> u32 {
+        self.most_pieces
     }
 
     /// Whether a file begins as a table does, even a damaged one or one of a newer format.
@@ -155,7 +167,8 @@ impl Table {
             return Ok(Arc::new(self.cube_block(record, self.summary().has_census)?));
         }
         let plain = self.source.frame(record.verdicts)?;
-        let block = KeyedBlock::decode(record, &plain, self.summary().has_depths);
+        let block =
+            KeyedBlock::decode(record, &plain, self.summary().has_depths, self.orbits.clone());
         Ok(Arc::new(block.ok_or_else(|| self.malformed(record))?))
     }
 

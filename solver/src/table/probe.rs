@@ -36,6 +36,21 @@ impl Table {
         position.class_key().map_or(Ok(None), |key| self.get(key))
     }
 
+    /// The verdict of a position of the same game under another `start` or `endgame`, if the table
+    /// holds it. Such rules have keys of their own, so it is found by its notation.
+    ///
+    /// # Errors
+    /// If the part of the file that holds it is damaged.
+    pub fn look_up(&self, position: &Position) -> Result<Option<Verdict>> {
+        if self.rules.owns(position) {
+            return self.probe(position);
+        }
+        if position.pieces() > self.most_pieces {
+            return Ok(None);
+        }
+        self.rules.parse(&position.to_string()).map_or(Ok(None), |own| self.probe(&own))
+    }
+
     /// [`Table::probe`] for many positions, in parallel, reading each block at most once.
     ///
     /// # Errors
@@ -129,7 +144,7 @@ impl Table {
     fn find(&self, class_key: Key) -> Option<(usize, Address)> {
         let address = match self.summary().engine {
             Engine::Cube => cubes::address(&self.rules, class_key)?,
-            Engine::General => keyed::address(&self.rules, class_key),
+            Engine::General => keyed::address(&self.rules, self.orbits.as_deref(), class_key)?,
         };
         let sought = (address.tier, address.place);
         let number =

@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use kalmar_bitboards::{Rules, Side};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value as Json;
 
 use super::Classes;
+use super::origin::Addressing;
 use crate::{Engine, Value, Verdict};
 
 /// A table's header: enough to cite its result and to get it again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 #[non_exhaustive]
 pub struct Summary {
     /// The game's id.
@@ -19,6 +22,10 @@ pub struct Summary {
     /// The verdict of the start.
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// Whether it holds the start, as an endgame table may not. If not, [`Summary::verdict`] means
+    /// nothing, and in JSON `value` and `depth` are `null`.
+    #[serde(skip)]
+    pub has_start: bool,
     /// The census, if one was taken.
     pub positions: Option<Counts>,
     /// The greatest depths among the positions of the census.
@@ -33,16 +40,55 @@ pub struct Summary {
     pub version: String,
     /// The revision of the game's rules.
     pub rules_revision: u32,
+    /// The way in which its keys or cubes are laid out.
+    #[serde(default = "built_in_scheme")]
+    pub scheme: String,
+    /// The text of its rules, if they came from a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// What else a reader needs to find the positions of a rules file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) addressing: Option<Addressing>,
+}
+
+/// The scheme of every game that is written in Rust: the game's own, at its revision.
+pub(super) fn built_in_scheme() -> String {
+    "built-in".to_owned()
+}
+
+impl Serialize for Summary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let json = Summary::serialize(self, serde_json::value::Serializer);
+        let mut json = json.map_err(serde::ser::Error::custom)?;
+        if !self.has_start {
+            json["value"] = Json::Null;
+        }
+        json.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Summary {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Summary, D::Error> {
+        let mut json = Json::deserialize(deserializer)?;
+        let absent = json.get_mut("value").filter(|value| value.is_null());
+        let has_start = absent.map(|value| *value = Value::Draw.name().into()).is_none();
+        let summary = Summary::deserialize(json).map_err(serde::de::Error::custom)?;
+        Ok(Summary { has_start, ..summary })
+    }
 }
 
 impl Summary {
     /// The summary of a solve that has yet to find anything.
     pub(crate) fn unsolved(rules: &Rules, engine: Engine, depths: bool, census: bool) -> Summary {
-        let options = rules.options().iter().map(|it| (it.name.to_owned(), it.value.clone()));
+        let addressing = Addressing::of(rules);
         Summary {
             game: rules.id().to_owned(),
-            options: options.collect(),
+            options: options_of(rules),
             verdict: Verdict::DRAW,
+            has_start: true,
+            scheme: addressing.as_ref().map_or_else(built_in_scheme, Addressing::scheme),
+            source: rules.definition().source().map(str::to_owned),
+            addressing,
             positions: None,
             longest: Longest::default(),
             has_depths: depths,
@@ -52,6 +98,10 @@ impl Summary {
             rules_revision: rules.definition().revision(),
         }
     }
+}
+
+pub(super) fn options_of(rules: &Rules) -> BTreeMap<String, String> {
+    rules.options().iter().map(|it| (it.name.clone(), it.value.clone())).collect()
 }
 
 /// Numbers of positions, by value.

@@ -125,7 +125,8 @@ impl<'a> Verifier<'a> {
         let (table, summary) = (self.table, self.table.summary());
         let (start, stated) = (table.rules().start(), summary.verdict);
         match table.probe(&start)? {
-            Some(verdict) if verdict == stated => {}
+            Some(verdict) if verdict == stated && summary.has_start => {}
+            None if !summary.has_start && table.rules().endgame().is_some() => {}
             Some(verdict) => {
                 let reason = format!("its header gives {stated} for {start}, its entry {verdict}");
                 return Err(table.damaged(reason));

@@ -17,9 +17,9 @@ const GENERAL: u64 = 200_000_000;
 /// The size of Caesars as it is usually read.
 const CAESARS: u64 = 32_570_953_617;
 
-type Row = HashMap<String, String>;
+pub type Row = HashMap<String, String>;
 
-fn rows(name: &str) -> Vec<Row> {
+pub fn rows(name: &str) -> Vec<Row> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
     let rows = csv::Reader::from_path(path).unwrap().into_deserialize();
     let rows: Vec<Row> = rows.map(Result::unwrap).collect();
@@ -31,7 +31,7 @@ fn rules(row: &Row) -> Rules {
     game(&row["game"]).unwrap_or_else(|error| panic!("{}: {error}", row["game"]))
 }
 
-fn verdict(row: &Row) -> Verdict {
+pub fn verdict(row: &Row) -> Verdict {
     let value = serde_json::from_value(row["value"].clone().into()).unwrap();
     Verdict { value, depth: row["depth"].parse().ok() }
 }
@@ -53,8 +53,8 @@ fn check_games(engine: Engine, positions: impl std::ops::RangeBounds<u64>) {
     assert!(checked > 0, "no game of that size is for the {engine} engine");
 }
 
-fn check_game(row: &Row, table: &Solved) {
-    let (name, summary) = (&row["game"], table.summary());
+pub fn check_summary(row: &Row, table: &Solved) {
+    let (name, summary) = (table.rules(), table.summary());
     assert_eq!(summary.verdict, verdict(row), "{name}");
     let (counts, longest) = (summary.positions.unwrap(), summary.longest);
     let expected: [u64; 4] =
@@ -62,6 +62,11 @@ fn check_game(row: &Row, table: &Solved) {
     assert_eq!([counts.total, counts.win, counts.loss, counts.draw], expected, "{name}");
     let expected = ["longest_win", "longest_loss"].map(|column| row[column].parse().ok());
     assert_eq!([longest.win, longest.loss], expected, "{name}");
+}
+
+fn check_game(row: &Row, table: &Solved) {
+    check_summary(row, table);
+    let name = &row["game"];
     for known in rows(&format!("positions/{}.csv", name.replace(' ', ".").replace('=', "-"))) {
         assert_eq!(table.at(&known["position"]), verdict(&known), "{name}: {}", known["position"]);
     }

@@ -9,6 +9,7 @@ mod odds;
 mod pictures;
 mod plans;
 mod players;
+mod rules_files;
 mod search;
 mod stats;
 mod support;

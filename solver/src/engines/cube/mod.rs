@@ -113,7 +113,7 @@ impl<'a> CubeGame<'a> {
         }
         let solved = job.solve_back_to(first, &mut written, draft)?;
         Ok(Contents {
-            start: solved.verdict(self.start, job.depths),
+            start: Some(solved.verdict(self.start, job.depths)),
             census: written.census,
             index: written.records,
         })

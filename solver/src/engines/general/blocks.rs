@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::graph::State;
 use crate::graph::packed::Packed;
 use crate::pages::huge_pages;
-use crate::table::keyed::{self, BLOCK_ENTRIES};
+use crate::table::keyed::{self, BLOCK_ENTRIES, Reach};
 use crate::table::{Census, Classes, Frame, Record};
 use crate::{Result, Solver, Verdict};
 
@@ -20,12 +20,19 @@ pub(super) struct Blocks {
     pub census: Census,
 }
 
+/// The settled graph.
+pub(super) struct Nodes {
+    pub keys: Packed,
+    pub states: Vec<State>,
+    pub reach: Option<Reach>,
+}
+
 /// A node while it is sorted.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
 struct Entry<K> {
     key: K,
-    state: u32,
+    node: u32,
 }
 
 /// The memory that sorting takes for each node, with its tier.
@@ -34,20 +41,20 @@ pub(super) fn sorting_bytes(key_bits: u32) -> usize {
 }
 
 impl Blocks {
-    pub fn new(solver: &Solver, keys: &Packed, states: &[State]) -> Result<Blocks> {
+    pub fn new(solver: &Solver, nodes: &Nodes) -> Result<Blocks> {
         if solver.rules.batch().key_bits() <= u64::BITS {
-            Blocks::sorted(solver, keys, states, |key| key as u64)
+            Blocks::sorted(solver, nodes, |key| key as u64)
         } else {
-            Blocks::sorted(solver, keys, states, |key| key)
+            Blocks::sorted(solver, nodes, |key| key)
         }
     }
 
     fn sorted<K: Pod + Ord + Into<Key> + Send + Sync>(
         solver: &Solver,
-        keys: &Packed,
-        states: &[State],
+        nodes: &Nodes,
         narrow: impl Fn(Key) -> K,
     ) -> Result<Blocks> {
+        let Nodes { keys, states, .. } = nodes;
         solver.progress.begin("writing", Some(states.len() as u64));
         let tier = |node| keyed::tier(solver.rules, keys.get(node)) as u8;
         let tiers: Vec<u8> = (0..states.len()).into_par_iter().map(tier).collect();
@@ -56,15 +63,17 @@ impl Blocks {
         let mut pages = huge_pages(states.len() * size_of::<Entry<K>>())?;
         let mut rest: &mut [Entry<K>] = bytemuck::cast_slice_mut(&mut pages);
         let by_tier = sizes.map(|size| rest.split_off_mut(..size).unwrap_or_default());
-        for (node, (&tier, &state)) in tiers.iter().zip(states).enumerate() {
+        for (node, &tier) in tiers.iter().enumerate() {
             let unfilled = &mut sizes[usize::from(tier)];
             *unfilled -= 1;
-            let entry = Entry { key: narrow(keys.get(node)), state: bytemuck::cast(state) };
+            let entry = Entry { key: narrow(keys.get(node)), node: node as u32 };
             by_tier[usize::from(tier)][*unfilled] = entry;
         }
         let blocks = by_tier.into_par_iter().enumerate().flat_map(|(tier, entries)| {
             entries.par_sort_unstable_by_key(|entry| entry.key);
-            entries.par_chunks(BLOCK_ENTRIES).map(move |it| Blocks::one(solver, tier as u32, it))
+            entries
+                .par_chunks(BLOCK_ENTRIES)
+                .map(move |it| Blocks::one(solver, nodes, tier as u32, it))
         });
         blocks.try_reduce(Blocks::default, |mut first, second| {
             first.blocks.extend(second.blocks);
@@ -74,21 +83,29 @@ impl Blocks {
 
     fn one<K: Copy + Into<Key>>(
         solver: &Solver,
+        nodes: &Nodes,
         tier: u32,
         entries: &[Entry<K>],
     ) -> Result<Blocks> {
         solver.progress.step(entries.len() as u64)?;
         let batch = solver.rules.batch();
-        let judge = |&Entry { key, state }: &Entry<K>| {
-            let verdict = bytemuck::cast::<u32, State>(state).verdict(batch.side(key.into()));
+        let states = Vec::from_iter(entries.iter().map(|entry| nodes.states[entry.node as usize]));
+        let reach = nodes.reach.as_ref().map(|all| Reach {
+            orbits: all.orbits.clone(),
+            views: entries.iter().map(|entry| all.views[entry.node as usize]).collect(),
+        });
+        let judge = |(&Entry { key, .. }, state): (&Entry<K>, State)| {
+            let verdict = state.verdict(batch.side(key.into()));
             (key.into(), if solver.depths { verdict } else { verdict.without_depth() })
         };
-        let entries: Vec<(Key, Verdict)> = entries.iter().map(judge).collect();
-        let (keys, verdicts) = entries.iter().copied().unzip();
-        let census = solver.census.then(|| Census::of(solver.rules, &Classes { keys, verdicts }));
-        Ok(Blocks {
-            blocks: vec![keyed::encode(tier, &entries)],
-            census: census.unwrap_or_default(),
-        })
+        let entries: Vec<(Key, Verdict)> = entries.iter().zip(states).map(judge).collect();
+        let (record, frame) = keyed::encode(tier, &entries, reach.as_ref());
+        let (keys, verdicts) = entries.into_iter().unzip();
+        let mut classes = Classes { keys, verdicts };
+        if let Some(reach) = reach.filter(|_| solver.census) {
+            reach.classes(&std::mem::take(&mut classes), 0..record.entries as usize, &mut classes);
+        }
+        let census = solver.census.then(|| Census::of(solver.rules, &classes));
+        Ok(Blocks { blocks: vec![(record, frame)], census: census.unwrap_or_default() })
     }
 }

@@ -74,7 +74,11 @@ pub(super) fn for_a_plan(solver: &Solver) -> Result<Estimate> {
         return Ok(estimate);
     }
     estimate = with_sample(solver, estimate, |likely| work(likely) < FOR_A_PLAN / 16.0)?;
-    if work(estimate.least) > FOR_A_PLAN || solver.rules.batch().key_bits() > u128::BITS {
+    let is_too_large = estimate.least.memory(solver.rules) > solver.memory;
+    if work(estimate.least) > FOR_A_PLAN
+        || is_too_large && solver.rules.endgame().is_some()
+        || solver.rules.batch().key_bits() > u128::BITS
+    {
         return Ok(estimate);
     }
     Ok(match count(solver, FOR_A_PLAN)? {
@@ -105,7 +109,11 @@ pub(super) fn quickly(solver: &Solver, effort: f64) -> Result<Estimate> {
         estimate.most = Some(Size { classes: classes.most, moves, busiest: moves });
         estimate = estimate.at_least(Size::new(classes.fewest, 0.0));
     }
-    if is_settled(rules, estimate) || rules.batch().key_bits() > u128::BITS {
+    let roots = Size::new(rules.batch().count_roots().floor(), 0.0);
+    estimate = estimate.at_least(roots);
+    let is_beyond_counting =
+        roots.classes > effort || roots.memory(rules) > solver.memory && roots.classes > 1.0;
+    if is_beyond_counting || is_settled(rules, estimate) || rules.batch().key_bits() > u128::BITS {
         return Ok(estimate);
     }
     Ok(match count(solver, effort)? {
@@ -129,6 +137,13 @@ fn with_sample(
     known: Estimate,
     will_do: impl Fn(Size) -> bool,
 ) -> Result<Estimate> {
+    /// The moves of a position with few pieces, roughly.
+    const ENDGAME_MOVES: f64 = 8.0;
+    // Random games begin at the start, and say nothing of an endgame.
+    if solver.rules.endgame().is_some() {
+        let likely = Size::new(known.least.classes, known.least.classes * ENDGAME_MOVES);
+        return Ok(Estimate { likely: known.likely.max(likely), ..known });
+    }
     let [least, likely] = sample(solver, will_do)?;
     Ok(Estimate { likely: known.likely.max(likely), ..known }.at_least(least))
 }
@@ -139,11 +154,12 @@ fn count(solver: &Solver, effort: f64) -> Result<ControlFlow<Size, Size>> {
     const NODES_BETWEEN_CHECKS: usize = 1024;
     let Solver { rules, memory, progress, .. } = *solver;
     let mut terminals = Terminals::default();
-    let mut size = Size::new(1.0, 0.0);
+    let roots = ClassGraph::of_roots(rules)?;
+    let mut size = Size::new(roots.len() as f64, 0.0);
     let mut moves_by_bucket: Vec<u64> = Vec::new();
     let mut spent = 0.0;
     let mut is_whole = true;
-    ClassGraph::discover(rules, &rules.start(), &(), |graph, round| {
+    roots.explore(&(), |graph, round| {
         progress.step(0)?;
         terminals.mark(graph);
         moves_by_bucket.resize(graph.len().div_ceil(BUCKET), 0);

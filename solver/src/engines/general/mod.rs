@@ -5,19 +5,23 @@
 //! 3. Work back from the ends, in an [`Analysis`].
 //! 4. Sort the classes into [`blocks`].
 //!
-//! The rules generate each move once. `docs/general-engine.md` has the costs and the limits.
+//! Where symmetries move the start, the nodes are whole orbits, and [`reach`] finds which of their
+//! classes can arise. Otherwise the rules generate each move once. `docs/general-engine.md` has the costs and the limits.
 
 mod blocks;
 mod checkpoint;
 mod estimate;
 mod placements;
+mod reach;
 mod sample;
 mod size;
+
+use kalmar_language::internal::Compiled;
 
 use crate::graph::{Analysis, ClassGraph};
 use crate::table::{Contents, Draft, Record};
 use crate::{Bytes, Engine, Plan, Result, Solver};
-use blocks::Blocks;
+use blocks::{Blocks, Nodes};
 use checkpoint::Checkpoints;
 use estimate::Estimate;
 use size::{Obstacle, Size};
@@ -27,6 +31,8 @@ const BEST_COMPRESSION: u64 = 16;
 
 /// What a solve would take.
 pub(super) fn plan(solver: &Solver) -> Result<Plan> {
+    let folded = Compiled::folded(solver.rules);
+    let solver = &Solver { rules: folded.as_ref().unwrap_or(solver.rules), ..*solver };
     let Solver { rules, memory: budget, .. } = *solver;
     let estimate = estimate::for_a_plan(solver)?;
     let Estimate { likely, most, .. } = estimate;
@@ -58,7 +64,9 @@ pub(super) fn plainly_fits(solver: &Solver) -> bool {
 }
 
 /// Solves the game, and appends its blocks to the draft.
-pub(super) fn solve(solver: &Solver, draft: &mut Draft) -> Result<Contents> {
+pub(super) fn solve(asked: &Solver, draft: &mut Draft) -> Result<Contents> {
+    let folded = Compiled::folded(asked.rules);
+    let solver = &Solver { rules: folded.as_ref().unwrap_or(asked.rules), ..*asked };
     let Solver { rules, memory, progress, .. } = *solver;
     let checkpoints = Checkpoints::open(draft)?;
     let least = estimate::before_a_solve(solver)?.decisive(rules);
@@ -68,15 +76,19 @@ pub(super) fn solve(solver: &Solver, draft: &mut Draft) -> Result<Contents> {
     draft.reserve(Bytes(least.disk(rules).0 / BEST_COMPRESSION))?;
 
     let (graph, analysis) = Discovery { solver, draft, checkpoints, least }.run()?;
+    let reach = reach::find(&graph, progress)?;
+    let start = rules.start().class_key().map(|key| graph.index.number(key));
     let keys = graph.index.into_keys();
     let states = analysis.finish(progress)?;
-    let start = states[0].verdict(rules.start().side());
-    let Blocks { blocks, census } = Blocks::new(solver, &keys, &states)?;
+    let start = start.and_then(|node| states.get(node as usize));
+    let start = start.map(|state| state.verdict(rules.start().side()));
+    let Blocks { blocks, census } = Blocks::new(asked, &Nodes { keys, states, reach })?;
 
     draft.restart(Bytes(blocks.iter().map(|(_, frame)| frame.len()).sum()))?;
     let append = |(record, frame)| Ok(Record { verdicts: draft.append(&frame)?, ..record });
     let index = blocks.into_iter().map(append).collect::<Result<_>>()?;
-    Ok(Contents { start: if solver.depths { start } else { start.without_depth() }, census, index })
+    let start = start.map(|start| if solver.depths { start } else { start.without_depth() });
+    Ok(Contents { start, census, index })
 }
 
 /// The forward half of a solve, which keeps to the budget and saves its work.
@@ -115,7 +127,7 @@ impl<'a> Discovery<'a, '_> {
     /// The graph as the last checkpoint has it, or else just the start.
     fn resume(&self) -> Result<(ClassGraph<'a>, Analysis)> {
         let Solver { rules, progress, .. } = *self.solver;
-        let mut graph = ClassGraph::new(rules, &rules.start())?;
+        let mut graph = ClassGraph::of_roots(rules)?;
         let mut analysis = Analysis::default();
         let (classes, log) = self.checkpoints.contents(rules.batch().key_bits());
         if classes > 0 {

@@ -1,8 +1,10 @@
 //! What a graph of some size takes, and what to say when that is too much.
 
 use kalmar_bitboards::Rules;
+use kalmar_language::internal::Compiled;
 
 use super::blocks::sorting_bytes;
+use super::reach;
 use crate::graph::index::{Index, MOST_KEYS};
 use crate::graph::packed::Packed;
 use crate::graph::parents::{BUCKET, bits_of};
@@ -63,7 +65,9 @@ impl Size {
         let parents = moves * Packed::width(bits_of(classes as u64).min(u32::BITS)) as f64;
         let working_back = keys + classes * (3.0 + 4.0) + parents.max(log) + copied;
         let writing = keys + classes * sorting_bytes(key_bits) as f64 + self.disk(rules).0 as f64;
-        let states = classes * size_of::<State>() as f64;
+        let is_folded = Compiled::of(rules).is_some_and(|it| it.orbits().is_some());
+        let views = if is_folded { reach::BYTES_PER_NODE } else { 0.0 };
+        let states = classes * (size_of::<State>() as f64 + views);
         Bytes((working_bytes() + states + finding.max(working_back).max(writing)) as u64)
     }
 

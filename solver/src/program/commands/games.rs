@@ -4,19 +4,25 @@ use crate::{Rules, documents};
 use serde_json::Value as Json;
 
 use crate::program::output::{self, BOLD, Columns, DIM, paint, wrap};
-use crate::program::{Context, Result, drawing};
+use crate::program::{Context, Failure, Result, drawing};
 
 /// List the games, or explain one: its rules, options, notation and start
 #[derive(clap::Args)]
-#[command(after_help = examples!("kalmar games", "kalmar games shove-off", "kalmar games mnk size=5x4"))]
+#[command(after_help = examples!("kalmar games", "kalmar games shove-off", "kalmar games mnk size=5x4", "kalmar games hex --source > my.toml"))]
 pub struct Args {
     /// A game, perhaps with options
     game: Vec<String>,
+    /// Print the game's rules file, to start your own from
+    #[arg(long, requires = "game", conflicts_with = "json")]
+    source: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
     if !args.game.is_empty() {
         let rules = context.catalogue.game_or_file(&args.game.join(" "))?;
+        if args.source {
+            return print_source(&rules, context);
+        }
         return if context.json { output::json(&documents::game(&rules)) } else { explain(&rules) };
     }
     if context.json {
@@ -35,6 +41,18 @@ pub fn run(args: Args, context: &Context) -> Result {
 
 pub fn entries(catalogue: &crate::Catalogue) -> crate::Result<Vec<Json>> {
     catalogue.games().iter().map(|game| Ok(documents::entry(&game.member([""; 0])?))).collect()
+}
+
+fn print_source(rules: &Rules, context: &Context) -> Result {
+    if let Some(source) = rules.definition().source() {
+        return say!("{}", source.trim_end());
+    }
+    let files = context.catalogue.games().iter().filter(|game| game.source().is_some());
+    let files = Vec::from_iter(files.map(|game| game.id())).join(", ");
+    Err(Failure::Input(format!(
+        "{} is written in Rust; these have a rules file: {files}",
+        rules.id()
+    )))
 }
 
 fn explain(rules: &Rules) -> Result {
@@ -63,9 +81,14 @@ fn options(rules: &Rules) -> String {
             columns.row([&std::mem::take(&mut option)[..], &line]);
         }
     };
-    for it in rules.options().iter().filter(|setting| setting.name != "start") {
+    for it in
+        rules.options().iter().filter(|setting| !["start", "endgame"].contains(&&*setting.name))
+    {
         add(format!("{}={}", it.name, it.value), format!("{} [{}]", it.help, it.allowed));
     }
     add("start=POSITION".to_owned(), "Begin from this position".to_owned());
+    if rules.with(["endgame=..2"]).is_ok() {
+        add("endgame=A..B".to_owned(), "Solve all positions with so many pieces".to_owned());
+    }
     columns.to_string()
 }

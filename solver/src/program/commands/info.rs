@@ -1,8 +1,10 @@
 //! `kalmar info`, and the report that `solve` and `stats` share with it.
 
-use crate::{Counts, Needs, Summary, Table, Value, documents};
+use std::path::Path;
 
-use crate::program::args::Subject;
+use crate::{Bytes, Counts, Error, Needs, Side, Summary, Table, Value, documents};
+
+use crate::program::args::{Named, Subject};
 use crate::program::output::{self, BOLD, Columns, paint, thousands};
 use crate::program::{Context, Result};
 
@@ -15,16 +17,47 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
+    if let Named::File(path) = args.subject.named(context)?
+        && let Err(foreign @ Error::ForeignTable { .. }) = Table::open_in(path, &context.catalogue)
+    {
+        let summary = Table::read_summary(path)?;
+        output::note(foreign);
+        return print_header(&summary, path, context);
+    }
     let table = context.table(&args.subject, Needs::VALUES)?;
     if context.json { output::json(&documents::info(&table)) } else { print(&table) }
 }
 
+/// What a table says of itself, where this build cannot read its entries.
+fn print_header(summary: &Summary, path: &Path, context: &Context) -> Result {
+    let size = Bytes(path.metadata().map_err(Error::io(path))?.len());
+    if context.json {
+        return output::json(&documents::header(summary, path, size));
+    }
+    let options = summary.options.iter().map(|(name, value)| format!("{name}={value}"));
+    say!("{}: {}\n", paint(BOLD, plain(&summary.game)), headline(summary, None))?;
+    print_facts(summary, options, path, size)
+}
+
 pub fn print(table: &Table) -> Result {
     let (summary, rules) = (table.summary(), table.rules());
-    say!("{}: {}\n", paint(BOLD, rules), headline(table))?;
+    say!("{}: {}\n", paint(BOLD, rules), headline(summary, Some(rules.start().side())))?;
+    print_facts(
+        summary,
+        rules.options().iter().map(ToString::to_string),
+        table.path(),
+        table.size(),
+    )
+}
+
+fn print_facts(
+    summary: &Summary,
+    options: impl Iterator<Item = String>,
+    path: &Path,
+    size: Bytes,
+) -> Result {
     let mut facts = Columns::default();
-    let options = rules.options().iter().map(|it| format!("{}={}", it.name, it.value));
-    facts.fact("Options", options.collect::<Vec<_>>().join(" "));
+    facts.fact("Options", plain(&Vec::from_iter(options).join(" ")));
     match summary.positions {
         Some(counts) => add_census(&mut facts, counts, summary),
         None => facts.fact("Positions", "not counted (--no-census)"),
@@ -32,22 +65,33 @@ pub fn print(table: &Table) -> Result {
     if !summary.has_depths {
         facts.fact("Depths", "not stored (--values-only)");
     }
-    facts.fact("Table", format_args!("{} ({})", table.path().display(), table.size()));
-    let Summary { version, engine, rules_revision, .. } = summary;
-    let maker = format!("Kalmar {version}, {engine} engine, rules revision {rules_revision}");
-    facts.fact("Made by", maker);
+    facts.fact("Table", format_args!("{} ({size})", path.display()));
+    let Summary { version, engine, rules_revision, scheme, .. } = summary;
+    let rules = match summary.source {
+        Some(_) => format!("from a rules file, {scheme}"),
+        None => format!("rules revision {rules_revision}"),
+    };
+    facts.fact("Made by", plain(&format!("Kalmar {version}, {engine} engine, {rules}")));
     say!("{facts}")
 }
 
-fn headline(table: &Table) -> String {
-    let (verdict, mover) = (table.summary().verdict, table.rules().start().side());
+/// Text from a file, which must not steer the terminal.
+fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// `mover` is the side to move at the start, if that is known.
+fn headline(summary: &Summary, mover: Option<Side>) -> String {
+    let verdict = summary.verdict;
     let (player, winner) = match verdict.value {
+        _ if !summary.has_start => return "an endgame table, without the start".to_owned(),
         Value::Draw => return format!("a {} with perfect play", output::verdict(verdict)),
         Value::Win => ("first", mover),
-        Value::Loss => ("second", !mover),
+        Value::Loss => ("second", mover.map(|mover| !mover)),
     };
+    let winner = winner.map(|side| format!(" ({})", output::side(side))).unwrap_or_default();
     let when = verdict.depth.map(|depth| format!(" in {}", plies(depth))).unwrap_or_default();
-    format!("the {player} player ({}) wins{when}", output::side(winner))
+    format!("the {player} player{winner} wins{when}")
 }
 
 pub fn plies(count: u32) -> String {

@@ -20,6 +20,7 @@ macro_rules! commands {
 }
 
 mod bench;
+mod check;
 mod compare;
 mod completions;
 mod count;
@@ -43,6 +44,7 @@ mod verify;
 // In the order of `--help`.
 commands! {
     Games => games,
+    Check => check,
     Solve => solve,
     Info => info,
     Tables => tables,

@@ -46,25 +46,27 @@ pub fn run(args: Args, context: &Context) -> Result {
         Some(Action::Remove(removal)) => {
             remove(&store, &chosen(&removal, &store, files, context)?, context)
         }
-        None if context.json => output::json(&files.iter().map(entry).collect::<Vec<_>>()),
-        None => list(&store, &files),
+        None if context.json => {
+            output::json(&Vec::from_iter(files.iter().map(|file| entry(file, context))))
+        }
+        None => list(&store, &files, context),
     }
 }
 
 /// A file's table, or a word for what is wrong with it.
-fn open(file: &Stored) -> std::result::Result<Table, &'static str> {
+fn open(file: &Stored, context: &Context) -> std::result::Result<Table, &'static str> {
     if file.is_unfinished() {
         return Err("unfinished");
     }
-    Table::open(&file.path).map_err(|error| match error {
+    Table::open_in(&file.path, &context.catalogue).map_err(|error| match error {
         Error::ForeignTable { .. } => "stale",
         Error::Io { .. } => "unreadable",
         _ => "damaged",
     })
 }
 
-fn entry(file: &Stored) -> Json {
-    let (mut entry, state) = match open(file) {
+fn entry(file: &Stored, context: &Context) -> Json {
+    let (mut entry, state) = match open(file, context) {
         Ok(table) => (crate::documents::info(&table), "ok"),
         Err(state) => (json!({"path": file.path.display().to_string(), "bytes": file.size}), state),
     };
@@ -72,14 +74,15 @@ fn entry(file: &Stored) -> Json {
     entry
 }
 
-fn list(store: &Store, files: &[Stored]) -> Result {
+fn list(store: &Store, files: &[Stored], context: &Context) -> Result {
     let folder = store.folder().display();
     if files.is_empty() {
         return say!("There are no tables in {folder}.");
     }
     let mut columns = Columns::new(["Game", "Result", "Size", "File"]).right([2]);
     for file in files {
-        let (game, result) = match open(file) {
+        let (game, result) = match open(file, context) {
+            Ok(table) if !table.summary().has_start => (described(&table), "endgame".to_owned()),
             Ok(table) => (described(&table), output::verdict(table.summary().verdict)),
             Err(state) => (paint(BAD, format_args!("({state})")), String::new()),
         };

@@ -1,0 +1,95 @@
+//! All that is made of one member of a rules file.
+
+use std::sync::Arc;
+
+use kalmar_bitboards::internal::{TextFamily, TextMember};
+use kalmar_bitboards::{Definition, GameOption, Mistake, Rules};
+
+use crate::ground::Ground;
+use crate::ground::symmetry::{self, Symmetry};
+use crate::play::{AnyPlainRules, Orbits, plain_rules};
+
+/// What the engines need of a game from a rules file, beyond its [`Rules`].
+#[derive(Clone)]
+pub struct Compiled {
+    pub(crate) ground: Arc<Ground>,
+    /// Its symmetries in order, those that swap the sides last.
+    pub(crate) group: Arc<[Symmetry]>,
+    pub(crate) plain: Arc<dyn AnyPlainRules>,
+    misere: bool,
+    warnings: Arc<[Mistake]>,
+}
+
+impl Compiled {
+    /// `None` if the plain rules would be over the limit of their size.
+    pub(crate) fn new(ground: Ground, misere: bool, warnings: Arc<[Mistake]>) -> Option<Compiled> {
+        let ground = Arc::new(ground);
+        let group: Arc<[Symmetry]> = symmetry::find(&ground).into();
+        let plain = plain_rules(&ground, &group[..group.partition_point(|it| !it.swaps)])?;
+        Some(Compiled { ground, group, plain, misere, warnings })
+    }
+
+    pub(crate) fn member(self: Arc<Self>, options: Vec<GameOption>, folded: bool) -> TextMember {
+        let game = self.plain.clone().game(folded);
+        TextMember { game, options, meaning: self.ground.meaning(self.misere), compiled: self }
+    }
+
+    /// That of some rules, if they are from a file.
+    pub fn of(rules: &Rules) -> Option<&Compiled> {
+        rules.compiled()
+    }
+
+    /// Whether two games differ at most in where they start.
+    pub fn plays_like(&self, other: &Compiled) -> bool {
+        self.ground.meaning_of_play(self.misere) == other.ground.meaning_of_play(other.misere)
+    }
+
+    /// How many cells the board has.
+    pub fn cells(&self) -> usize {
+        self.ground.board.len()
+    }
+
+    /// The symmetries that keep the sides, each as the image of every cell.
+    pub fn symmetries(&self) -> Vec<Vec<u16>> {
+        self.group.iter().filter(|it| !it.swaps).map(|it| it.cells.clone()).collect()
+    }
+
+    /// Whether some symmetry swaps the sides.
+    pub fn has_swap(&self) -> bool {
+        self.group.iter().any(|it| it.swaps)
+    }
+
+    /// The rules that can never apply.
+    pub fn warnings(&self) -> &[Mistake] {
+        &self.warnings
+    }
+
+    /// The name of the way in which positions are packed into keys.
+    pub fn key_scheme(&self) -> String {
+        self.plain.key_scheme()
+    }
+
+    /// Its positions by orbit, if some symmetry moves the start.
+    pub fn orbits(&self) -> Option<Arc<dyn Orbits>> {
+        (self.plain.views() > 1).then(|| self.plain.clone() as Arc<dyn Orbits>)
+    }
+
+    /// The same game with whole orbits for its classes, which is all that a solve needs.
+    pub fn folded(rules: &Rules) -> Option<Rules> {
+        let compiled = Arc::new(Compiled::of(rules).filter(|it| it.orbits().is_some())?.clone());
+        let options = rules.options().to_vec();
+        let whole = rules.definition();
+        let folded = Definition::from(TextFamily {
+            id: whole.id().to_owned(),
+            label: whole.label().to_owned(),
+            name: whole.name().to_owned(),
+            credit: String::new(),
+            rules: String::new(),
+            notation: String::new(),
+            solvable: &[],
+            source: whole.source()?.into(),
+            build: Box::new(move |_| Ok(compiled.clone().member(options.clone(), true))),
+        });
+        folded.member([""; 0]).ok()
+    }
+}

@@ -1,0 +1,169 @@
+//! A rules file: its text, its TOML and its options.
+
+mod cursor;
+mod fault;
+mod node;
+mod options;
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use kalmar_bitboards::internal::{TextFamily, TextMember, quote};
+use kalmar_bitboards::{Definition, Error};
+
+pub use cursor::{Cursor, Strings};
+pub use fault::{Fault, Result, Span};
+pub use node::{Node, Value, is_name_letter};
+
+use crate::{Compiled, limits, read};
+use options::{Chosen, Declared};
+
+const KEYS: [&str; 18] = [
+    "name", "credit", "about", "options", "board", "tiling", "holes", "lines", "zones", "pieces",
+    "counters", "start", "moves", "parts", "after", "ends", "stuck", "score",
+];
+
+const NOTATION: &str = "A position is the ranks from top to bottom, joined by /, with a letter or \
+    . for each cell; then each counter as X-O; then the side to move. A move names the cell that \
+    changes, as in c3, or the first and the last, as in a1-b2. An x takes a piece: a1xc3. A turn of \
+    several parts goes on in the same way: a1xc3xe5.";
+
+/// A game as a short text, in the language of `docs/rules-reference.md`.
+pub struct RulesFile {
+    label: String,
+    source: Arc<str>,
+    root: Node,
+    declared: Vec<Declared>,
+}
+
+impl RulesFile {
+    /// The most bytes that a rules file may have.
+    pub const MOST_BYTES: usize = limits::FILE_BYTES;
+
+    /// Reads the text of a rules file. `label` is what messages call it, such as its path.
+    ///
+    /// Most of a file depends on its options, so [`Definition::member`] finds most mistakes.
+    ///
+    /// # Errors
+    /// [`Error::File`] if it is not TOML, or has an unknown key or a wrong option.
+    pub fn read(label: &str, text: &str) -> std::result::Result<Definition, Error> {
+        RulesFile::with_members(label, text, &[])
+    }
+
+    /// Reads a rules file, in UTF-8 or as Windows saves it.
+    ///
+    /// # Errors
+    /// As [`RulesFile::read`], and [`Error::Game`] if the file cannot be read.
+    pub fn open(path: impl AsRef<Path>) -> std::result::Result<Definition, Error> {
+        let label = path.as_ref().display().to_string();
+        let mut bytes = Vec::new();
+        // A character of UTF-16 takes two bytes.
+        let enough = 2 * limits::FILE_BYTES as u64 + 4;
+        std::fs::File::open(path)
+            .and_then(|file| file.take(enough).read_to_end(&mut bytes))
+            .map_err(|error| {
+                Error::Game(format!("cannot read the rules file {}: {error}", quote(&label)))
+            })?;
+        RulesFile::read(&label, &decoded(&bytes))
+    }
+
+    /// As [`RulesFile::read`], with the options of members that are known to solve quickly.
+    pub(crate) fn with_members(
+        label: &str,
+        text: &str,
+        solvable: &'static [&'static str],
+    ) -> std::result::Result<Definition, Error> {
+        if text.len() > limits::FILE_BYTES {
+            let cause = format!("the file is over the limit of {} KiB", limits::FILE_BYTES >> 10);
+            let first_line = &text[..text.floor_char_boundary(80)];
+            return Err(
+                Fault::new(0..0, cause, "expected a shorter text").into_error(label, first_line)
+            );
+        }
+        let source = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let source: Arc<str> = source.into();
+        let family = RulesFile::parse(label, &source).and_then(|file| file.family(solvable));
+        family.map(Definition::from).map_err(|fault| fault.into_error(label, &source))
+    }
+
+    fn parse(label: &str, source: &Arc<str>) -> Result<RulesFile> {
+        let root = Node::parse(source)?;
+        root.check_keys(&KEYS)?;
+        let declared = options::declared(&root)?;
+        Ok(RulesFile { label: label.to_owned(), source: source.clone(), root, declared })
+    }
+
+    fn family(self, solvable: &'static [&'static str]) -> Result<TextFamily> {
+        let stem = Path::new(&self.label).file_stem().unwrap_or_default();
+        let id = printable(&stem.to_string_lossy()).replace('\n', " ");
+        Ok(TextFamily {
+            name: self.prose("name")?.map_or(id.clone(), |name| name.replace('\n', " ")),
+            credit: self.prose("credit")?.unwrap_or_default(),
+            rules: self.prose("about")?.unwrap_or_default(),
+            notation: NOTATION.to_owned(),
+            label: self.label.clone(),
+            source: self.source.clone(),
+            id,
+            solvable,
+            build: Box::new(move |words| self.member(words)),
+        })
+    }
+
+    /// A key that holds text for people.
+    fn prose(&self, key: &str) -> Result<Option<String>> {
+        let text = |node: &Node| match &node.value {
+            Value::Text(text) => Ok(printable(text.trim())),
+            _ => Err(node.is_not("text, in \"quotation marks\"")),
+        };
+        self.root.get(key).map(text).transpose()
+    }
+
+    fn member(&self, words: &[String]) -> std::result::Result<TextMember, Error> {
+        let chosen = Chosen::new(&self.label, &self.declared, words)?;
+        let shown = |fault: Fault| fault.into_error(&self.label, &self.source);
+        let mut ground =
+            read::ground(&self.root, &Strings::new(&self.source, &chosen)).map_err(shown)?;
+        let warnings = crate::ground::warnings::warnings(&ground);
+        let warnings =
+            warnings.iter().take(20).map(|it| it.shown(&self.label, &self.source)).collect();
+
+        let Chosen { mut options, start, endgame } = chosen;
+        let misere = options.last().is_some_and(|misere| misere.value == "yes");
+        options.extend(endgame.map(|endgame| endgame.option()));
+        let start = start.map(|text| ground.read(&text)).transpose()?;
+        if let Some(start) = start.filter(|start| *start != ground.start) {
+            let help = "Begin from this position";
+            options.push(kalmar_bitboards::GameOption::new(
+                "start",
+                &ground.text(&start),
+                "",
+                "a position",
+                help,
+            ));
+            ground.start = start;
+        }
+        let compiled = Compiled::new(ground, misere, warnings).ok_or_else(|| {
+            let cause =
+                format!("the rules take over the limit of {} MiB", limits::RULE_BYTES >> 20);
+            let moves = self.root.get("moves").unwrap_or(&self.root);
+            shown(Fault::new(
+                moves.span.clone(),
+                cause,
+                "use fewer repeated items, or a smaller board",
+            ))
+        })?;
+        Ok(Arc::new(compiled).member(options, false))
+    }
+}
+
+/// Text that cannot steer a terminal.
+fn printable(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && it != '\n', " ")
+}
+
+/// Text in the encoding of its byte-order mark, in UTF-8, or else as an old Windows editor saves it.
+fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    let is_utf8 = std::str::from_utf8(bytes).is_ok();
+    (if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 }).decode(bytes).0
+}

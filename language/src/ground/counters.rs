@@ -1,0 +1,75 @@
+//! The numbers that each side has beside the board.
+//!
+//! They share one word, each in as many bits as its `most` needs:
+//!
+//! ```text
+//! | ... | second of o | second of x | first of o | first of x |
+//! ```
+
+use kalmar_bitboards::Side;
+
+/// The values of all counters.
+pub type Tallies = u64;
+
+#[derive(Clone, Debug)]
+pub struct Counter {
+    pub name: String,
+    /// Where that of `x` is, and that of `o`.
+    pub slots: [Slot; 2],
+}
+
+/// One side's counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub shift: u32,
+    pub most: u32,
+    pub side: Side,
+}
+
+impl Slot {
+    #[inline]
+    pub fn bits(self) -> u32 {
+        u32::BITS - self.most.leading_zeros()
+    }
+
+    #[inline]
+    pub fn get(self, tallies: Tallies) -> u32 {
+        (tallies >> self.shift & ((1 << self.bits()) - 1)) as u32
+    }
+
+    #[inline]
+    pub fn set(self, tallies: Tallies, value: u32) -> Tallies {
+        tallies ^ u64::from(self.get(tallies) ^ value) << self.shift
+    }
+
+    /// The same counter of the other side.
+    pub fn partner(self) -> Slot {
+        let shift = match self.side {
+            Side::X => self.shift + self.bits(),
+            Side::O => self.shift - self.bits(),
+        };
+        Slot { shift, side: !self.side, ..self }
+    }
+}
+
+/// `x.hand -= 1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Change {
+    pub slot: Slot,
+    pub amount: i64,
+}
+
+/// The tallies after some changes, each of which is cut to stay in range.
+#[inline]
+pub fn changed(tallies: Tallies, changes: &[Change]) -> Tallies {
+    changes.iter().fold(tallies, |tallies, &Change { slot, amount }| {
+        let value = (i64::from(slot.get(tallies)) + amount).clamp(0, slot.most.into());
+        slot.set(tallies, value as u32)
+    })
+}
+
+/// The tallies with the sides swapped.
+pub fn swapped(tallies: Tallies, counters: &[Counter]) -> Tallies {
+    let slots = counters.iter().flat_map(|counter| counter.slots);
+    slots.fold(0, |swapped, slot| slot.partner().set(swapped, slot.get(tallies)))
+}

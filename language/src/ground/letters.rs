@@ -1,0 +1,84 @@
+//! What a cell can hold.
+//!
+//! ```text
+//! letter   0      1  2   3  4  ...       then
+//!          empty  x  o   X  O  partners  the neutral pieces
+//! ```
+
+use kalmar_bitboards::Side;
+
+/// The number of a cell's content.
+pub type Letter = u8;
+pub const EMPTY: Letter = 0;
+
+/// A set of letters, with bit `l` for letter `l`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Letters(pub u64);
+
+impl Letters {
+    pub fn of(letter: Letter) -> Letters {
+        Letters(1 << letter)
+    }
+
+    #[inline]
+    pub fn has(self, letter: Letter) -> bool {
+        self.0 >> letter & 1 == 1
+    }
+
+    /// Its letter, if it has just one.
+    pub fn only(self) -> Option<Letter> {
+        self.0.is_power_of_two().then(|| self.0.trailing_zeros() as Letter)
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Letter> + Clone {
+        crate::ones(self.0).map(|letter| letter as Letter)
+    }
+}
+
+impl FromIterator<Letter> for Letters {
+    fn from_iter<I: IntoIterator<Item = Letter>>(letters: I) -> Letters {
+        Letters(letters.into_iter().fold(0, |set, letter| set | 1 << letter))
+    }
+}
+
+/// The letters of one game.
+#[derive(Clone, Debug, Hash)]
+pub struct Alphabet {
+    /// How each is written.
+    pub signs: Vec<char>,
+    /// How many each side has.
+    pub kinds: u8,
+}
+
+impl Alphabet {
+    pub fn len(&self) -> usize {
+        self.signs.len()
+    }
+
+    pub fn all(&self) -> Letters {
+        Letters((1 << self.len()) - 1)
+    }
+
+    /// The letters of both players.
+    pub fn players(&self) -> Letters {
+        (1..=2 * self.kinds).collect()
+    }
+
+    pub fn letter(&self, sign: char) -> Option<Letter> {
+        self.signs.iter().position(|&known| known == sign).map(|letter| letter as Letter)
+    }
+
+    pub fn owner(&self, letter: Letter) -> Option<Side> {
+        (1..=2 * self.kinds).contains(&letter).then(|| Side::BOTH[usize::from(1 - letter % 2)])
+    }
+
+    /// The letter that plays its part when the sides are swapped.
+    pub fn partner(&self, letter: Letter) -> Letter {
+        match self.owner(letter) {
+            Some(Side::X) => letter + 1,
+            Some(Side::O) => letter - 1,
+            None => letter,
+        }
+    }
+}

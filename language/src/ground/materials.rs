@@ -1,0 +1,4 @@
+//! Materials.
+pub fn most_occupied(_: &super::Ground) -> Option<usize> {
+    None
+}

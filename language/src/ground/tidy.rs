@@ -1,0 +1,69 @@
+//! Dropping from ground rules what nothing looks at.
+//!
+//! A line is read both ways, so most patterns are laid twice. Once the focus is dropped where it is
+//! never used, such twins are equal and one can go. That halves the work, and shows symmetries that
+//! would otherwise be hidden: a domino is the same from either end.
+
+use rustc_hash::FxHashSet;
+
+use super::digest::Digester;
+use super::letters::Alphabet;
+use super::{Condition, Entry, Instance, Turn, needs_focus, plays};
+
+impl Turn {
+    pub fn tidy(&mut self, alphabet: &Alphabet) {
+        let after_looks = self.after.iter().any(|rule| needs_focus(&rule.instances));
+        let list_looks = |list| plays(list).any(|play| needs_focus(&play.rule.instances));
+        let lists_look: Vec<bool> = self.lists.iter().map(list_looks).collect();
+        for entry in self.lists.iter_mut().flatten().flatten() {
+            let Entry::Play(play) = entry else { continue };
+            let if_looks = play.when.uses_focus();
+            let then_looks = play
+                .then
+                .as_ref()
+                .is_some_and(|(list, when)| lists_look[*list] || when.uses_focus());
+            for instance in &mut play.rule.instances {
+                instance.tested_at.take_if(|_| !if_looks);
+                instance.leaves_focus.take_if(|_| !then_looks && !after_looks);
+            }
+            drop_twins(&mut play.rule.instances, alphabet, false);
+            play.when.tidy(alphabet);
+            play.then.iter_mut().for_each(|(_, when)| when.tidy(alphabet));
+        }
+        for rule in &mut self.after {
+            drop_focus(&mut rule.instances);
+            drop_twins(&mut rule.instances, alphabet, !rule.changes.is_empty());
+        }
+        self.ends.iter_mut().for_each(|end| end.when.tidy(alphabet));
+    }
+}
+
+impl Condition {
+    fn tidy(&mut self, alphabet: &Alphabet) {
+        match self {
+            Condition::Has(instances) => {
+                drop_focus(instances);
+                drop_twins(instances, alphabet, false);
+            }
+            Condition::Not(inner) => inner.tidy(alphabet),
+            Condition::All(all) | Condition::Any(all) => {
+                all.iter_mut().for_each(|inner| inner.tidy(alphabet));
+            }
+            Condition::Always(_) | Condition::Joins(_) | Condition::Within(..) => {}
+        }
+    }
+}
+
+fn drop_focus(instances: &mut [Instance]) {
+    for instance in instances {
+        instance.tested_at = None;
+        instance.leaves_focus = None;
+    }
+}
+
+fn drop_twins(instances: &mut Vec<Instance>, alphabet: &Alphabet, cover_matters: bool) {
+    let digester = Digester::plain(alphabet);
+    let mut seen = FxHashSet::default();
+    instances.retain(|instance| seen.insert(digester.instance(instance, cover_matters)));
+    instances.shrink_to_fit();
+}

@@ -1,0 +1,32 @@
+//! Kalmar's rules files. The `kalmar` crate is the way to use them.
+//!
+//! ```text
+//! file ──► read ──► ground ─┬─► play    plain rules on bitboards, for every command
+//!                           └─► cubes   the same rules for the cube engine
+//! ```
+
+mod classics;
+mod compiled;
+mod file;
+mod ground;
+mod limits;
+mod play;
+mod read;
+
+pub use classics::classics;
+pub use file::RulesFile;
+
+/// What the `kalmar` crate's engines need of a rules file. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::compiled::Compiled;
+    pub use crate::play::{Orbits, ViewSet};
+}
+
+use compiled::Compiled;
+
+/// The places of a word's ones, from the lowest.
+#[inline(always)]
+fn ones(word: u64) -> impl Iterator<Item = usize> + Clone {
+    kalmar_bitboards::geometry::Cells::from_words([word]).iter()
+}

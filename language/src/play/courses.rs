@@ -1,0 +1,134 @@
+//! All the courses that a turn of several parts can take.
+//!
+//! They are followed breadth first, and a stage that has come up before is not followed again. So
+//! parts may lead round in circles, and the shortest course to each position is the first.
+
+use std::hash::Hash;
+
+use kalmar_bitboards::Error;
+use kalmar_bitboards::internal::refuse;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::position::Position;
+use super::stencil::Match;
+use super::turn::Turn;
+use crate::ground::MOVES;
+use crate::ground::board::Cell;
+use crate::limits;
+
+/// The middle of a turn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Stage<const W: usize, const P: usize> {
+    position: Position<W, P>,
+    focus: Option<Cell>,
+    list: usize,
+    /// How many rules have been played, counted up to two.
+    rules: u8,
+}
+
+/// How a turn got somewhere: from which stage, and by which match unless it went no further.
+#[derive(Clone, Copy)]
+pub struct Link<'a, const W: usize, const P: usize> {
+    stage: usize,
+    by: Option<Match<'a, W, P>>,
+}
+
+#[derive(Default)]
+pub struct Courses<'a, const W: usize, const P: usize> {
+    stages: SmallVec<[(Stage<W, P>, Link<'a, W, P>); 4]>,
+}
+
+impl<'a, const W: usize, const P: usize> Courses<'a, W, P> {
+    /// Calls `each` with the end of every course. Several may end in one position.
+    #[inline(always)]
+    pub fn follow(
+        &mut self,
+        turn: &'a Turn<W, P>,
+        origin: &Position<W, P>,
+        mut each: impl FnMut(Position<W, P>, Link<'a, W, P>),
+    ) {
+        let first = Stage { position: *origin, focus: None, list: MOVES, rules: 0 };
+        self.stages.push((first, Link { stage: 0, by: None }));
+        let mut seen = Seen::default();
+        let mut number = 0;
+        while let Some(&(stage, _)) = self.stages.get(number) {
+            let mut end = |last: Stage<W, P>, by| {
+                if last.rules < 2 || last.position != *origin {
+                    each(turn.finish(last.position, last.focus), Link { stage: number, by });
+                }
+            };
+            let is_legal = turn.choices(stage.list, &stage.position, stage.focus, |choice| {
+                let Some((play, found)) = choice else { return end(stage, None) };
+                let position = play.apply(found, &stage.position);
+                let focus = found.leaves_focus();
+                let next = Stage { position, focus, rules: 2.min(stage.rules + 1), ..stage };
+                let Some(list) = play.goes_on(&position, focus) else {
+                    return end(next, Some(found));
+                };
+                let next = Stage { list, ..next };
+                if seen.is_new(next, position.mixed(), self.stages[1..].iter().map(|it| it.0)) {
+                    self.stages.push((next, Link { stage: number, by: Some(found) }));
+                }
+            });
+            if !is_legal && number > 0 {
+                end(stage, None);
+            }
+            number += 1;
+        }
+    }
+
+    /// The matches of a course in order, each with the position that it was played in.
+    pub fn played(&self, last: Link<'a, W, P>) -> Vec<(Position<W, P>, Match<'a, W, P>)> {
+        let before = |link: &Link<'a, W, P>| (link.stage > 0).then(|| self.stages[link.stage].1);
+        let links = std::iter::successors(Some(last), before);
+        let mut played: Vec<_> =
+            links.filter_map(|link| Some((self.stages[link.stage].0.position, link.by?))).collect();
+        played.reverse();
+        played
+    }
+}
+
+/// Tells new items from those of a list. While that is short, a filter spares most looks at it.
+pub struct Seen<T> {
+    filter: [u64; 8],
+    len: usize,
+    all: Option<FxHashSet<T>>,
+}
+
+impl<T> Default for Seen<T> {
+    #[inline(always)]
+    fn default() -> Self {
+        Seen { filter: [0; 8], len: 0, all: None }
+    }
+}
+
+impl<T: Eq + Hash> Seen<T> {
+    /// Whether an item is none of the `earlier` ones, which are those that were new before.
+    #[inline(always)]
+    pub fn is_new(&mut self, item: T, hash: u64, mut earlier: impl Iterator<Item = T>) -> bool {
+        const SHORT: usize = 128;
+        let word = &mut self.filter[(hash >> 61) as usize];
+        let bit = 1 << (hash >> 55 & 63);
+        let is_new = match self.len {
+            ..SHORT => *word & bit == 0 || !earlier.any(|it| it == item),
+            _ => return self.is_new_among_many(item, &mut earlier),
+        };
+        *word |= bit;
+        self.len += usize::from(is_new);
+        is_new
+    }
+
+    #[cold]
+    fn is_new_among_many(&mut self, item: T, earlier: &mut dyn Iterator<Item = T>) -> bool {
+        let all = self.all.get_or_insert_with(|| earlier.collect());
+        if all.len() >= limits::TURNS {
+            refuse(Error::option(format!(
+                "the rules allow over the limit of {} turns from one position; \
+                 let its parts go on in fewer ways",
+                limits::TURNS
+            )));
+        }
+        all.insert(item)
+    }
+}

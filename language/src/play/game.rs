@@ -1,0 +1,200 @@
+//! The plain rules as a [`Game`].
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use kalmar_bitboards::board::Board;
+use kalmar_bitboards::{Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use rustc_hash::FxHashSet;
+
+use super::position::{Picker, Position};
+use super::{Child, PlainRules, names};
+use crate::ground::board::Cell;
+use crate::ground::letters::{EMPTY, Letter, Letters};
+use crate::ground::views::Element;
+use crate::ground::{Entry, Finish, Ground, Stuck};
+
+pub struct FileGame<const W: usize, const P: usize> {
+    rules: Arc<PlainRules<W, P>>,
+    /// The symmetries that make a class, but for the identity.
+    images: Vec<Element>,
+    /// Letters of which every turn leaves fewer on the board.
+    dwindling: Option<Picker>,
+}
+
+impl<const W: usize, const P: usize> FileGame<W, P> {
+    pub fn new(rules: Arc<PlainRules<W, P>>, folded: bool) -> Self {
+        let mut images =
+            if folded { rules.symmetries.all().collect() } else { rules.views.keeping.clone() };
+        images.remove(0);
+        let dwindling = dwindling(&rules.ground).map(Picker::new);
+        FileGame { rules, images, dwindling }
+    }
+
+    /// Fills the cells from `cell` on, with so many `pieces` of the players and any neutral ones.
+    fn place(
+        &self,
+        position: Position<W, P>,
+        cell: Cell,
+        pieces: u32,
+        each: &mut dyn FnMut(Position<W, P>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let Ground { board, alphabet, .. } = &*self.rules.ground;
+        if pieces == 0 {
+            each(position)?;
+            each(position.handed_over())?;
+        }
+        for next in cell..(board.len() as Cell + 1).saturating_sub(pieces.max(1) as Cell) {
+            for letter in 1..alphabet.len() as Letter {
+                let Some(left) = pieces.checked_sub(alphabet.owner(letter).is_some().into()) else {
+                    continue;
+                };
+                let mut placed = position;
+                placed.put(next, letter);
+                self.place(placed, next + 1, left, each)?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+/// The empty cell or the pieces, if every rule uses some up and no turn is a pass.
+fn dwindling(ground: &Ground) -> Option<Letters> {
+    let empty = Letters::of(EMPTY);
+    let dwindles = |letters: &Letters| {
+        ground.turns.iter().all(|turn| {
+            let uses_up = |entry: &Entry| match entry {
+                Entry::Pass => false,
+                Entry::Play(play) => play.rule.instances.iter().all(|it| it.gain(*letters).1 < 0),
+            };
+            turn.after.is_empty() && turn.lists.iter().flatten().flatten().all(uses_up)
+        })
+    };
+    let candidates = [empty, Letters(ground.alphabet.all().0 & !empty.0)];
+    candidates.into_iter().find(dwindles).filter(|_| ground.stuck != Stuck::Passes)
+}
+
+impl<const W: usize, const P: usize> Game for FileGame<W, P> {
+    type Position = Position<W, P>;
+    type Move = u32;
+
+    const CASE_MATTERS: bool = true;
+
+    fn start(&self) -> Self::Position {
+        Position::of(&self.rules.ground.start)
+    }
+
+    #[inline]
+    fn side(&self, position: &Self::Position) -> Side {
+        position.side()
+    }
+
+    #[inline]
+    fn outcome(&self, position: &Self::Position) -> Option<Outcome> {
+        self.rules.ending(position)
+    }
+
+    fn blocked(&self, position: &Self::Position) -> Outcome {
+        match self.rules.ground.stuck {
+            Stuck::Ends(finish) => self.rules.outcome(finish, position),
+            Stuck::Passes => self.rules.outcome(Finish::Score, position),
+        }
+    }
+
+    fn moves(&self, position: &Self::Position, mut each: impl FnMut(u32, Self::Position)) {
+        let mut children = Vec::new();
+        self.push_moves(position, &mut children);
+        children.into_iter().for_each(|(number, child)| each(number, child));
+    }
+
+    #[inline]
+    fn push_moves(&self, position: &Self::Position, out: &mut Vec<Child<W, P>>) {
+        self.rules.children(position, out);
+    }
+
+    fn move_name(&self, position: &Self::Position, played: u32) -> String {
+        self.move_names(position).unwrap_or_default().swap_remove(played as usize)
+    }
+
+    fn move_names(&self, position: &Self::Position) -> Option<Vec<String>> {
+        if self.outcome(position).is_some() {
+            return None;
+        }
+        let mut seen = FxHashSet::default();
+        let firsts = self.rules.spelt_turns(position).into_iter().filter(|it| seen.insert(it.0));
+        let names = names::distinct(&Vec::from_iter(firsts.map(|(_, spellings)| spellings)));
+        Some(if names.is_empty() { vec!["pass".to_owned()] } else { names })
+    }
+
+    fn other_spelling(&self, position: &Self::Position, text: &str) -> Option<Self::Position> {
+        let typed = names::cells_only(text);
+        let turns = self.rules.spelt_turns(position);
+        if turns.is_empty() && typed == "pass" {
+            return Some(position.handed_over());
+        }
+        let is_meant = |name: &String| names::cells_only(name) == typed;
+        let mut meant = turns.iter().filter(|it| it.1.iter().any(is_meant)).map(|it| it.0);
+        meant.next().filter(|first| meant.all(|other| other == *first))
+    }
+
+    fn write(&self, position: &Self::Position, out: &mut String) {
+        let PlainRules { ground, ranks, .. } = &*self.rules;
+        ground.write(ranks, |cell| position.letter(cell), position.tallies(), out);
+    }
+
+    fn parse(&self, fields: &[&str], side: Side) -> Result<Self::Position, Error> {
+        Ok(Position::of(&self.rules.ground.read_fields(fields, side)?))
+    }
+
+    #[inline]
+    fn pack(&self, position: &Self::Position, key: &mut KeyWriter) {
+        self.rules.keys.pack(position, key);
+    }
+
+    #[inline]
+    fn unpack(&self, key: &mut KeyReader) -> Self::Position {
+        self.rules.keys.unpack(key)
+    }
+
+    fn board(&self, position: &Self::Position) -> Board {
+        self.rules.ground.picture(&position.state(self.rules.ground.board.len()))
+    }
+
+    #[inline]
+    fn pieces(&self, position: &Self::Position) -> u32 {
+        self.rules.players.cells(position).count()
+    }
+
+    #[inline]
+    fn images(&self, position: &Self::Position, mut each: impl FnMut(Self::Position)) {
+        each(*position);
+        self.images.iter().for_each(|&element| each(self.rules.image(element, position)));
+    }
+
+    #[inline]
+    fn least_equivalent(&self, position: &Self::Position) -> Self::Position {
+        let others = self.rules.symmetries.all().skip(1);
+        others.fold(*position, |least, element| least.min(self.rules.image(element, position)))
+    }
+
+    fn plies_left(&self, position: &Self::Position) -> Option<u32> {
+        let board = kalmar_bitboards::geometry::Cells::below(self.rules.ground.board.len());
+        self.dwindling.map(|letters| (letters.cells(position) & board).count())
+    }
+
+    fn placements(
+        &self,
+        pieces: u32,
+        each: &mut dyn FnMut(Self::Position) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.place(Position::empty(0, Side::X), 0, pieces, each)
+    }
+
+    fn count_placements(&self, pieces: u32) -> f64 {
+        let Ground { board, alphabet, .. } = &*self.rules.ground;
+        let Some(others) = (board.len() as u32).checked_sub(pieces) else { return 0.0 };
+        let players = f64::from(2 * alphabet.kinds);
+        let ways = (1..=pieces).map(|piece| players * f64::from(others + piece) / f64::from(piece));
+        2.0 * ways.product::<f64>() * (alphabet.len() as f64 - players).powi(others as i32)
+    }
+}

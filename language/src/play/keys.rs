@@ -1,0 +1,202 @@
+//! Packing positions into keys.
+//!
+//! ```text
+//! | side 1 | tallies | board |
+//!
+//! planes   | ... | plane 1 | plane 0 |                a bit for each cell in each
+//! digits   | ... | word 1 | word 0 |                  a digit for each cell, in the base of the
+//!                                                     number of letters, as many as a word holds
+//! list     | ... | letter, cell | letter, cell |      the occupied cells, rising; then zeros
+//! ```
+
+use kalmar_bitboards::{KeyReader, KeyWriter};
+
+use super::position::Position;
+use crate::ground::board::Cell;
+use crate::ground::letters::{EMPTY, Letter, Letters};
+use crate::ground::{Ground, materials};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Keys {
+    form: Form,
+    cells: usize,
+    letters: u64,
+    tally_bits: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Form {
+    Planes,
+    Digits,
+    /// With room for so many pieces.
+    List(usize),
+}
+
+impl Keys {
+    /// Planes are the quickest, so another form must save a word, or be the only one to fit.
+    pub fn new(ground: &Ground) -> Keys {
+        let slots = ground.counters.iter().flat_map(|counter| counter.slots);
+        let planes = Keys {
+            form: Form::Planes,
+            cells: ground.board.len(),
+            letters: ground.alphabet.len() as u64,
+            tally_bits: slots.map(|slot| slot.bits()).sum(),
+        };
+        let list = |most| Keys { form: Form::List(most), ..planes };
+        let plain = [planes].into_iter().chain(most_occupied(ground).map(list));
+        let first_within = |bits| plain.clone().find(|keys| keys.bits() <= bits);
+        first_within(u64::BITS)
+            .or_else(|| first_within(u128::BITS))
+            .or_else(|| Some(Keys { form: Form::Digits, ..planes }).filter(Keys::fit))
+            .or_else(|| materials::most_occupied(ground).map(list).filter(Keys::fit))
+            .unwrap_or(planes)
+    }
+
+    /// What a table calls this way of packing.
+    pub fn scheme(&self) -> String {
+        match self.form {
+            Form::Planes => "planes".to_owned(),
+            Form::Digits => "digits".to_owned(),
+            Form::List(most) => format!("list of {most}"),
+        }
+    }
+
+    fn fit(&self) -> bool {
+        self.bits() <= u128::BITS
+    }
+
+    fn bits(&self) -> u32 {
+        let board = match self.form {
+            Form::Planes => self.letter_bits() * self.cells as u32,
+            Form::Digits => self.words().map(|(_, bits)| bits).sum(),
+            Form::List(most) => most as u32 * (self.cell_bits() + self.letter_bits()),
+        };
+        board + self.tally_bits + 1
+    }
+
+    #[inline]
+    fn letter_bits(&self) -> u32 {
+        bits_below(self.letters)
+    }
+
+    fn cell_bits(&self) -> u32 {
+        bits_below(self.cells as u64)
+    }
+
+    /// The cells of each word of digits, and its bits.
+    fn words(&self) -> impl Iterator<Item = (std::ops::Range<Cell>, u32)> {
+        let base = self.letters.max(2);
+        let (cells, digits) = (self.cells as Cell, u64::MAX.ilog(base) as Cell);
+        let words =
+            (0..cells).step_by(digits.into()).map(move |first| first..cells.min(first + digits));
+        words.map(move |cells| (cells.clone(), bits_below(base.pow(cells.len() as u32))))
+    }
+
+    #[inline(always)]
+    pub fn pack<const W: usize, const P: usize>(
+        &self,
+        position: &Position<W, P>,
+        key: &mut KeyWriter,
+    ) {
+        match self.form {
+            Form::Planes => {
+                for &plane in position.planes.iter().take(self.letter_bits() as usize) {
+                    key.cells(plane, self.cells);
+                }
+            }
+            _ => self.pack_tightly(position, key),
+        }
+        key.bits(position.tallies(), self.tally_bits).side(position.side());
+    }
+
+    #[inline(never)]
+    fn pack_tightly<const W: usize, const P: usize>(
+        &self,
+        position: &Position<W, P>,
+        key: &mut KeyWriter,
+    ) {
+        let letter = |cell: Cell| u64::from(position.letter(cell));
+        let Form::List(most) = self.form else {
+            for (cells, bits) in self.words() {
+                key.bits(
+                    cells.rev().fold(0, |word, cell| word * self.letters + letter(cell)),
+                    bits,
+                );
+            }
+            return;
+        };
+        let mut occupied = position.occupied().iter();
+        for _ in 0..most {
+            let piece =
+                occupied.next().map(|it| letter(it as Cell) << self.cell_bits() | it as u64);
+            key.bits(piece.unwrap_or(0), self.cell_bits() + self.letter_bits());
+        }
+        // A piece too many leaves the position with no key.
+        key.bits(occupied.count() as u64, 0);
+    }
+
+    /// Any number is read as some position, so that a damaged table cannot lead off the board.
+    #[inline(always)]
+    pub fn unpack<const W: usize, const P: usize>(&self, key: &mut KeyReader) -> Position<W, P> {
+        let mut board = Position::empty(0, Default::default());
+        match self.form {
+            Form::Planes => {
+                for plane in board.planes.iter_mut().take(self.letter_bits() as usize) {
+                    *plane = key.cells(self.cells);
+                }
+            }
+            _ => self.unpack_tightly(key, &mut board),
+        }
+        let mut position = Position::empty(key.bits(self.tally_bits), key.side());
+        position.planes = board.planes;
+        position
+    }
+
+    #[inline(never)]
+    fn unpack_tightly<const W: usize, const P: usize>(
+        &self,
+        key: &mut KeyReader,
+        board: &mut Position<W, P>,
+    ) {
+        let Form::List(most) = self.form else {
+            for (cells, bits) in self.words() {
+                cells.fold(key.bits(bits), |word, cell| {
+                    board.put(cell, (word % self.letters) as Letter);
+                    word / self.letters
+                });
+            }
+            return;
+        };
+        for _ in 0..most {
+            let cell = key.bits(self.cell_bits()) % self.cells as u64;
+            board.put(cell as Cell, key.bits(self.letter_bits()) as Letter);
+        }
+    }
+}
+
+#[inline]
+fn bits_below(count: u64) -> u32 {
+    u64::BITS - (count - 1).leading_zeros()
+}
+
+/// The most cells that can be occupied, if no rule adds to them.
+fn most_occupied(ground: &Ground) -> Option<usize> {
+    let pieces = Letters(ground.alphabet.all().0 & !Letters::of(EMPTY).0);
+    let never_adds = |turn: &crate::ground::Turn| {
+        let moves = turn.rules().flat_map(|rule| &rule.instances);
+        // Of matches that are applied together, the cells that add may change and the others not.
+        let mut after = turn.after.iter().flat_map(|rule| &rule.instances);
+        let fills = |it: &crate::ground::Instance| {
+            let mut written =
+                it.touches.iter().filter(|touch| touch.write != crate::ground::Write::Keep);
+            written.any(|touch| touch.fits.has(EMPTY) && it.written(touch) != Letters::of(EMPTY))
+        };
+        moves.into_iter().all(|it| it.gain(pieces).1 <= 0) && !after.any(fills)
+    };
+    let at_first = match ground.endgame {
+        Some(_) if pieces != ground.alphabet.players() => return None,
+        Some(endgame) => *endgame.pieces(ground.board.len() as u32).end() as usize,
+        None => ground.start.letters.iter().filter(|&&letter| letter != EMPTY).count(),
+    };
+    ground.turns.iter().all(never_adds).then_some(at_first)
+}

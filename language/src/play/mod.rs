@@ -1,0 +1,204 @@
+//! The plain rules of a file, on bitboards.
+//!
+//! They are the specification that every engine is held to, and are compiled for a few sizes of
+//! position. [`FileGame`] presents them as a [`Game`](kalmar_bitboards::Game).
+
+mod checks;
+mod courses;
+mod game;
+mod keys;
+mod names;
+mod orbits;
+mod position;
+mod stencil;
+mod turn;
+
+use std::sync::Arc;
+
+use kalmar_bitboards::geometry::Symmetries;
+use kalmar_bitboards::internal::Key;
+use kalmar_bitboards::{AnyGame, KeyReader, KeyWriter, Outcome, Side};
+
+pub use orbits::{Orbits, ViewSet};
+
+use crate::ground::board::Cell;
+use crate::ground::symmetry::Symmetry;
+use crate::ground::views::{Element, Views};
+use crate::ground::{Finish, Ground, MOVES, Stuck};
+use crate::limits;
+use checks::Builder;
+use courses::{Courses, Seen};
+use game::FileGame;
+use keys::Keys;
+use position::{Picker, Position};
+use turn::Turn;
+
+/// [`PlainRules`] of any size.
+pub trait AnyPlainRules: Orbits {
+    /// The game, whose classes are whole orbits if it is `folded`.
+    fn game(self: Arc<Self>, folded: bool) -> AnyGame;
+    fn key_scheme(&self) -> String;
+}
+
+/// `None` if they would be over the limit of their size. `group` has the symmetries that keep the
+/// sides.
+pub fn plain_rules(ground: &Arc<Ground>, group: &[Symmetry]) -> Option<Arc<dyn AnyPlainRules>> {
+    Some(match (ground.board.len(), ground.alphabet.len()) {
+        (..=64, ..=4) => Arc::new(PlainRules::<1, 2>::new(ground, group)?),
+        (..=64, ..=8) => Arc::new(PlainRules::<1, 3>::new(ground, group)?),
+        (..=256, ..=8) => Arc::new(PlainRules::<4, 3>::new(ground, group)?),
+        _ => Arc::new(PlainRules::<{ limits::WORDS }, 6>::new(ground, group)?),
+    })
+}
+
+struct PlainRules<const W: usize, const P: usize> {
+    turns: [Turn<W, P>; 2],
+    ground: Arc<Ground>,
+    keys: Keys,
+    symmetries: Symmetries,
+    views: Views,
+    players: Picker,
+    ranks: Vec<Vec<Cell>>,
+}
+
+/// A move is known by its place among the moves of its position.
+type Child<const W: usize, const P: usize> = (u32, Position<W, P>);
+
+impl<const W: usize, const P: usize> PlainRules<W, P> {
+    fn new(ground: &Arc<Ground>, group: &[Symmetry]) -> Option<Self> {
+        let mut builder = Builder::new(ground);
+        let [x, o] = ground.turns.each_ref().map(|turn| Turn::new(turn, &mut builder));
+        let maps = group.iter().map(|it| it.cells.iter().map(|&cell| cell.into()).collect());
+        Some(PlainRules {
+            turns: [x?, o?],
+            ground: ground.clone(),
+            keys: Keys::new(ground),
+            symmetries: Symmetries::new(maps),
+            views: Views::new(group, ground),
+            players: Picker::new(ground.alphabet.players()),
+            ranks: ground.board.ranks(),
+        })
+    }
+
+    /// How the game has ended by its `ends`.
+    #[inline(always)]
+    fn ending(&self, position: &Position<W, P>) -> Option<Outcome> {
+        let mut ends = self.turns[position.side()].ends.iter();
+        ends.find(|(_, when)| when.holds(position, None)).map(|end| self.outcome(end.0, position))
+    }
+
+    fn outcome(&self, finish: Finish, position: &Position<W, P>) -> Outcome {
+        match finish {
+            Finish::Win => Outcome::Won(position.side()),
+            Finish::Loss => Outcome::Won(!position.side()),
+            Finish::Draw => Outcome::Draw,
+            Finish::Score => {
+                Outcome::by_lead(self.turns[Side::X].lead.of(position, None).signum() as i32)
+            }
+        }
+    }
+
+    /// Appends the moves of an unfinished position, a forced pass included.
+    #[inline(always)]
+    fn children(&self, position: &Position<W, P>, out: &mut Vec<Child<W, P>>) {
+        let first = out.len();
+        self.turns(position, out);
+        if out.len() == first && self.ground.stuck == Stuck::Passes {
+            self.turns(&position.handed_over(), out);
+            if out.len() > first {
+                out.truncate(first);
+                out.push((0, position.handed_over()));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn turns(&self, position: &Position<W, P>, out: &mut Vec<Child<W, P>>) {
+        let (turn, first) = (&self.turns[position.side()], out.len());
+        let number = |out: &Vec<Child<W, P>>| (out.len() - first) as u32;
+        if turn.is_simple {
+            turn.choices(
+                MOVES,
+                position,
+                None,
+                #[inline(always)]
+                |choice| {
+                    if let Some((play, found)) = choice {
+                        out.push((number(out), play.apply(found, position).handed_over()));
+                    }
+                },
+            );
+            return;
+        }
+        let mut seen = Seen::default();
+        let mut add = |child: Position<W, P>| {
+            if seen.is_new(child, child.mixed(), out[first..].iter().map(|it| it.1)) {
+                out.push((number(out), child));
+            }
+        };
+        if self.ground.turns[position.side()].lists.len() > 1 {
+            return Courses::default().follow(turn, position, |child, _| add(child));
+        }
+        turn.choices(
+            MOVES,
+            position,
+            None,
+            #[inline(always)]
+            |choice| {
+                let played = choice.map(|(play, it)| (play.apply(it, position), it.leaves_focus()));
+                let (played, focus) = played.unwrap_or((*position, None));
+                add(turn.finish(played, focus));
+            },
+        );
+    }
+
+    /// Every course of a turn in the order of the moves, with the ways to write it.
+    fn spelt_turns(&self, position: &Position<W, P>) -> Vec<(Position<W, P>, names::Spellings)> {
+        let mut courses = Courses::default();
+        let mut ends = Vec::new();
+        courses
+            .follow(&self.turns[position.side()], position, |child, link| ends.push((child, link)));
+        let cells = self.ground.board.len();
+        let spelt = |(child, link)| {
+            let played = courses.played(link).into_iter().map(|(before, found)| {
+                let touches = found.stencil.instance.touches.iter();
+                names::Played {
+                    before: before.state(cells),
+                    after: found.apply(&before).state(cells),
+                    writes: touches.map(|it| (it.cell + found.anchor, it.write)).collect(),
+                }
+            });
+            (child, names::spellings(&self.ground, &Vec::from_iter(played)))
+        };
+        ends.into_iter().map(spelt).collect()
+    }
+
+    #[inline(always)]
+    fn image(&self, element: Element, position: &Position<W, P>) -> Position<W, P> {
+        let mut image = *position;
+        for plane in &mut image.planes {
+            *plane = self.symmetries.image(element, *plane);
+        }
+        image
+    }
+
+    #[inline]
+    fn key(&self, position: &Position<W, P>) -> Option<Key> {
+        KeyWriter::packed(|key| self.keys.pack(position, key))
+    }
+
+    #[inline]
+    fn position(&self, key: Key) -> Position<W, P> {
+        self.keys.unpack(&mut KeyReader::new(key))
+    }
+}
+
+impl<const W: usize, const P: usize> AnyPlainRules for PlainRules<W, P> {
+    fn game(self: Arc<Self>, folded: bool) -> AnyGame {
+        FileGame::new(self, folded).into()
+    }
+
+    fn key_scheme(&self) -> String {
+        self.keys.scheme()
+    }
+}

@@ -1,0 +1,163 @@
+//! A position as bitboards.
+//!
+//! Plane `p` has the cells whose letter has bit `p`. With just `x` and `o`, that is one plane for
+//! each side. The counters and the side to move share a word:
+//!
+//! ```text
+//!  63                1    0
+//! | tallies           | side |
+//! ```
+
+use kalmar_bitboards::Side;
+use kalmar_bitboards::geometry::Cells;
+
+use crate::ground::State;
+use crate::ground::board::{Cell, Zone};
+use crate::ground::counters::Tallies;
+use crate::ground::letters::{Letter, Letters};
+
+/// A position on up to `64 * W` cells, with up to `2^P` letters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position<const W: usize, const P: usize> {
+    pub planes: [Cells<W>; P],
+    off_board: u64,
+}
+
+impl<const W: usize, const P: usize> Position<W, P> {
+    #[inline]
+    pub fn empty(tallies: Tallies, side: Side) -> Self {
+        Position { planes: [Cells::EMPTY; P], off_board: tallies << 1 | side as u64 }
+    }
+
+    pub fn of(state: &State) -> Self {
+        let mut position = Self::empty(state.tallies, state.side);
+        (0..).zip(&state.letters).for_each(|(cell, &letter)| position.put(cell, letter));
+        position
+    }
+
+    pub fn state(&self, cells: usize) -> State {
+        let letters = (0..cells as Cell).map(|cell| self.letter(cell)).collect();
+        State { letters, tallies: self.tallies(), side: self.side() }
+    }
+
+    #[inline]
+    pub fn side(&self) -> Side {
+        Side::BOTH[self.off_board as usize & 1]
+    }
+
+    #[inline]
+    pub fn tallies(&self) -> Tallies {
+        self.off_board >> 1
+    }
+
+    #[inline]
+    pub fn set_tallies(&mut self, tallies: Tallies) {
+        self.off_board = tallies << 1 | self.off_board & 1;
+    }
+
+    /// The same board and counters, with the other side to move.
+    #[inline]
+    pub fn handed_over(self) -> Self {
+        Position { off_board: self.off_board ^ 1, ..self }
+    }
+
+    #[inline]
+    pub fn letter(&self, cell: Cell) -> Letter {
+        (0..P).map(|plane| Letter::from(self.planes[plane].has(cell.into())) << plane).sum()
+    }
+
+    /// Puts a letter on an empty cell.
+    #[inline]
+    pub fn put(&mut self, cell: Cell, letter: Letter) {
+        for plane in (0..P).filter(|plane| letter >> plane & 1 == 1) {
+            self.planes[plane] |= Cells::of(cell.into());
+        }
+    }
+
+    #[inline]
+    pub fn occupied(&self) -> Cells<W> {
+        self.planes.iter().fold(Cells::EMPTY, |all, &plane| all | plane)
+    }
+
+    /// The cells in which two positions differ.
+    #[inline]
+    pub fn differences(&self, other: &Self) -> Cells<W> {
+        (0..P).fold(Cells::EMPTY, |all, plane| all | (self.planes[plane] ^ other.planes[plane]))
+    }
+
+    /// Takes the letters of some cells from another position.
+    #[inline]
+    pub fn take_from(&mut self, other: &Self, cells: Cells<W>) {
+        for plane in 0..P {
+            self.planes[plane] ^= (self.planes[plane] ^ other.planes[plane]) & cells;
+        }
+    }
+
+    /// A quick hash, whose high bits are the best.
+    #[inline]
+    pub fn mixed(&self) -> u64 {
+        let words = self.planes.iter().flat_map(|plane| plane.words());
+        words.fold(self.off_board, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(ODD))
+    }
+}
+
+const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// A set of letters, ready to pick their cells out of a position.
+#[derive(Clone, Copy)]
+pub struct Picker {
+    letters: Letters,
+    /// With two planes `a` and `b`: the masks of `1`, `a`, `b` and `a & b` in the set's XOR form.
+    terms: [u64; 4],
+}
+
+impl Picker {
+    pub fn new(letters: Letters) -> Picker {
+        let [none, a, b, both] = [0, 1, 2, 3].map(|it| u64::from(letters.has(it)).wrapping_neg());
+        Picker { letters, terms: [none, none ^ a, none ^ b, none ^ a ^ b ^ both] }
+    }
+
+    /// The cells that hold one of the letters. Those beyond the board count as empty.
+    #[inline(always)]
+    pub fn cells<const W: usize, const P: usize>(&self, position: &Position<W, P>) -> Cells<W> {
+        let planes = position.planes.map(Cells::words);
+        Cells::from_words(std::array::from_fn(|word| {
+            if let [a, b] = planes[..] {
+                let [one, of_a, of_b, of_both] = self.terms;
+                return one ^ (a[word] & of_a) ^ (b[word] & (of_b ^ (a[word] & of_both)));
+            }
+            self.letters.iter().fold(0, |cells, letter| {
+                let agreeing = |plane: usize| {
+                    planes[plane][word] ^ u64::from(letter >> plane & 1).wrapping_sub(1)
+                };
+                cells | (0..P).fold(u64::MAX, |all, plane| all & agreeing(plane))
+            })
+        }))
+    }
+}
+
+pub fn narrowed<const W: usize>(zone: Zone) -> Cells<W> {
+    Cells::from_words(std::array::from_fn(|word| zone.words()[word]))
+}
+
+/// The set with every cell's number raised by `by`.
+#[inline(always)]
+pub fn raised<const W: usize>(cells: Cells<W>, by: Cell) -> Cells<W> {
+    let words = cells.words();
+    let skipped = if W == 1 { 0 } else { usize::from(by / 64) };
+    let word = |at: usize, back: usize| at.checked_sub(skipped + back).map_or(0, |it| words[it]);
+    Cells::from_words(std::array::from_fn(|at| {
+        word(at, 0) << (by % 64) | word(at, 1) >> 1 >> (63 - by % 64)
+    }))
+}
+
+/// The set with every cell's number lowered by `by`.
+#[inline(always)]
+pub fn lowered<const W: usize>(cells: Cells<W>, by: Cell) -> Cells<W> {
+    let words = cells.words();
+    let skipped = if W == 1 { 0 } else { usize::from(by / 64) };
+    let word = |at: usize| words.get(at + skipped).copied().unwrap_or(0);
+    Cells::from_words(std::array::from_fn(|at| {
+        word(at) >> (by % 64) | word(at + 1) << 1 << (63 - by % 64)
+    }))
+}

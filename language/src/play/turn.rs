@@ -1,0 +1,202 @@
+//! The rules of one side's turn, on bitboards.
+
+use std::ops::ControlFlow;
+
+use kalmar_bitboards::geometry::Cells;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::checks::{Builder, Check, Total};
+use super::position::Position;
+use super::stencil::{Match, Matcher};
+use crate::ground::board::Cell;
+use crate::ground::counters::{Change, changed};
+use crate::ground::{self, Entry, Finish, MOVES, Write, plays};
+
+pub struct Turn<const W: usize, const P: usize> {
+    pub ends: Vec<(Finish, Check<W, P>)>,
+    pub lead: Total<W>,
+    lists: Vec<Vec<Section<W, P>>>,
+    after: Vec<Rule<W, P>>,
+    /// Whether every match of `moves` is a whole turn that no other one leads to.
+    pub is_simple: bool,
+}
+
+struct Section<const W: usize, const P: usize> {
+    plays: Vec<Play<W, P>>,
+    has_pass: bool,
+}
+
+pub struct Play<const W: usize, const P: usize> {
+    rule: Rule<W, P>,
+    /// Its `if`, as the one test for all matches and the test of each. One of them always holds.
+    before: Check<W, P>,
+    at_match: Check<W, P>,
+    then: Option<(usize, Check<W, P>)>,
+}
+
+struct Rule<const W: usize, const P: usize> {
+    matcher: Matcher<W, P>,
+    changes: Vec<Change>,
+}
+
+/// A legal entry at one of its matches, or `None` for a pass.
+pub type Choice<'a, const W: usize, const P: usize> = Option<(&'a Play<W, P>, Match<'a, W, P>)>;
+
+impl<const W: usize, const P: usize> Turn<W, P> {
+    pub fn new(turn: &ground::Turn, builder: &mut Builder) -> Option<Self> {
+        let mut lists = Vec::new();
+        for list in &turn.lists {
+            lists.push(list.iter().map(|it| Section::new(it, builder)).collect::<Option<_>>()?);
+        }
+        let ends = turn.ends.iter().map(|end| Some((end.result, builder.check(&end.when)?)));
+        Some(Turn {
+            ends: ends.collect::<Option<_>>()?,
+            lead: Total::new(&turn.lead),
+            lists,
+            after: turn.after.iter().map(|rule| Rule::new(rule, builder)).collect::<Option<_>>()?,
+            is_simple: is_simple(turn),
+        })
+    }
+
+    /// Calls `each` with the legal entries of a list, and tells whether there is one.
+    #[inline(always)]
+    pub fn choices<'a>(
+        &'a self,
+        list: usize,
+        position: &Position<W, P>,
+        focus: Option<Cell>,
+        mut each: impl FnMut(Choice<'a, W, P>),
+    ) -> bool {
+        for section in &self.lists[list] {
+            let mut is_legal = section.has_pass;
+            for play in section.plays.iter().filter(|play| play.before.holds(position, None)) {
+                let _ = play.rule.matcher.matches(
+                    position,
+                    focus,
+                    #[inline(always)]
+                    |found| {
+                        if play.at_match.holds(position, found.tested_at()) {
+                            is_legal = true;
+                            each(Some((play, found)));
+                        }
+                        ControlFlow::Continue(())
+                    },
+                );
+            }
+            if section.has_pass {
+                each(None);
+            }
+            if is_legal {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The next position, once a turn is over.
+    #[inline(always)]
+    pub fn finish(&self, mut position: Position<W, P>, focus: Option<Cell>) -> Position<W, P> {
+        for rule in &self.after {
+            if rule.matcher.has_match(&position, focus) {
+                position = rule.apply_everywhere(&position, focus);
+            }
+        }
+        position.handed_over()
+    }
+}
+
+impl<const W: usize, const P: usize> Section<W, P> {
+    fn new(entries: &[Entry], builder: &mut Builder) -> Option<Self> {
+        let mut section = Section { plays: Vec::new(), has_pass: false };
+        for entry in entries {
+            match entry {
+                Entry::Pass => section.has_pass = true,
+                Entry::Play(play) => section.plays.push(Play::new(play, builder)?),
+            }
+        }
+        Some(section)
+    }
+}
+
+impl<const W: usize, const P: usize> Play<W, P> {
+    fn new(play: &ground::Play, builder: &mut Builder) -> Option<Self> {
+        let mut checks = [builder.check(&play.when)?, Check::Always(true)];
+        checks.rotate_left(play.when.uses_focus().into());
+        let [before, at_match] = checks;
+        let then = match &play.then {
+            Some((list, when)) => Some((*list, builder.check(when)?)),
+            None => None,
+        };
+        Some(Play { rule: Rule::new(&play.rule, builder)?, before, at_match, then })
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, found: Match<W, P>, position: &Position<W, P>) -> Position<W, P> {
+        let mut after = found.apply(position);
+        if !self.rule.changes.is_empty() {
+            after.set_tallies(changed(after.tallies(), &self.rule.changes));
+        }
+        after
+    }
+
+    /// The list with which the turn goes on from the position that this has led to.
+    #[inline(always)]
+    pub fn goes_on(&self, position: &Position<W, P>, focus: Option<Cell>) -> Option<usize> {
+        let (list, when) = self.then.as_ref()?;
+        when.holds(position, focus).then_some(*list)
+    }
+}
+
+impl<const W: usize, const P: usize> Rule<W, P> {
+    fn new(rule: &ground::Rule, builder: &mut Builder) -> Option<Self> {
+        Some(Rule { matcher: builder.matcher(&rule.instances)?, changes: rule.changes.clone() })
+    }
+
+    /// Applies all matches together, as a rule of `after`.
+    #[inline(never)]
+    fn apply_everywhere(&self, position: &Position<W, P>, focus: Option<Cell>) -> Position<W, P> {
+        let mut after = *position;
+        let mut disputed = Cells::EMPTY;
+        let mut counted: SmallVec<[_; 4]> = SmallVec::new();
+        let _ = self.matcher.matches(position, focus, |found| {
+            let result = found.apply(position);
+            let changing = result.differences(position);
+            disputed |= changing & after.differences(position) & after.differences(&result);
+            after.take_from(&result, changing);
+            if !self.changes.is_empty() && !counted.contains(&(found.cover(), result)) {
+                counted.push((found.cover(), result));
+                after.set_tallies(changed(after.tallies(), &self.changes));
+            }
+            ControlFlow::Continue(())
+        });
+        after.take_from(position, disputed);
+        after
+    }
+}
+
+/// Whether each match is a whole turn, is sure to change every cell that it writes, and writes
+/// what no other match of its section does.
+fn is_simple(turn: &ground::Turn) -> bool {
+    let sure_writes = |instance: &ground::Instance| {
+        let written = instance.touches.iter().filter(|touch| touch.write != Write::Keep);
+        let writes = written.map(|touch| match touch.write {
+            Write::Put(letter) if !touch.fits.has(letter) => Some((touch.cell, letter)),
+            _ => None,
+        });
+        let mut writes: Vec<_> = writes.collect::<Option<_>>()?;
+        writes.sort_unstable();
+        Some(writes)
+    };
+    let is_distinct = |section: &Vec<Entry>| {
+        let mut seen = FxHashSet::default();
+        section.iter().all(|entry| {
+            let Entry::Play(play) = entry else { return false };
+            play.rule.instances.iter().all(|it| sure_writes(it).is_some_and(|it| seen.insert(it)))
+        })
+    };
+    let moves = &turn.lists[MOVES];
+    turn.after.is_empty()
+        && plays(moves).all(|it| it.then.is_none())
+        && moves.iter().all(is_distinct)
+}

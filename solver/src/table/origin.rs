@@ -1,0 +1,100 @@
+//! From what a table says of itself back to the rules that made it.
+
+use kalmar_bitboards::{Definition, Rules};
+use kalmar_language::RulesFile;
+use kalmar_language::internal::Compiled;
+use serde::{Deserialize, Serialize};
+
+use super::Summary;
+use crate::Catalogue;
+
+/// The choices that Kalmar made for a rules file, on which the addresses in its table depend.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Addressing {
+    keys: String,
+    /// Those that keep the sides, each as the image of every cell.
+    symmetries: Vec<Vec<u16>>,
+}
+
+impl Addressing {
+    /// That of some rules, if they are from a file.
+    pub fn of(rules: &Rules) -> Option<Addressing> {
+        let compiled = Compiled::of(rules)?;
+        Some(Addressing { keys: compiled.key_scheme(), symmetries: compiled.symmetries() })
+    }
+
+    /// Its name for people.
+    pub fn scheme(&self) -> String {
+        format!("keys as {}, {} symmetries", self.keys, self.symmetries.len())
+    }
+}
+
+/// Why a table is not what it was taken for. It follows the table's path in a message.
+type Reason = String;
+
+impl Summary {
+    /// Its rules: from their text if it has that, and otherwise from a catalogue.
+    pub(super) fn rules_in(&self, catalogue: &Catalogue) -> Result<Rules, Reason> {
+        let definition = match &self.source {
+            Some(source) => self.definition_from(source, catalogue),
+            None => catalogue.definition(&self.game).cloned(),
+        };
+        let rules = definition.and_then(|definition| definition.member(self.words()));
+        let rules = rules.map_err(|error| {
+            let cause = error.to_string();
+            let cause = cause.lines().next().unwrap_or_default();
+            format!("is of rules that this Kalmar does not have: {cause}")
+        })?;
+        self.check_keys(&rules).map(|()| rules)
+    }
+
+    /// Fails unless it is a table of these rules.
+    pub(super) fn check_is_of(&self, rules: &Rules) -> Result<(), Reason> {
+        // Options are read through the definition, so that one added since takes its default.
+        let found = match &self.source {
+            Some(source) => RulesFile::read(&self.game, source).ok(),
+            None => (self.game == rules.id()).then(|| rules.definition().clone()),
+        };
+        if found.and_then(|it| it.member(self.words()).ok()).as_ref() == Some(rules) {
+            return self.check_keys(rules);
+        }
+        let options = Vec::from_iter(self.words()).join(" ");
+        let stored = match (&self.source, self.game == rules.id()) {
+            (None, true) => format!("{} {options}", self.game),
+            (Some(_), true) => format!("another {} ({options})", self.game),
+            (_, false) => self.game.clone(),
+        };
+        Err(format!("is a table of {}, not of {rules}", stored.escape_debug()))
+    }
+
+    fn definition_from(
+        &self,
+        source: &str,
+        catalogue: &Catalogue,
+    ) -> Result<Definition, kalmar_bitboards::Error> {
+        match catalogue.definition(&self.game) {
+            Ok(known) if known.source() == Some(source) => Ok(known.clone()),
+            _ => RulesFile::read(&format!("{}.toml", self.game), source),
+        }
+    }
+
+    fn words(&self) -> impl Iterator<Item = String> {
+        self.options.iter().map(|(name, value)| format!("{name}={value}"))
+    }
+
+    /// Fails unless these rules give positions the keys that the table was made with.
+    fn check_keys(&self, rules: &Rules) -> Result<(), Reason> {
+        let (stored, current) = (self.rules_revision, rules.definition().revision());
+        if stored != current {
+            return Err(format!(
+                "is of revision {stored} of the rules of {rules}, which are at revision {current}; \
+                 solve the game again"
+            ));
+        }
+        if self.addressing != Addressing::of(rules) {
+            let scheme = self.scheme.escape_debug();
+            return Err(format!("has a scheme ({scheme}) that this Kalmar's {rules} does not use"));
+        }
+        Ok(())
+    }
+}

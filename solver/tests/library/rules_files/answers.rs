@@ -1,0 +1,66 @@
+//! Rules files against the answers of an independent interpreter, in `tests/data/rules`.
+
+use std::ops::RangeBounds;
+use std::path::Path;
+
+use kalmar::bitboards::contract;
+use kalmar::{Catalogue, Engine, Rules, Solver, Verifier, perft};
+
+use crate::answers::{Row, check_summary, rows, verdict};
+use crate::support::Solved;
+
+/// A game of more positions is solved only by the tests that are ignored.
+const QUICK: u64 = 1_000_000;
+
+/// The files of `games/` are those of the catalogue.
+fn rules(row: &Row) -> Rules {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/rules").join(&row["file"]);
+    let classic = row["file"].strip_prefix("games/").and_then(|it| it.strip_suffix(".toml"));
+    let name = classic.unwrap_or(path.to_str().unwrap());
+    let options = row["options"].split_whitespace().map(|option| option.replace('_', " "));
+    let rules = Catalogue::default().definition_or_file(name).and_then(|it| it.member(options));
+    rules.unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn check_solved(engine: Engine, positions: impl RangeBounds<u64>) {
+    let known = rows("rules/positions.csv");
+    let wanted = |row: &Row| row["total"].parse().is_ok_and(|total| positions.contains(&total));
+    let members: Vec<Row> = rows("rules/answers.csv").into_iter().filter(wanted).collect();
+    assert!(!members.is_empty());
+    for row in members {
+        let rules = rules(&row);
+        let table = Solved::by(Solver::new(&rules).engine(engine));
+        check_summary(&row, &table);
+        let is_of_member = |it: &&Row| it["file"] == row["file"] && it["options"] == row["options"];
+        assert!(known.iter().any(|it| is_of_member(&it)), "{rules} has no known position");
+        for it in known.iter().filter(is_of_member) {
+            assert_eq!(table.at(&it["position"]), verdict(it), "{rules}: {}", it["position"]);
+        }
+        Verifier::new(&table).sample(Some(3000)).verify().unwrap_or_else(|it| panic!("{it}"));
+    }
+}
+
+#[test]
+fn move_counts_are_right() {
+    for row in rows("rules/answers.csv") {
+        let known: Vec<u64> = row["perft"].split(' ').map(|count| count.parse().unwrap()).collect();
+        let rules = rules(&row);
+        assert_eq!(perft(&rules.start(), known.len() as u32, &()).unwrap()[1..], known, "{rules}");
+    }
+}
+
+#[test]
+fn every_file_keeps_the_contract() {
+    rows("rules/answers.csv").iter().for_each(|row| contract::check(&rules(row), 1));
+}
+
+#[test]
+fn the_general_engine_gives_the_known_answers() {
+    check_solved(Engine::General, ..QUICK);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn the_general_engine_gives_the_known_answers_of_large_games() {
+    check_solved(Engine::General, QUICK..);
+}

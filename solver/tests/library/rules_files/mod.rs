@@ -1,0 +1,3 @@
+//! Games from rules files.
+
+mod answers;
