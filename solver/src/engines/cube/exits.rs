@@ -35,7 +35,7 @@ pub fn solve(job: &Job, index: TierIndex, next: Option<&SolvedTier>) -> Result<S
                         worker.describe(job, &index, &slab);
                     }
                     if let Some(next) = next {
-                        worker.compile_alone(&slab, &index, &next.index, Flow::Back);
+                        worker.compile_alone(simd, &slab, &index, &next.index, Flow::Back);
                         pull_best(simd, worker, next, is_ply, &mut values);
                     }
                     if !cyclic {
@@ -65,7 +65,7 @@ fn pull_best(
     let planes = planes_for(next.deepest);
     let children = next.planes.view().only(0..planes);
     for run in ops.list.chunk_by(|a, b| a.other.cube == b.other.cube) {
-        next.planes.prefetch(simd, next.index.extent(run[0].other.cube as usize));
+        children.expect(simd, &mut worker.scratch, next.index.extent(run[0].other.cube as usize));
     }
     for op in ops.list {
         ops.pull(op, children.skip(op.other.start as usize)).run(

@@ -18,7 +18,7 @@ use memmap2::MmapMut;
 use super::Job;
 use super::budget::Lease;
 use super::index::{Slab, Span, TierIndex};
-use super::kernel::{Simd, Vector};
+use super::kernel::{Scratch, Simd, Vector};
 use crate::Result;
 use crate::pages::huge_pages;
 
@@ -103,15 +103,6 @@ impl Planes {
         self.all().as_chunks().0
     }
 
-    /// Starts to fetch a cube if it is small. The kernel fetches ahead within a large one.
-    #[inline(always)]
-    pub fn prefetch(&self, simd: Simd, cube: Range<usize>) {
-        let planes = &self.all()[cube.start * self.count..cube.end * self.count];
-        for vector in if planes.len() <= 80 { planes } else { &[] } {
-            simd.prefetch(vector);
-        }
-    }
-
     /// The planes of each of some consecutive spans.
     pub fn split(&mut self, spans: &[Span]) -> Vec<ViewMut<'_>> {
         let stride = self.count;
@@ -173,6 +164,18 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn only(self, planes: Range<usize>) -> View<'a> {
         View { vectors: &self.vectors[planes.start..], planes: planes.len(), ..self }
+    }
+
+    /// Tells the kernel that it will soon pull the cube with these vectors.
+    #[inline(always)]
+    pub fn expect(self, simd: Simd, scratch: &mut Scratch, cube: Range<usize>) {
+        let end = (cube.end - 1) * self.stride + self.planes;
+        scratch.expect(
+            simd,
+            &self.vectors[cube.start * self.stride..end],
+            self.stride,
+            self.planes,
+        );
     }
 }
 

@@ -65,9 +65,7 @@ impl<'a> Ops<'a> {
     /// Starts to fetch an op's route.
     #[inline(always)]
     pub fn prefetch(self, simd: Simd, op: &Op) {
-        let route = &self.routes[op.route as usize];
-        simd.prefetch(route);
-        simd.prefetch(&route.reads);
+        self.routes[op.route as usize].prefetch(simd);
     }
 }
 
@@ -86,7 +84,7 @@ pub struct Compiler {
 impl Compiler {
     /// Adds a step of a slab of so many `axes`.
     #[inline(always)]
-    pub fn add(&mut self, step: &Step, axes: u32, other: CubeAt) {
+    pub fn add(&mut self, simd: Simd, step: &Step, axes: u32, other: CubeAt) {
         let key = (step.sources, axes);
         let routes = &mut self.program.routes;
         let route = match self.last {
@@ -94,7 +92,7 @@ impl Compiler {
             _ => *self.known.entry(key).or_insert(routes.len() as u32),
         };
         if route as usize == routes.len() {
-            routes.push(Route::new(&step.sources, axes));
+            routes.push(Route::new(simd, &step.sources, axes));
         }
         self.last = Some((key, route));
         self.program.ops.push(Op { other, route, flips: step.flips, when: step.when });

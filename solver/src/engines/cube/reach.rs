@@ -83,10 +83,10 @@ pub fn spread_within(job: &Job, index: &TierIndex, reach: &mut Planes) -> Result
     let begin = |worker: &mut Worker, (done, span): (&mut &mut [Pair], &Span)| {
         job.simd.run(
             #[inline(always)]
-            |_| {
+            |simd| {
                 for slab in index.slabs(span) {
                     worker.describe(job, index, &slab);
-                    worker.compile(&slab, index, index, Flow::Forward);
+                    worker.compile(simd, &slab, index, index, Flow::Forward);
                     worker.find_terminal(job, &slab);
                     for (done, terminal) in slab.part(done).iter_mut().zip(&worker.terminal) {
                         done.fill(terminal.all);
@@ -116,7 +116,7 @@ pub fn spread_within(job: &Job, index: &TierIndex, reach: &mut Planes) -> Result
                             Some(kept) => kept.program.slab(number),
                             None => {
                                 worker.describe(job, index, &slab);
-                                worker.compile_alone(&slab, index, index, Flow::Forward);
+                                worker.compile_alone(simd, &slab, index, index, Flow::Forward);
                                 worker.compiler.program.slab(0)
                             }
                         };
@@ -166,7 +166,7 @@ pub fn spread_onward(
                     for (&[x, o], terminal) in reached.iter().zip(&worker.terminal) {
                         worker.buffer.push([x & !terminal.all, o & !terminal.all]);
                     }
-                    worker.compile_alone(&slab, index, next, Flow::Forward);
+                    worker.compile_alone(simd, &slab, index, next, Flow::Forward);
                     let ops = worker.compiler.program.slab(0);
                     targets.add(simd, &mut worker.scratch, ops, &worker.buffer);
                 }
@@ -192,7 +192,7 @@ pub fn close_under_symmetry(job: &Job, index: &TierIndex, reach: &mut Planes) {
                     if worker.cube.steps.is_empty() {
                         continue;
                     }
-                    worker.compile_alone(&slab, index, index, Flow::Back);
+                    worker.compile_alone(simd, &slab, index, index, Flow::Back);
                     let ops = worker.compiler.program.slab(0);
                     let reach = slab.part(reach);
                     worker.buffer.clear();

@@ -6,7 +6,7 @@ use kalmar_bitboards::internal::{Cube, Ending, Guard, Layout};
 
 use super::Job;
 use super::index::{Slab, TierIndex};
-use super::kernel::{Mask, Scratch, Vector};
+use super::kernel::{Mask, Scratch, Simd, Vector};
 use super::planes::Pair;
 use super::program::Compiler;
 
@@ -66,7 +66,14 @@ impl Worker {
 
     /// Compiles those of the described steps that lead from tier `from` to tier `to`.
     #[inline(always)]
-    pub fn compile(&mut self, slab: &Slab, from: &TierIndex, to: &TierIndex, flow: Flow) {
+    pub fn compile(
+        &mut self,
+        simd: Simd,
+        slab: &Slab,
+        from: &TierIndex,
+        to: &TierIndex,
+        flow: Flow,
+    ) {
         self.runs.clear();
         self.children.clear();
         let mut first = 0;
@@ -86,11 +93,11 @@ impl Worker {
             let child_axes = to.axes(cube);
             for step in &self.cube.steps[run.clone()] {
                 if flow == Flow::Back {
-                    self.compiler.add(step, slab.axes, child);
+                    self.compiler.add(simd, step, slab.axes, child);
                     continue;
                 }
                 for reversed in step.reversed(slab.axes, child_axes) {
-                    self.compiler.add(&reversed, child_axes, child);
+                    self.compiler.add(simd, &reversed, child_axes, child);
                 }
             }
         }
@@ -99,9 +106,16 @@ impl Worker {
 
     /// [`Worker::compile`], as slab 0 of a program of its own.
     #[inline(always)]
-    pub fn compile_alone(&mut self, slab: &Slab, from: &TierIndex, to: &TierIndex, flow: Flow) {
+    pub fn compile_alone(
+        &mut self,
+        simd: Simd,
+        slab: &Slab,
+        from: &TierIndex,
+        to: &TierIndex,
+        flow: Flow,
+    ) {
         self.compiler.forget_ops();
-        self.compile(slab, from, to, flow);
+        self.compile(simd, slab, from, to, flow);
     }
 
     /// Works out `terminal` for the described slab.

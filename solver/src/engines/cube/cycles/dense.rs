@@ -19,11 +19,15 @@ impl Round<'_> {
         found: &mut [Pair],
     ) {
         let may_win = |op: &Op| self.changes.has_new(op, LOST, seen);
-        for op in ops.list.iter().filter(|op| may_lose || may_win(op)) {
-            ops.prefetch(simd, op);
-            self.settled.prefetch(simd, self.index.extent(op.other.cube as usize));
-        }
         let settled = View::of_pairs(self.settled.pairs());
+        for op in ops.list {
+            let planes = usize::from(!may_lose)..1 + usize::from(may_win(op));
+            if !planes.is_empty() {
+                ops.prefetch(simd, op);
+                let cube = self.index.extent(op.other.cube as usize);
+                settled.only(planes).expect(simd, scratch, cube);
+            }
+        }
         for op in ops.list {
             let source = settled.skip(op.other.start as usize);
             let (plane, result, invert) = match (may_win(op), may_lose) {

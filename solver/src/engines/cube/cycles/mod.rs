@@ -113,10 +113,10 @@ fn begin(
     let states = work.map_init(Worker::default, |worker, (mut values, settled, span)| {
         job.simd.run(
             #[inline(always)]
-            |_| {
+            |simd| {
                 for slab in index.slabs(span) {
                     worker.describe(job, index, &slab);
-                    worker.compile(&slab, index, index, Flow::Back);
+                    worker.compile(simd, &slab, index, index, Flow::Back);
                     worker.find_terminal(job, &slab);
                     let mut values = values.of(&slab);
                     let vectors = values.each().zip(slab.part(settled));

@@ -87,7 +87,7 @@ impl Round<'_> {
                 Some(kept) => kept.program.slab(number),
                 None => {
                     worker.describe(self.job, self.index, &slab);
-                    worker.compile_alone(&slab, self.index, self.index, Flow::Back);
+                    worker.compile_alone(simd, &slab, self.index, self.index, Flow::Back);
                     worker.compiler.program.slab(0)
                 }
             };

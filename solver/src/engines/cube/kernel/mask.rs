@@ -10,7 +10,8 @@ macro_rules! lanes_where {
         let mut table = [Vector::ZERO; $len];
         let mut at = 0;
         while at < $len * 512 {
-            let ($i, $lane): (usize, usize) = (at / 512, at % 512);
+            let $i: usize = at / 512;
+            let $lane: usize = at % 512;
             table[$i].0[$lane / 64] |= ($holds as u64) << ($lane % 64);
             at += 1;
         }
@@ -40,7 +41,8 @@ impl Mask {
     #[inline(always)]
     pub fn new(guard: Guard) -> Mask {
         let passing = |third: usize| {
-            let (fixed, value) = (guard.fixed >> (3 * third) & 7, guard.value >> (3 * third) & 7);
+            let fixed = guard.fixed >> (3 * third) & 7;
+            let value = guard.value >> (3 * third) & 7;
             PASSING[third][(value << 3 | fixed) as usize]
         };
         Mask { guard, inner: passing(0) & passing(1) & passing(2) }

@@ -1,11 +1,18 @@
 //! The kernel: it plays one step in all lanes of a cube, and knows nothing of values or games.
+//!
+//! A step's lanes are in the *target* cube, and lead to lanes of the *source*. To *pull* a plane is
+//! to give every target lane the bit of the source lane that it leads to. Each axis of the source
+//! copies an axis of the target or is constant, so a pull is a transposition of a 2 x 2 x ... x 2
+//! array of bits. There are two methods, [`wide`] and [`narrow`], which give the same bits.
 
 mod mask;
+mod narrow;
 mod pull;
 mod route;
 mod simd;
 mod trial;
 mod vector;
+mod wide;
 
 pub use mask::Mask;
 pub use pull::{Pull, Pulled, Scratch};
@@ -18,6 +25,20 @@ pub use vector::{VECTOR_AXES, Vector};
 #[inline(always)]
 pub fn vectors(axes: u32) -> usize {
     1 << axes.saturating_sub(VECTOR_AXES)
+}
+
+/// The set of some axes, without the constants.
+#[inline(always)]
+fn set_of(axes: &[u8]) -> u32 {
+    axes.iter().fold(0, |set, &axis| set | 1u32.unbounded_shl(axis.into()))
+}
+
+/// Removes the lowest member of a set, and returns it.
+#[inline(always)]
+fn take_lowest(set: &mut u32) -> usize {
+    let lowest = set.trailing_zeros();
+    *set &= set.wrapping_sub(1);
+    lowest as usize
 }
 
 #[cfg(test)]

@@ -2,14 +2,8 @@
 
 use kalmar_bitboards::internal::Guard;
 
-use super::route::{Pass, Route};
-use super::{Mask, Simd, VECTOR_AXES, Vector};
-
-/// The most planes that can be pulled at once: two for the value and 32 for the depth.
-pub const MOST_PLANES: usize = 34;
-
-/// How many vectors ahead to fetch where there are no tiles. A power of two.
-const LEAD: usize = 16;
+use super::route::{Method, Route};
+use super::{Mask, Simd, VECTOR_AXES, Vector, narrow, wide};
 
 /// One step, ready to be run.
 #[derive(Clone, Copy)]
@@ -30,195 +24,149 @@ pub struct Pull<'a> {
 pub struct Pulled<'a> {
     /// The number of the target's vector.
     pub vector: usize,
-    /// Its lanes that pass the guard.
+    /// Its lanes that pass the guard. What the planes hold in the others is unspecified.
     pub legal: Vector,
-    planes: &'a [Vector],
-    shift: u8,
+    planes: Spaced<'a>,
 }
 
 impl Pulled<'_> {
     #[inline(always)]
     pub fn plane(&self, plane: usize) -> Vector {
-        self.planes[plane << self.shift]
+        self.planes.vectors[plane << self.planes.shift]
     }
 }
 
 /// A thread's room for tiles.
-pub struct Scratch([Vec<Vector>; 2]);
+#[derive(Default)]
+pub struct Scratch {
+    wide: wide::Room,
+    narrow: narrow::Room,
+}
 
-impl Default for Scratch {
-    fn default() -> Scratch {
-        Scratch([vec![Vector::ZERO; MOST_PLANES], Vec::new()])
+impl Scratch {
+    /// Says that a pull will soon read the first `planes` of a `cube` that has `stride` of them,
+    /// after those expected so far. They are fetched meanwhile if `cube` starts where that pull's
+    /// source does. This changes no result, but can halve the time of a pull from main memory.
+    #[inline(always)]
+    pub fn expect(&mut self, simd: Simd, cube: &[Vector], stride: usize, planes: usize) {
+        // The wide method fetches ahead within a large cube, and a small map has no time to.
+        let at_once = if simd.is_narrow() { 2 * stride } else { 80 };
+        if cube.len() <= at_once {
+            cube.iter().for_each(|vector| simd.prefetch(vector));
+        } else if simd.is_narrow() {
+            self.narrow.expected.push(cube, if planes == 1 { stride } else { 1 });
+        }
     }
 }
 
 impl Pull<'_> {
     /// Calls `sink` once for each vector of the target that the guard does not rule out.
+    ///
+    /// # Panics
+    /// If the route was made for another path, or the source is too short for it.
     #[inline(always)]
     pub fn run(self, simd: Simd, scratch: &mut Scratch, mut sink: impl FnMut(Pulled)) {
-        let Pull { route, flips, when, source, stride, planes } = self;
-        let (mask, spare) =
-            (Mask::new(when), (route.unused & !(when.fixed >> VECTOR_AXES)) as usize);
-        let mut read = (flips >> VECTOR_AXES) as usize;
-        let mut write = (when.value >> VECTOR_AXES & route.unused) as usize;
-        // The byte axes are complemented in the first pass, and the bit axes just after the turn.
-        let phase_flips = [u64::from(flips >> 3 & 63), u64::from(flips & 7), 0];
-        let (entering, leaving, batched) = (route.entering, route.leaving, route.batched);
-        let tiles = 1usize << (route.carried - batched);
-        let (tile_reads, other_reads) = route.reads.split_at((batched + entering).into());
-        let (tile_writes, other_writes) = route.writes.split_at((leaving + batched).into());
-        let [tile, spare_tile] = &mut scratch.0;
-
-        if entering + leaving == 0 {
-            let index =
-                |phase: usize| simd.index(route.passes[phase].0 ^ phase_flips[phase], false);
-            let (indexes, tile) = ([index(0), index(1), index(2)], &mut tile[..planes]);
-            let mut ahead = read;
-            gray_step(if LEAD < tiles { LEAD / 2 } else { 0 }, other_reads, &mut ahead);
-            for number in 0..tiles {
-                gray_step(number, other_reads, &mut read);
-                gray_step(number, other_writes, &mut write);
-                if number + LEAD < tiles {
-                    gray_step(number + LEAD, other_reads, &mut ahead);
-                    simd.prefetch(&source[ahead * stride]);
-                    simd.prefetch(&source[ahead * stride + planes - 1]);
-                }
-                for (out, &vector) in tile.iter_mut().zip(&source[read * stride..][..planes]) {
-                    let vector = simd.turn(simd.shuffle(vector, indexes[0]));
-                    *out = simd.shuffle(simd.turn(simd.shuffle(vector, indexes[1])), indexes[2]);
-                }
-                deliver(&mask, spare, write, tile, 0, &mut sink);
+        // The path is a constant here, so only one arm is compiled.
+        match &self.route.method {
+            Method::Narrow(route) if simd.is_narrow() => {
+                simd.pull_narrowly(self, route, &mut scratch.narrow, sink);
             }
-            return;
-        }
-
-        // A trade in phase 2 may make room before the entering axis that fills it comes.
-        let room = planes << (batched + (entering + leaving).min(entering.max(leaving) + 3));
-        if spare_tile.len() < room {
-            tile.resize(room.max(MOST_PLANES), Vector::ZERO);
-            spare_tile.resize(room, Vector::ZERO);
-        }
-        for number in 0..tiles {
-            gray_step(number, other_reads, &mut read);
-            gray_step(number, other_writes, &mut write);
-            let (mut from, mut to) = (&mut tile[..], &mut spare_tile[..]);
-
-            let (mut at, mut ahead) = (read, 0);
-            gray_step((number + 1) & (tiles - 1), other_reads, &mut ahead);
-            for i in 0..1usize << tile_reads.len() {
-                gray_step(i, tile_reads, &mut at);
-                for vector in &source[(at ^ ahead) * stride..][..planes] {
-                    simd.prefetch(vector);
-                }
-                let (slots, vectors) = (&mut from[(i ^ i >> 1) * planes..], &source[at * stride..]);
-                for (slot, &vector) in slots[..planes].iter_mut().zip(&vectors[..planes]) {
-                    *slot = vector;
-                }
+            Method::Wide(route) if simd.is_portable() => {
+                wide::pull_portably(&self, route, &mut scratch.wide, &mut sink);
             }
-
-            let (mut len, mut next) = (planes << tile_reads.len(), 0);
-            for (phase, end) in route.phase_ends.into_iter().enumerate() {
-                let mut flips = phase_flips[phase];
-                while next < end {
-                    let pass = Pass(route.passes[usize::from(next)].0 ^ std::mem::take(&mut flips));
-                    next += 1;
-                    len = if next == end && phase < 2 {
-                        shuffle_tile::<true>(simd, pass, &from[..len], to)
-                    } else {
-                        shuffle_tile::<false>(simd, pass, &from[..len], to)
-                    };
-                    std::mem::swap(&mut from, &mut to);
-                }
+            Method::Wide(route) if !simd.is_narrow() => {
+                wide::pull(simd, &self, route, &mut scratch.wide, sink);
             }
-
-            let mut at = write;
-            for i in 0..1usize << tile_writes.len() {
-                gray_step(i, tile_writes, &mut at);
-                let (batch, left) = ((i ^ i >> 1) >> leaving, (i ^ i >> 1) & ((1 << leaving) - 1));
-                deliver(
-                    &mask,
-                    spare,
-                    at,
-                    &from[(batch * planes) << leaving | left..],
-                    leaving,
-                    &mut sink,
-                );
-            }
+            _ => panic!("the route was made for another path"),
         }
     }
-}
 
-/// Moves `at` to the `number`th corner of the cube of `axes`, in the order of the Gray code.
-#[inline(always)]
-fn gray_step(number: usize, axes: &[u8], at: &mut usize) {
-    if number > 0 {
-        *at ^= 1 << axes[number.trailing_zeros() as usize];
-    }
-}
-
-/// Hands one result to every vector that differs from `first` only on the `spare` axes.
-#[inline(always)]
-fn deliver(
-    mask: &Mask,
-    spare: usize,
-    first: usize,
-    planes: &[Vector],
-    shift: u8,
-    sink: &mut impl FnMut(Pulled),
-) {
-    let mut chosen = 0usize;
-    loop {
-        if let Some(legal) = mask.at(first | chosen) {
-            sink(Pulled { vector: first | chosen, legal, planes, shift });
-        }
-        chosen = chosen.wrapping_sub(spare) & spare;
-        if chosen == 0 {
-            return;
-        }
-    }
-}
-
-/// Runs one pass, and returns the tile's new length. An entering axis is the highest bit of a
-/// vector's number in the tile, and a leaving axis becomes the lowest.
-#[inline(always)]
-fn shuffle_tile<const TURN: bool>(
-    simd: Simd,
-    pass: Pass,
-    from: &[Vector],
-    to: &mut [Vector],
-) -> usize {
     #[inline(always)]
-    fn turned<const TURN: bool>(simd: Simd, vector: Vector) -> Vector {
-        if TURN { simd.turn(vector) } else { vector }
+    pub(super) fn source(&self) -> Strided<'_> {
+        Strided { vectors: self.source, stride: self.stride, planes: self.planes }
     }
-    let (first, second) = (simd.index(pass.0, false), simd.index(pass.0, true));
-    let (lows, highs) = from.split_at(from.len() / 2);
-    match (pass.has_entering(), pass.has_leaving()) {
-        (true, true) => {
-            for ((&low, &high), out) in lows.iter().zip(highs).zip(to.as_chunks_mut::<2>().0) {
-                out[0] = turned::<TURN>(simd, simd.shuffle_pair(low, high, first));
-                out[1] = turned::<TURN>(simd, simd.shuffle_pair(low, high, second));
-            }
-            from.len()
+}
+
+/// The first `planes` of a cube that has `stride` of them.
+///
+/// ```text
+/// | plane 0 | plane 1 | ... | plane 0 | plane 1 | ... |
+/// |<---- one stride: ------>|
+/// |      vector 0           |      vector 1           |
+/// ```
+#[derive(Clone, Copy)]
+pub(super) struct Strided<'a> {
+    pub vectors: &'a [Vector],
+    pub stride: usize,
+    pub planes: usize,
+}
+
+impl<'a> Strided<'a> {
+    /// The planes of the vector with this number.
+    #[inline(always)]
+    pub fn at(self, vector: usize) -> &'a [Vector] {
+        &self.vectors[vector * self.stride..][..self.planes]
+    }
+}
+
+/// The planes of one pulled vector: plane `p` is at `p << shift`.
+#[derive(Clone, Copy)]
+pub(super) struct Spaced<'a> {
+    pub vectors: &'a [Vector],
+    pub shift: u8,
+}
+
+/// The way from a pulled vector to the sink.
+pub(super) struct Outlet<F> {
+    mask: Mask,
+    /// Of the route's unused bits: those that the guard leaves free, and the values of the others.
+    spare: usize,
+    given: usize,
+    sink: F,
+}
+
+impl<F: FnMut(Pulled)> Outlet<F> {
+    #[inline(always)]
+    pub fn new(pull: &Pull, sink: F) -> Self {
+        Outlet {
+            mask: Mask::new(pull.when),
+            spare: (pull.route.unused & !(pull.when.fixed >> VECTOR_AXES)) as usize,
+            given: (pull.route.unused & pull.when.value >> VECTOR_AXES) as usize,
+            sink,
         }
-        (true, false) => {
-            for ((&low, &high), out) in lows.iter().zip(highs).zip(to) {
-                *out = turned::<TURN>(simd, simd.shuffle_pair(low, high, first));
-            }
-            lows.len()
+    }
+
+    /// Hands one result to every wanted vector that differs from `first` only in unused bits.
+    #[inline(always)]
+    pub fn deliver(&mut self, first: usize, planes: Spaced) {
+        for unused in self.unused() {
+            self.offer(first | unused, planes);
         }
-        (false, true) => {
-            for (&vector, out) in from.iter().zip(to.as_chunks_mut::<2>().0) {
-                out[0] = turned::<TURN>(simd, simd.shuffle(vector, first));
-                out[1] = turned::<TURN>(simd, simd.shuffle(vector, second));
+    }
+
+    /// The same for each of some vectors, whose `planes` lie one after another.
+    #[inline(always)]
+    pub fn deliver_all(&mut self, numbers: &[u32], vectors: &[Vector], planes: usize) {
+        for unused in self.unused() {
+            for (&number, vectors) in numbers.iter().zip(vectors.chunks_exact(planes)) {
+                self.offer(number as usize | unused, Spaced { vectors, shift: 0 });
             }
-            2 * from.len()
         }
-        (false, false) => {
-            for (&vector, out) in from.iter().zip(to) {
-                *out = turned::<TURN>(simd, simd.shuffle(vector, first));
-            }
-            from.len()
+    }
+
+    /// Every value of the unused bits that the guard allows.
+    #[inline(always)]
+    fn unused(&self) -> impl Iterator<Item = usize> + use<F> {
+        let Outlet { spare, given, .. } = *self;
+        let next =
+            move |&chosen: &usize| Some(chosen.wrapping_sub(spare) & spare).filter(|&it| it != 0);
+        std::iter::successors(Some(0), next).map(move |chosen| chosen | given)
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, vector: usize, planes: Spaced) {
+        if let Some(legal) = self.mask.at(vector) {
+            (self.sink)(Pulled { vector, legal, planes });
         }
     }
 }

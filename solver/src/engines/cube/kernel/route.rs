@@ -1,310 +1,59 @@
-//! Compiling a step's axes into a few passes of byte shuffles.
-//!
-//! A byte shuffle can put the six upper axes of a vector in any order. A shuffle of two vectors
-//! can also trade one of them for an outer axis: one *enters* the vector, and one *leaves*. The
-//! three bit axes are reached by a turn of each word, which swaps them with the next three. So any
-//! map takes three phases, with one pass for each trade and at least one in each phase:
-//!
-//! ```text
-//! 1. shuffle, parking three axes that are not to end as bits; turn
-//! 2. shuffle, gathering the three axes that are to end as bits; turn
-//! 3. shuffle the other six into place
-//! ```
-//!
-//! An axis is known here by the target axis that it is to become.
+//! A step's map of axes, compiled for one path.
 
-use kalmar_bitboards::internal::{CONSTANT, MAX_AXES};
-
-use super::VECTOR_AXES;
-
-const INNER: u8 = VECTOR_AXES as u8;
-const MOST_OUTER: usize = (MAX_AXES - VECTOR_AXES) as usize;
-/// Nine trades, and two phases without one.
-const MOST_PASSES: usize = 11;
-/// A tile of fewer axes takes more in, so that each pass has a loop worth entering.
-const TILE_AXES: u8 = 4;
-/// A place in the vector along which nothing varies.
-const VACANT: u8 = CONSTANT;
-/// The bit of a shuffle's index that picks the second of two vectors.
-const SECOND: u8 = 64;
-
-/// One shuffle of a whole tile, as the columns of [`Simd::index`](super::Simd::index).
-///
-/// ```text
-///  63                    16 15        8 7          0
-/// | column 0 ... column 5  | leaving   | constant   |
-/// ```
-///
-/// Column `b` has the bit of the place that the axis in place `b` comes from, or [`SECOND`] if it
-/// enters. `leaving` has the bit of the place whose axis now tells two results apart.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Pass(pub u64);
-
-impl Pass {
-    #[inline(always)]
-    pub fn has_entering(self) -> bool {
-        self.0 & u64::from_be_bytes([SECOND; 8]) != 0
-    }
-
-    #[inline(always)]
-    pub fn has_leaving(self) -> bool {
-        self.0 & 0xff00 != 0
-    }
-}
+use super::{Simd, VECTOR_AXES, narrow, set_of, wide};
 
 /// How to pull a cube through one map of axes, whatever the step's guard and flips.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Route {
-    /// The number of passes up to the end of each phase.
-    pub phase_ends: [u8; 3],
-    pub entering: u8,
-    pub leaving: u8,
-    /// How many axes are outer in both cubes, and how many of those a tile spans.
-    pub carried: u8,
-    pub batched: u8,
-    /// The target's outer axes that nothing copies.
-    pub unused: u32,
-    pub passes: [Pass; MOST_PASSES],
-    /// The source's outer axes: those batched, those entering (the first last), the other carried.
-    pub reads: [u8; MOST_OUTER],
-    /// The target's outer axes: those leaving (the first last), then the carried.
-    pub writes: [u8; MOST_OUTER],
+    /// The bits of a target vector's number that the source does not depend on.
+    pub(super) unused: u32,
+    pub(super) method: Method,
 }
+
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub(super) enum Method {
+    Wide(wide::Route),
+    Narrow(narrow::Route),
+}
+
+// A solve keeps millions.
+const _: () = assert!(size_of::<Route>() <= 144);
 
 impl Route {
-    /// The route on which source axis `a` becomes axis `targets[a]` of a cube of `axes`.
+    /// The route on which source axis `a` becomes axis `targets[a]` of a cube of `axes`. It can
+    /// be run only on the path that it was made for.
     #[inline(always)]
-    pub fn new(targets: &[u8; 32], axes: u32) -> Route {
-        let mut router = Router::new(targets, axes);
-
-        router.trade_if_due(3);
-        router.park();
-        router.turn(0, [0, 1, 2].map(|bit| targets[bit]));
-
-        let parked = router.parked;
-        let mut traded = false;
-        router.reserved = (!router.named & 7).count_ones();
-        while router.entering & 7 != 0 || router.vacancies() < router.reserved {
-            if std::mem::replace(&mut traded, true) {
-                router.end_pass();
-            }
-            router.trade(router.entering & 7 != 0);
+    pub fn new(simd: Simd, targets: &[u8; 32], axes: u32) -> Route {
+        if simd.is_narrow() {
+            return simd.narrow_route(targets, axes);
         }
-        if !traded {
-            router.trade_if_due(2);
-        }
-        router.gather_bits();
-        router.turn(1, parked);
-        router.reserved = 0;
-
-        while router.trades_left() > 0 {
-            router.trade(router.entering != 0);
-            if router.trades_left() > 0 {
-                router.end_pass();
-            }
-        }
-        router.finish()
-    }
-}
-
-/// A route under construction.
-struct Router {
-    route: Route,
-    passes: usize,
-    /// The axis in each of the six places that a shuffle reaches, and its column in this pass.
-    axes: [u8; 6],
-    columns: [u8; 6],
-    leaving_column: u8,
-    parked: [u8; 3],
-    /// The target axes that the source has at all, and those that have yet to enter.
-    named: u32,
-    entering: u32,
-    /// The source's outer axis for each inner axis that enters.
-    enters_from: [u8; INNER as usize],
-    /// How many have yet to leave.
-    leaving: u8,
-    /// The vacant places that phase 2 must end with: one for each bit axis that nothing feeds.
-    reserved: u32,
-}
-
-impl Router {
-    #[inline(always)]
-    fn new(targets: &[u8; 32], axes: u32) -> Router {
-        let (inner, outer) = targets.split_at(INNER.into());
-        let bit = |axis: u8| 1u32.unbounded_shl(axis.into());
-        let set = |axes: &[u8]| axes.iter().fold(0, |set, &axis| set | bit(axis));
-        let (inner_set, outer_set, low) = (set(inner), set(outer), bit(INNER) - 1);
-        let count = |set: u32| set.count_ones() as u8;
-        let (entering, leaving) = (count(outer_set & low), count(inner_set & !low));
-        let (carried, trades) = (count(outer_set & !low), entering.max(leaving));
-        let batched = if trades == 0 { 0 } else { carried.min(TILE_AXES.saturating_sub(trades)) };
-        let mut route = Route {
-            phase_ends: [0; 3],
-            entering,
-            leaving,
-            carried,
-            batched,
-            unused: (((1 << axes) - 1) & !inner_set & !outer_set) >> INNER,
-            passes: Default::default(),
-            reads: [0; MOST_OUTER],
-            writes: [0; MOST_OUTER],
-        };
-        let (mut enters_from, mut seen) = ([0; INNER as usize], 0);
-        let used = (0..).zip(outer).filter(|&(_, &target)| target != CONSTANT);
-        for (from, &target) in used.take((entering + carried).into()) {
-            if target < INNER {
-                enters_from[usize::from(target)] = from;
-            } else {
-                route.reads[usize::from(if seen < batched { seen } else { entering + seen })] =
-                    from;
-                route.writes[usize::from(leaving + seen)] = target - INNER;
-                seen += 1;
-            }
-        }
-        let mut router = Router {
-            route,
-            passes: 0,
-            axes: std::array::from_fn(|place| inner[3 + place]),
-            columns: [0; 6],
-            leaving_column: 0,
-            parked: [VACANT; 3],
-            named: inner_set | outer_set,
-            entering: outer_set & low,
-            enters_from,
-            leaving,
-            reserved: 0,
-        };
-        router.begin_pass();
-        router
-    }
-
-    /// The set of places whose axis passes a test.
-    #[inline(always)]
-    fn places(&self, test: impl Fn(u8) -> bool) -> u32 {
-        (0..6).fold(0, |places, place| places | u32::from(test(self.axes[place])) << place)
+        Route { unused: unused(targets, axes), method: Method::Wide(wide::Route::new(targets)) }
     }
 
     #[inline(always)]
-    fn vacancies(&self) -> u32 {
-        self.places(|axis| axis == VACANT).count_ones()
-    }
-
-    #[inline(always)]
-    fn trades_left(&self) -> u32 {
-        self.entering.count_ones() + u32::from(self.leaving)
-    }
-
-    /// Trades in this pass unless that would cost more than waiting. An axis that enters a vacant
-    /// place halves the tile, so that is best done early, and one that leaves alone doubles it.
-    #[inline(always)]
-    fn trade_if_due(&mut self, phases_left: u8) {
-        let entering = self.entering.count_ones() as u8;
-        let can_leave = self.places(|axis| (INNER..VACANT).contains(&axis)) != 0;
-        let can_halve = entering > self.leaving && self.vacancies() > self.reserved;
-        if can_halve || can_leave && (entering > 0 || self.leaving >= phases_left) {
-            self.trade(entering > 0);
+    pub(super) fn narrow<R: narrow::Register>(targets: &[u8; 32], axes: u32) -> Route {
+        Route {
+            unused: unused(targets, axes),
+            method: Method::Narrow(narrow::Route::new::<R>(targets)),
         }
     }
 
-    /// Lets the lowest axis that is to enter do so, or an axis leave, or both.
+    /// Starts to bring the route into the cache.
     #[inline(always)]
-    fn trade(&mut self, enter: bool) {
-        let leavers = self.places(|axis| (INNER..VACANT).contains(&axis));
-        let vacant = self.places(|axis| axis == VACANT);
-        let halves = enter
-            && self.vacancies() > self.reserved
-            && self.entering.count_ones() > self.leaving.into();
-        let place = if halves || leavers == 0 { vacant } else { leavers }.trailing_zeros() as usize;
-        if self.axes[place] != VACANT {
-            self.leaving -= 1;
-            self.route.writes[usize::from(self.leaving)] = self.axes[place] - INNER;
-            self.leaving_column = self.columns[place];
+    pub fn prefetch(&self, simd: Simd) {
+        let start = std::ptr::from_ref(self).cast::<u8>();
+        simd.prefetch_address(start);
+        if simd.is_narrow() {
+            simd.prefetch_address(start.wrapping_add(64));
         }
-        (self.axes[place], self.columns[place]) = (VACANT, 0);
-        if enter {
-            let axis = self.entering.trailing_zeros() as usize;
-            self.entering &= self.entering - 1;
-            let slot = usize::from(self.route.batched) + self.entering.count_ones() as usize;
-            self.route.reads[slot] = self.enters_from[axis];
-            (self.axes[place], self.columns[place]) = (axis as u8, SECOND);
-        }
-    }
-
-    /// Puts first the axes that stay as bytes, so that phase 2 has room for all the final bits.
-    #[inline(always)]
-    fn park(&mut self) {
-        let (staying, bits) =
-            (self.places(|axis| (3..INNER).contains(&axis)), self.places(|axis| axis < 3));
-        let mut queue = staying | (63 & !staying & !bits) << 8 | bits << 16;
-        self.reorder(|_| take_lowest(&mut queue) % 8);
-    }
-
-    /// Puts axes 0, 1 and 2 first, with a vacant place for any that the source lacks.
-    #[inline(always)]
-    fn gather_bits(&mut self) {
-        let own: [u32; 3] = std::array::from_fn(|bit| self.places(|axis| usize::from(axis) == bit));
-        let (vacant, mut left) = (self.places(|axis| axis == VACANT), 63);
-        self.reorder(|place| {
-            let wanted =
-                own.get(place).map_or(left, |&own| if own == 0 { vacant & left } else { own });
-            left ^= 1 << wanted.trailing_zeros();
-            wanted.trailing_zeros() as usize
-        });
-    }
-
-    #[inline(always)]
-    fn reorder(&mut self, mut from: impl FnMut(usize) -> usize) {
-        let (axes, columns) = (self.axes, self.columns);
-        for place in 0..6 {
-            let from = from(place);
-            (self.axes[place], self.columns[place]) = (axes[from], columns[from]);
-        }
-    }
-
-    /// Ends a phase with a turn, which brings out `bits` and parks the first three places.
-    #[inline(always)]
-    fn turn(&mut self, phase: usize, bits: [u8; 3]) {
-        // A turn complements the axes that become bits, so they are complemented beforehand.
-        let complement = self.columns[0] ^ self.columns[1] ^ self.columns[2];
-        self.parked.copy_from_slice(&self.axes[..3]);
-        self.axes[..3].copy_from_slice(&bits);
-        self.end_pass();
-        self.route.passes[self.passes - 1].0 |= u64::from(complement);
-        self.route.phase_ends[phase] = self.passes as u8;
-    }
-
-    #[inline(always)]
-    fn begin_pass(&mut self) {
-        self.columns = std::array::from_fn(|place| u8::from(self.axes[place] != VACANT) << place);
-        self.leaving_column = 0;
-    }
-
-    #[inline(always)]
-    fn end_pass(&mut self) {
-        let [a, b, c, d, e, f] = self.columns;
-        let columns = [a, b, c, d, e, f, self.leaving_column, 0];
-        self.route.passes[self.passes] = Pass(u64::from_be_bytes(columns));
-        self.passes += 1;
-        self.begin_pass();
-    }
-
-    #[inline(always)]
-    fn finish(mut self) -> Route {
-        let mut sorted = [0; 7];
-        for (axis, column) in self.axes.into_iter().zip(self.columns) {
-            sorted[usize::from(axis - 3).min(6)] = column;
-        }
-        self.columns.copy_from_slice(&sorted[..6]);
-        self.end_pass();
-        self.route.phase_ends[2] = self.passes as u8;
-        self.route
+        // Beyond this are only the highest axes, and before it passes that few wide routes have.
+        simd.prefetch_address(start.wrapping_add(100));
     }
 }
 
 #[inline(always)]
-fn take_lowest(set: &mut u32) -> usize {
-    let lowest = set.trailing_zeros();
-    *set &= *set - 1;
-    lowest as usize
+fn unused(targets: &[u8; 32], axes: u32) -> u32 {
+    (((1 << axes) - 1) & !set_of(targets)) >> VECTOR_AXES
 }

@@ -1,14 +1,12 @@
-//! AVX2, whose byte shuffle reaches only 16 bytes: every quarter is shuffled, and the results are
-//! blended by the index's high bits.
+//! AVX2, whose byte shuffles work within each half of a register.
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{Pod, Zeroable, cast};
 
-use super::{Path, Simd, Vector};
-use crate::bits::TRANSPOSITION;
-
-type Halves = [__m256i; 2];
+use super::{Path, Simd};
+use crate::engines::cube::kernel::narrow::{self, Quarter, Register, Room};
+use crate::engines::cube::kernel::{Pull, Pulled, Route};
 
 pub fn is_detected() -> bool {
     is_x86_feature_detected!("avx2")
@@ -23,64 +21,131 @@ pub fn run<R>(work: impl FnOnce(Simd) -> R) -> R {
     work(Simd(Path::Avx2))
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn index(columns: u64, second: bool) -> Vector {
-    super::portable::index(columns, second)
+/// # Safety
+/// The CPU must pass [`is_detected`].
+#[inline(always)]
+pub unsafe fn route(targets: &[u8; 32], axes: u32) -> Route {
+    Ymm::apart(
+        #[inline(always)]
+        || Route::narrow::<Ymm>(targets, axes),
+    )
+}
+
+/// # Safety
+/// The CPU must pass [`is_detected`].
+#[inline(always)]
+pub unsafe fn pull(step: Pull, route: &narrow::Route, room: &mut Room, sink: impl FnMut(Pulled)) {
+    narrow::pull::<Ymm>(step, route, room, sink);
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn look_up(source: Vector, index: __m256i) -> __m256i {
-    let quarters: [__m128i; 4] = cast(source);
-    let from =
-        |quarter: usize| _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(quarters[quarter]), index);
-    let (odd, upper) = (_mm256_slli_epi16::<3>(index), _mm256_slli_epi16::<2>(index));
-    let lower_half = _mm256_blendv_epi8(from(0), from(1), odd);
-    _mm256_blendv_epi8(lower_half, _mm256_blendv_epi8(from(2), from(3), odd), upper)
+pub fn prefetch(address: *const u8) {
+    _mm_prefetch::<_MM_HINT_T0>(address.cast());
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn shuffle(source: Vector, index: Vector) -> Vector {
-    let [first, second]: Halves = cast(index);
-    cast([look_up(source, first), look_up(source, second)])
-}
+/// Private, and used only by [`route`] and [`pull`]: so wherever it is, the CPU has AVX2.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct Ymm(__m256i);
 
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn shuffle_pair(low: Vector, high: Vector, index: Vector) -> Vector {
-    let half = |index| {
-        _mm256_blendv_epi8(look_up(low, index), look_up(high, index), _mm256_slli_epi16::<1>(index))
+macro_rules! avx2 {
+    ($instructions:expr) => {
+        // SAFETY: they need only AVX2, which the CPU has wherever there is a `Ymm`.
+        unsafe { $instructions }
     };
-    let [first, second]: Halves = cast(index);
-    cast([half(first), half(second)])
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn turn(source: Vector) -> Vector {
-    let reversing: [u8; 32] = std::array::from_fn(|i| (i as u8 % 16) ^ 7);
-    let half = |words| {
-        let mut words = _mm256_shuffle_epi8(words, cast(reversing));
-        for (distance, mask) in TRANSPOSITION {
-            let (distance, mask) =
-                (_mm256_set1_epi64x(distance.into()), _mm256_set1_epi64x(mask as i64));
-            let differ =
-                _mm256_and_si256(_mm256_xor_si256(words, _mm256_srlv_epi64(words, distance)), mask);
-            words = _mm256_xor_si256(
-                _mm256_xor_si256(words, differ),
-                _mm256_sllv_epi64(differ, distance),
-            );
+impl Register for Ymm {
+    // A function that has the features would be inlined whatever its attributes say.
+    #[inline(never)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        // SAFETY: the CPU has the features wherever there is a `Ymm`.
+        unsafe {
+            run(
+                #[inline(always)]
+                |_| work(),
+            )
         }
-        words
-    };
-    let [first, second]: Halves = cast(source);
-    cast([half(first), half(second)])
+    }
+
+    #[inline(always)]
+    fn from_quarters(low: Quarter, high: Quarter) -> Ymm {
+        Ymm(avx2!(_mm256_set_m128i(cast(high), cast(low))))
+    }
+
+    #[inline(always)]
+    fn splat(word: u64) -> Ymm {
+        Ymm(avx2!(_mm256_set1_epi64x(word as i64)))
+    }
+
+    #[inline(always)]
+    fn and(self, other: Ymm) -> Ymm {
+        Ymm(avx2!(_mm256_and_si256(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn xor(self, other: Ymm) -> Ymm {
+        Ymm(avx2!(_mm256_xor_si256(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn shift_up<const BITS: i32>(self) -> Ymm {
+        Ymm(avx2!(_mm256_slli_epi64::<BITS>(self.0)))
+    }
+
+    #[inline(always)]
+    fn shift_down<const BITS: i32>(self) -> Ymm {
+        Ymm(avx2!(_mm256_srli_epi64::<BITS>(self.0)))
+    }
+
+    #[inline(always)]
+    fn look_up(self, index: Ymm) -> Ymm {
+        Ymm(avx2!(_mm256_shuffle_epi8(self.0, index.0)))
+    }
+
+    /// Every quarter is shuffled, and the results are blended by the index's high bits.
+    #[inline(always)]
+    fn look_up_across<const N: usize>(table: [Ymm; N], index: Ymm) -> Ymm {
+        let is_second = index.shift_up::<2>();
+        let lower = table[0].look_up_in_both(index);
+        if N == 1 {
+            return lower;
+        }
+        let lower = is_second.select(table[1 % N].look_up_in_both(index), lower);
+        if N == 2 {
+            return lower;
+        }
+        let third = table[2 % N].look_up_in_both(index);
+        let upper = is_second.select(table[3 % N].look_up_in_both(index), third);
+        index.shift_up::<1>().select(upper, lower)
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Ymm) -> [Ymm; 2] {
+        let low = avx2!(_mm256_unpacklo_epi8(self.0, other.0));
+        let high = avx2!(_mm256_unpackhi_epi8(self.0, other.0));
+        [Ymm(low), Ymm(high)]
+    }
+
+    #[inline(always)]
+    fn prefetch(address: *const u8) {
+        avx2!(prefetch(address));
+    }
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn prefetch<T>(wanted: &T) {
-    _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(wanted).cast());
+impl Ymm {
+    /// `set` in the bytes whose highest bit is set here, and `clear` in the others.
+    #[inline(always)]
+    fn select(self, set: Ymm, clear: Ymm) -> Ymm {
+        Ymm(avx2!(_mm256_blendv_epi8(clear.0, set.0, self.0)))
+    }
+
+    /// A look-up by the lowest five bits of each index.
+    #[inline(always)]
+    fn look_up_in_both(self, index: Ymm) -> Ymm {
+        let crossed = Ymm(avx2!(_mm256_permute2x128_si256::<1>(self.0, self.0)));
+        let is_high = Ymm::from_quarters([0; 2], [u64::MAX; 2]);
+        index.shift_up::<3>().xor(is_high).select(crossed.look_up(index), self.look_up(index))
+    }
 }

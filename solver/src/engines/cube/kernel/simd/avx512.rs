@@ -47,7 +47,7 @@ pub fn shuffle_pair(low: Vector, high: Vector, index: Vector) -> Vector {
 
 #[inline]
 #[target_feature(enable = "avx512bw,gfni")]
-pub fn turn(source: Vector) -> Vector {
+pub fn transpose(source: Vector) -> Vector {
     let each_bit = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
     cast(_mm512_gf2p8affine_epi64_epi8::<0>(each_bit, cast(source)))
 }

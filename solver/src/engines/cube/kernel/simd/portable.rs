@@ -48,9 +48,9 @@ pub fn shuffle_pair(low: Vector, high: Vector, index: Vector) -> Vector {
 }
 
 #[inline]
-pub fn turn(source: Vector) -> Vector {
+pub fn transpose(source: Vector) -> Vector {
     Vector(source.0.map(|word| transposed(word.swap_bytes())))
 }
 
 #[inline(always)]
-pub fn prefetch<T>(_: &T) {}
+pub fn prefetch(_: *const u8) {}
