@@ -15,14 +15,17 @@
 mod bits;
 mod bots;
 mod catalogue;
+mod chart;
 mod check;
 mod count;
+mod deadline;
 pub mod documents;
 mod engines;
 mod error;
 mod export;
 mod graph;
 mod judge;
+mod komi;
 mod markup;
 mod memory;
 mod odds;
@@ -33,6 +36,8 @@ mod players;
 #[cfg(feature = "cli")]
 pub mod program;
 mod progress;
+pub mod puzzles;
+pub mod report;
 mod sample;
 mod search;
 pub mod stats;

@@ -39,12 +39,36 @@ impl Sample {
 
     /// The same at `z` standard errors: the distance to the farther end of the interval.
     pub fn share_margin_at(self, z: f64) -> f64 {
-        let opposite = Sample {
-            count: self.count,
-            sum: self.count - self.sum,
-            squares: self.count - 2.0 * self.sum + self.squares,
-        };
-        self.reach_down(z).max(opposite.reach_down(z))
+        self.reach_down(z).max(self.opposite().reach_down(z))
+    }
+
+    /// The ends of the 95% interval of the mean of values from 0 to 1.
+    pub fn interval(self) -> [f64; 2] {
+        [self.mean() - self.reach_down(Z95), self.mean() + self.opposite().reach_down(Z95)]
+    }
+
+    /// The half-width of the 95% interval of the mean of at least five counts, by Student's t. It
+    /// also allows for the three cases in so many that a sample can well miss, each one away.
+    pub fn count_margin(self) -> f64 {
+        let freedom = self.count - 1.0;
+        let t = Z95 + 2.372 / freedom + 2.823 / freedom.powi(2) + 3.0 / freedom.powi(3);
+        let variance = (self.squares - self.sum * self.mean()).max(0.0) / freedom;
+        t * (variance / self.count).sqrt() + 3.0 / self.count
+    }
+
+    /// What is left when a part of the sample is taken out.
+    pub fn without(self, part: Sample) -> Sample {
+        Sample {
+            count: self.count - part.count,
+            sum: self.sum - part.sum,
+            squares: self.squares - part.squares,
+        }
+    }
+
+    /// The sample of 1 less each value.
+    fn opposite(self) -> Sample {
+        let squares = self.count - 2.0 * self.sum + self.squares;
+        Sample { count: self.count, sum: self.count - self.sum, squares }
     }
 
     /// How far below the mean the true one may lie. This is Wilson's score interval with the

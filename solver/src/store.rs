@@ -187,7 +187,7 @@ impl Store {
 }
 
 /// Whether two games differ at most in where they start.
-fn plays_alike(a: &Rules, b: &Rules) -> bool {
+pub(crate) fn plays_alike(a: &Rules, b: &Rules) -> bool {
     let whole = |rules: &Rules| rules.without(&["start", "endgame"]).ok();
     match (Compiled::of(a), Compiled::of(b)) {
         (Some(a), Some(b)) => a.plays_like(b),

@@ -16,9 +16,11 @@ use kalmar_bitboards::{Outcome, Position, Rules, Side};
 use serde::Serialize;
 
 use crate::players::Tables;
+use crate::store::plays_alike;
 use crate::{Bot, Bytes, Error, Player, Progress, Result, Table, available_memory};
 pub(crate) use exact::Flow;
 pub(crate) use network::Limits;
+pub(crate) use sampled::Room;
 pub(crate) use workload::Workload;
 
 /// What takes seconds: the limits of exact odds when no method is named, and the moves that
@@ -27,7 +29,7 @@ const QUICK_EXACT: Limits = Limits { moves: 20_000_000, steps: 3_000_000_000 };
 const QUICK_SAMPLE: f64 = 1e9;
 
 /// How a figure was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     /// From every case, with no error but rounding.
@@ -212,10 +214,16 @@ impl<'a> Match<'a> {
                 "{player} has no exact odds; use the method sampled"
             )));
         }
+        if self.position.is_contradictory() {
+            let cause = format!("'{}' cannot arise in play: both sides have won", self.position);
+            return Err(Error::Input(cause));
+        }
         if self.games == Some(0) {
             return Err(Error::Input("a sample needs at least one game".to_owned()));
         }
-        if let Some(other) = self.tables.whole.map(Table::rules).filter(|&it| it != self.rules) {
+        let whole = self.tables.whole.map(Table::rules).filter(|&it| it != self.rules);
+        let mut endgames = self.tables.endgames.iter().map(Table::rules);
+        if let Some(other) = whole.or_else(|| endgames.find(|it| !plays_alike(it, self.rules))) {
             return Err(Error::Input(format!("the table is of {other}, not of {}", self.rules)));
         }
         self.players.iter().try_for_each(|player| player.in_range().map(drop))

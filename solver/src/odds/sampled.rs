@@ -4,12 +4,12 @@
 //! depend on how the games are shared among threads.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use super::{Match, Method, Odds, Results, Workload};
+use crate::deadline::Deadline;
 use crate::players::{Aids, Chooser, Line, Random};
 use crate::progress::Silent;
 use crate::sample::Sample;
@@ -18,7 +18,7 @@ use crate::{Bytes, Error, Player, Result};
 /// Plays so many games of a match, or the first of them that its time allows.
 pub(super) fn odds(the: &Match, games: u64, workload: Workload) -> Result<Odds> {
     let first_seed: u64 = Random::seed_from_u64(the.seed).random();
-    let deadline = the.time.and_then(|time| Instant::now().checked_add(time));
+    let deadline = Deadline::after(the.time);
     let room = Room::new(the, workload)?;
     let silent = Silent(the.progress);
     let next = AtomicU64::new(0);
@@ -31,7 +31,7 @@ pub(super) fn odds(the: &Match, games: u64, workload: Workload) -> Result<Odds> 
         };
         let mut choosers = the.players.map(|player| Chooser::new(player, aids(player)));
         let mut results = Results::default();
-        while next.load(Relaxed) == 0 || deadline.is_none_or(|end| Instant::now() < end) {
+        while next.load(Relaxed) == 0 || !deadline.has_passed() {
             let game = next.fetch_add(1, Relaxed);
             if game >= games {
                 break;

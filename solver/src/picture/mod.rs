@@ -9,7 +9,7 @@ mod pieces;
 use kalmar_bitboards::board::{Board, Shade, Shape, Spot};
 use kalmar_bitboards::{Outcome, Position};
 
-use crate::markup::escape;
+use crate::markup::{escape, wrap};
 use layout::{Bounds, Layout, Point};
 
 const FRAME: &str = "#d6b884";
@@ -128,15 +128,7 @@ fn captions(position: &Position, board: &Board, letters: f64) -> Vec<String> {
         Some(Outcome::Draw) => "drawn".to_owned(),
     }];
     for (name, value) in &board.notes {
-        let mut line = format!("{name}:");
-        for word in value.split_whitespace() {
-            if (line.chars().count() + word.chars().count()) as f64 >= letters {
-                lines.push(std::mem::replace(&mut line, word.to_owned()));
-            } else {
-                line = format!("{line} {word}");
-            }
-        }
-        lines.push(line);
+        lines.extend(wrap(&format!("{name}: {value}"), letters as usize));
     }
     lines
 }

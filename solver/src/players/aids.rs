@@ -1,11 +1,11 @@
 //! What a player may use besides the rules: tables, memory and time.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
 
 use kalmar_bitboards::Score;
 use kalmar_bitboards::internal::Walk;
 
+use crate::deadline::Deadline;
 use crate::{Bytes, Progress, Result, Table, Value, Verdict};
 
 /// The means of one player.
@@ -15,7 +15,7 @@ pub(crate) struct Aids<'a> {
     /// For what it remembers while it thinks.
     pub memory: Bytes,
     /// When a tree search must answer, and a flag that makes it answer at once.
-    pub deadline: Option<Instant>,
+    pub deadline: Deadline,
     pub stop: Option<&'a AtomicBool>,
     pub progress: &'a dyn Progress,
 }
@@ -25,15 +25,14 @@ impl Aids<'_> {
     pub const NONE: Aids<'static> = Aids {
         tables: Tables::NONE,
         memory: Bytes(u64::MAX),
-        deadline: None,
+        deadline: Deadline::NONE,
         stop: None,
         progress: &(),
     };
 
     /// Whether the time to think is over.
     pub fn is_up(&self) -> bool {
-        self.stop.is_some_and(|stop| stop.load(Relaxed))
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.stop.is_some_and(|stop| stop.load(Relaxed)) || self.deadline.has_passed()
     }
 }
 
@@ -65,11 +64,11 @@ impl<'a> Tables<'a> {
 
     /// The verdict of the walk's position in one of the tables.
     pub fn look_up(self, table: &Table, walk: &dyn Walk) -> Result<Option<Verdict>> {
-        let is_whole = self.whole.is_some_and(|whole| std::ptr::eq(whole, table));
-        // An endgame table may use symmetries that the game's own start does not have.
-        let class_key =
-            |key| if is_whole { Some(key) } else { table.rules().batch().class_key(key) };
-        walk.class_key().and_then(class_key).map_or(Ok(None), |key| table.get(key))
+        if self.whole.is_some_and(|whole| std::ptr::eq(whole, table)) {
+            return walk.class_key().map_or(Ok(None), |key| table.get(key));
+        }
+        // An endgame table has keys of its own.
+        table.look_up(&walk.position())
     }
 
     /// The score of the walk's position, if a table holds it.

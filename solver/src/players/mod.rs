@@ -1,6 +1,7 @@
 //! Players, from random to perfect.
 
 mod aids;
+mod arena;
 mod chooser;
 mod engine;
 mod horizon;
@@ -16,7 +17,9 @@ use kalmar_bitboards::{Move, Position};
 
 use crate::{Bytes, Error, Progress, Result, Table, Verdict};
 pub(crate) use aids::{Aids, Tables};
+pub(crate) use arena::{Arena, Played, Seat, Series, Trial};
 pub(crate) use chooser::Chooser;
+pub(crate) use engine::Playouts;
 pub(crate) use line::Line;
 pub use thinker::Thinker;
 
@@ -160,7 +163,7 @@ impl Policy {
 /// The error for a player who needs a position that the table does not hold.
 fn not_in_table(position: &Position) -> Error {
     Error::Input(format!(
-        "'{position}' cannot arise in play, so the table does not hold it; \
+        "'{position}' cannot arise in play from the table's own positions; \
          give it as the option start= instead"
     ))
 }

@@ -1,12 +1,13 @@
 //! A player with tables and a clock.
 
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use kalmar_bitboards::{Move, Position};
 use rand::SeedableRng;
 
 use super::{Aids, Chooser, Random};
+use crate::deadline::Deadline;
 use crate::{Bytes, Player, Progress, Result, Table};
 
 /// A [`Player`] with what it may use to choose a move: tables, memory and time.
@@ -40,7 +41,8 @@ impl<'a> Thinker<'a> {
         self
     }
 
-    /// Gives it endgame tables of the same rules, which `engine:N` also looks ahead to.
+    /// Gives it the game's [endgame tables](crate::Store::endgames), which `engine:N` also looks
+    /// ahead to.
     pub fn endgames(mut self, tables: &'a [Table]) -> Self {
         self.aids.tables.endgames = tables;
         self
@@ -75,8 +77,10 @@ impl<'a> Thinker<'a> {
     /// # Errors
     /// If the player needs a table that holds the position and has none, or is cancelled.
     pub fn choose(&self, position: &Position, seed: u64) -> Result<Option<Move>> {
-        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = Deadline::after(self.time);
         self.player.check(self.aids.tables)?;
+        // Unlike the look-ups that follow, this refuses a table of other rules.
+        self.aids.tables.whole.map(|table| table.probe(position)).transpose()?;
         let mut walk = position.walk();
         let Ok(moves) = walk.expand() else { return Ok(None) };
         let mut chooser = Chooser::new(self.player, Aids { deadline, ..self.aids });

@@ -1,6 +1,7 @@
 //! The arguments that several commands take. Add one with `#[command(flatten)]`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::catalogue::split_file;
 use crate::{Column, Move, Position, Rules, Table};
@@ -94,4 +95,11 @@ impl With {
             None => Ok(self.with.clone()),
         }
     }
+}
+
+/// Reads the value of a `--time`.
+pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0);
+    let seconds = seconds.ok_or("it must be a number of seconds, such as 10 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }

@@ -1,15 +1,17 @@
-//! The table that `play` and `ugi` play from, which is not worth a long wait.
+//! The table that `play`, `ugi` and `report` use, which is not worth a long wait.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::deadline::Deadline;
 use crate::program::args::{Named, Subject};
 use crate::program::progress::Bar;
-use crate::program::{Context, Result, output};
-use crate::{Engine, Needs, Progress, Table};
+use crate::program::{Context, Result};
+use crate::{Bytes, Engine, Needs, Plan, Progress, Rules, Table};
 
 /// A table that looked quick to make is given up after this long, which is less than an engine has
 /// for `readyok`.
 const PATIENCE: Duration = Duration::from_secs(20);
+const QUICK: Duration = Duration::from_secs(3);
 
 /// How much the players depend on a table.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +23,17 @@ pub enum Want {
 
 /// A table with depths, if one is named or needed, or is wanted and is stored or quick to make.
 pub fn table(subject: &Subject, want: Want, context: &Context) -> Result<Option<Table>> {
+    within(QUICK, PATIENCE, subject, want, context)
+}
+
+/// [`table`], where a solve is begun if it looks as `quick` as that, and given up after `patience`.
+pub fn within(
+    quick: Duration,
+    patience: Duration,
+    subject: &Subject,
+    want: Want,
+    context: &Context,
+) -> Result<Option<Table>> {
     let rules = &match subject.named(context)? {
         Named::Game(_) if want == Want::None => return Ok(None),
         Named::Game(rules) if want == Want::IfQuick => rules,
@@ -30,43 +43,34 @@ pub fn table(subject: &Subject, want: Want, context: &Context) -> Result<Option<
     if stored.is_some() || context.no_solve {
         return Ok(stored);
     }
-    let progress = Impatient { bar: Bar::new(), deadline: Instant::now() + PATIENCE };
-    let solver = context.solver(rules, &progress.bar).progress(&progress);
-    if !solver.plan().is_ok_and(|plan| is_quick(&plan) && plan.memory <= context.memory()) {
+    let bar = Bar::new();
+    let deadline = Deadline::after(patience);
+    let solver = context.solver(rules, &bar);
+    let plan = deadline.part(0.3).attempt(&bar, |progress| solver.progress(progress).plan());
+    let is_quick = |plan: Plan| {
+        let entries_a_second = if plan.engine == Engine::Cube { 1e8 } else { 1e6 };
+        plan.entries < entries_a_second * quick.as_secs_f64() && plan.memory <= context.memory()
+    };
+    if !plan.is_ok_and(|plan| plan.is_some_and(is_quick)) {
         return Ok(None);
     }
-    progress.note(&format!("there is no table of {rules} yet; solving it first"));
-    let solved = context.store()?.table(solver, Needs::DEPTHS);
-    drop(progress);
-    let give_up = |error: &_| output::note(format_args!("playing without a table ({error})"));
-    Ok(solved.inspect_err(give_up).ok())
+    bar.note(&format!("there is no table of {rules} yet; solving it first"));
+    let store = context.store()?;
+    // A plan may guess far too low.
+    let solve = |progress: &dyn Progress| store.table(solver.progress(progress), Needs::DEPTHS);
+    let cause = match deadline.attempt(&bar, solve) {
+        Ok(Some(table)) => return Ok(Some(table)),
+        Ok(None) => format!("it takes too long; `kalmar solve {rules}` finishes it"),
+        Err(error) => error.to_string(),
+    };
+    bar.note(&format!("playing without a table ({cause})"));
+    Ok(None)
 }
 
-/// Whether a solve takes a few seconds.
-fn is_quick(plan: &crate::Plan) -> bool {
-    plan.entries < if plan.engine == Engine::Cube { 3e8 } else { 3e6 }
-}
-
-/// A progress bar that cancels its work at a deadline, since a plan may guess far too low.
-struct Impatient {
-    bar: Bar,
-    deadline: Instant,
-}
-
-impl Progress for Impatient {
-    fn begin(&self, phase: &str, total: Option<u64>) {
-        self.bar.begin(phase, total);
-    }
-
-    fn advance(&self, units: u64) {
-        self.bar.advance(units);
-    }
-
-    fn note(&self, message: &str) {
-        self.bar.note(message);
-    }
-
-    fn cancelled(&self) -> bool {
-        Instant::now() > self.deadline
-    }
+/// The stored endgame tables of a game, whose caches share a quarter of the memory budget.
+pub fn endgames(rules: &Rules, context: &Context) -> Vec<Table> {
+    let stored = context.store().ok().and_then(|store| store.endgames(rules).ok());
+    let tables = stored.unwrap_or_default();
+    let share = Bytes(context.memory().0 / 4 / tables.len().max(1) as u64);
+    tables.into_iter().map(|table| table.with_cache(share)).collect()
 }

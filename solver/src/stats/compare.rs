@@ -1,11 +1,14 @@
 //! The members of a family side by side: which options make the fairest game.
 
+use std::time::Duration;
+
 use kalmar_bitboards::internal::{quote, suggestion};
-use kalmar_bitboards::{Family, Rules};
+use kalmar_bitboards::{Definition, Family, Rules};
 use serde::Serialize;
 
 use super::skill::Referee;
-use super::{SkillPoint, needs_full_table};
+use super::{Balance, SkillPoint, full_census};
+use crate::deadline::Deadline;
 use crate::{Bytes, Error, Progress, Result, Table, Verdict};
 
 const MOST_COMBINATIONS: usize = 10_000;
@@ -13,7 +16,7 @@ const MOST_COMBINATIONS: usize = 10_000;
 /// Some options of a family, each with the values to try.
 #[derive(Clone, Debug)]
 pub struct Combinations {
-    family: &'static Family,
+    definition: Definition,
     options: Vec<(String, Vec<String>)>,
 }
 
@@ -23,9 +26,17 @@ impl Combinations {
     ///
     /// # Errors
     /// If there is no word, an option is unknown, or a value is empty. A value that is merely
-    /// wrong spoils only the combinations that have it.
+    /// wrong fails only the combinations that have it.
     pub fn new(family: &'static Family, words: &[impl AsRef<str>]) -> Result<Combinations> {
-        let usual = family.member([""; 0])?;
+        Combinations::of(&family.into(), words)
+    }
+
+    /// [`Combinations::new`] for any game, also one from a rules file.
+    ///
+    /// # Errors
+    /// As [`Combinations::new`].
+    pub fn of(definition: &Definition, words: &[impl AsRef<str>]) -> Result<Combinations> {
+        let usual = definition.member([""; 0])?;
         let mut options: Vec<(String, Vec<String>)> = Vec::new();
         for word in words {
             let (name, values) = read(&usual, word.as_ref())?;
@@ -44,9 +55,11 @@ impl Combinations {
         match (options.len(), count) {
             (0, _) => Err(Error::Input(format!(
                 "nothing to compare: name options of {} with their values, as in misere=no,yes",
-                family.id
+                definition.label()
             ))),
-            (_, ..=MOST_COMBINATIONS) => Ok(Combinations { family, options }),
+            (_, ..=MOST_COMBINATIONS) => {
+                Ok(Combinations { definition: definition.clone(), options })
+            }
             _ => Err(Error::Input(format!("there are over {MOST_COMBINATIONS} combinations"))),
         }
     }
@@ -65,7 +78,7 @@ impl Combinations {
         }
         all.into_iter().map(|values| {
             let options = self.names().zip(&values).map(|(name, value)| format!("{name}={value}"));
-            let rules = self.family.member(options).map_err(Error::from);
+            let rules = self.definition.member(options).map_err(Error::from);
             (values, rules)
         })
     }
@@ -80,7 +93,8 @@ fn read(usual: &Rules, word: &str) -> Result<(String, Vec<String>)> {
     if setting.is_none() && name != "start" {
         let known: Vec<&str> =
             usual.options().iter().map(|it| &it.name[..]).chain(["start"]).collect();
-        let (game, nearest) = (usual.id(), suggestion(&name, known.iter().copied()));
+        let game = usual.id();
+        let nearest = suggestion(&name, known.iter().copied());
         return Err(wrong(&format!(
             "is no option of {game}{nearest}; it has {}",
             known.join(", ")
@@ -121,16 +135,30 @@ impl Fairness {
     /// # Errors
     /// If the table lacks depths or a census, or is damaged.
     pub fn of(table: &Table, memory: Bytes, progress: &dyn Progress) -> Result<Fairness> {
+        Fairness::within(table, memory, None, progress)
+    }
+
+    /// [`Fairness::of`] in about so much `time`, with wider margins if need be.
+    ///
+    /// # Errors
+    /// As [`Fairness::of`].
+    pub fn within(
+        table: &Table,
+        memory: Bytes,
+        time: impl Into<Option<Duration>>,
+        progress: &dyn Progress,
+    ) -> Result<Fairness> {
         let summary = table.summary();
-        let counts =
-            summary.positions.filter(|_| summary.has_depths).ok_or_else(needs_full_table)?;
-        let skills = Referee::new(table, memory, progress)?.curve(&Self::SKILLS)?;
-        let distances = skills.iter().map(|point| (point.odds.advantage - 0.5).abs());
+        full_census(table)?;
+        let counts = summary.positions.unwrap_or_default();
+        let referee = Referee { table, skills: &Self::SKILLS, handicaps: &[], memory, progress };
+        let skills = referee.curve(Deadline::after(time))?.points;
+        let odds = Vec::from_iter(skills.iter().map(|point| point.odds));
         Ok(Fairness {
             verdict: summary.verdict,
             positions: counts.total,
             drawn_share: counts.draw as f64 / counts.total as f64,
-            bias: distances.sum::<f64>() / skills.len() as f64,
+            bias: Balance::of(&odds).bias,
             skills,
         })
     }

@@ -40,13 +40,13 @@ impl Stats {
     }
 
     fn summary_csv(&self) -> String {
-        let (summary, zugzwangs, longest) =
-            (&self.summary, &self.zugzwangs, self.longest_win.as_ref());
+        let Stats { summary, zugzwangs, .. } = self;
+        let longest = self.longest_win.as_ref();
         let options: Vec<_> =
             summary.options.iter().map(|(name, it)| format!("{name}={it}")).collect();
         let counts = summary.positions.unwrap_or_default();
         let rows = [
-            row!["game", summary.game],
+            row!["game", as_text(&summary.game)],
             row!["options", options.join(" ")],
             row!["value", summary.verdict.value],
             row!["depth", or_empty(summary.verdict.depth)],
@@ -90,7 +90,7 @@ impl Stats {
 
     fn handicap_csv(&self) -> String {
         let rows = self.handicaps.iter().map(|it| {
-            let (break_even, handicap) = (or_empty(it.break_even), or_empty(it.handicap));
+            let [break_even, handicap] = [it.break_even, it.handicap].map(or_empty);
             row![it.against, or_empty(it.favoured), break_even, handicap, it.method, it.margin]
         });
         csv("against,favoured,break_even,handicap,method,margin", rows)
@@ -98,7 +98,7 @@ impl Stats {
 
     fn sharpness_csv(&self) -> String {
         let rows = self.sharpness.iter().map(|it| {
-            let (keeping, only_move) = (fixed(it.keeping), fixed(it.only_move));
+            let [keeping, only_move] = [it.keeping, it.only_move].map(fixed);
             row![it.depth, it.examined, keeping, only_move, it.method, fixed(it.margin)]
         });
         csv("depth,examined,keeping,only_move,method,margin", rows)
@@ -122,6 +122,11 @@ fn csv(header: &str, mut rows: impl Iterator<Item = Vec<String>>) -> String {
     rows.try_for_each(|row| writer.write_record(row)).expect("the rows are of one length");
     let bytes = writer.into_inner().expect("writing to memory cannot fail");
     String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// A name from a rules file, marked as text if a spreadsheet would take it for a formula.
+fn as_text(name: &str) -> String {
+    if name.starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.to_owned() }
 }
 
 fn fixed(figure: f64) -> String {

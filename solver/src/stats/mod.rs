@@ -11,30 +11,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod balance;
 mod census;
-mod chart;
 mod compare;
 mod files;
-mod komi;
+mod handicap;
 mod plots;
 mod sharpness;
 mod skill;
 mod survey;
 mod zugzwang;
 
+use std::time::Duration;
+
 use serde::Serialize;
 
+pub use crate::komi::ScoreMargin;
+pub use balance::Balance;
 pub use census::{Breakdown, LongestWin};
 pub use compare::{Combinations, Fairness};
 pub use files::File;
-pub use komi::ScoreMargin;
+pub use handicap::Handicap;
 pub use sharpness::Sharpness;
-pub use skill::{Handicap, SkillPoint};
+pub use skill::SkillPoint;
 pub use zugzwang::{Zugzwang, Zugzwangs};
 
-use crate::{Bytes, Error, Progress, RankedMove, Result, Summary, Table, Value};
-use skill::Referee;
+use crate::deadline::Deadline;
+use crate::{Bytes, Census, Error, Progress, RankedMove, Result, Summary, Table, Value};
+use skill::{Curve, Referee};
 use survey::Survey;
+
+/// The skills against which the handicap is found.
+const HANDICAPS: [f64; 4] = [0.2, 0.5, 0.8, 1.0];
 
 /// The report on a game's first-player advantage. Every figure that may be sampled says whether it
 /// is, and none depends on the number of threads.
@@ -74,34 +82,60 @@ impl Stats {
     /// # Errors
     /// If the table lacks depths or a census, or is damaged.
     pub fn of(table: &Table, memory: Bytes, progress: &dyn Progress) -> Result<Stats> {
-        let (rules, summary) = (table.rules(), table.summary().clone());
-        let Some(census) = table.census().filter(|_| summary.has_depths) else {
-            return Err(needs_full_table());
-        };
+        Stats::within(table, memory, None, progress)
+    }
+
+    /// [`Stats::of`] in about so much `time`, with wider margins if need be. The longest win and the
+    /// score margin are left out, with a note, if they would take too much of it.
+    ///
+    /// # Errors
+    /// As [`Stats::of`].
+    pub fn within(
+        table: &Table,
+        memory: Bytes,
+        time: impl Into<Option<Duration>>,
+        progress: &dyn Progress,
+    ) -> Result<Stats> {
+        let end = Deadline::after(time);
+        let rules = table.rules();
+        let summary = table.summary().clone();
+        let census = full_census(table)?;
         let openings = table.moves(&rules.start())?;
-        let (skill_curve, handicaps) = {
-            let referee = Referee::new(table, memory, progress)?;
-            let tenths: Vec<f64> = (0..=10).map(|tenths| f64::from(tenths) / 10.0).collect();
-            let curve = referee.curve(&tenths)?;
-            let handicaps = referee.handicaps(&curve)?;
-            (curve, handicaps)
-        };
-        let score_margin = ScoreMargin::of(table, memory, progress)?;
-        let survey = Survey::of(table, memory, progress)?;
+        let longest = |progress: &dyn Progress| LongestWin::find(table, census, progress);
+        let longest_win = if_in_time("the longest win", end.part(0.2), progress, longest)?;
+        let margin = |progress: &dyn Progress| ScoreMargin::of(table, memory, progress);
+        let score_margin = if_in_time("the score margin", end.part(0.4), progress, margin)?;
+        let tenths: Vec<f64> = (0..=10).map(|tenths| f64::from(tenths) / 10.0).collect();
+        let referee = Referee { table, skills: &tenths, handicaps: &HANDICAPS, memory, progress };
+        let Curve { points, handicaps } = referee.curve(end.part(0.8))?;
+        let survey = Survey::of(table, memory, end, progress)?;
         Ok(Stats {
             pie: pie(&openings),
             openings,
             score_margin,
             census: Breakdown::of(census),
-            longest_win: LongestWin::find(table, census, progress)?,
-            skill_curve,
+            longest_win,
+            skill_curve: points,
             handicaps,
             sharpness: sharpness::by_depth(&survey),
             zugzwangs: Zugzwangs::of(&survey, rules, summary.positions.map_or(0, |it| it.total)),
-            title: rules.to_string().replacen(rules.id(), rules.definition().name(), 1),
+            title: crate::markup::title(rules),
             summary,
         })
     }
+}
+
+/// A figure, unless the deadline comes first.
+fn if_in_time<T>(
+    name: &str,
+    deadline: Deadline,
+    progress: &dyn Progress,
+    work: impl FnOnce(&dyn Progress) -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    Ok(deadline.attempt(progress, work)?.unwrap_or_else(|| {
+        progress.note(&format!("{name} is left out for lack of time"));
+        None
+    }))
 }
 
 /// Whoever may change sides takes a winning opening and leaves a losing one.
@@ -110,6 +144,13 @@ fn pie(openings: &[RankedMove]) -> Value {
     if draws { Value::Draw } else { Value::Loss }
 }
 
-fn needs_full_table() -> Error {
-    Error::Input("statistics need a table solved without --values-only or --no-census".to_owned())
+/// The census of a table that has all that statistics need.
+fn full_census(table: &Table) -> Result<&Census> {
+    let summary = table.summary();
+    let needed = match table.census() {
+        _ if !summary.has_start => "the start of the game, which this endgame table lacks",
+        Some(census) if summary.has_depths => return Ok(census),
+        _ => "a table solved without --values-only or --no-census",
+    };
+    Err(Error::Input(format!("statistics need {needed}")))
 }

@@ -1,7 +1,8 @@
-//! The report's plots.
+//! The plots of the statistics.
 
 use super::Stats;
-use super::chart::{Axis, BLUE, Chart, GREY, INK, Mark, ORANGE, Point, Series};
+use crate::chart::{Axis, BLUE, Chart, GREY, INK, Mark, ORANGE, Point, Series};
+use crate::markup::thousands;
 use crate::{Counts, Method, Odds};
 
 /// Every plot, with the name of its file.
@@ -16,123 +17,121 @@ pub(super) fn all(stats: &Stats) -> [(&'static str, Chart); 5] {
 }
 
 fn skill(stats: &Stats) -> Chart {
+    let score = by_skill(stats, "x's score", INK, |it| (it.advantage, it.margin));
     let series = vec![
         by_skill(stats, "drawn or unfinished", GREY, |it| (it.draw + it.unfinished, 0.0)),
         by_skill(stats, "o wins", ORANGE, |it| (it.o, 0.0)),
         by_skill(stats, "x wins", BLUE, |it| (it.x, 0.0)),
-        by_skill(stats, "x's score, a draw counting half", INK, |it| (it.advantage, it.margin)),
+        Series { mark: Mark::Dashes, ..score },
     ];
-    skill_chart(stats, "Who wins as both players improve", percent("Share of games"), series)
+    let y = Axis::percent("Share of games", 1.0);
+    skill_chart(stats, "Who wins as both players improve", y, series)
 }
 
 fn length(stats: &Stats) -> Chart {
-    let series = by_skill(stats, "", BLUE, |it| (it.mean_plies, 0.0));
+    let series = by_skill(stats, "Mean length", BLUE, |it| (it.mean_plies, 0.0));
     let longest = series.points.iter().map(|point| point.y).fold(1.0, f64::max);
-    let y =
-        Axis { label: "Mean length (plies, at most 200)", range: 0.0..longest * 1.1, tick: whole };
+    let y = Axis::whole("Mean plies (at most 200)", 0.0..longest * 1.1);
     skill_chart(stats, "How long a game lasts", y, vec![series])
 }
 
+/// A line of the `figure`, which comes with its margin.
 fn by_skill(
     stats: &Stats,
-    name: &'static str,
-    colour: plotters::style::RGBColor,
+    name: &str,
+    colour: &'static str,
     figure: fn(Odds) -> (f64, f64),
 ) -> Series {
     let figures = stats.skill_curve.iter().map(|point| (point.skill, figure(point.odds)));
     let points = figures.map(|(skill, (y, margin))| Point::within(skill, y, margin)).collect();
-    Series { name, colour, mark: Mark::Line, points }
+    Series { name: name.to_owned(), colour, mark: Mark::Line, points }
 }
 
-fn skill_chart(stats: &Stats, title: &str, y: Axis, series: Vec<Series>) -> Chart {
-    let how = match stats.skill_curve.first().and_then(|point| point.odds.games) {
-        Some(games) => format!("sampled, {games} games a point"),
+fn skill_chart(stats: &Stats, title: &'static str, y: Axis, series: Vec<Series>) -> Chart {
+    let how = match stats.skill_curve.iter().filter_map(|point| point.odds.games).min() {
+        Some(games) => format!("sampled, at least {} games a point", thousands(games)),
         None => "exact".to_owned(),
     };
-    let label = "Skill of both players (0 is random, 1 is perfect)";
-    let x = Axis { label, range: -0.02..1.02, tick: |skill| format!("{:.1}", skill.abs()) };
-    chart(stats, title, &how, (x, y), series)
+    let x = Axis {
+        text: Box::new(|skill| format!("{skill:.1}")),
+        ..Axis::percent("Skill of both (0 is random, 1 is perfect)", 1.0)
+    };
+    Chart { title, subtitle: subtitle(stats, &how), x, y, series }
 }
 
 fn pieces(stats: &Stats) -> Chart {
     let groups = &stats.census.by_pieces;
-    let bars = |name, colour, span: fn(&Counts) -> (u64, u64)| {
+    let bars = |name: &str, colour, below: fn(&Counts) -> u64, own: fn(&Counts) -> u64| {
         let points = groups.iter().map(|(&pieces, counts)| {
-            let ((low, high), total) = (span(counts), counts.total as f64);
-            Point { x: pieces.into(), y: 0.0, span: (low as f64 / total, high as f64 / total) }
+            let [low, y] = [below, own].map(|count| count(counts) as f64 / counts.total as f64);
+            Point { x: pieces.into(), y, low, high: low + y }
         });
-        Series { name, colour, mark: Mark::Bars, points: points.collect() }
+        Series { name: name.to_owned(), colour, mark: Mark::Bars(1.0), points: points.collect() }
     };
-    let series = vec![
-        bars("won for the side to move", BLUE, |it| (0, it.win)),
-        bars("drawn", GREY, |it| (it.win, it.win + it.draw)),
-        bars("lost", ORANGE, |it| (it.win + it.draw, it.total)),
-    ];
-    let axes = (over("Pieces on the board", groups.keys().copied()), percent("Share of positions"));
-    chart(stats, "Won, drawn and lost positions", "exact", axes, series)
+    Chart {
+        title: "Won, drawn and lost positions",
+        subtitle: subtitle(stats, "exact"),
+        x: over("Pieces on the board", groups.keys().copied()),
+        y: Axis::percent("Share of positions", 1.0),
+        series: vec![
+            bars("won for the side to move", BLUE, |_| 0, |it| it.win),
+            bars("drawn", GREY, |it| it.win, |it| it.draw),
+            bars("lost", ORANGE, |it| it.win + it.draw, |it| it.loss),
+        ],
+    }
 }
 
 fn depths(stats: &Stats) -> Chart {
     let groups = &stats.census.by_depth;
-    let dots = |name, colour, count: fn(&Counts) -> u64| {
+    let dots = |name: &str, colour, count: fn(&Counts) -> u64| {
         let present = groups.iter().filter(|(_, counts)| count(counts) > 0);
         let points = present.map(|(&depth, it)| Point::within(depth.into(), log(count(it)), 0.0));
-        Series { name, colour, mark: Mark::Dots, points: points.collect() }
+        Series { name: name.to_owned(), colour, mark: Mark::Dots, points: points.collect() }
     };
-    let series = vec![
-        dots("won for the side to move", BLUE, |it| it.win),
-        dots("lost", ORANGE, |it| it.loss),
-    ];
     let most = groups.values().map(|it| it.win.max(it.loss)).max().unwrap_or(1);
-    let y =
-        Axis { label: "Positions (log scale)", range: -0.2..log(most).ceil() + 0.2, tick: power };
-    let x = over("Depth (plies to the end with perfect play)", groups.keys().copied());
-    chart(stats, "How far the decided positions are from the end", "exact", (x, y), series)
+    let y = Axis::whole("Positions (log scale)", -0.2..log(most).ceil() + 0.2);
+    Chart {
+        title: "How far positions are from the end",
+        subtitle: subtitle(stats, "exact"),
+        x: over("Depth (plies to the end with perfect play)", groups.keys().copied()),
+        y: Axis { text: Box::new(power), ..y },
+        series: vec![
+            dots("won for the side to move", BLUE, |it| it.win),
+            dots("lost", ORANGE, |it| it.loss),
+        ],
+    }
 }
 
 fn sharpness(stats: &Stats) -> Chart {
     let rows = || stats.sharpness.iter();
     let points = rows().map(|it| Point::within(it.depth.into(), it.keeping, it.margin)).collect();
-    let series = Series { name: "", colour: BLUE, mark: Mark::Line, points };
     let is_sampled = rows().any(|row| row.method == Method::Sampled);
-    let how = if is_sampled { "sampled, with 95% intervals" } else { "exact" };
-    let x = over("Depth of the win (plies)", rows().map(|row| row.depth));
-    let y = percent("Share of moves that keep the win");
-    chart(stats, "How easily a win is thrown away", how, (x, y), vec![series])
+    Chart {
+        title: "How easily a win is thrown away",
+        subtitle: subtitle(stats, if is_sampled { "sampled, with 95% intervals" } else { "exact" }),
+        x: over("Depth of the win (plies)", rows().map(|row| row.depth)),
+        y: Axis::percent("Moves that keep the win", 1.0),
+        series: vec![Series { name: "Share".to_owned(), colour: BLUE, mark: Mark::Line, points }],
+    }
 }
 
-fn chart(
-    stats: &Stats,
-    title: &str,
-    how: &str,
-    (x, y): (Axis, Axis),
-    series: Vec<Series>,
-) -> Chart {
-    Chart { title: title.to_owned(), subtitle: format!("{} ({how})", stats.title), x, y, series }
-}
-
-fn percent(label: &'static str) -> Axis {
-    Axis { label, range: -0.02..1.02, tick: |share| format!("{:.0}%", 100.0 * share.abs()) }
+fn subtitle(stats: &Stats, how: &str) -> String {
+    format!("{} ({how})", stats.title)
 }
 
 /// An axis with room for these whole numbers.
-fn over(label: &'static str, numbers: impl Iterator<Item = u32> + Clone) -> Axis {
+fn over(label: &str, numbers: impl Iterator<Item = u32> + Clone) -> Axis {
     let [least, most] = [numbers.clone().min(), numbers.max()].map(|it| f64::from(it.unwrap_or(0)));
-    Axis { label, range: least - 0.7..most + 0.7, tick: whole }
+    Axis::whole(label, least - 0.7..most + 0.7)
 }
 
 fn log(count: u64) -> f64 {
     (count as f64).log10()
 }
 
-fn whole(tick: f64) -> String {
-    if (tick - tick.round()).abs() < 1e-6 { format!("{:.0}", tick.abs()) } else { String::new() }
-}
-
-/// `1`, `10`, `100`, `1k`, `10k` and so on, at the whole ticks of a logarithmic axis.
-fn power(tick: f64) -> String {
-    whole(tick).parse().map_or(String::new(), |exponent: usize| {
-        let prefix = ["", "k", "M", "G", "T", "P", "E"][exponent / 3];
-        format!("1{}{prefix}", "0".repeat(exponent % 3))
-    })
+/// The count with this logarithm, roughly: `1`, `240`, `10k`, `3M`.
+fn power(logarithm: f64) -> String {
+    let group = (logarithm / 3.0) as usize;
+    let prefix = ["", "k", "M", "G", "T", "P", "E"][group.min(6)];
+    format!("{:.0}{prefix}", 10f64.powf(logarithm - 3.0 * group as f64))
 }

@@ -1,17 +1,22 @@
 //! A look at the moves of every position of a small table, or of a sample of a large one.
 
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use kalmar_bitboards::internal::{Expansion, Key};
 use rayon::prelude::*;
 
+use crate::deadline::Deadline;
 use crate::odds::Workload;
 use crate::table::Classes;
 use crate::{Bytes, Match, Method, Progress, Result, Table, Value, Verdict};
 
 /// About how many moves are looked up.
 const MOVES: f64 = 8e6;
-const SAMPLE_SIZES: (f64, f64) = (20_000.0, 300_000.0);
+const LEAST_SAMPLE: f64 = 20_000.0;
+const LARGEST_SAMPLE: f64 = 300_000.0;
+/// With a deadline, the sample is drawn in parts, of which this is the first.
+const FIRST_PART: usize = 32;
 /// What a class takes while it is surveyed.
 const CLASS_BYTES: f64 = 128.0;
 
@@ -38,8 +43,60 @@ pub(super) struct Seen {
 }
 
 impl Survey {
-    pub fn of(table: &Table, memory: Bytes, progress: &dyn Progress) -> Result<Survey> {
-        let (method, classes) = choose(table, memory, progress)?;
+    pub fn of(
+        table: &Table,
+        memory: Bytes,
+        deadline: Deadline,
+        progress: &dyn Progress,
+    ) -> Result<Survey> {
+        let rules = table.rules();
+        let affordable = MOVES / Workload::of(&rules.start()).moves.max(4.0);
+        let affordable = affordable.min(memory.0 as f64 / CLASS_BYTES);
+        let positions = table.summary().positions.map_or(0, |counts| counts.total);
+        let classes = positions as f64 / f64::from(rules.batch().symmetries());
+        if classes <= affordable.max(LEAST_SAMPLE) {
+            let exact = |progress: &dyn Progress| {
+                Survey::weigh(table, Method::Exact, &all_classes(table, progress)?, progress)
+            };
+            if let Some(survey) = deadline.part(0.7).attempt(progress, exact)? {
+                return Ok(survey);
+            }
+        }
+        let count = affordable.clamp(LEAST_SAMPLE, LARGEST_SAMPLE) as usize / 1000 * 1000;
+        Survey::sampled(table, count, deadline, progress)
+    }
+
+    /// A survey of so many positions, or of as many as there is time for.
+    fn sampled(
+        table: &Table,
+        count: usize,
+        deadline: Deadline,
+        progress: &dyn Progress,
+    ) -> Result<Survey> {
+        let began = Instant::now();
+        let mut survey = Survey { method: Method::Sampled, seen: Vec::new(), weight: 0 };
+        let mut part = if deadline.left().is_some() { FIRST_PART } else { count };
+        let mut seed = Match::SEED;
+        while part >= FIRST_PART {
+            progress.begin("sampling positions", None);
+            let more = Survey::weigh(table, Method::Sampled, &table.sample(part, seed)?, progress)?;
+            survey.seen.extend(more.seen);
+            survey.weight += more.weight;
+            let done = survey.weight as usize;
+            let time_left =
+                deadline.left().map_or(0.0, |left| left.div_duration_f64(began.elapsed()));
+            part = ((done as f64 * time_left.min(3.0)) as usize).min(count - done);
+            seed += 1;
+        }
+        Ok(survey)
+    }
+
+    fn weigh(
+        table: &Table,
+        method: Method,
+        classes: &Classes,
+        progress: &dyn Progress,
+    ) -> Result<Survey> {
         let mut weights = Vec::new();
         match method {
             Method::Exact => table.rules().batch().weights(&classes.keys, &mut weights),
@@ -60,16 +117,7 @@ impl Survey {
     }
 }
 
-fn choose(table: &Table, memory: Bytes, progress: &dyn Progress) -> Result<(Method, Classes)> {
-    let rules = table.rules();
-    let affordable = MOVES / Workload::of(&rules.start()).moves.max(4.0);
-    let affordable = affordable.min(memory.0 as f64 / CLASS_BYTES);
-    let positions = table.summary().positions.map_or(0, |counts| counts.total);
-    if positions as f64 / f64::from(rules.batch().symmetries()) > affordable.max(SAMPLE_SIZES.0) {
-        progress.begin("sampling positions", None);
-        let count = affordable.clamp(SAMPLE_SIZES.0, SAMPLE_SIZES.1) as usize / 1000 * 1000;
-        return Ok((Method::Sampled, table.sample(count, Match::SEED)?));
-    }
+fn all_classes(table: &Table, progress: &dyn Progress) -> Result<Classes> {
     let mut all = Classes::default();
     let copy = |classes: &Classes| Ok((classes.keys.clone(), classes.verdicts.clone()));
     table.scan(0..=u32::MAX, ("reading positions", progress), copy, |(keys, verdicts)| {
@@ -77,29 +125,40 @@ fn choose(table: &Table, memory: Bytes, progress: &dyn Progress) -> Result<(Meth
         all.verdicts.extend(verdicts);
         Ok(ControlFlow::Continue(()))
     })?;
-    Ok((Method::Exact, all))
+    Ok(all)
 }
 
 fn look(table: &Table, keys: &[Key], verdicts: &[Verdict], weights: &[u32]) -> Result<Vec<Seen>> {
     let lacks_a_child = || table.damaged("it lacks a position that can arise");
-    let (mut expansion, mut seen) = (Expansion::default(), Vec::new());
+    let mut expansion = Expansion::default();
+    let mut seen = Vec::new();
     table.rules().batch().expand(keys, &mut expansion).ok_or_else(lacks_a_child)?;
     for (i, node) in expansion.nodes.iter().enumerate().filter(|(_, it)| it.outcome.is_none()) {
-        let (key, verdict, weight, mut winning) = (keys[i], verdicts[i], weights[i], 0);
+        let key = keys[i];
+        let verdict = verdicts[i];
+        let mut winning = 0;
         for child in node.children().filter(|_| verdict.value == Value::Win) {
             let after = table.get(expansion.children[child])?.ok_or_else(lacks_a_child)?;
             let worth = after.before_move(expansion.child_sides[child] == node.side);
             winning += u32::from(worth.value == Value::Win);
         }
-        let (legal, pass) = (node.children().len() as u32, pass(table, key)?);
-        seen.push(Seen { key, verdict, weight, legal, winning, pass });
+        let legal = node.children().len() as u32;
+        seen.push(Seen {
+            key,
+            verdict,
+            weight: weights[i],
+            legal,
+            winning,
+            pass: pass(table, key)?,
+        });
     }
     Ok(seen)
 }
 
 /// Every game's notation ends with the side to move, so a pass is a change of the last letter.
 fn pass(table: &Table, key: Key) -> Result<Option<Value>> {
-    let (rules, mut text) = (table.rules(), String::new());
+    let rules = table.rules();
+    let mut text = String::new();
     rules.batch().write(&[key], "", &mut text);
     text.pop();
     text.push((!rules.batch().side(key)).letter());

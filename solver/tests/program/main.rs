@@ -3,6 +3,7 @@
 mod support;
 
 mod batch;
+mod designers;
 mod engines;
 mod export;
 mod formats;

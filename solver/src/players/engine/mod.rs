@@ -2,7 +2,7 @@
 //!
 //! It knows a game only through [`Walk`]. The [`tree`] backs up proven wins, losses and draws as
 //! minimax would (Winands's MCTS-Solver), and shares results among like moves (Gelly and Silver's
-//! RAVE). The [`playout`]s take wins, parry threats and favour moves that have done well before.
+//! RAVE). The [`playout`]s take wins, and favour moves that have done well before.
 //! Both stop at a position that a table holds.
 
 mod playout;
@@ -15,6 +15,7 @@ use kalmar_bitboards::internal::Walk;
 use super::horizon::Horizon;
 use super::{Aids, Random};
 use crate::Result;
+pub(crate) use playout::Playouts;
 use tree::Tree;
 pub(super) use tree::most_bytes;
 

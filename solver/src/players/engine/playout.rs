@@ -1,7 +1,7 @@
-//! Quick games to the end, which take wins and parry threats.
+//! Quick games to the end, which take wins and favour the moves that have done well.
 //!
-//! Looking for the threats after every move would square a ply's cost. Instead a playout goes on
-//! until a side can win at once, and only then takes the last move back and tries a few others.
+//! They block a threat only where the game's advice says to. Finding blocks by the plain rules
+//! costs more playouts than it is worth, and the favoured moves soon include the blocks.
 
 use kalmar_bitboards::internal::{Candidate, Walk};
 use kalmar_bitboards::{Outcome, Score, Side};
@@ -13,8 +13,6 @@ use crate::players::{Random, Tables};
 
 /// A playout that is still going after so many plies counts as a draw.
 const LONGEST: usize = 200;
-/// How many other moves are tried in place of one that loses at once.
-const PARRIES: u32 = 6;
 /// How many kinds of move a side's statistics tell apart.
 const LABELS: usize = 1 << 12;
 
@@ -55,12 +53,9 @@ impl Mean {
     }
 }
 
-/// 1 for a win of `side`, a half for a draw, and 0 for a loss.
-pub(super) fn points(outcome: Outcome, side: Side) -> f32 {
-    match outcome {
-        Outcome::Won(winner) => f32::from(winner == side),
-        Outcome::Draw => 0.5,
-    }
+/// What a game is worth to a side, if `x` has this `lead`: about 1 for a win, and 0 for a loss.
+pub(super) fn points(lead: f32, side: Side) -> f32 {
+    0.5 + [lead, -lead][side]
 }
 
 /// The end that a score for `side` foretells.
@@ -70,10 +65,9 @@ pub(super) fn outcome(score: Score, side: Side) -> Outcome {
 
 /// Plays playouts, and learns from them which moves to favour (Finnsson and Björnsson's MAST).
 #[derive(Default)]
-pub(super) struct Playouts {
-    /// The moves of the position at hand, and the untried ones of the position before.
+pub(crate) struct Playouts {
+    /// The moves of the position at hand.
     pub(super) open: Vec<Candidate>,
-    untried: Vec<Candidate>,
     /// The moves of the last playout.
     pub(super) played: Vec<Label>,
     /// How many positions have been visited.
@@ -82,6 +76,14 @@ pub(super) struct Playouts {
 }
 
 impl Playouts {
+    /// How one playout from the walk's position ends. It learns nothing, so each is independent.
+    pub fn sample(&mut self, walk: &mut dyn Walk, random: &mut Random) -> Result<Outcome> {
+        if self.history.is_empty() {
+            self.forget();
+        }
+        self.survey(walk).map_or_else(|| self.play(walk, Tables::NONE, random), Ok)
+    }
+
     pub(super) fn forget(&mut self) {
         self.history.clear();
         self.history.resize(Label::COUNT, Mean::EVEN);
@@ -91,10 +93,10 @@ impl Playouts {
         self.history[label.index()].score
     }
 
-    /// Credits the moves of the last playout with its outcome.
-    pub(super) fn learn(&mut self, outcome: Outcome) {
+    /// Credits the moves of the last playout with its result.
+    pub(super) fn learn(&mut self, lead: f32) {
         for label in &self.played {
-            self.history[label.index()].add(points(outcome, label.side()));
+            self.history[label.index()].add(points(lead, label.side()));
         }
     }
 
@@ -108,7 +110,10 @@ impl Playouts {
         self.played.clear();
         let mut end = None;
         while end.is_none() && self.played.len() < LONGEST {
-            end = self.advance(walk, random);
+            let candidate = self.pick(walk.side(), random);
+            self.played.push(Label::of(walk.side(), &candidate));
+            walk.enter(candidate.played as usize);
+            end = self.survey(walk);
             if end.is_none() {
                 end = tables.score(walk)?.map(|score| outcome(score, walk.side()));
             }
@@ -117,42 +122,29 @@ impl Playouts {
         Ok(end.unwrap_or(Outcome::Draw))
     }
 
-    /// Plays one of the `open` moves, and tells the outcome if that settles it.
-    fn advance(&mut self, walk: &mut dyn Walk, random: &mut Random) -> Option<Outcome> {
-        let mover = walk.side();
-        std::mem::swap(&mut self.open, &mut self.untried);
-        let mut parries = PARRIES;
-        loop {
-            let candidate = self.pick(mover, random);
-            walk.enter(candidate.played as usize);
-            let score = self.survey(walk);
-            let end = self.open.is_empty().then(|| outcome(score, walk.side()));
-            if end != Some(Outcome::Won(!mover)) || parries == 0 || self.untried.is_empty() {
-                self.played.push(Label::of(mover, &candidate));
-                return end;
-            }
-            walk.leave();
-            parries -= 1;
-        }
-    }
-
-    fn survey(&mut self, walk: &mut dyn Walk) -> Score {
+    /// Finds the moves that are open, or the outcome if that is plain already.
+    fn survey(&mut self, walk: &mut dyn Walk) -> Option<Outcome> {
         self.visited += 1;
         self.open.clear();
-        walk.survey(ANY_WIN, false, &mut self.open)
+        let score = walk.survey(ANY_WIN, false, &mut self.open);
+        self.open.is_empty().then(|| outcome(score, walk.side()))
     }
 
-    /// Takes the untried move that looks best, with some noise: more where little is known.
-    fn pick(&mut self, mover: Side, random: &mut Random) -> Candidate {
-        let most = self.untried.iter().map(|it| it.promise).max().unwrap_or(0);
+    /// The open move that looks best, with some noise: more where little is known.
+    fn pick(&self, mover: Side, random: &mut Random) -> Candidate {
+        let most = self.open.iter().map(|it| it.promise).max().unwrap_or(0);
         let scale = 1.0 / f32::from(most.max(1));
-        let worths = self.untried.iter().map(|candidate| {
+        let worths = self.open.iter().map(|candidate| {
             let history = self.history[Label::of(mover, candidate).index()];
-            let doubt = 0.3 + 0.5 / history.games.sqrt();
-            history.score + scale * f32::from(candidate.promise) + doubt * random.random::<f32>()
+            let noise = (0.3 + 0.5 / history.games.sqrt()) * random.random::<f32>();
+            history.score + scale * f32::from(candidate.promise) + noise
         });
-        let best =
-            worths.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
-        self.untried.swap_remove(best.map_or(0, |it| it.0))
+        self.open[position_of_max(worths)]
     }
+}
+
+/// Where the first of the greatest values is.
+pub(super) fn position_of_max(values: impl Iterator<Item = f32>) -> usize {
+    let best = values.enumerate().reduce(|best, next| if next.1 > best.1 { next } else { best });
+    best.map_or(0, |(position, _)| position)
 }

@@ -7,7 +7,7 @@ use kalmar_bitboards::internal::{Candidate, Walk};
 use kalmar_bitboards::{Outcome, Score, Side};
 use rand::seq::SliceRandom;
 
-use super::playout::{Label, Mean, Playouts, outcome, points};
+use super::playout::{Label, Mean, Playouts, outcome, points, position_of_max};
 use super::tactics::open_moves;
 use crate::players::{Aids, Random};
 use crate::{Bytes, Result};
@@ -62,6 +62,8 @@ pub(super) struct Tree {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     most_edges: usize,
+    /// The mean length of the games so far.
+    mean_plies: f32,
     /// The node and the edge of each step of the current descent.
     path: Vec<(usize, usize)>,
     playouts: Playouts,
@@ -74,6 +76,7 @@ impl Tree {
     pub fn plant(&mut self, walk: &mut dyn Walk, memory: Bytes, random: &mut Random) {
         self.nodes.clear();
         self.edges.clear();
+        self.mean_plies = 0.0;
         self.most_edges = (memory.0.min(LARGEST) / EDGE_BYTES) as usize;
         self.last_played.clear();
         self.last_played.resize(Label::COUNT, 0);
@@ -114,7 +117,7 @@ impl Tree {
         let merit = |edge: &Edge| match edge.proven {
             Some(Score::DRAW) if seeks_draw => f32::INFINITY,
             Some(_) => 0.0,
-            None => 1.0 + edge.visits as f32 * (1.0 + edge.own.score) + edge.promise,
+            None => 1.0 + 2.0 * edge.visits as f32 + edge.own.score.clamp(0.0, 1.0) + edge.promise,
         };
         let score = |edge: &Edge| edge.proven.unwrap_or(Score::DRAW);
         edges.sort_by(|a, b| score(b).cmp(&score(a)).then(merit(b).total_cmp(&merit(a))));
@@ -195,7 +198,7 @@ impl Tree {
         let exploration = EXPLORATION * log_visits.sqrt();
         let bound = |edge: &Edge| match edge.proven {
             Some(Score::DRAW) => 0.5,
-            Some(_) => -1.0,
+            Some(_) => f32::NEG_INFINITY,
             None => {
                 let shared = edge.shared.games * MOST_SHARED / (edge.shared.games + MOST_SHARED);
                 let total = edge.own.score * edge.own.games + edge.shared.score * shared;
@@ -203,8 +206,7 @@ impl Tree {
                 total / (edge.own.games + shared) + doubt
             }
         };
-        let bounds = node.edges.clone().map(|index| (index, bound(&self.edges[index])));
-        bounds.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |it| it.0)
+        node.edges.start + position_of_max(self.edges[node.edges.clone()].iter().map(bound))
     }
 
     fn back_up(&mut self, outcome: Outcome) {
@@ -212,10 +214,12 @@ impl Tree {
         for label in &self.playouts.played {
             self.last_played[label.index()] = game;
         }
+        let plies = (self.path.len() + self.playouts.played.len()) as f32;
+        let lead = self.lead(outcome, plies, game);
         let mut below: Option<(Score, Side)> = None;
         for &(number, chosen) in self.path.iter().rev() {
             let node = &mut self.nodes[number];
-            let points = points(outcome, node.side);
+            let points = points(lead, node.side);
             node.visits += 1;
             let edge = &mut self.edges[chosen];
             edge.visits += 1;
@@ -234,7 +238,18 @@ impl Tree {
             let node = &self.nodes[number];
             below = is_proven.then(|| Some((self.proof(node)?, node.side))).flatten();
         }
-        self.playouts.learn(outcome);
+        self.playouts.learn(lead);
+    }
+
+    /// By how much a game counts for `x`, beyond a half. A quick result says more of the moves before
+    /// it than one that came after much random play, so it counts for more.
+    fn lead(&mut self, outcome: Outcome, plies: f32, game: u32) -> f32 {
+        self.mean_plies += (plies - self.mean_plies) / game as f32;
+        let haste = 2.0 * self.mean_plies / (self.mean_plies + plies);
+        match outcome {
+            Outcome::Won(winner) => [0.45, -0.45][winner] * haste * haste,
+            Outcome::Draw => 0.0,
+        }
     }
 
     /// A node's score, if a move is proven to win or all are proven.

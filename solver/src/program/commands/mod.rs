@@ -32,6 +32,8 @@ mod odds;
 mod perft;
 mod play;
 pub mod probe;
+mod puzzles;
+mod report;
 pub mod search;
 #[cfg(feature = "web")]
 mod serve;
@@ -56,6 +58,8 @@ commands! {
     Odds => odds,
     Stats => stats,
     Compare => compare,
+    Report => report,
+    Puzzles => puzzles,
     Verify => verify,
     Bench => bench,
     Play => play,

@@ -7,7 +7,7 @@ use crate::program::args::{At, Named, Subject};
 use crate::program::entrant::{Engines, Entrant};
 use crate::program::output::{self, BOLD, Columns, paint, thousands};
 use crate::program::progress::Bar;
-use crate::program::{Context, Failure, Result};
+use crate::program::{Context, Failure, Result, quick_table};
 
 /// A table up to this size is quicker made than deep searches are repeated.
 const CHEAP_TABLE: Bytes = Bytes(512 << 20);
@@ -76,13 +76,16 @@ pub fn run(args: Args, context: &Context) -> Result {
     the_match.check()?;
     let budget = context.memory();
     let table = table(&args, context)?.map(|table| table.with_cache(Bytes(budget.0 / 2)));
-    let cache = Bytes(if table.is_some() { budget.0 / 2 } else { 0 });
+    let has_engine = [x, o].iter().any(|player| matches!(player, Player::Engine(_)));
+    let wants_endgames = has_engine && table.is_none() && !args.no_tables;
+    let endgames = if wants_endgames { quick_table::endgames(&rules, context) } else { Vec::new() };
+    let cache = Bytes(if table.is_some() || !endgames.is_empty() { budget.0 / 2 } else { 0 });
     let bar = Bar::new();
     let engines = args.engines.start([Some(&args.x), Some(&args.o)], &rules, &position, &bar)?;
     let seated = Side::BOTH.into_iter().filter_map(|side| Some((side, engines[side].as_ref()?)));
     let the_match = seated.fold(the_match, |the_match, (side, engine)| the_match.bot(side, engine));
-    let equipped = the_match.clone().table(table.as_ref()).memory_with_cache(budget, cache);
-    let odds = equipped.progress(&bar).odds();
+    let equipped = the_match.clone().table(table.as_ref()).endgames(&endgames);
+    let odds = equipped.memory_with_cache(budget, cache).progress(&bar).odds();
     drop(bar);
     let odds = odds.map_err(|error| match error {
         Error::TooLarge(_) if method == Some(Method::Exact) => {
@@ -109,7 +112,7 @@ fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
         return Ok(None);
     }
     let rules = match args.subject.named(context)? {
-        Named::File(path) => return Ok(Some(Table::open(path)?)),
+        Named::File(path) => return Ok(Some(context.open(path)?)),
         Named::Game(rules) => rules,
     };
     if let Some(table) = context.store().ok().and_then(|store| store.open(&rules).ok()?) {

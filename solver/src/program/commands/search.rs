@@ -8,7 +8,7 @@ use crate::{Finding, Position, Searcher};
 
 use super::info::plies;
 use super::probe::standing;
-use crate::program::args::{At, Game};
+use crate::program::args::{At, Game, seconds};
 use crate::program::batch::{Answer, Batch};
 use crate::program::output::{self, BOLD, paint};
 use crate::program::progress::Bar;
@@ -35,12 +35,6 @@ pub struct Args {
     /// Leave out the best line, which can take longer to find than the value
     #[arg(long)]
     no_line: bool,
-}
-
-fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
-    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0);
-    let seconds = seconds.ok_or("it must be a number of seconds, such as 10 or 0.5")?;
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 pub fn run(args: Args, context: &Context) -> Result {

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::stats::{Handicap, ScoreMargin, Stats, Zugzwangs};
 use crate::{Counts, Method, Needs, Value};
 
 use super::info::{self, plies};
-use crate::program::args::Subject;
+use crate::program::args::{Subject, seconds};
 use crate::program::output::{self, BOLD, Columns, DIM, paint, thousands};
 use crate::program::progress::Bar;
 use crate::program::{Context, Failure, Result};
@@ -26,6 +27,9 @@ pub struct Args {
     /// Also write the full report into this folder, as CSV files and SVG plots
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Take about so long after the solve, with wider margins if need be
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    time: Option<Duration>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
@@ -34,7 +38,7 @@ pub fn run(args: Args, context: &Context) -> Result {
         fs::create_dir_all(folder).map_err(unwritten(folder))?;
     }
     let table = context.cached(context.table(&args.subject, Needs::ALL)?);
-    let stats = Stats::of(&table, context.uncached(), &Bar::new())?;
+    let stats = Stats::within(&table, context.uncached(), args.time, &Bar::new())?;
     if let Some(folder) = &args.out {
         for file in stats.files() {
             let path = folder.join(file.name);
@@ -105,7 +109,8 @@ fn score_margin(margin: ScoreMargin) -> String {
         None => "the score alone does not decide the game".to_owned(),
         Some(0.0) => "level on points".to_owned(),
         Some(points) => {
-            let (leader, lead) = (if points > 0.0 { 'x' } else { 'o' }, points.abs());
+            let leader = if points > 0.0 { 'x' } else { 'o' };
+            let lead = points.abs();
             match lead.fract() {
                 0.0 => format!("{leader} ends {lead} ahead"),
                 _ => format!(
@@ -134,9 +139,13 @@ fn skill_curve(stats: &Stats) -> String {
     row("Drawn or unfinished", &|_, odds| percent(odds.draw + odds.unfinished));
     row("Mean plies", &|_, odds| format!("{:.1}", odds.mean_plies));
     let widest = points().map(|point| point.odds.margin).fold(0.0, f64::max);
-    let how = match points().find_map(|point| point.odds.games) {
+    let how = match points().filter_map(|point| point.odds.games).min() {
         Some(games) => {
-            format!("sampled, {} games a point, score ± {}", thousands(games), percent(widest))
+            format!(
+                "sampled, at least {} games a point, score ± {}",
+                thousands(games),
+                percent(widest)
+            )
         }
         None => "exact".to_owned(),
     };
@@ -162,7 +171,8 @@ fn pitfalls(stats: &Stats) -> Columns {
     }
     facts.fact("Zugzwangs", zugzwangs(&stats.zugzwangs));
     for example in stats.zugzwangs.examples.iter().take(ZUGZWANGS_SHOWN) {
-        let (position, verdict) = (&example.position, output::verdict(example.verdict));
+        let position = &example.position;
+        let verdict = output::verdict(example.verdict);
         facts.fact("", format_args!("{position}: {verdict}, but a {} by passing", example.passing));
     }
     facts
@@ -170,7 +180,8 @@ fn pitfalls(stats: &Stats) -> Columns {
 
 fn handicap(row: &Handicap) -> String {
     let finding = match (row.favoured, row.break_even) {
-        (None, _) => "neither side is favoured".to_owned(),
+        (None, _) if row.method == Method::Exact => "neither side is favoured".to_owned(),
+        (None, _) => format!("neither side is favoured by more than {:.3} in skill", row.margin),
         (Some(side), None) => format!("{side} is ahead even when playing at random"),
         (Some(side), Some(skill)) if row.method == Method::Exact => {
             format!("{side} breaks even at skill {skill:.3}")

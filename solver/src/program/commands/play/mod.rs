@@ -93,6 +93,7 @@ pub fn run(args: Args, context: &Context) -> Result {
         false => Want::IfQuick,
     };
     let table = quick_table::table(&args.subject, want, context)?;
+    let endgames = if args.no_tables { Vec::new() } else { quick_table::endgames(&rules, context) };
     let engines = args.engines.start(entrants, &rules, position, &())?;
     engines.iter().flatten().try_for_each(|engine| engine.begin_game(position, &()))?;
     let seats = seats(named, position.side(), opponent(table.as_ref(), position)?);
@@ -100,6 +101,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     let mut session = Session {
         judge: Judge::new(table.as_ref(), searcher),
         table: table.as_ref(),
+        endgames: &endgames,
         seed: args.seed.unwrap_or_else(rand::random),
         json: context.json,
         seats,

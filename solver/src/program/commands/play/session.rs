@@ -5,7 +5,9 @@ use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
-use crate::{Bot, Judge, Move, Player, Position, Progress, Rules, Ruling, Side, Table, UgiEngine};
+use crate::{
+    Bot, Judge, Move, Player, Position, Progress, Rules, Ruling, Side, Table, Thinker, UgiEngine,
+};
 
 use super::Seat;
 use crate::program::entrant::Entrant;
@@ -23,6 +25,7 @@ const COMMANDS: &str = "  moves  list the legal moves
 pub struct Session<'a> {
     pub judge: Judge<'a>,
     pub table: Option<&'a Table>,
+    pub endgames: &'a [Table],
     pub seats: [Seat; 2],
     /// Those of the seats that have one.
     pub engines: [Option<UgiEngine>; 2],
@@ -118,7 +121,8 @@ impl Session<'_> {
         let seed = self.seed.wrapping_add(self.played.len() as u64);
         let bar = Bar::new();
         bar.begin("thinking", None);
-        let chosen = player.choose_with(self.position(), self.table, seed, &bar)?;
+        let thinker = Thinker::new(player).table(self.table).endgames(self.endgames);
+        let chosen = thinker.progress(&bar).choose(self.position(), seed)?;
         Ok(chosen.expect("an unfinished position has a move"))
     }
 

@@ -155,7 +155,11 @@ impl<'a> Engine<'_, 'a> {
         };
         let whole = quick_table::table(&self.args.subject, want, self.context)?;
         let whole = whole.map(|table| self.context.cached(table));
-        Ok(self.tables.get_or_init(|| Tables { whole, endgames: Vec::new() }))
+        let endgames = match want {
+            Want::None => Vec::new(),
+            _ => quick_table::endgames(self.rules, self.context),
+        };
+        Ok(self.tables.get_or_init(|| Tables { whole, endgames }))
     }
 
     fn read_position(&self, words: &[&str]) -> crate::Result<Position> {

@@ -29,7 +29,7 @@ pub struct ScoreMargin {
 
 impl ScoreMargin {
     /// `None` for a game with no `komi`, or one that cannot be solved again within `memory`.
-    pub(super) fn of(
+    pub(crate) fn of(
         table: &Table,
         memory: Bytes,
         progress: &dyn Progress,
@@ -73,7 +73,8 @@ impl Trials<'_> {
         let mut step = 1;
         loop {
             let helps = |enough| self.known.iter().filter(move |it| (*it.1 >= value) == enough);
-            let (short, enough) = (helps(false).next_back(), helps(true).next());
+            let short = helps(false).next_back();
+            let enough = helps(true).next();
             let help = match (short.map(|it| *it.0), enough.map(|it| *it.0)) {
                 (Some(short), Some(enough)) if enough - short <= 1 => return Ok(Some(enough)),
                 (Some(short), Some(enough)) => short.midpoint(enough),
@@ -87,9 +88,7 @@ impl Trials<'_> {
     }
 
     fn solve(&self, komi: i32) -> Result<Value> {
-        let others = self.rules.options().iter().filter(|setting| setting.name != "komi");
-        let options = others.map(|setting| format!("{}={}", setting.name, setting.value));
-        let rules = self.rules.definition().member(options.chain([format!("komi={komi}")]))?;
+        let rules = self.rules.with([format!("komi={komi}")])?;
         let folder = tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?;
         let solver = Solver::new(&rules).depths(false).census(false).memory(self.memory);
         Ok(value_for_x(&solver.progress(self.progress).solve(folder.path().join("komi.kalmar"))?))

@@ -1,0 +1,174 @@
+//! Numbered games between programs, as many as there is time for.
+//!
+//! A trial depends only on the seed and its number, and the result is always the first so many
+//! trials. So what a deadline has cut short can be repeated exactly, by asking for that many.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use kalmar_bitboards::{Outcome, Position};
+use rand::{RngExt, SeedableRng};
+
+use super::{Aids, Chooser, Line, Random, Tables};
+use crate::deadline::Deadline;
+use crate::odds::{Room, Workload};
+use crate::progress::Silent;
+use crate::{Bytes, Match, Player, Progress, Result, Rules, Table};
+
+/// The units of progress of a series.
+const WHOLE: u64 = 1000;
+
+/// Where and how games are played.
+#[derive(Clone, Copy)]
+pub(crate) struct Arena<'a> {
+    pub rules: &'a Rules,
+    /// For `perfect` alone: the other players must be the same in a solved game and any other.
+    pub table: Option<&'a Table>,
+    /// A game that has not ended after so many plies is unfinished.
+    pub plies: u32,
+    pub seed: u64,
+    pub memory: Bytes,
+    pub workload: Workload,
+    pub progress: &'a dyn Progress,
+}
+
+/// Some trials of one kind.
+pub(crate) struct Series {
+    /// What a listener is told, which also sets these trials' seeds apart from those of others.
+    pub phase: &'static str,
+    pub numbers: std::ops::Range<u64>,
+    pub deadline: Deadline,
+    /// The player who takes the most memory.
+    pub strongest: Player,
+}
+
+/// One trial, with its random numbers.
+pub(crate) struct Trial<'a> {
+    pub number: u64,
+    pub random: Random,
+    pub progress: &'a dyn Progress,
+    arena: &'a Arena<'a>,
+    room: &'a Room,
+}
+
+/// A player who thinks only at some of its turns, and at the others moves at random.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Seat {
+    pub player: Player,
+    /// The share of its turns, in per cent.
+    pub care: u32,
+}
+
+impl From<Player> for Seat {
+    fn from(player: Player) -> Seat {
+        Seat { player, care: 100 }
+    }
+}
+
+impl std::fmt::Display for Seat {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.care {
+            100 => self.player.fmt(f),
+            care => write!(f, "{care}% {}", self.player),
+        }
+    }
+}
+
+/// A game that has been played.
+pub(crate) struct Played {
+    /// Every position from the first to the last.
+    pub positions: Vec<Position>,
+    /// How many moves each but the last has.
+    pub widths: Vec<usize>,
+    /// `None` if it is unfinished.
+    pub outcome: Option<Outcome>,
+}
+
+impl Arena<'_> {
+    /// The results of a series' trials in order, up to the first that the deadline cuts short.
+    pub fn run<T: Send>(
+        &self,
+        series: Series,
+        work: impl Fn(&mut Trial) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let Series { phase, numbers, deadline, strongest } = series;
+        let heaviest = Match::new(self.rules, strongest, strongest).memory(self.memory);
+        let room = Room::new(&heaviest, self.workload)?;
+        let first_seed = xxhash_rust::xxh3::xxh3_64_with_seed(phase.as_bytes(), self.seed);
+        let time = deadline.left();
+        let next = AtomicU64::new(numbers.start);
+        let shown = AtomicU64::new(0);
+        let results = Mutex::new(Vec::new());
+        let show = |number: u64| {
+            let by_count = WHOLE * (number + 1 - numbers.start) / (numbers.end - numbers.start);
+            let left = deadline.left().zip(time).map_or(1.0, |(a, b)| a.div_duration_f64(b));
+            let done = by_count.max((WHOLE as f64 * (1.0 - left)) as u64);
+            self.progress.advance(done.saturating_sub(shown.fetch_max(done, Relaxed)));
+        };
+        let run_share = |progress: &dyn Progress| loop {
+            let number = next.fetch_add(1, Relaxed);
+            if number >= numbers.end {
+                return Ok(());
+            }
+            progress.step(0)?;
+            let random = Random::seed_from_u64(first_seed.wrapping_add(number));
+            let result = work(&mut Trial { number, random, progress, arena: self, room: &room })?;
+            results.lock().expect("pushing does not panic").push((number, result));
+            show(number);
+        };
+        // One that fails leaves the others no trial to begin.
+        let worker = || {
+            let ended = deadline.attempt(&Silent(self.progress), run_share);
+            ended.inspect_err(|_| next.store(numbers.end, Relaxed)).map(drop)
+        };
+        self.progress.begin(phase, Some(WHOLE));
+        // Threads of its own, since it would hold rayon's for as long as it runs.
+        std::thread::scope(|scope| {
+            let workers = Vec::from_iter((0..room.games_at_once).map(|_| scope.spawn(worker)));
+            let joined = workers.into_iter().map(|worker| worker.join());
+            joined
+                .map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .fold(Ok(()), Result::and)
+        })?;
+        let mut results = results.into_inner().expect("pushing does not panic");
+        results.sort_unstable_by_key(|(number, _)| *number);
+        let unbroken = results.into_iter().zip(numbers).take_while(|(it, due)| it.0 == *due);
+        Ok(unbroken.map(|((_, result), _)| result).collect())
+    }
+}
+
+impl Trial<'_> {
+    /// Plays a game between the players of `x` and `o`.
+    pub fn play(&mut self, from: &Position, seats: [impl Into<Seat>; 2]) -> Result<Played> {
+        let seats: [Seat; 2] = seats.map(Into::into);
+        let mut choosers = seats.map(|Seat { player, .. }| {
+            let whole = self.arena.table.filter(|_| player.needs_table());
+            let aids = Aids {
+                tables: Tables { whole, ..Tables::NONE },
+                memory: self.room.for_thought(player),
+                progress: self.progress,
+                ..Aids::NONE
+            };
+            Chooser::new(player, aids)
+        });
+        let mut game = Played { positions: Vec::new(), widths: Vec::new(), outcome: None };
+        let mut line = Line::new(from);
+        loop {
+            self.progress.step(0)?;
+            let walk = line.walk();
+            game.positions.push(walk.position());
+            let moves = match walk.expand() {
+                Err(outcome) => return Ok(Played { outcome: Some(outcome), ..game }),
+                Ok(_) if game.widths.len() == self.arena.plies as usize => return Ok(game),
+                Ok(moves) => moves,
+            };
+            let mover = walk.side();
+            let played = match self.random.random_ratio(seats[mover].care, 100) {
+                true => choosers[mover].choose(walk, moves, &mut self.random)?,
+                false => self.random.random_range(0..moves),
+            };
+            line.play(played, moves);
+            game.widths.push(moves);
+        }
+    }
+}
