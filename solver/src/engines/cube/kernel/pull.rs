@@ -148,7 +148,10 @@ impl<F: FnMut(Pulled)> Outlet<F> {
     #[inline(always)]
     pub fn deliver_all(&mut self, numbers: &[u32], vectors: &[Vector], planes: usize) {
         for unused in self.unused() {
-            for (&number, vectors) in numbers.iter().zip(vectors.chunks_exact(planes)) {
+            let mut rest = vectors;
+            for &number in numbers {
+                let vectors;
+                (vectors, rest) = rest.split_at(planes);
                 self.offer(number as usize | unused, Spaced { vectors, shift: 0 });
             }
         }

@@ -11,7 +11,7 @@
 //! | Move | What it does | Cost |
 //! |---|---|--:|
 //! | shuffle | any map among the byte axes | 1 |
-//! | bit map | any map among the bit axes, by a table for each nibble | 6 |
+//! | bit map | any map among the bit axes, by a table for each nibble, or by GFNI | 6, or 1 |
 //! | byte swap | bit axis `i` changes places with byte axis `i` | 6 |
 //! | outer swap | bit axis `i` changes places with an outer axis | 3 |
 //! | zip | an outer axis becomes the lowest byte axis, and the highest becomes outer | 1 |
@@ -29,13 +29,26 @@ macro_rules! unrolled {
     };
 }
 
+/// Works out an expression in a function of its own: see [`Register::apart`].
+macro_rules! apart {
+    ($register:ty, $work:expr) => {
+        <$register>::apart(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
+pub mod bit_map;
 mod expected;
+pub mod gather;
 mod opening;
 mod register;
 mod route;
 mod small;
 mod tile;
 mod walk;
+mod zip;
 
 use kalmar_bitboards::internal::CONSTANT;
 pub use register::{Quarter, Register};
@@ -118,18 +131,9 @@ pub fn pull<R: Register>(step: Pull, route: &Route, room: &mut Room, sink: impl 
 fn fill<R: Register>(step: &Pull, route: &Route, room: &mut Room, is_first: bool) -> Filled {
     match route {
         Route::Eight(_) => unreachable!("it needs no call"),
-        Route::Nine(route) => R::apart(
-            #[inline(always)]
-            || fill_small::<R, 2>(step, route, room),
-        ),
-        Route::Ten(route) => R::apart(
-            #[inline(always)]
-            || fill_small::<R, 4>(step, route, room),
-        ),
-        Route::Any(route) => R::apart(
-            #[inline(always)]
-            || tile::fill::<R>(step, route, room, is_first),
-        ),
+        Route::Nine(route) => apart!(R, fill_small::<R, 2>(step, route, room)),
+        Route::Ten(route) => apart!(R, fill_small::<R, 4>(step, route, room)),
+        Route::Any(route) => apart!(R, tile::fill::<R>(step, route, room, is_first)),
     }
 }
 

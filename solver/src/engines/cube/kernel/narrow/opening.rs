@@ -6,7 +6,8 @@ use std::hint::select_unpredictable;
 
 use kalmar_bitboards::internal::CONSTANT;
 
-use super::register::{BitMap, Shuffle};
+use super::bit_map::BitMap;
+use super::register::Shuffle;
 use crate::engines::cube::kernel::{set_of, take_lowest};
 
 /// A name that no target has, and no guard.

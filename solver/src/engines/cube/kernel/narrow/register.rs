@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, cast};
 
+use super::bit_map::Nibbles;
+use super::gather::Gather;
 use crate::bits::TRANSPOSITION;
 
 /// 128 lanes.
@@ -28,6 +30,12 @@ pub trait Register: Pod {
     fn zip(self, other: Self) -> [Self; 2];
     /// Starts to bring any address into the cache.
     fn prefetch(address: *const u8);
+
+    /// Reads a tile, with the best bit mapper that the CPU has.
+    #[inline(always)]
+    fn gather(gather: Gather<Self>) {
+        apart!(Self, gather.run::<Nibbles<Self>>());
+    }
 }
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
@@ -70,58 +78,6 @@ impl Shuffle {
     }
 }
 
-/// A map among the bit axes: for each place, the place that its axis comes from, or 3 if vacant.
-///
-/// ```text
-/// | 0 0 | place 2 | place 1 | place 0 |
-/// ```
-#[derive(Clone, Copy, Debug, Default)]
-pub struct BitMap(pub u8);
-
-/// For each bit map and flips: what the low nibble of a byte gives, and what the high one does.
-static NIBBLES: [[[[u8; 16]; 2]; 8]; 64] = {
-    let mut tables = [[[[0; 16]; 2]; 8]; 64];
-    let mut at = 0;
-    while at < 64 * 8 * 8 {
-        let map = at / 64;
-        let flips = at / 8 % 8;
-        let bit = at % 8;
-        let moved =
-            (bit & 1) << (map & 3) | (bit >> 1 & 1) << (map >> 2 & 3) | (bit >> 2) << (map >> 4);
-        let from = (moved ^ flips) & 7;
-        let mut nibble = 0;
-        while nibble < 16 {
-            tables[map][flips][from / 4][nibble] |= (nibble as u8 >> (from % 4) & 1) << bit;
-            nibble += 1;
-        }
-        at += 1;
-    }
-    tables
-};
-
-/// A bit map with its flips, ready to be applied.
-#[derive(Clone, Copy)]
-pub struct Nibbles<R> {
-    low: R,
-    high: R,
-}
-
-impl<R: Register> Nibbles<R> {
-    /// The lowest three `flips` complement the places that the axes come from.
-    #[inline(always)]
-    pub fn new(map: BitMap, flips: u32) -> Self {
-        let [low, high]: [Quarter; 2] = cast(NIBBLES[usize::from(map.0 % 64)][flips as usize % 8]);
-        Nibbles { low: R::from_quarters(low, low), high: R::from_quarters(high, high) }
-    }
-
-    #[inline(always)]
-    pub fn apply(self, bytes: R) -> R {
-        let nibble = splat_byte(15);
-        let low = self.low.look_up(bytes.and(nibble));
-        low.xor(self.high.look_up(bytes.shift_down::<4>().and(nibble)))
-    }
-}
-
 /// The bits of a word that [`byte_swap`] moves up.
 #[inline(always)]
 pub fn byte_swap_mask(bit: usize) -> u64 {
@@ -156,4 +112,10 @@ pub fn outer_swap<R: Register>(low: R, high: R, bit: usize) -> [R; 2] {
         1 => delta_swap::<R, 2>(low, high, 0x33),
         _ => delta_swap::<R, 4>(low, high, 0x0f),
     }
+}
+
+/// A number with a zero put in among its bits: the lower of the `number`th pair along that axis.
+#[inline(always)]
+pub fn with_zero_at(number: usize, bit: usize) -> usize {
+    number + (number >> bit << bit)
 }

@@ -37,7 +37,9 @@ use crate::engines::cube::kernel::{VECTOR_AXES, set_of, take_lowest};
 /// How many axes lie within a quarter.
 pub const QUARTER_AXES: usize = 7;
 /// How many outer axes lie within a group of registers: the half, and one for each bit to swap.
-pub const GROUP_AXES: usize = 4;
+const GROUP_AXES: usize = 4;
+/// How many quarters a group holds.
+pub const GROUP: usize = 1 << GROUP_AXES;
 /// A tile of fewer outer axes takes more in, so that each of its loops is worth entering.
 const TILE_AXES: usize = 7;
 
@@ -129,14 +131,14 @@ impl Tiled {
         };
         let mut left = outer & !7;
         for slot_bit in 0..GROUP_AXES {
-            let (first, last) = match slot_bit.checked_sub(1) {
-                None => (best(left & !0 << QUARTER_AXES), best(left & !0 << QUARTER_AXES)),
-                Some(bit) => select_unpredictable(
-                    opened.outer_swaps >> bit & 1 == 1,
-                    (bit, usize::from(opened.bits[bit]) % 32),
-                    (best(left), best(left)),
-                ),
-            };
+            // The name on this slot bit when it is read, and after the swaps.
+            let mut first = best(if slot_bit == 0 { left & !0 << QUARTER_AXES } else { left });
+            let mut last = first;
+            if let Some(bit) = slot_bit.checked_sub(1) {
+                let swaps = opened.outer_swaps >> bit & 1 == 1;
+                first = select_unpredictable(swaps, bit, first);
+                last = select_unpredictable(swaps, usize::from(opened.bits[bit]) % 32, last);
+            }
             left &= !(1 << first);
             self.within_group[slot_bit] = self.outer[first].source;
             self.outer[last].slot = Bit(slot_bit as u8);

@@ -5,8 +5,9 @@
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
+use super::bit_map::{BitMap, BitMapper, Nibbles};
 use super::opening::{Opened, closing};
-use super::register::{BitMap, Nibbles, Register, Shuffle, byte_swap, byte_swap_mask, splat_byte};
+use super::register::{Register, Shuffle, byte_swap, byte_swap_mask, splat_byte};
 use crate::engines::cube::kernel::{Pull, VECTOR_AXES, Vector};
 
 /// A shuffle, a bit map, three byte swaps and a shuffle.
@@ -92,11 +93,11 @@ impl Small {
         let nibbles = Nibbles::new(self.bit_map, step.flips);
 
         let finished: &mut [[R; 2]] = cast_slice_mut(finished);
-        for (plane, (lower, upper)) in lower.iter().zip(upper).enumerate() {
-            let mut registers = [lower[half]; N];
+        for plane in 0..planes {
+            let mut registers = [lower[plane][half]; N];
             unrolled!(i in [1, 2, 3] {
                 if i < N {
-                    registers[i] = [lower, upper][i / 2][i % 2];
+                    registers[i] = [lower, upper][i / 2][plane][i % 2];
                 }
             });
             registers = self.opening.apply(registers, byte_flips);

@@ -4,7 +4,9 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::{Path, Simd};
+use super::{Path, Simd, gfni};
+use crate::engines::cube::kernel::narrow::bit_map::Nibbles;
+use crate::engines::cube::kernel::narrow::gather::Gather;
 use crate::engines::cube::kernel::narrow::{self, Quarter, Register, Room};
 use crate::engines::cube::kernel::{Pull, Pulled, Route};
 
@@ -44,10 +46,10 @@ pub fn prefetch(address: *const u8) {
     _mm_prefetch::<_MM_HINT_T0>(address.cast());
 }
 
-/// Private, and used only by [`route`] and [`pull`]: so wherever it is, the CPU has AVX2.
+/// It is used only by way of [`route`] and [`pull`]: so wherever it is, the CPU has AVX2.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-struct Ymm(__m256i);
+pub(super) struct Ymm(pub __m256i);
 
 macro_rules! avx2 {
     ($instructions:expr) => {
@@ -131,6 +133,18 @@ impl Register for Ymm {
     #[inline(always)]
     fn prefetch(address: *const u8) {
         avx2!(prefetch(address));
+    }
+
+    #[inline(always)]
+    fn gather(gather: Gather<Ymm>) {
+        if gfni::is_detected() {
+            // SAFETY: it has just been detected.
+            return unsafe { gfni::gather(gather) };
+        }
+        Ymm::apart(
+            #[inline(always)]
+            || gather.run::<Nibbles<Ymm>>(),
+        );
     }
 }
 
