@@ -196,9 +196,13 @@ impl Table {
     pub fn rows(&self, positions: &[Position], columns: &[Column]) -> Result<Rows> {
         let mut rows = Rows::new(self.rules());
         for position in positions {
-            if let Some((verdict, key)) = self.probe(position)?.zip(position.key()) {
-                rows.push(&[key], verdict);
-            }
+            let Some(verdict) = self.probe(position)? else { continue };
+            // Under another `start` or `endgame`, a position has another key.
+            let key = match self.rules().owns(position) {
+                true => position.key(),
+                false => self.rules().parse(&position.to_string())?.key(),
+            };
+            rows.push(key.as_slice(), verdict);
         }
         rows.with(columns, self)
     }

@@ -18,6 +18,9 @@ use crate::{Progress, Result};
 
 /// The most entries that are tried at a time, and the most rows that are held in memory.
 const MOST_AT_ONCE: u64 = 1 << 20;
+/// About what a try takes, and a row that was found. So little memory is there under any budget.
+const BYTES_EACH: u64 = 100;
+const LEAST_MEMORY: u64 = 4 << 20;
 /// Trying an entry at random costs as much as scanning about so many.
 const COST_OF_A_TRY: u64 = 16;
 
@@ -69,6 +72,11 @@ impl Selection<'_> {
                 return Ok(None);
             }
             let tries = needed.min(MOST_AT_ONCE);
+            if (wanted + tries) * BYTES_EACH > self.memory.max(LEAST_MEMORY) {
+                progress
+                    .note("the sample is too large to draw in memory, so it is drawn by a scan");
+                return Ok(None);
+            }
             let classes = self.table.classes_at_random(&self.pieces, tries as usize, random)?;
             let chosen = self.choose(&classes)?;
             // Every row of every class is one slot of one entry, and so is equally likely.

@@ -35,6 +35,11 @@ pub enum Named<'a> {
 }
 
 impl Subject {
+    /// Takes the last word away, unless it is the only one.
+    pub fn pop(&mut self) -> Option<PathBuf> {
+        (self.words.len() > 1).then(|| self.words.pop())?
+    }
+
     /// A game's name wins over a file of that name, which `./` reaches.
     pub fn named(&self, context: &Context) -> Result<Named<'_>> {
         let words: Vec<_> = self.words.iter().map(|word| word.to_string_lossy()).collect();

@@ -44,9 +44,7 @@ impl Context {
     }
 
     pub fn store(&self) -> Result<Store> {
-        let from_environment = || std::env::var_os("KALMAR_TABLES").filter(|it| !it.is_empty());
-        let folder = (self.tables.clone().or_else(|| from_environment().map(PathBuf::from)))
-            .or_else(|| Some(dirs::cache_dir()?.join("kalmar")));
+        let folder = self.tables.clone().or_else(tables_folder);
         let homeless = || Failure::Other("there is no cache folder; give --tables DIR".to_owned());
         folder.map(Store::new).ok_or_else(homeless)
     }
@@ -114,6 +112,12 @@ impl Context {
     pub fn uncached(&self) -> Bytes {
         Bytes(self.memory().0 / 2)
     }
+}
+
+/// The tables folder, unless another is named.
+pub fn tables_folder() -> Option<PathBuf> {
+    let from_environment = std::env::var_os("KALMAR_TABLES").filter(|it| !it.is_empty());
+    from_environment.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("kalmar")))
 }
 
 /// Why a table will not do, if it will not.

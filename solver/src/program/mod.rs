@@ -18,6 +18,7 @@ mod quick_table;
 #[cfg(feature = "web")]
 mod web;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -28,6 +29,8 @@ use crate::Catalogue;
 pub use allocator::Allocator;
 use commands::Command;
 use context::Context;
+#[doc(hidden)]
+pub use context::tables_folder;
 use failure::{Failure, Result};
 
 /// Solves board games exactly: who wins, how fast, from every position, and how fairly.
@@ -47,12 +50,18 @@ struct Program {
 
 /// Runs the command line of this process on the games of `catalogue`, and gives its exit status.
 pub fn main(catalogue: Catalogue) -> ExitCode {
-    let result = catch_refusal(|| run(catalogue)).unwrap_or_else(|error| Err(error.into()));
+    main_with(catalogue, std::env::args_os().collect())
+}
+
+/// [`main`] on another command line, whose first word is the program's name. Call it only once.
+#[doc(hidden)]
+pub fn main_with(catalogue: Catalogue, words: Vec<OsString>) -> ExitCode {
+    let result = catch_refusal(|| run(catalogue, words)).unwrap_or_else(|error| Err(error.into()));
     result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-fn run(catalogue: Catalogue) -> Result {
-    let Program { command, mut context } = match Program::try_parse() {
+fn run(catalogue: Catalogue, words: Vec<OsString>) -> Result {
+    let Program { command, mut context } = match Program::try_parse_from(words) {
         Ok(program) => program,
         Err(help) if !help.use_stderr() => return Ok(help.print()?),
         Err(misuse) => return Err(misuse.into()),

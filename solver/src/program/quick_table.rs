@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::bitboards::internal::Key;
 use crate::deadline::Deadline;
 use crate::program::args::{Named, Subject};
 use crate::program::progress::Bar;
@@ -40,7 +41,7 @@ pub fn within(
         _ => return context.table(subject, Needs::DEPTHS).map(Some),
     };
     let stored = context.stored(rules)?.filter(|table| table.summary().has_depths);
-    if stored.is_some() || context.no_solve {
+    if stored.is_some() || context.no_solve || !has_keys(rules) {
         return Ok(stored);
     }
     let bar = Bar::new();
@@ -73,4 +74,9 @@ pub fn endgames(rules: &Rules, context: &Context) -> Vec<Table> {
     let tables = stored.unwrap_or_default();
     let share = Bytes(context.memory().0 / 4 / tables.len().max(1) as u64);
     tables.into_iter().map(|table| table.with_cache(share)).collect()
+}
+
+/// Whether a game's positions fit in a table's keys. If not, even a plan is slow to make.
+pub fn has_keys(rules: &Rules) -> bool {
+    rules.batch().key_bits() <= Key::BITS
 }

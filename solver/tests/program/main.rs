@@ -8,6 +8,7 @@ mod engines;
 mod export;
 mod formats;
 mod fuzz;
+mod grade;
 mod manual;
 mod play;
 mod probe;

@@ -140,10 +140,7 @@ pub(super) struct Survey {
 impl Survey {
     pub fn of(rules: &Rules) -> Survey {
         // A game that begins late has the planes of the whole game.
-        let options =
-            rules.options().iter().filter(|it| !["start", "endgame"].contains(&&*it.name));
-        let whole =
-            rules.definition().member(options.map(|it| format!("{}={}", it.name, it.value)));
+        let whole = rules.without(&["start", "endgame"]);
         let start = whole.as_ref().unwrap_or(rules).start();
         let mut survey = Survey {
             start: start.board(),

@@ -81,21 +81,10 @@ impl Answers {
     fn row(&mut self, position: &str, answer: Answer, error: Option<&str>) {
         let Answer { value, depth, mut cells, .. } = answer;
         cells.resize(self.columns.len() - 3, Json::Null);
-        if self.json {
-            let cells = [position.into(), value.into(), depth.into()].into_iter().chain(cells);
-            let mut object: serde_json::Map<_, _> =
-                self.columns.iter().cloned().zip(cells).collect();
-            object.extend(error.map(|message| ("error".to_owned(), message.into())));
-            self.pending += &Json::Object(object).to_string();
-        } else {
-            write_text(position, &mut self.pending);
-            self.pending.extend([",", value]);
-            for cell in std::iter::once(depth.into()).chain(cells) {
-                self.pending.push(',');
-                write_cell(&cell, &mut self.pending);
-            }
-        }
-        self.pending.push('\n');
+        let cells = [position.into(), value.into(), depth.into()].into_iter().chain(cells);
+        let error = error.filter(|_| self.json).map(|message| ("error", message.into()));
+        let named = self.columns.iter().map(String::as_str).zip(cells).chain(error);
+        write_row(named, self.json, &mut self.pending);
     }
 
     pub fn flush(&mut self) -> Result {
@@ -104,6 +93,19 @@ impl Answers {
         self.pending.clear();
         Ok(out.flush()?)
     }
+}
+
+/// Appends a line of CSV, or a JSON object.
+pub fn write_row<'a>(cells: impl Iterator<Item = (&'a str, Json)>, json: bool, out: &mut String) {
+    if json {
+        *out += &cells.collect::<Json>().to_string();
+    } else {
+        for (i, (_, cell)) in cells.enumerate() {
+            out.extend((i > 0).then_some(','));
+            write_cell(&cell, out);
+        }
+    }
+    out.push('\n');
 }
 
 fn write_cell(cell: &Json, out: &mut String) {

@@ -10,6 +10,7 @@ mod answers;
 mod boards;
 mod cells;
 mod compression;
+mod games;
 mod header;
 mod json;
 mod lines;
@@ -21,7 +22,8 @@ use std::path::Path;
 use crate::{Bytes, Position, Rules};
 use rayon::prelude::*;
 
-pub use answers::Answer;
+pub use answers::{Answer, write_row};
+pub use games::{Game, Games};
 
 use crate::program::{Context, Failure, Result, output};
 use answers::Answers;

@@ -27,12 +27,22 @@ pub struct Rows<'a> {
     lines: Lines,
     rules: &'a Rules,
     layout: Layout,
+    /// Whether a row with no header is a list of moves, and not a position.
+    has_games: bool,
 }
 
 impl Rows<'_> {
     pub fn new(lines: Lines, rules: &Rules) -> Rows<'_> {
         let layout = if lines.is_json_document { Layout::Json } else { Layout::Unknown };
-        Rows { lines, rules, layout }
+        Rows { lines, rules, layout, has_games: false }
+    }
+
+    pub fn of_games(lines: Lines, rules: &Rules) -> Rows<'_> {
+        Rows { has_games: true, ..Rows::new(lines, rules) }
+    }
+
+    fn bare(&self, line: &Line) -> Option<Row> {
+        if self.has_games { bare_game(line) } else { bare(line) }
     }
 
     /// At least one row and at most `most`, but none that would have to be waited for.
@@ -46,7 +56,7 @@ impl Rows<'_> {
             }
             match self.layout.clone() {
                 Layout::Headed(header) => rows.extend(self.headed(line, &header)?),
-                Layout::Bare => rows.extend(bare(&line)),
+                Layout::Bare => rows.extend(self.bare(&line)),
                 Layout::Json => rows.extend(json::row(&line)),
                 Layout::Unknown => self.first(line, &mut rows)?,
             }
@@ -73,7 +83,7 @@ impl Rows<'_> {
         } else if trailing_score(&line.text, &start).is_some() {
             self.layout = Layout::Headed(Rc::new(Header::moves_and_score()));
             self.lines.unread(vec![line]);
-        } else if let Some(row) = bare(&line) {
+        } else if let Some(row) = self.bare(&line) {
             let Err(cause) = row.position(self.rules) else {
                 self.layout = Layout::Bare;
                 rows.push(row);
@@ -160,4 +170,13 @@ fn bare(line: &Line) -> Option<Row> {
         [position] => Row::new(line, position, ""),
         _ => Row::bad(line, "the row has several cells, and no header says `position` or `moves`"),
     })
+}
+
+/// A game on a line with no header, unless it is empty. Its moves may each have a cell.
+fn bare_game(line: &Line) -> Option<Row> {
+    let Ok(cells) = cells::split(&line.text, separator(line)) else {
+        return Some(Row::bad(line, "a quote is opened and not closed"));
+    };
+    let moves = cells.join(" ");
+    (!moves.trim().is_empty()).then(|| Row::new(line, "", moves.trim()))
 }

@@ -26,6 +26,7 @@ mod completions;
 mod count;
 pub mod export;
 pub mod games;
+mod grade;
 pub mod info;
 mod man;
 mod odds;
@@ -63,6 +64,7 @@ commands! {
     Verify => verify,
     Bench => bench,
     Play => play,
+    Grade => grade,
     Ugi => ugi,
     #[cfg(feature = "web")]
     Serve => serve,

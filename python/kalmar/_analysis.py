@@ -1,0 +1,121 @@
+"""Searching, choosing moves, reviewing games, odds and statistics."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
+
+from . import _native
+from ._checks import MOST_32, of_type, whole
+from ._games import as_game
+from ._native import Game, Position
+from ._settings import Path, job
+from ._table import Table, solve
+
+Player = str | Callable[[Position], str]
+Subject = Game | Table | Path
+
+
+def search(
+    position: Position | Game, *, time: float | None = None, line: bool = True
+) -> dict[str, Any]:
+    """Proves a position's value by searching forwards, as `kalmar search --json`.
+
+    After `time` seconds the value is "unknown". Leaving out the best `line` can save time.
+    """
+    with job() as settings:
+        return _native.search(settings, _position(position), time, line)
+
+
+def choose(
+    position: Position, player: str = "perfect", *, seed: int = 0, use_tables: bool = True
+) -> str | None:
+    """The move of one of Kalmar's players, such as "engine:10000", or None if the game is over.
+
+    Without `use_tables`, only a player that cannot do without a table gets one.
+    """
+    with job() as settings:
+        player = of_type("player", player, str)
+        return _native.choose(
+            settings, _position(position), player, use_tables, whole("seed", seed)
+        )
+
+
+def review(
+    subject: Subject,
+    moves: str | Iterable[str],
+    *,
+    position: Position | str | None = None,
+    time: float | None = 1,
+) -> dict[str, Any]:
+    """The moves of a game that threw a win or a draw away, as `kalmar play --json`.
+
+    They are played from `position`, or the start. A position that no stored table holds is searched
+    for up to `time` seconds.
+    """
+    listed = moves if isinstance(moves, str) else " ".join(moves)
+    with job() as settings:
+        origin = _origin(subject, position)
+        return _native.review(settings, origin, listed, _tables(subject, True), time)
+
+
+def odds(
+    subject: Subject,
+    x: Player,
+    o: Player,
+    *,
+    position: Position | str | None = None,
+    plies: int = 200,
+    method: Literal["auto", "exact", "sampled"] = "auto",
+    games: int | None = None,
+    seed: int = 1,
+    movetime: int = 100,
+    use_tables: bool = True,
+) -> dict[str, Any]:
+    """Who wins how often between two players, as `kalmar odds --json`.
+
+    A player is named as on the command line, as "skill:0.5" or "ugi:./engine", or is a function
+    from a position to the name of a move. What the function raises ends the match. A game is
+    unfinished after so many `plies`, and an engine has `movetime` milliseconds a move.
+    """
+    terms = {
+        "x": _entrant(x),
+        "o": _entrant(o),
+        "plies": whole("plies", plies, most=MOST_32),
+        "method": str(method),
+        "games": None if games is None else whole("games", games, 1),
+        "seed": whole("seed", seed),
+        "movetime": whole("movetime", movetime, 1, MOST_32),
+    }
+    with job() as settings:
+        origin = _origin(subject, position)
+        return _native.odds(settings, origin, _tables(subject, use_tables), terms)
+
+
+def stats(subject: Subject, *, time: float | None = None) -> dict[str, Any]:
+    """How fair, long and sharp a game is, as `kalmar stats --json`. It is solved if need be.
+
+    With `time`, it takes about so many seconds after the solve, and the margins may be wider.
+    """
+    table = subject if isinstance(subject, Table) else solve(subject)
+    with job() as settings:
+        return table._native.stats(settings, time)
+
+
+def _position(given: Position | Game) -> Position:
+    return given.start if isinstance(given, Game) else of_type("position", given, Position)
+
+
+def _origin(subject: Subject, position: Position | str | None) -> Position:
+    game = subject.game if isinstance(subject, Table) else as_game(subject)
+    return game.start if position is None else game._own(position)
+
+
+def _tables(subject: Subject, use_tables: bool) -> _native.Table | bool:
+    return subject._native if use_tables and isinstance(subject, Table) else bool(use_tables)
+
+
+def _entrant(player: Player) -> str | tuple[Callable[[Position], str], str]:
+    if callable(player):
+        return player, getattr(player, "__name__", type(player).__name__)
+    if not isinstance(player, str):
+        raise ValueError(f"a player is a name such as 'random', or a function, not {player!r}")
+    return player

@@ -1,0 +1,237 @@
+//! Searching, choosing moves, reviewing games, and odds.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use kalmar::{
+    Bot, Judge, Match, Method, Move, Needs, Player, Progress, Rules, Searcher, Side, Solver,
+    Thinker, UgiEngine, documents,
+};
+use pyo3::prelude::*;
+
+use crate::error::{checked, loaded, raised, wrong};
+use crate::game::Game;
+use crate::job::{Job, Link};
+use crate::position::Position;
+use crate::table::Table;
+
+/// Which tables a call may use.
+#[derive(FromPyObject)]
+pub enum Tables {
+    Given(Py<Table>),
+    /// Whether to look in the tables folder.
+    Stored(bool),
+}
+
+impl Tables {
+    /// The game's table. It is made only if `is_needed`.
+    fn whole(
+        &self,
+        rules: &Rules,
+        is_needed: bool,
+        job: &Job,
+        py: Python,
+    ) -> PyResult<Option<Arc<kalmar::Table>>> {
+        let table = match self {
+            Tables::Given(table) => return Ok(Some(table.get().inner.clone())),
+            Tables::Stored(_) if is_needed => {
+                let store = job.store()?;
+                let solver = || Solver::new(rules).memory(job.memory);
+                Some(job.run(py, |link| store.table(solver().progress(link), Needs::DEPTHS))?)
+            }
+            Tables::Stored(true) => job.store()?.open(rules).map_err(raised)?,
+            Tables::Stored(false) => None,
+        };
+        Ok(table.map(|table| Arc::new(table.with_cache(job.half_memory()))))
+    }
+
+    /// The stored endgame tables of the same rules.
+    fn endgames(&self, rules: &Rules, job: &Job) -> PyResult<Vec<kalmar::Table>> {
+        match self {
+            Tables::Stored(false) => Ok(Vec::new()),
+            _ => job.store()?.endgames(rules).map_err(raised),
+        }
+    }
+}
+
+pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
+    match seconds {
+        Some(0.0..) | None => Ok(seconds.and_then(|it| Duration::try_from_secs_f64(it).ok())),
+        Some(other) => Err(wrong(format!("time is a number of seconds from 0, not {other}"))),
+    }
+}
+
+#[pyfunction]
+pub fn search<'py>(
+    py: Python<'py>,
+    job: &Job,
+    position: &Position,
+    time: Option<f64>,
+    line: bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    let time = duration(time)?;
+    let finding = job.run(py, |link| {
+        let searcher = Searcher::new(position.rules()).memory(job.memory).progress(link);
+        searcher.time(time).line(line).search(&position.inner)
+    })?;
+    loaded(py, documents::search(&position.inner, &finding))
+}
+
+#[pyfunction]
+pub fn choose(
+    py: Python,
+    job: &Job,
+    position: &Position,
+    player: &str,
+    tables: Tables,
+    seed: u64,
+) -> PyResult<Option<String>> {
+    let player: Player = player.parse().map_err(|error: kalmar::Error| raised(error))?;
+    let table = tables.whole(position.rules(), player.needs_table(), job, py)?;
+    let endgames = tables.endgames(position.rules(), job)?;
+    job.run(py, |link| {
+        let thinker = Thinker::new(player)
+            .endgames(&endgames)
+            .table(table.as_deref())
+            .memory(job.half_memory());
+        Ok(thinker.progress(link).choose(&position.inner, seed)?.map(|chosen| chosen.name))
+    })
+}
+
+#[pyfunction]
+pub fn review<'py>(
+    py: Python<'py>,
+    job: &Job,
+    origin: &Position,
+    moves: &str,
+    tables: Tables,
+    time: Option<f64>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let time = duration(time)?;
+    let played = checked(|| Ok(origin.inner.read_moves(moves)?))?;
+    let table = tables.whole(origin.rules(), false, job, py)?;
+    let document = job.run(py, |link| {
+        let searcher = Searcher::new(origin.rules()).memory(job.half_memory()).progress(link);
+        let mut judge = Judge::new(table.as_deref(), searcher.time(time));
+        let review = judge.review(&origin.inner, &played)?;
+        Ok(documents::review(&origin.inner, &played, &review))
+    })?;
+    loaded(py, document)
+}
+
+/// A PLAYER of the command line, or a function with its name.
+#[derive(FromPyObject)]
+enum Entrant {
+    Named(String),
+    Function(Py<PyAny>, String),
+}
+
+impl Entrant {
+    fn command(&self) -> Option<&str> {
+        let Entrant::Named(name) = self else { return None };
+        name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("ugi")).map(|it| it.1)
+    }
+
+    /// A bot takes the seat of a player who needs nothing.
+    fn player(&self) -> kalmar::Result<Player> {
+        match self {
+            Entrant::Named(name) if self.command().is_none() => name.parse(),
+            _ => Ok(Player::Random),
+        }
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Terms {
+    x: Entrant,
+    o: Entrant,
+    plies: u32,
+    method: String,
+    games: Option<u64>,
+    seed: u64,
+    movetime: u64,
+}
+
+#[pyfunction]
+pub fn odds<'py>(
+    py: Python<'py>,
+    job: &Job,
+    position: &Position,
+    tables: Tables,
+    terms: Terms,
+) -> PyResult<Bound<'py, PyAny>> {
+    let rules = position.rules();
+    let method = match &terms.method[..] {
+        "auto" => None,
+        "exact" => Some(Method::Exact),
+        "sampled" => Some(Method::Sampled),
+        other => return Err(wrong(format!("method is auto, exact or sampled, not {other:?}"))),
+    };
+    let [x, o] = checked(|| Ok([terms.x.player()?, terms.o.player()?]))?;
+    let the_match = || {
+        let the_match = Match::new(rules, x, o).position(position.inner.clone()).method(method);
+        the_match.plies(terms.plies).games(terms.games).seed(terms.seed)
+    };
+    the_match().check().map_err(raised)?;
+    let table = tables.whole(rules, x.needs_table() || o.needs_table(), job, py)?;
+    let endgames = tables.endgames(rules, job)?;
+    let document = job.run(py, |link| {
+        let movetime = Duration::from_millis(terms.movetime);
+        let mut bots: Vec<(Side, Box<dyn Bot + '_>)> = Vec::new();
+        for (side, entrant) in Side::BOTH.into_iter().zip([&terms.x, &terms.o]) {
+            if let Some(command) = entrant.command() {
+                bots.push((side, Box::new(UgiEngine::start(command, rules, movetime, link)?)));
+            } else if let Entrant::Function(function, name) = entrant {
+                let shared =
+                    Python::attach(|py| (function.clone_ref(py), position.game.clone_ref(py)));
+                bots.push((side, Box::new(Function { name, shared: shared.into(), link })));
+            }
+        }
+        let the_match =
+            the_match().table(table.as_deref()).memory(job.half_memory()).progress(link);
+        let the_match = the_match.endgames(&endgames);
+        let the_match = bots.iter().fold(the_match, |it, (side, bot)| it.bot(*side, bot.as_ref()));
+        Ok(the_match.document(&the_match.odds()?))
+    })?;
+    loaded(py, document)
+}
+
+/// A Python function from a position to the name of a move.
+struct Function<'a> {
+    name: &'a str,
+    /// The function, and the game of its positions.
+    shared: Arc<(Py<PyAny>, Py<Game>)>,
+    link: &'a Link,
+}
+
+impl Bot for Function<'_> {
+    fn choose(
+        &self,
+        origin: &kalmar::Position,
+        played: &[Move],
+        _: &dyn Progress,
+    ) -> kalmar::Result<Move> {
+        let position = played.last().map_or(origin, |last| &last.to);
+        let asked = position.clone();
+        let shared = self.shared.clone();
+        let (name, shown) = self.link.call(move |py| {
+            let (function, game) = &*shared;
+            let answer = function.bind(py).call1((Position::of(game.bind(py), asked),))?;
+            Ok((answer.extract::<String>().ok(), answer.repr()?.to_string()))
+        })?;
+        let cause = match name.map(|name| position.find_move(&name)) {
+            Some(Ok(legal)) => return Ok(legal),
+            Some(Err(illegal)) => format!("made an {illegal}"),
+            None => format!("returned {shown}, not the name of a move, in '{position}'"),
+        };
+        Err(kalmar::Error::Input(format!("the player {self} {cause}")))
+    }
+}
+
+impl fmt::Display for Function<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "python:{}", self.name)
+    }
+}

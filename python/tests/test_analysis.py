@@ -1,0 +1,72 @@
+import signal
+import threading
+import time
+
+import pytest
+
+import kalmar
+
+
+def test_documents_are_those_of_the_command(table, command):
+    odds = command(*"odds tic-tac-toe --x skill:0.5 --o random --json".split())
+    assert kalmar.odds(table.game, "skill:0.5", "random") == odds
+    assert kalmar.stats(table) == command("stats", "tic-tac-toe", "--json")
+    found = kalmar.search(kalmar.game("connect-four").start.play("4455"))
+    assert (found["value"], found["depth"], found["line"][0]) == ("win", 3, "3")
+    assert [it["ply"] for it in kalmar.review(table, ["b2", "a2"])["mistakes"]] == [2]
+    assert kalmar.choose(table.game.start.play("a1 b2 a2"), "lookahead:2") == "a3"
+
+
+def test_functions_and_engines_play(crowns):
+    threads = set()
+
+    def first(position):
+        threads.add(threading.current_thread())
+        return position.moves()[0]
+
+    odds = kalmar.odds("tic-tac-toe", first, "ugi:kalmar ugi tic-tac-toe", games=10)
+    assert (odds["x"], odds["games"], odds["x_player"]) == (0, 10, "python:first")
+    assert threads == {threading.current_thread()}
+    assert kalmar.odds(kalmar.rules(crowns), first, "perfect", games=5)["games"] == 5
+
+
+def test_a_function_that_fails_ends_the_match():
+    with pytest.raises(ZeroDivisionError):
+        kalmar.odds("mnk", lambda position: 1 / 0, "random")
+    for answer in ("z9", None):
+        with pytest.raises(ValueError, match=f"<lambda>.*{answer}.*'.../.../... x'"):
+            kalmar.odds("mnk", lambda position, answer=answer: answer, "random")
+    with pytest.raises(ValueError, match="exact"):
+        kalmar.odds("mnk", min, "random", method="exact")
+    with pytest.raises(kalmar.Error, match="cannot be started"):
+        kalmar.odds("mnk", "ugi:./absent", "random")
+
+
+LONG_CALLS = {
+    "solve": lambda: kalmar.solve("caesars", out="caesars.kalmar"),
+    "search": lambda: kalmar.search(kalmar.game("pente")),
+    "odds": lambda: kalmar.odds("pente", "mcts:1000000", "random"),
+    "export": lambda: kalmar.solve("pentana").export("t.csv", columns=["moves"]),
+}
+
+
+@pytest.mark.parametrize("name", LONG_CALLS)
+def test_a_long_call_lets_a_thread_run_shows_progress_and_stops_on_ctrl_c(name, monkeypatch):
+    reports = []
+    monkeypatch.setattr(kalmar.settings, "progress", lambda *report: reports.append(report))
+
+    def interrupt():
+        while len(reports) < 5:
+            time.sleep(0.01)
+        signal.raise_signal(signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        LONG_CALLS[name]()
+
+
+def test_progress_is_shown_and_wiped(monkeypatch, capsys):
+    monkeypatch.setattr(kalmar.settings, "progress", True)
+    assert kalmar.search(kalmar.game("pente"), time=1)["value"] == "unknown"
+    *_, shown, wiped, rest = capsys.readouterr().err.split("\r")
+    assert shown.strip().endswith(" s") and wiped.isspace() and not rest

@@ -1,0 +1,108 @@
+import json
+from pathlib import Path
+
+import duckdb
+import numpy
+import pandas
+import polars
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+import kalmar
+
+CODES = {"win": 1, "draw": 0, "loss": -1}
+
+
+def test_a_table_answers_as_the_command_does(table, command):
+    position = table.game.start.play("b2 a2")
+    probed = command("probe", "tic-tac-toe", "--moves", "b2 a2", "--json")
+    assert table.probe(position) == table.probe(str(position)) == ("win", 5)
+    assert [it._asdict() for it in table.moves(position)] == probed["moves"]
+    assert [it.move for it in table.line(position)] == probed["line"]
+    assert kalmar.open(table.path).info == command("info", "tic-tac-toe", "--json")
+    assert table.probe("xx./.../... x") is None
+
+
+def test_probe_many_takes_any_column(table):
+    texts = [".../ox./... x", ".../.../... x", "xx./.../... x"]
+    for kind in (list, iter, numpy.array, pandas.Series, polars.Series, pyarrow.array):
+        values, depths = table.probe_many(kind(texts))
+        assert (values.tolist(), depths.tolist()) == ([1, 0, -128], [5, -1, -1])
+    assert [array.shape for array in table.probe_many([])] == [(0,), (0,)]
+
+
+def test_arrays_are_those_of_npz_and_spell_the_positions(crowns, command):
+    Path("crowns.toml").write_text(crowns)
+    game = kalmar.game("crowns.toml")
+    table = kalmar.solve(game)
+    arrays = table.sample(500, seed=3, shuffle=True)
+    command(*"export crowns.toml --sample 500 --seed 3 --shuffle --out t.npz".split())
+    saved = numpy.load("t.npz")
+    assert list(saved) == list(arrays) == ["board", "side", "counters", "value", "depth"]
+    for name, array in arrays.items():
+        assert array.dtype == saved[name].dtype and numpy.array_equal(array, saved[name])
+    assert game.planes == json.loads(saved.zip.comment)["planes"] == ["w", "W", "b", "B", "#"]
+
+    rows = table.arrow(sample=500, seed=3, shuffle=True).read_all().to_pylist()
+    for row, board, side, (x, o), value, depth in zip(rows, *arrays.values(), strict=True):
+        letters = numpy.array([".", *game.planes])[board.any(0) * (1 + board.argmax(0))]
+        ranks = "/".join(map("".join, letters))
+        assert ranks[0] == "." and row["position"] == f"{ranks[1:]} {x}-{o} {'xo'[side]}"
+        assert (value, depth) == (CODES[row["value"]], -1 if value == 0 else row["depth"])
+
+
+def test_arrow_has_the_rows_and_types_of_parquet(table, command):
+    columns = ["best", "moves", "legal", "winning", "weight"]
+    assert table.export("t.parquet", columns=columns) == 5478
+    saved = pyarrow.parquet.read_table("t.parquet")
+    streamed = table.arrow(columns=columns).read_all()
+    rows = command("export", "tic-tac-toe", "--with", ",".join(columns), "--json")
+    assert saved.to_pylist() == streamed.to_pylist() == rows
+    assert json.loads(saved.schema.metadata[b"kalmar"]) == table.info
+    for source in ("'t.parquet'", "streamed"):
+        types = [str(it) for it in duckdb.sql(f"FROM {source}").types]
+        assert types[:4] == ["VARCHAR", "VARCHAR", "INTEGER", "VARCHAR[]"]
+    assert pandas.read_parquet("t.parquet").depth.max() == 5
+    assert table.arrow(pieces=99).read_all().num_rows == 0
+
+
+def test_streams_that_are_left_open_hold_nothing_up():
+    table = kalmar.solve("pentana")
+    streams = [table.arrow() for _ in range(4)]
+    assert all(stream.read_next_batch().num_rows for stream in streams)
+    assert table.count(canonical=True, depth=range(3, 5)) == table.count(
+        canonical=True, depth=(3, 4)
+    )
+    assert sum(batch.num_rows for batch in table.arrow(limit=200_000)) == 200_000
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda table: table.probe(kalmar.game("connect-four").start), "connect-four"),
+        (lambda table: table.probe_many([".../.../... x", "?"]), "index 1"),
+        (lambda table: table.probe_many([None]), "None"),
+        (lambda table: table.probe_many(".../.../... x"), "list"),
+        (lambda table: table.sample(-1), "sample"),
+        (lambda table: table.sample(5, depth=(4, 2)), "depth"),
+        (lambda table: table.sample(5, valeu="win"), "valeu"),
+        (lambda table: table.sample(5, columns=["best"]), "best"),
+        (lambda table: table.arrow(value="tie"), "tie"),
+        (lambda table: table.arrow(balance="value"), "sample"),
+        (lambda table: table.export("t.xlsx"), "xlsx"),
+        (lambda table: kalmar.solve("mnk", memory="lots"), "lots"),
+    ],
+)
+def test_wrong_input_is_a_value_error(table, call, cause):
+    with pytest.raises(ValueError, match=cause):
+        call(table)
+
+
+def test_other_failures_are_kalmars_error():
+    Path("notes.txt").write_text("no table")
+    for call in (lambda: kalmar.open("notes.txt"), lambda: kalmar.open("absent")):
+        with pytest.raises(kalmar.Error):
+            call()
+    with pytest.raises(kalmar.Error, match="too large"):
+        kalmar.solve("shove-off size=5x5", memory="1M")
