@@ -13,7 +13,7 @@
 //! Spots are named as in moves. A move is entered by picking the spots that its name mentions, in
 //! order, the longest name first: `a1-b2` by `a1` and `b2`, or by one spot called `a1-b2`.
 
-use crate::Side;
+use crate::{Outcome, Side};
 
 /// A place in a picture, `(x, y)`, in half cells.
 pub type At = (i32, i32);
@@ -30,12 +30,32 @@ pub struct Board {
     pub labels: Vec<(At, String)>,
     /// State that is not on the board, such as `("score", "x leads by 2")`.
     pub notes: Vec<(&'static str, String)>,
+    /// The numbers in `spots` of the line or pattern that has ended the game, if one has.
+    pub decisive: Vec<usize>,
+    /// Whether the files are spokes and the ranks rings, the first innermost. A drawing may bend
+    /// the grid to show that.
+    pub is_round: bool,
 }
 
 impl Board {
     /// The board with one more note.
     pub fn note(mut self, name: &'static str, value: impl ToString) -> Board {
         self.notes.push((name, value.to_string()));
+        self
+    }
+
+    /// The board of a game with this `outcome`. If a side has won, `cells` gives the numbers of the
+    /// spots by which it did.
+    pub fn decided<I: IntoIterator<Item = usize>>(
+        mut self,
+        outcome: Option<Outcome>,
+        cells: impl FnOnce(Side) -> I,
+    ) -> Board {
+        if let Some(Outcome::Won(winner)) = outcome {
+            self.decisive.extend(cells(winner));
+            self.decisive.sort_unstable();
+            self.decisive.dedup();
+        }
         self
     }
 
@@ -68,12 +88,22 @@ pub struct Spot {
     pub mark: String,
     /// What stands on it.
     pub piece: Option<Piece>,
+    /// Whether a player has taken it, as a box is taken. Only the moves can tell which.
+    pub is_taken: bool,
 }
 
 impl Spot {
     /// A plain, empty spot.
     pub fn new(name: impl Into<String>, at: At, shape: Shape) -> Spot {
-        Spot { name: name.into(), at, shape, shade: Shade::Plain, mark: String::new(), piece: None }
+        Spot {
+            name: name.into(),
+            at,
+            shape,
+            shade: Shade::Plain,
+            mark: String::new(),
+            piece: None,
+            is_taken: false,
+        }
     }
 
     /// The spot in another colour.
@@ -148,6 +178,8 @@ pub struct Piece {
     pub beneath: Vec<Side>,
     /// The ways in which arms reach out from it, such as `(1, 1)` for north-east.
     pub arms: Vec<At>,
+    /// If it is a die, the numbers on its top and on its south face.
+    pub die: Option<[u8; 2]>,
 }
 
 impl Piece {
@@ -158,8 +190,14 @@ impl Piece {
 
     /// A piece that belongs to nobody.
     pub fn neutral(text: impl ToString) -> Piece {
-        let (beneath, arms) = (Vec::new(), Vec::new());
-        Piece { owner: None, text: text.to_string(), shade: Shade::Plain, beneath, arms }
+        Piece {
+            owner: None,
+            text: text.to_string(),
+            shade: Shade::Plain,
+            beneath: Vec::new(),
+            arms: Vec::new(),
+            die: None,
+        }
     }
 
     /// The piece with another text, such as `X` or `x3`.

@@ -81,6 +81,11 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
+    /// Calls `each` with other ways to enter the moves of an unfinished position on its
+    /// [board](Game::board), and with the position that each leads to. A route is a text that
+    /// mentions spots, as a move's name does: another path of a chain of jumps, say.
+    fn routes(&self, _position: &Self::Position, _each: &mut dyn FnMut(String, Self::Position)) {}
+
     /// The moves that one word of a move list stands for, where moves may be run together.
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
         vec![word]

@@ -29,6 +29,7 @@ mod refusal;
 mod rules;
 mod side;
 mod size;
+mod wording;
 
 pub use advice::{Advice, Score};
 pub use catalogue::{catalogue, family, game};

@@ -50,7 +50,7 @@ pub fn game(rules: &Rules) -> Json {
     let family = rules.definition();
     let mut details = entry(rules);
     details["credit"] = family.credit().into();
-    details["rules"] = family.rules().into();
+    details["rules"] = rules.description().into();
     details["notation"] = family.notation().into();
     details["readings"] = family.readings().into();
     details["settings"] = rules.options().iter().map(setting).collect();

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::board::Board;
 use crate::cubes::{CubeBuilder, Cubes, Guard, OwnerCubes, Owners};
+use crate::games::decisive::filled;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
 use crate::{Error, Game, Outcome, Side};
@@ -94,7 +95,8 @@ impl Game for KingSteps {
     }
 
     fn board(&self, position: &Stones) -> Board {
-        position.board(self.grid)
+        let goal = |side: Side| filled(&self.goals[side], position.of[side]);
+        position.board(self.grid).decided(self.outcome(position), goal)
     }
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {

@@ -2,6 +2,7 @@
 
 mod boxes;
 mod classics;
+mod decisive;
 mod headline;
 mod king_steps;
 mod lines;

@@ -48,6 +48,18 @@ impl Position {
         self.0.moves()
     }
 
+    /// How many legal moves there are, without the memory that a list of them takes.
+    #[doc(hidden)]
+    pub fn move_count(&self) -> usize {
+        self.0.move_count()
+    }
+
+    /// [`Game::routes`], each as a move whose name is the route.
+    #[doc(hidden)]
+    pub fn routes(&self) -> Vec<Move> {
+        self.0.routes()
+    }
+
     /// The legal move that `text` spells.
     ///
     /// # Errors
@@ -187,6 +199,8 @@ trait AnyPosition: Send + Sync {
     fn side(&self) -> Side;
     fn text(&self) -> String;
     fn moves(&self) -> Vec<Move>;
+    fn move_count(&self) -> usize;
+    fn routes(&self) -> Vec<Move>;
     fn case_matters(&self) -> bool;
     fn other_spelling(&self, text: &str) -> Option<Position>;
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str>;
@@ -237,6 +251,24 @@ impl<G: Game> AnyPosition for Placed<G> {
             });
         }
         moves
+    }
+
+    fn move_count(&self) -> usize {
+        let mut count = 0;
+        if self.member.ending(&self.position).is_none() {
+            self.member.game.moves(&self.position, |_, _| count += 1);
+        }
+        count
+    }
+
+    fn routes(&self) -> Vec<Move> {
+        let mut routes = Vec::new();
+        if self.member.ending(&self.position).is_none() {
+            self.member.game.routes(&self.position, &mut |name, child| {
+                routes.push(Move { name, to: Position::new(&self.member, child) });
+            });
+        }
+        routes
     }
 
     fn case_matters(&self) -> bool {

@@ -31,6 +31,23 @@ impl<const W: usize, const P: usize> FileGame<W, P> {
         FileGame { rules, images, dwindling }
     }
 
+    /// The cells of a least set of pieces for which the end that holds would still hold.
+    fn decisive(&self, position: &Position<W, P>) -> Vec<usize> {
+        let mut ends = self.rules.turns[position.side()].ends.iter();
+        let end = ends.find(|(_, when)| when.holds(position, None));
+        let Some((Finish::Win | Finish::Loss, when)) = end else { return Vec::new() };
+        let mut state = position.state(self.rules.ground.board.len());
+        let is_needed = |&cell: &usize| {
+            let letter = std::mem::replace(&mut state.letters[cell], EMPTY);
+            let is_needed = !when.holds(&Position::of(&state), None);
+            if is_needed {
+                state.letters[cell] = letter;
+            }
+            is_needed
+        };
+        position.occupied().iter().filter(is_needed).collect()
+    }
+
     /// Fills the cells from `cell` on, with so many `pieces` of the players and any neutral ones.
     fn place(
         &self,
@@ -137,6 +154,12 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
         meant.next().filter(|first| meant.all(|other| other == *first))
     }
 
+    fn routes(&self, position: &Self::Position, each: &mut dyn FnMut(String, Self::Position)) {
+        for (child, [route, _]) in self.rules.spelt_turns(position) {
+            each(route, child);
+        }
+    }
+
     fn write(&self, position: &Self::Position, out: &mut String) {
         let PlainRules { ground, ranks, .. } = &*self.rules;
         ground.write(ranks, |cell| position.letter(cell), position.tallies(), out);
@@ -157,7 +180,8 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
     }
 
     fn board(&self, position: &Self::Position) -> Board {
-        self.rules.ground.picture(&position.state(self.rules.ground.board.len()))
+        let picture = self.rules.ground.picture(&position.state(self.rules.ground.board.len()));
+        picture.decided(self.outcome(position), |_| self.decisive(position))
     }
 
     #[inline]

@@ -107,16 +107,16 @@ impl Beeline {
         reached
     }
 
-    fn has_won(&self, position: &Position, side: Side) -> bool {
+    fn winning_group(&self, position: &Position, side: Side) -> Option<Set> {
         let mut rest = position.of[side];
         while let Some(seed) = rest.iter().next() {
             let group = self.flood(Set::of(seed), rest);
             if self.links(group) || self.surrounds(group, position.of[!side]) {
-                return true;
+                return Some(group);
             }
             rest -= group;
         }
-        false
+        None
     }
 
     fn links(&self, group: Set) -> bool {
@@ -147,7 +147,7 @@ impl Game for Beeline {
     }
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
-        Outcome::first_win(position.side, |side| self.has_won(position, side))
+        Outcome::first_win(position.side, |side| self.winning_group(position, side).is_some())
             .or_else(|| self.room(position.occupied()).next().is_none().then_some(Outcome::Draw))
     }
 
@@ -183,7 +183,20 @@ impl Game for Beeline {
     }
 
     fn board(&self, position: &Position) -> Board {
-        self.hexagon.board(|cell, spot| spot.holding(position.owner(cell).map(Piece::of)))
+        let group = |side| self.winning_group(position, side).unwrap_or(Set::EMPTY).iter();
+        self.hexagon
+            .board(|cell, spot| spot.holding(position.owner(cell).map(Piece::of)))
+            .decided(self.outcome(position), group)
+    }
+
+    /// A tile's cells may be picked in any order.
+    fn routes(&self, position: &Position, each: &mut dyn FnMut(String, Position)) {
+        self.moves(position, |(number, _, _), child| {
+            let [a, b, c] = self.triangles[usize::from(number)].corners;
+            for order in [[a, c, b], [b, a, c], [b, c, a], [c, a, b], [c, b, a]] {
+                each(order.map(|cell| self.hexagon.name(cell)).join(" "), child);
+            }
+        });
     }
 
     fn pieces(&self, position: &Position) -> u32 {

@@ -35,8 +35,8 @@ pub(super) static FAMILY: Family = Family::new("triade", "Triade", Triade::build
     )
     .readings(
         "No size is published; 4x4 is our choice. The magazine rules out the quarter-square \
-         triangle and shows no larger one with a corner on a crossing: see apex. It suggests \
-         playing to a target, but gives no figure.",
+         triangle and shows no larger one with a corner on a crossing: see the option apex. It \
+         suggests playing to a target, but gives no figure.",
     )
     .solvable(&["size=2x1 target=1", "size=2x1", "size=3x1"]);
 
@@ -170,6 +170,15 @@ impl Game for Triade {
         self.name(segment)
     }
 
+    /// A segment's two points may be picked in either order.
+    fn routes(&self, position: &Position, each: &mut dyn FnMut(String, Position)) {
+        self.moves(position, |segment, child| {
+            let [from, to] = self.segments[segment].map(|point| self.points.name(point));
+            each(format!("{from} {to}"), child);
+            each(format!("{to} {from}"), child);
+        });
+    }
+
     fn write(&self, position: &Position, out: &mut String) {
         let mut first = 0;
         for kind in self.kinds() {
@@ -188,7 +197,7 @@ impl Game for Triade {
     }
 
     fn board(&self, position: &Position) -> Board {
-        let dot = |point| Spot::new("", self.points.at(point), Shape::Point);
+        let dot = |point| Spot::new(self.points.name(point), self.points.at(point), Shape::Point);
         let stroke = |segment| {
             let ((middle, way), owner) = (self.span(segment), position.owner(segment));
             Spot::new(self.name(segment), middle, Shape::Segment(way)).holding(owner.map(Piece::of))

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::board::Board;
 use crate::cubes::{CubeBuilder, Cubes, OwnerCubes, Owners};
+use crate::games::decisive::filled;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Slide, Stones, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
@@ -88,7 +89,8 @@ impl Game for Quixo {
     }
 
     fn board(&self, position: &Stones) -> Board {
-        position.board(self.grid)
+        let line = |side| filled(&self.lines, position.of[side]);
+        position.board(self.grid).decided(self.outcome(position), line)
     }
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {

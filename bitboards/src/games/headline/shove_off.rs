@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::board::{Board, Shape, Spot};
 use crate::cubes::{CubeBuilder, Cubes, OwnerCubes, Owners};
+use crate::games::decisive::filled;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Slide, Stones, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
@@ -21,9 +22,9 @@ pub(super) static FAMILY: Family = Family::new("shove-off", "Shove Off", ShoveOf
          entry cell and the direction of the push: a2e, c1n.",
     )
     .readings(
-        "The game is usually described with 16 entries, but the 1984 tray has 8 ramps: see \
-         entries. The options gift and both hold our reading of who wins when a push completes \
-         the opponent's line.",
+        "The game is usually described with 16 entries, but the 1984 tray has 8 ramps: see the \
+         option entries. The options gift and both hold our reading of who wins when a push \
+         completes the opponent's line.",
     )
     .solvable(&["size=3x3 line=3 pieces=4", "size=4x3 line=3 pieces=6", "", "entries=ramps"]);
 
@@ -137,7 +138,8 @@ impl Game for ShoveOff {
     }
 
     fn board(&self, position: &Stones) -> Board {
-        let mut board = position.board(self.grid);
+        let line = |side| filled(&self.lines, position.of[side]);
+        let mut board = position.board(self.grid).decided(self.outcome(position), line);
         board.labels = self.grid.labels(4);
         board.spots.extend(self.pushes.iter().map(|push| {
             let ((x, y), (east, north)) = (self.grid.at(push.entry), push.direction);

@@ -3,6 +3,7 @@
 use super::brackets::{Brackets, Four};
 use super::tallied::{Ledger, Tallied, ledger_methods};
 use crate::board::Board;
+use crate::games::decisive::in_rows;
 use crate::geometry::{Cells, Grid, Runs};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
@@ -10,8 +11,8 @@ pub(super) static FAMILY: Family = family("chek-ro", "Chek-Ro", |options| build(
     .credit("Uncredited, Standard Toykraft, 1957")
     .readings(
         "One sentence on the box may mean that a pair is lost by stepping between two enemy \
-         stones: see entry. By default it is safe, as in Pente. The scoring of a series of games \
-         is left out.",
+         stones: see the option entry. By default it is safe, as in Pente. The scoring of a series \
+         of games is left out.",
     );
 
 pub(super) static PENTE: Family =
@@ -145,7 +146,10 @@ impl<const N: usize> Game for ChekRo<N> {
     }
 
     fn board(&self, position: &Self::Position) -> Board {
-        self.ledger.board(position)
+        let row = |side| {
+            in_rows(self.ledger.grid, position.stones.of[side], |length| length >= self.line)
+        };
+        self.ledger.board(position).decided(self.outcome(position), row)
     }
 
     /// Each ply fills a cell, and each pair that can still fall without a win frees two.

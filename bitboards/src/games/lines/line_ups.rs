@@ -2,6 +2,7 @@
 
 use super::tallied::{Ledger, Tallied, ledger_methods};
 use crate::board::Board;
+use crate::games::decisive::in_rows;
 use crate::geometry::{Grid, Runs};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
@@ -96,7 +97,8 @@ impl<const N: usize> Game for LineUps<N> {
     }
 
     fn board(&self, position: &Self::Position) -> Board {
-        self.ledger.board(position)
+        let row = |side| in_rows(self.ledger.grid, position.stones.of[side], |length| length >= 5);
+        self.ledger.board(position).decided(self.outcome(position), row)
     }
 
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {

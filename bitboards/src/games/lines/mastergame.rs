@@ -21,7 +21,7 @@ pub(super) static FAMILY: Family = Family::new("mastergame", "Mastergame", Maste
     )
     .readings(
         "The start follows a photograph in Science & Vie 781, whose text describes another: see \
-         setup.",
+         the option setup.",
     )
     .solvable(&[
         "size=3x3 suits=3 x=a1,c1,a3 o=c3,b1,b3",
@@ -193,7 +193,11 @@ impl Game for Mastergame {
         for (stripe, letter) in self.stripes.iter().zip(SUITS.chars()) {
             stripe.iter().for_each(|cell| board.spots[cell].mark = letter.to_string());
         }
-        board
+        board.decided(self.outcome(position), |side| {
+            let suits = (0..self.stripes.len()).map(move |suit| position.of(side, suit));
+            let wins = move |line: &&Cells<2>| suits.clone().all(|suit| line.meets(suit));
+            self.lines.iter().filter(wins).flat_map(|line| line.iter())
+        })
     }
 
     fn images(&self, position: &Position, mut each: impl FnMut(Position)) {

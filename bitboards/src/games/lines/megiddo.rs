@@ -3,6 +3,7 @@
 use super::brackets::{Brackets, Four};
 use super::tallied::{Ledger, Tallied, ledger_methods};
 use crate::board::Board;
+use crate::games::decisive::filled;
 use crate::geometry::{Cells, Direction, Grid, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
@@ -153,7 +154,10 @@ impl Game for Megiddo {
     }
 
     fn board(&self, position: &Position) -> Board {
-        let board = self.ledger.board(position).note("rings", "the last file adjoins the first");
+        let pattern = |side| filled(&self.patterns, position.stones.of[side]);
+        let board = Board { is_round: true, ..self.ledger.board(position) }
+            .decided(self.outcome(position), pattern)
+            .note("rings", "the last file adjoins the first");
         let Some(Outcome::Won(winner)) = self.outcome(position) else { return board };
         let for_patterns = (12 * self.patterns_in(position.stones.of[winner])).saturating_sub(6);
         let points = for_patterns + usize::from(position.tallies[TURNED][winner]);

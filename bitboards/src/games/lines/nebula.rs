@@ -3,6 +3,7 @@
 use super::open_cells::{block_all_but, check_within};
 use super::tallied::{Ledger, Tallied, ledger_methods};
 use crate::board::Board;
+use crate::games::decisive::in_rows;
 use crate::games::score::Komi;
 use crate::geometry::{Cells, Grid, Runs};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
@@ -23,8 +24,8 @@ pub(super) static FAMILY: Family = Family::new("nebula", "Nebula", build)
     )
     .readings(
         "The board's outline was counted on a photograph. That the blocked line scores too is our \
-         reading. The middle cell is decorated, but the rules do not bar it: see centre. Komi \
-         counts on the full board only, not towards a target.",
+         reading. The middle cell is decorated, but the rules do not bar it: see the option \
+         centre. Komi counts on the full board only, not towards a target.",
     )
     .solvable(&["size=3x3 cut=0", "size=4x4 cut=1"]);
 
@@ -139,7 +140,11 @@ impl<const N: usize> Game for Nebula<N> {
     }
 
     fn board(&self, position: &Self::Position) -> Board {
-        let mut board = self.ledger.board(position);
+        let seven = |side| {
+            let wins = |length| length >= 7 && position.tallies[SEVENS][side] > 0;
+            in_rows(self.ledger.grid, position.stones.of[side], wins)
+        };
+        let mut board = self.ledger.board(position).decided(self.outcome(position), seven);
         block_all_but(self.open, &mut board);
         board.note("score", self.komi.describe(lead(position)))
     }

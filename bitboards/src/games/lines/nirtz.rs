@@ -2,6 +2,7 @@
 
 use super::tokens::{Roster, Tokens};
 use crate::board::{Board, Shade};
+use crate::games::decisive::filled;
 use crate::geometry::{Cells, Grid, Symmetries, Walks};
 use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
@@ -21,9 +22,9 @@ pub(super) static FAMILY: Family = Family::new("nirtz", "The Game is Nirtz", bui
     )
     .readings(
         "The board is 9x9, as in the leaflet. The text forbids jumping only over the enemy, but a \
-         diagram needs one's own tokens to block too: see jump. That a move which completes only \
-         the opponent's line loses, and one which completes both wins, is our reading, and so is \
-         the default of lanes.",
+         diagram needs one's own tokens to block too: see the option jump. That a move which \
+         completes only the opponent's line loses, and one which completes both wins, is our \
+         reading, and so is the default of lanes.",
     )
     .solvable(&["tokens=1 margin=0", "tokens=1 margin=1", "tokens=2 margin=0"]);
 
@@ -161,7 +162,8 @@ impl<const N: usize> Game for Nirtz<N> {
                 .iter()
                 .for_each(|cell| board.spots[cell].shade = Shade::Of(side));
         }
-        board
+        let line = |side: Side| filled(&self.goals[side], position.stones.occupied());
+        board.decided(self.outcome(position), line)
     }
 
     fn images(&self, position: &Self::Position, each: impl FnMut(Self::Position)) {

@@ -1,6 +1,7 @@
 //! Push: shove counters in from the border, straight or slantwise, to make five in a row.
 
 use crate::board::{At, Board, Shape, Spot};
+use crate::games::decisive::in_rows;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Direction, Grid, Runs, Stones, Symmetries};
 use crate::size::SizeBounds;
@@ -21,7 +22,7 @@ pub(super) static FAMILY: Family = Family::new("push", "Push", Push::build)
     )
     .readings(
         "The rules say nothing of corners. As a corner lies on two borders, we let it push along \
-         either: see corner. Only the two-player game is given.",
+         either: see the option corner. Only the two-player game is given.",
     )
     .solvable(&["size=3x3 line=3", "size=4x3 line=3"]);
 
@@ -140,7 +141,8 @@ impl Game for Push {
     }
 
     fn board(&self, position: &Position) -> Board {
-        let mut board = position.board(self.grid);
+        let row = |side| in_rows(self.grid, position.of[side], |length| length >= self.line);
+        let mut board = position.board(self.grid).decided(self.outcome(position), row);
         board.labels = self.grid.labels(8);
         board.spots.extend(self.lanes.iter().map(|lane| {
             Spot::new(lane.name(self.grid), lane.arrow(self.grid), Shape::Arrow(lane.direction))

@@ -23,8 +23,8 @@ pub(super) static FAMILY: Family = Family::new("attacco", "Attacco", Attacco::bu
          to one position count once, and any of them names the move.",
     )
     .readings(
-        "The rules do not say whether a man may enter its own stronghold: see own-keep. jump=enemy \
-         is a recorded variant. The small layouts are ours.",
+        "The rules do not say whether a man may enter its own stronghold: see the option own-keep. \
+         jump=enemy is a recorded variant. The small layouts are ours.",
     )
     .solvable(&["layout=tiny", "layout=small"]);
 
@@ -129,6 +129,10 @@ impl Game for Attacco {
 
     fn other_spelling(&self, position: &Stones<3>, text: &str) -> Option<Stones<3>> {
         self.course(position).follow(&self.diagram, text, position)
+    }
+
+    fn routes(&self, position: &Stones<3>, each: &mut dyn FnMut(String, Stones<3>)) {
+        self.course(position).routes(&self.diagram, position, each);
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<3>, Error> {

@@ -3,6 +3,8 @@
 //! A jump goes an even number of steps, so a chain never lands where it has jumped and never
 //! jumps its origin. Thus the cell reached and the pieces taken are all that a chain need remember.
 
+use std::collections::VecDeque;
+
 use super::distinct::Seen;
 use crate::geometry::{Cells, Diagram, Direction, Stones};
 
@@ -123,6 +125,29 @@ impl<const N: usize> Course<'_, N> {
         let mut path: Vec<_> = places.map(|place| found[place].0).collect();
         path.reverse();
         Some(path)
+    }
+
+    /// Calls `each` with the cells of every path that the side to move can jump along, and with its
+    /// result. Paths can be too many to list, so the shortest come first.
+    pub fn routes(
+        &self,
+        diagram: &Diagram,
+        stones: &Stones<N>,
+        each: &mut dyn FnMut(String, Stones<N>),
+    ) {
+        const MOST_ROUTES: usize = 4000;
+        let origins = stones.mine().iter().map(|from| vec![Chain::step(from, from)]);
+        let mut paths: VecDeque<Vec<Chain<N>>> = origins.collect();
+        for _ in 0..MOST_ROUTES {
+            let Some(path) = paths.pop_front() else { return };
+            let head = path[path.len() - 1];
+            if path.len() > 1 {
+                let names: Vec<String> = path.iter().map(|chain| diagram.name(chain.to)).collect();
+                each(names.join(" "), head.played(stones));
+            }
+            let onward = self.onward(head).filter(|next| !path.contains(next));
+            paths.extend(onward.map(|next| [&path[..], &[next]].concat()));
+        }
     }
 
     /// The position after the side to move has jumped along `path`, if it can.

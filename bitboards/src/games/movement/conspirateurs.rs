@@ -22,8 +22,8 @@ pub(super) static FAMILY: Family = Family::new("conspirateurs", "Les Conspirateu
          the man's first and last cell, whatever its path: e7-i9.",
     )
     .readings(
-        "Bell does not forbid a man to leave a sanctuary: see sanctuary. We give the meeting place \
-         no effect after the drops. The small layouts are ours.",
+        "Bell does not forbid a man to leave a sanctuary: see the option sanctuary. We give the \
+         meeting place no effect after the drops. The small layouts are ours.",
     )
     .solvable(&["layout=tiny", "layout=small men=2", "layout=small"]);
 

@@ -11,11 +11,11 @@ pub(super) static FAMILY: Family = Family::new("maeuschen", "Fangt die Mäuschen
     .credit("Uncredited, SPIKA, 1968")
     .rules(
         "x leads twelve mice out of their hole, and o has two cats. Either animal steps along a \
-         line to an empty point. A mouse never goes back into the hole, and is lost if it steps \
-         on the trap (T). A cat may instead jump straight over a mouse and so catch it, unless \
-         the mouse sits in a hiding place (W).\n\n\
-         The mice win by filling the pantry (P). The cats win when too few mice are left for \
-         that. Otherwise a side that cannot move loses.",
+         line to an empty point. A mouse never goes back into the hole, and is lost if it steps on \
+         the trap (T). A cat may instead jump straight over a mouse and so catch it, unless the \
+         mouse sits in a hiding place (W). The cats keep out of the pantry and the hole.\n\n\
+         The mice win by filling the pantry (P). The cats win when too few mice are left for that. \
+         Otherwise a side that cannot move loses.",
     )
     .notation(
         "A position is the points of each rank, with x for a mouse and o for a cat, and the side \
@@ -24,9 +24,9 @@ pub(super) static FAMILY: Family = Family::new("maeuschen", "Fangt die Mäuschen
     )
     .readings(
         "The German rules state only the goal of the mice; that of the cats is inferred. They do \
-         not keep the cats out of the pantry, where one could sit for ever: see cats. \
-         white=only follows a translation that reverses the rule of the hiding places. \
-         mice=forward and multi=yes are the rules' harder game. The lines are read from \
+         not keep the cats out of the pantry, where one could sit for ever; we do, unless \
+         cats=anywhere. white=only follows a translation that reverses the rule of the hiding \
+         places. mice=forward and multi=yes are the rules' harder game. The lines are read from \
          photographs, and the small layouts are ours.",
     )
     .solvable(&["layout=tiny", "layout=small"]);
@@ -192,6 +192,12 @@ impl Game for Hunt {
         self.course(position)
             .follow(&self.diagram, text, position)
             .filter(|_| position.side == CATS)
+    }
+
+    fn routes(&self, position: &Stones<2>, each: &mut dyn FnMut(String, Stones<2>)) {
+        if position.side == CATS {
+            self.course(position).routes(&self.diagram, position, each);
+        }
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<2>, Error> {

@@ -25,8 +25,8 @@ pub(super) static FAMILY: Family = Family::new("panic-button", "Panic Button", P
     )
     .readings(
         "How the quarters turn is reconstructed from the leaflet's drawings and from photographs. \
-         By the leaflet, a push seems to excuse even a jump: see escape. It does not say what \
-         equal numbers mean: see tie.",
+         By the leaflet, a push seems to excuse even a jump; under escape=no it does not. The \
+         leaflet does not say what equal numbers mean: they draw, unless tie=ender.",
     )
     .solvable(&["size=4x4 men=2", "size=6x6 men=2", "size=6x6 men=3"]);
 

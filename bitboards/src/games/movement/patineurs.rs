@@ -24,10 +24,10 @@ pub(super) static FAMILY: Family = Family::new("patineurs", "Jeux de Patineurs",
          Glides that lead to one position count once, and any of them names the move.",
     )
     .readings(
-        "We take the frame to be four lines of play, and the crossings to be points: see centres. \
-         The print lets skaters retrace their steps, which most simply means on a later turn; \
-         bounce=back and bounce=mirror are reconstructions in which they do so at the edge, once \
-         in a move.",
+        "We take the frame to be four lines of play, and the crossings to be points: see the \
+         option centres. The print lets skaters retrace their steps, which most simply means on a \
+         later turn; bounce=back and bounce=mirror are reconstructions in which they do so at the \
+         edge, once in a move.",
     )
     .solvable(&["size=4x4 centres=no", "size=4x4", "size=5x5 centres=no"]);
 
@@ -205,6 +205,10 @@ impl<const N: usize> Game for Patineurs<N> {
 
     fn other_spelling(&self, position: &Stones<N>, text: &str) -> Option<Stones<N>> {
         spelt(self, position, text, |each| self.glides(position, each))
+    }
+
+    fn routes(&self, position: &Stones<N>, each: &mut dyn FnMut(String, Stones<N>)) {
+        self.glides(position, |glide, child| each(self.move_name(position, glide), child));
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<N>, Error> {

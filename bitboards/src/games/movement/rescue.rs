@@ -28,8 +28,8 @@ pub(super) static FAMILY: Family = Family::new("rescue", "Rescue", Rescue::build
          count once, and any of them names the move.",
     )
     .readings(
-        "The magazine does not say what becomes of a player who cannot walk: see stuck. The small \
-         layouts are ours.",
+        "The magazine does not say what becomes of a player who cannot walk: see the option stuck. \
+         The small layouts are ours.",
     )
     .solvable(&["layout=tiny", "layout=small stacks=020", "layout=small"]);
 
@@ -223,6 +223,10 @@ impl Game for Rescue {
 
     fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
         spelt(self, position, text, |each| self.turns(position, each))
+    }
+
+    fn routes(&self, position: &Position, each: &mut dyn FnMut(String, Position)) {
+        self.turns(position, |turn, child| each(self.move_name(position, turn), child));
     }
 
     fn write(&self, position: &Position, out: &mut String) {

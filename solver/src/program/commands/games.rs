@@ -58,7 +58,7 @@ fn print_source(rules: &Rules, context: &Context) -> Result {
 fn explain(rules: &Rules) -> Result {
     let (family, start) = (rules.definition(), rules.start());
     say!("{}\n{}", paint(BOLD, family.name()), wrap("", family.credit()))?;
-    section("Rules", &wrap("  ", family.rules()))?;
+    section("Rules", &wrap("  ", &rules.description()))?;
     section("Readings", &wrap("  ", family.readings()))?;
     section("Notation", &wrap("  ", family.notation()))?;
     section("Options", &options(rules))?;

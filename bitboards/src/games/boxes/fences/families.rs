@@ -21,7 +21,7 @@ pub(crate) static DOTS_AND_BOXES: Family =
         .notation(STICK_NOTATION)
         .readings(
             "The game has no fixed size; 5x5 boxes is our choice. Pergioco (July 1981) describes \
-             it both with and without a ready-drawn outline: see border.",
+             it both with and without a ready-drawn outline: see the option border.",
         )
         .solvable(&["size=2x2", "size=3x3 border=drawn", "size=3x2", "size=3x3"]);
 
@@ -35,8 +35,8 @@ pub(crate) static SQUARESVILLE: Family = Family::new("squaresville", "Squaresvil
     .notation(STICK_NOTATION)
     .readings(
         "The plan is a model's transcription of a photograph. The printed rules never mention its \
-         walls, but the box holds too few sticks to do without them: see walls. The smaller \
-         boards, cut from the plan's bottom-left corner, are our own.",
+         walls, but the box holds too few sticks to do without them: see the option walls. The \
+         smaller boards, cut from the plan's bottom-left corner, are our own.",
     )
     .solvable(&["size=4x2", "size=3x3", "size=4x3"]);
 
@@ -53,7 +53,7 @@ pub(crate) static PEGPEN: Family = Family::new("pegpen", "The Game of Pegpen", p
     )
     .readings(
         "The leaflet expects a player to close every pen on offer, but does not say that they \
-         must: see take.",
+         must: see the option take.",
     )
     .solvable(&["size=2x1", "size=3x1", "size=2x2"]);
 

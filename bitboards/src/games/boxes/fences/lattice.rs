@@ -67,13 +67,18 @@ impl Lattice {
         Grid::new(self.grid.width().div_ceil(2), self.grid.height().div_ceil(2))
     }
 
+    /// The name of the dot at a cell of the lattice, or else just below it or to its left.
+    fn dot_name(&self, x: i32, y: i32) -> String {
+        let dots = self.dots();
+        dots.name((y / 2) as usize * dots.width() + (x / 2) as usize)
+    }
+
     /// The name of the move that fills a place.
     pub fn name(&self, place: usize) -> String {
-        let (cell, dots) = (self.places[place], self.dots());
+        let cell = self.places[place];
         let (x, y) = self.grid.place(cell);
-        let dot = |x: i32, y: i32| dots.name((y / 2) as usize * dots.width() + (x / 2) as usize);
         match self.material {
-            Material::Sticks => format!("{}-{}", dot(x, y), dot(x + 1, y + 1)),
+            Material::Sticks => format!("{}-{}", self.dot_name(x, y), self.dot_name(x + 1, y + 1)),
             Material::Pegs => self.grid.name(cell),
         }
     }
@@ -124,17 +129,19 @@ impl Lattice {
         let letter = self.full_letter(cell);
         let shape = match letter {
             '_' => {
-                let (shade, mark) = match self.around(cell).any(is_open) {
-                    true if self.boxes.contains(&(cell, 2)) => (Shade::Yellow, "2"),
-                    true => (if pegs { Shade::Blocked } else { Shade::Plain }, " "),
-                    false => (Shade::Dark, "#"),
+                let is_taken = !self.around(cell).any(is_open);
+                let (shade, mark) = match is_taken {
+                    true => (Shade::Dark, "#"),
+                    false if self.boxes.contains(&(cell, 2)) => (Shade::Yellow, "2"),
+                    false => (if pegs { Shade::Blocked } else { Shade::Plain }, " "),
                 };
-                return Spot::new("", at, Shape::Square).shaded(shade).marked(mark);
+                let plain = Spot { is_taken, ..Spot::new("", at, Shape::Square) };
+                return plain.shaded(shade).marked(mark);
             }
             '-' => Shape::Segment((1, 0)),
             '|' => Shape::Segment((0, 1)),
             _ if pegs => Shape::Point,
-            _ => return Spot::new("", at, Shape::Point),
+            _ => return Spot::new(self.dot_name(at.0, at.1), at, Shape::Point),
         };
         let place = self.place_at(cell);
         let piece = (!place.is_some_and(is_open)).then(|| Piece::neutral(letter));

@@ -120,6 +120,16 @@ impl<const N: usize> Game for Fences<N> {
         self.lattice.name(place)
     }
 
+    /// A side's two dots may be picked in either order.
+    fn routes(&self, position: &Position<N>, each: &mut dyn FnMut(String, Position<N>)) {
+        self.moves(position, |place, child| {
+            if let Some((from, to)) = self.lattice.name(place).split_once('-') {
+                each(format!("{from} {to}"), child);
+                each(format!("{to} {from}"), child);
+            }
+        });
+    }
+
     fn write(&self, position: &Position<N>, out: &mut String) {
         self.lattice.write(|place| position.open.has(place), out);
         write_number(position.lead, out);
@@ -144,6 +154,12 @@ impl<const N: usize> Game for Fences<N> {
 
     fn board(&self, position: &Position<N>) -> Board {
         let board = self.lattice.board(&|place| position.open.has(place));
+        let taken =
+            completed(&self.fences, position.open) - completed(&self.fences, self.start().open);
+        // A position that was typed in may have a lead that no share of the boxes gives.
+        let is_shared = position.lead.abs() <= taken && (taken + position.lead) % 2 == 0;
+        let [x, o] = [taken + position.lead, taken - position.lead].map(|twice| twice / 2);
+        let board = if is_shared { board.note("points", format!("x {x}, o {o}")) } else { board };
         board.note("score", self.komi.describe(position.lead))
     }
 

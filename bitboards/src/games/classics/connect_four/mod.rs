@@ -5,6 +5,7 @@ mod tactics;
 
 use crate::board::Board;
 use crate::cubes::choose;
+use crate::games::decisive::in_rows;
 use crate::geometry::{Grid, Stones};
 use crate::size::SizeBounds;
 use crate::{Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
@@ -173,7 +174,11 @@ impl<W: Word> Game for ConnectFour<W> {
         for (file, (_, label)) in board.labels.iter_mut().enumerate() {
             *label = (file + 1).to_string();
         }
-        board
+        board.decided(self.outcome(position), |side| {
+            let pieces = self.stones(position).of[side];
+            let row = in_rows(self.grid, pieces, |length| length as usize >= self.line);
+            row.into_iter().map(|cell| self.grid.area() - 1 - cell)
+        })
     }
 
     fn pieces(&self, position: &Position<W>) -> u32 {

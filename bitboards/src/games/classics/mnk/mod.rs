@@ -4,6 +4,7 @@ mod tactics;
 
 use crate::board::Board;
 use crate::cubes::choose;
+use crate::games::decisive::in_rows;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Runs, Stones, Symmetries};
 use crate::size::SizeBounds;
@@ -160,7 +161,9 @@ impl<const N: usize> Game for Mnk<N> {
     }
 
     fn board(&self, position: &Stones<N>) -> Board {
-        let board = position.board(self.grid);
+        let wins = |length| length == self.line || self.overline_wins && length > self.line;
+        let row = |side| in_rows(self.grid, position.of[side], wins);
+        let board = position.board(self.grid).decided(self.outcome(position), row);
         let [x, o] = position.of.map(|pieces| self.supply - pieces.count());
         if self.supply == u32::MAX { board } else { board.note("in hand", format!("x {x}, o {o}")) }
     }

@@ -4,6 +4,7 @@ mod cubes;
 
 use crate::board::{Board, Piece, Shade};
 use crate::cubes::Cubes;
+use crate::games::decisive::filled;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
 use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
@@ -188,10 +189,15 @@ impl Game for Caesars {
     }
 
     fn board(&self, position: &Position) -> Board {
-        self.grid.board(|cell, spot| {
+        let board = self.grid.board(|cell, spot| {
             let face = if position.upper.has(cell) { Shade::Yellow } else { Shade::Plain };
             let piece = |side| Piece::of(side).showing(position.letter(cell)).shaded(face);
             spot.holding(position.stones.owner(cell).map(piece))
+        });
+        board.decided(self.outcome(position), |side| {
+            let pieces = position.stones.of[side];
+            let faces = [pieces & position.upper, pieces - position.upper];
+            faces.map(|face| filled(&self.lines, face)).concat()
         })
     }
 

@@ -41,7 +41,7 @@ pub(super) static FAMILY: Family = Family::new("cubulous", "Cubulous", Cubulous:
     .readings(
         "The printed rules allow a trade at any time; we allow one with each move, and test for \
          check only when the turn ends. They stress that a shield's other half is attacked before \
-         the capture, but hint that it must be afterwards too: see shield-test.",
+         the capture, but hint that it must be afterwards too: see the option shield-test.",
     )
     .solvable(&[
         "size=3x3 army=1M- shields=none trade=no",
@@ -120,6 +120,10 @@ impl Game for Cubulous {
 
     fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
         spelt(self, position, text, |each| self.turns(position, each))
+    }
+
+    fn routes(&self, position: &Position, each: &mut dyn FnMut(String, Position)) {
+        self.turns(position, &mut |turn, child| each(self.turn_name(turn), child));
     }
 
     fn write(&self, position: &Position, out: &mut String) {

@@ -156,6 +156,7 @@ impl Cubulous {
         let piece = |(side, kind)| {
             match kind {
                 Kind::Shield(way) => Piece::of(side).reaching(vec![Grid::ORTHOGONAL[way]]),
+                Kind::Die(die) => Piece { die: Some([die.top, die.south]), ..Piece::of(side) },
                 _ if kind.is_master() => Piece::of(side).shaded(Shade::Yellow),
                 _ => Piece::of(side),
             }
