@@ -1,33 +1,9 @@
 // The explorer, used as a person uses it.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { after, test } from "node:test";
-import { startSession } from "./session.js";
+import { PHONE, startBrowser } from "./session.js";
 
-/** @import { BrowserContextOptions } from "playwright-core" */
-/** @import { Tab } from "./session.js" */
-
-const session = await startSession();
-after(() => session.close());
-
-/**
- * A test in a tab of its own, which fails on any error in the console.
- * @param {string} name
- * @param {(tab: Tab) => Promise<void>} body
- * @param {BrowserContextOptions} [options]
- */
-function inTab(name, body, options) {
-  test(name, async () => {
-    const tab = await session.newTab(options);
-    await body(tab).finally(() => tab.close());
-  });
-}
-
-/** @param {string} path */
-async function api(path) {
-  return (await fetch(`${session.url}api/v1/${path}`)).json();
-}
+const inTab = await startBrowser();
 
 inTab("Shove Off is solved from the page, and won in 19 plies on the board", async (tab) => {
   await tab.visit({});
@@ -61,13 +37,13 @@ inTab("a Caesars move is a step, a drop and a face", async (tab) => {
   assert.equal(await tab.position(), "..../.X../.O../.... x");
 });
 
-inTab("a solve shows its progress, and can be cancelled", async (tab) => {
+inTab("a solve shows its progress, and can be cancelled", async (tab, server) => {
   await tab.visit({ game: "caesars" });
   await tab.click("#solve");
   await tab.sees("#solving", "Solving caesars");
   await tab.click("#cancel");
   await tab.sees("#solving", "no table yet");
-  assert.equal((await api("solve")).state, "cancelled");
+  assert.equal((await server.get("solve")).state, "cancelled");
 });
 
 inTab("keys, Back, a pasted position and the best line all move the game", async (tab) => {
@@ -95,7 +71,7 @@ inTab("options choose a game, whose report and CSV can be had", async (tab) => {
   await tab.visit({ game: "mnk" });
   await tab.click("[data-opens=options]");
   await tab.page.selectOption("#options [name=misere]", "yes");
-  await tab.click("#options button");
+  await tab.click("#options .primary");
   await tab.sees("#title", "misere=yes");
   await tab.click("#solve");
   await tab.sees("#status", "draw");
@@ -107,8 +83,9 @@ inTab("options choose a game, whose report and CSV can be had", async (tab) => {
   await tab.page.fill("#export [name=pieces]", "1");
   await tab.click("#export button");
   await tab.sees("#export", "9 rows");
-  const [download] = await Promise.all([tab.page.waitForEvent("download"), tab.click("#export a")]);
-  const rows = (await readFile(await download.path(), "utf8")).trim().split("\n");
+  const { name, text } = await tab.download("#export a");
+  const rows = text.trim().split("\n");
+  assert.equal(name, "mnk.misere-yes.csv");
   assert.deepEqual([rows[0], rows.length], ["position,value,depth", 10]);
 });
 
@@ -125,19 +102,18 @@ inTab("a user's text stays text", async (tab) => {
   await tab.visit({ game: "mnk", moves: "<i>a1</i>" });
   assert.match(await tab.text("#problem"), /illegal move: '<i>a1<\/i>'/);
   assert.equal(await tab.page.locator("i").count(), 0);
-  tab.errors = tab.errors.filter((error) => !error.includes("status of 400"));
 });
 
 inTab(
   "every game fits a phone, and takes a move by clicks",
-  async (tab) => {
+  async (tab, server) => {
     await tab.visit({});
-    const games = await api("games");
+    const games = await server.get("games");
     assert.equal(await tab.page.locator(".card svg").count(), games.length);
     for (const { id } of games) {
       await tab.page.selectOption("#picker", id);
       await tab.settled();
-      const { move, spots } = (await api(`board?game=${id}`)).moves.at(-1);
+      const { move, spots } = (await server.get(`board?game=${id}`)).moves.at(-1);
       await tab.pick(...spots);
       if (!tab.moves().length) await tab.click(`#chooser [data-move="${move}"]`);
       assert.deepEqual(tab.moves(), [move], id);
@@ -145,5 +121,5 @@ inTab(
       assert(await tab.page.locator("html").evaluate((it) => it.scrollWidth <= it.clientWidth), id);
     }
   },
-  { viewport: { width: 375, height: 700 }, colorScheme: "dark" },
+  PHONE,
 );

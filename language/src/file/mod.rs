@@ -56,7 +56,13 @@ impl RulesFile {
     /// # Errors
     /// As [`RulesFile::read`], and [`Error::Game`] if the file cannot be read.
     pub fn open(path: impl AsRef<Path>) -> std::result::Result<Definition, Error> {
-        let label = path.as_ref().display().to_string();
+        RulesFile::read(&path.as_ref().display().to_string(), &RulesFile::text_of(path.as_ref())?)
+    }
+
+    /// The text that [`RulesFile::open`] would read.
+    #[doc(hidden)]
+    pub fn text_of(path: &Path) -> std::result::Result<String, Error> {
+        let label = path.display().to_string();
         let mut bytes = Vec::new();
         // A character of UTF-16 takes two bytes.
         let enough = 2 * limits::FILE_BYTES as u64 + 4;
@@ -65,7 +71,7 @@ impl RulesFile {
             .map_err(|error| {
                 Error::Game(format!("cannot read the rules file {}: {error}", quote(&label)))
             })?;
-        RulesFile::read(&label, &decoded(&bytes))
+        Ok(decoded(&bytes).into_owned())
     }
 
     /// As [`RulesFile::read`], with the options of members that are known to solve quickly.

@@ -2,15 +2,20 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
 
 use crate::program::output::{self, BOLD, paint};
-use crate::program::web::{Guard, Server};
+use crate::program::web::{Guard, HostName, ServedFile, Server};
 use crate::program::{Context, Failure, Result};
 
-/// Open the explorer: play and solve every game in a browser
+/// Open the explorer: play, solve and write games in a browser
 #[derive(clap::Args)]
-#[command(after_help = examples!("kalmar serve", "kalmar serve --port 8080 --memory 4G"))]
+#[command(after_help = examples!("kalmar serve", "kalmar serve sandwich.toml size=5x5", "kalmar serve --port 8080 --memory 4G"))]
 pub struct Args {
+    /// A .toml rules file to open, which the page follows as it is saved
+    file: Option<PathBuf>,
+    /// The options to open it with, such as size=5x5
+    options: Vec<String>,
     /// The port to listen on; 0 takes any free one
     #[arg(long, value_name = "N", default_value_t = 7878)]
     port: u16,
@@ -18,12 +23,13 @@ pub struct Args {
     #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
     /// Also answer to this name, such as the machine's own or a proxy's
-    #[arg(long, value_name = "NAME")]
-    allow_host: Vec<String>,
+    #[arg(long, value_name = "NAME[:PORT]")]
+    allow_host: Vec<HostName>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
-    let server = Server::new(context)?;
+    let file = args.file.map(|path| ServedFile::new(path, args.options)).transpose();
+    let server = Server::new(context, file.map_err(Failure::Input)?)?;
     let wanted = SocketAddr::new(args.host, args.port);
     let listener = TcpListener::bind(wanted).map_err(|error| unbound(wanted, &error))?;
     let url = format!("http://{}/", listener.local_addr()?);

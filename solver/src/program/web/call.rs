@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::str::FromStr;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
+use crate::bitboards::catch_refusal;
 use crate::bitboards::internal::quote;
 use crate::{Bytes, Needs, Position, Rules, Table};
 use axum::Json;
@@ -12,6 +14,7 @@ use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
 use axum::routing::{MethodFilter, MethodRouter, on};
 use serde::Serialize;
+use tokio::sync::Semaphore;
 
 use super::refusal::{Refusal, Result};
 use super::{Server, own_threads};
@@ -27,7 +30,7 @@ pub struct Call {
 pub type Client = Arc<()>;
 
 impl Call {
-    /// A call that takes the parameters in `known`, which are parted by spaces, once each.
+    /// A call that takes the parameters in `known`, once each.
     pub fn new(server: Arc<Server>, uri: &Uri, known: &str) -> Result<(Call, Client)> {
         let query = Query::<Vec<(String, String)>>::try_from_uri(uri);
         let Query(parameters) = query.map_err(Refusal::bad_request)?;
@@ -70,14 +73,25 @@ impl Call {
         Ok(self.parsed(name, parse)?.unwrap_or(false))
     }
 
+    /// The parameter `time`, in seconds.
+    pub fn time(&self, usual: f64, most: f64) -> Result<Duration> {
+        let seconds = self.optional("time")?.unwrap_or(usual);
+        if seconds > 0.0 && seconds <= most {
+            return Ok(Duration::from_secs_f64(seconds));
+        }
+        Err(Refusal::bad_request(format!(
+            "parameter 'time' takes over 0 and at most {most} seconds"
+        )))
+    }
+
     pub fn required<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T> {
         let missing = || Refusal::bad_request(format!("parameter '{name}' is missing"));
         self.optional(name)?.ok_or_else(missing)
     }
 
-    /// The rules that `game` names. It never names a file.
+    /// The rules that `game` names, in the text of `rules` if that is given. Neither names a file.
     pub fn rules(&self) -> Result<Rules> {
-        Ok(self.server.catalogue.game(&self.required::<String>("game")?)?)
+        self.server.sources.rules(&self.required::<String>("game")?, self.text("rules"), self)
     }
 
     /// Where `moves` begin: `position`, or else the start.
@@ -87,12 +101,28 @@ impl Call {
 
     /// Where `moves` end.
     pub fn position(&self, rules: &Rules) -> Result<Position> {
-        Ok(self.origin(rules)?.play(self.text("moves").unwrap_or_default())?)
+        let origin = self.origin(rules)?;
+        self.check_width(&origin)?;
+        let position = origin.play(self.text("moves").unwrap_or_default())?;
+        self.check_width(&position)?;
+        Ok(position)
+    }
+
+    /// Refuses a position whose list of moves is too long for a call's memory, or for a page.
+    pub fn check_width(&self, position: &Position) -> Result<()> {
+        const BYTES_PER_MOVE: u64 = 500;
+        let most = (self.server.call_memory.0 / BYTES_PER_MOVE).clamp(10_000, 100_000);
+        let count = position.move_count() as u64;
+        if count <= most {
+            return Ok(());
+        }
+        let cause = format!("the position has {count} moves, and this server takes at most {most}");
+        Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, cause))
     }
 
     /// The stored table. Only `POST solve` ever makes one.
     pub fn table(&self, rules: &Rules, needs: Needs) -> Result<Arc<Table>> {
-        let lack = match self.server.shelf.table(rules)? {
+        let lack = match self.server.tables.table(rules)? {
             Some(table) if needs.unmet_by(&table) == Needs::VALUES => return Ok(table),
             Some(_) => "a table that lacks depths or the census",
             None => "no table",
@@ -111,12 +141,13 @@ impl Call {
         Bytes(self.server.call_memory.0 / 2)
     }
 
-    /// Waits for a turn among the slow calls, and then does `work`.
+    /// Waits for one of the `turns`, and then does `work`.
     pub async fn in_turn<T: Send + 'static>(
         self,
+        turns: Arc<Semaphore>,
         work: impl FnOnce(&Call) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let turn = self.server.slow_calls.clone().acquire_owned().await;
+        let turn = turns.acquire_owned().await;
         self.at_once(move |call| {
             let _turn = turn;
             own_threads()?.install(|| work(call))
@@ -129,7 +160,8 @@ impl Call {
         self,
         work: impl FnOnce(&Call) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        tokio::task::spawn_blocking(move || work(&self)).await.map_err(Refusal::internal)?
+        let guarded = move || catch_refusal(|| work(&self))?;
+        tokio::task::spawn_blocking(guarded).await.map_err(Refusal::internal)?
     }
 }
 
@@ -159,6 +191,7 @@ pub fn quick(method: MethodFilter, parameters: &'static str, answer: Answer) -> 
 pub fn slow(method: MethodFilter, parameters: &'static str, answer: Answer) -> Route {
     on(method, move |State(server), uri: Uri| async move {
         let (call, _client) = Call::new(server, &uri, parameters)?;
-        call.in_turn(answer).await
+        let turns = call.server.slow_calls.clone();
+        call.in_turn(turns, answer).await
     })
 }

@@ -10,9 +10,11 @@ macro_rules! embedded {
 
 pub fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let files = embedded!(
-        "address.js" "api.js" "board.css" "board.js" "catalogue.js" "dom.js" "entry.js"
-        "explorer.js" "game.css" "icon.svg" "layout.js" "main.js" "overlay.js" "page.css" "pieces.js"
-        "reports.js" "setup.js" "solving.js" "words.js"
+        "address.js" "api.js" "board.css" "board.js" "calls.js" "catalogue.js" "controls.js"
+        "dom.js" "editor.css" "editor.js" "entry.js" "frame.js" "game.css" "game.js" "icon.svg"
+        "layout.js" "main.js" "moves.js" "options.js" "overlay.js" "page.css" "page.js" "pieces.js"
+        "play.js" "players.js" "proofs.js" "report.js" "rows.js" "solving.js" "state.js" "stats.js"
+        "table.js" "words.js"
     );
     let all = files.into_iter().chain([("/", include_str!("page/index.html"))]);
     all.fold(Router::new(), |router, (path, text)| {

@@ -2,13 +2,17 @@
 //!
 //! A page of any site can make the user's browser call a local port. Its calls carry a foreign
 //! `Origin` or `Sec-Fetch-Site`, or, if the site has pointed its own name at this machine, a
-//! foreign `Host`.
+//! foreign `Host`. Over plain HTTP to another machine a browser sends no `Sec-Fetch-Site`, and a
+//! page may hide its `Referer`, so there a browser must show that it is on this server's page.
 
 use std::net::IpAddr;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::header::{CONTENT_LENGTH, HOST, ORIGIN, TRANSFER_ENCODING};
+use axum::http::header::{
+    ACCEPT_LANGUAGE, CONTENT_LENGTH, HOST, ORIGIN, REFERER, TRANSFER_ENCODING, USER_AGENT,
+};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
@@ -19,66 +23,125 @@ use super::refusal::{Refusal, Result};
 /// The most bytes in each of a request's address, headers and body: room for thousands of moves.
 const LARGEST: usize = 32 << 10;
 
+const FETCH_SITE: &str = "sec-fetch-site";
+
 const RESPONSE_HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+        // A report is one page with its styles inside, and its frame inherits this policy.
+        "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; \
+         base-uri 'none'; frame-ancestors 'none'",
     ),
     ("x-content-type-options", "nosniff"),
     ("cross-origin-resource-policy", "same-origin"),
-    ("referrer-policy", "same-origin"),
+    ("referrer-policy", "strict-origin"),
     ("cache-control", "no-store"),
 ];
+
+/// A name given by `--allow-host`, perhaps with the port of the pages that use it.
+#[derive(Clone)]
+pub struct HostName(Authority);
+
+impl FromStr for HostName {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<HostName, &'static str> {
+        let wrong = "it takes a name, or a name and a port, such as games.example:8080";
+        authority(text).map(HostName).ok_or(wrong)
+    }
+}
+
+impl HostName {
+    fn names(&self, other: &Authority) -> bool {
+        self.0.host().eq_ignore_ascii_case(other.host())
+    }
+}
+
+fn authority(text: &str) -> Option<Authority> {
+    text.parse().ok().filter(|_| !text.contains('@'))
+}
 
 /// The names by which the server may be called.
 pub struct Guard {
     address: IpAddr,
-    names: Vec<String>,
+    names: Vec<HostName>,
 }
 
 impl Guard {
     /// Allows the address that is listened on, the loopback names, and `names`.
-    pub fn new(address: IpAddr, mut names: Vec<String>) -> Guard {
-        names.push("localhost".to_owned());
+    pub fn new(address: IpAddr, names: Vec<HostName>) -> Guard {
         Guard { address, names }
     }
 
     /// Any port will do, so that a tunnel works.
-    fn is_own(&self, host: &str) -> bool {
-        let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else {
-            return false;
+    fn is_own_host(&self, host: &str) -> bool {
+        let Some(host) = authority(host) else { return false };
+        let is_own_address =
+            |ip: IpAddr| ip.is_loopback() || ip == self.address || self.address.is_unspecified();
+        host.host().trim_matches(['[', ']']).parse().is_ok_and(is_own_address)
+            || host.host().eq_ignore_ascii_case("localhost")
+            || self.names.iter().any(|name| name.names(&host))
+    }
+
+    /// Whether an `Origin` or a `Referer` is this server's page. A proxy may have rewritten `host`.
+    fn is_own_page(&self, url: &str, host: &str) -> bool {
+        let (rest, usual_port) = match url.split_once("://") {
+            Some(("http", rest)) => (rest, 80),
+            Some(("https", rest)) => (rest, 443),
+            _ => return false,
         };
-        match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
-            Ok(ip) if ip.is_loopback() || ip == self.address || self.address.is_unspecified() => {
-                true
-            }
-            _ => self.names.iter().any(|name| name.eq_ignore_ascii_case(authority.host())),
-        }
+        let Some(site) = rest.split('/').next().and_then(authority) else { return false };
+        let port = site.port_u16().unwrap_or(usual_port);
+        let is_allowed =
+            |name: &HostName| name.names(&site) && name.0.port_u16().is_none_or(|own| own == port);
+        site == host || self.names.iter().any(is_allowed)
     }
 
     fn check_sender(&self, request: &Request) -> Result<()> {
         let forbidden = |cause| Err(Refusal::new(StatusCode::FORBIDDEN, cause));
         let headers = request.headers();
         let hosts: Vec<&str> = values(headers, HOST.as_str()).collect();
-        let target_is_own = request.uri().authority().is_none_or(|it| self.is_own(it.as_str()));
+        let target = request.uri().authority();
         let host = match hosts[..] {
-            [host] if self.is_own(host) && target_is_own => host,
+            [host]
+                if self.is_own_host(host)
+                    && target.is_none_or(|it| self.is_own_host(it.as_str())) =>
+            {
+                host
+            }
             _ => return forbidden("the Host is not this server; --allow-host gives it more names"),
         };
-        let is_page = |origin: &str| {
-            let rest = origin.strip_prefix("http://").or(origin.strip_prefix("https://"));
-            rest.is_some_and(|rest| rest.eq_ignore_ascii_case(host))
-        };
-        if !values(headers, ORIGIN.as_str()).all(is_page) {
-            return forbidden("the Origin is another site");
+        if !values(headers, ORIGIN.as_str()).all(|origin| self.is_own_page(origin, host)) {
+            return forbidden("the Origin is another site; --allow-host admits a proxy's name");
         }
         // Another site may link to the page, but not to the API.
-        let is_foreign = |site| !matches!(site, "same-origin" | "none");
-        if request.uri().path() != "/" && values(headers, "sec-fetch-site").any(is_foreign) {
-            return forbidden("the request comes from another site");
+        let path = request.uri().path();
+        if headers.contains_key(FETCH_SITE) {
+            let is_foreign = |site| !matches!(site, "same-origin" | "none");
+            if path != "/" && values(headers, FETCH_SITE).any(is_foreign) {
+                return forbidden("the request comes from another site");
+            }
+        } else if path.starts_with("/api/") && !headers.contains_key(ORIGIN) {
+            match values(headers, REFERER.as_str()).next() {
+                Some(page) if !self.is_own_page(page, host) => {
+                    return forbidden(
+                        "the Referer is another site; --allow-host admits a proxy's name",
+                    );
+                }
+                None if is_browser(headers) => {
+                    return forbidden("a browser that sends no Referer may be on another site");
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
+}
+
+/// No page can hide either of these signs. Some scripts show one, but seldom both.
+fn is_browser(headers: &HeaderMap) -> bool {
+    values(headers, USER_AGENT.as_str()).any(|agent| agent.starts_with("Mozilla/"))
+        && headers.contains_key(ACCEPT_LANGUAGE)
 }
 
 fn check_size(request: &Request) -> Result<()> {

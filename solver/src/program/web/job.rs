@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use crate::{Bytes, Error, Progress, Rules, Solver, Store};
+use crate::{Bytes, Engine, Error, Plan, Progress, Rules, Solver, Store};
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
@@ -20,22 +20,40 @@ const NOT_ALLOWED: &str = "the server was started with --no-solve";
 
 /// What a solve would take, or what stands in its way.
 pub fn plan(call: &Call) -> Result {
-    let (rules, jobs) = (call.rules()?, &call.server.jobs);
-    let plan = Solver::new(&rules).memory(jobs.memory).progress(call).plan();
+    let rules = call.rules()?;
+    let jobs = &call.server.jobs;
+    call.check_width(&rules.start())?;
+    let plan = jobs.solver(&rules, call).plan();
     let obstacle = match &plan {
         _ if !jobs.allowed => Some(NOT_ALLOWED.to_owned()),
-        Ok(plan) if plan.memory > jobs.memory => Some(format!(
-            "it needs an estimated {} of memory or more, and a solve may use {}",
+        Ok(plan) if plan.fits == Some(false) => Some(format!(
+            "its need for memory is estimated at {}, and a solve may use {}",
             plan.memory, jobs.memory
         )),
         Ok(_) => None,
         Err(error) => Some(error.to_string()),
     };
-    json(serde_json::json!({ "plan": plan.ok(), "budget": jobs.memory, "obstacle": obstacle }))
+    let plan = plan.ok();
+    json(serde_json::json!({
+        "positions": plan.as_ref().map(|plan| positions(&rules, plan)),
+        "plan": plan,
+        "budget": jobs.memory,
+        "obstacle": obstacle,
+    }))
+}
+
+/// A plan's entries as `info` would count them: a bound from above if the plan is certain, and
+/// else from below.
+fn positions(rules: &Rules, plan: &Plan) -> f64 {
+    // An entry of the cube engine may stand for both sides to move.
+    let sides = if plan.engine == Engine::Cube { 2 } else { 1 };
+    plan.entries * if plan.certain { f64::from(sides * rules.batch().symmetries()) } else { 1.0 }
 }
 
 pub fn start(call: &Call) -> Result {
-    call.server.jobs.start(call.rules()?)?;
+    let rules = call.rules()?;
+    call.check_width(&rules.start())?;
+    call.server.jobs.start(call.server.tables.stem(&rules), rules)?;
     Ok((StatusCode::ACCEPTED, Json(call.server.jobs.status())).into_response())
 }
 
@@ -60,7 +78,12 @@ impl Jobs {
         Jobs { store, memory, allowed, latest: Mutex::default() }
     }
 
-    fn start(&self, rules: Rules) -> Result<()> {
+    /// A solver with the memory that a solve may use.
+    pub fn solver<'a>(&self, rules: &'a Rules, progress: &'a dyn Progress) -> Solver<'a> {
+        Solver::new(rules).memory(self.memory).progress(progress)
+    }
+
+    fn start(&self, stem: String, rules: Rules) -> Result<()> {
         if !self.allowed {
             return Err(Refusal::new(StatusCode::FORBIDDEN, NOT_ALLOWED));
         }
@@ -71,7 +94,9 @@ impl Jobs {
             return Err(Refusal::new(StatusCode::CONFLICT, cause));
         }
         let pool = own_threads()?;
-        let (job, store, memory) = (Arc::new(Job::new(&rules)), self.store.clone(), self.memory);
+        let job = Arc::new(Job::new(stem, &rules));
+        let store = self.store.clone();
+        let memory = self.memory;
         let listener = job.clone();
         let thread = std::thread::Builder::new().spawn(move || {
             let solver = Solver::new(&rules).memory(memory).progress(listener.as_ref());
@@ -116,6 +141,8 @@ enum State {
 struct Status {
     state: State,
     game: Option<String>,
+    /// The name of its table, which tells one text of a game from another.
+    stem: Option<String>,
     phase: String,
     done: u64,
     total: Option<u64>,
@@ -132,9 +159,16 @@ pub struct Job {
 }
 
 impl Job {
-    fn new(rules: &Rules) -> Job {
-        let (game, phase) = (Some(rules.to_string()), "Starting".to_owned());
-        let status = Mutex::new(Status { state: State::Running, game, phase, ..Status::default() });
+    fn new(stem: String, rules: &Rules) -> Job {
+        let game = Some(rules.to_string());
+        let phase = "Starting".to_owned();
+        let status = Mutex::new(Status {
+            state: State::Running,
+            game,
+            stem: Some(stem),
+            phase,
+            ..Status::default()
+        });
         Job { status, done: AtomicU64::new(0), cancelled: false.into(), began: Instant::now() }
     }
 
@@ -162,7 +196,8 @@ impl Job {
 impl Progress for Job {
     fn begin(&self, phase: &str, total: Option<u64>) {
         let mut status = locked(&self.status);
-        (status.phase, status.total) = (phase.to_owned(), total);
+        status.phase = phase.to_owned();
+        status.total = total;
         self.done.store(0, Relaxed);
     }
 

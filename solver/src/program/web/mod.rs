@@ -4,15 +4,18 @@
 //! function on a thread that may block. Only a solve outlives its request, as a [`Job`](job::Job).
 
 mod call;
+mod connections;
 mod files;
 mod games;
 mod guard;
 mod job;
+mod open_tables;
+mod picture;
 mod positions;
 mod refusal;
 mod reports;
 mod scene;
-mod shelf;
+mod sources;
 
 use std::io;
 use std::net::TcpListener;
@@ -27,33 +30,41 @@ use tokio::sync::Semaphore;
 
 use crate::program::Context;
 use call::{quick, slow};
-pub use guard::Guard;
+use connections::Patience;
+pub use guard::{Guard, HostName};
+use open_tables::OpenTables;
 use refusal::Refusal;
+pub use sources::ServedFile;
+use sources::Sources;
 
 /// How many slow calls run at once. The rest wait.
 const SLOW_CALLS: usize = 4;
-/// More than the slow calls can take, so that probes are always answered.
-const THREADS: usize = 2 * SLOW_CALLS;
+/// How many downloads run at once. They go at their clients' pace, so they have turns of their own.
+const DOWNLOADS: usize = 2;
+/// More than those can take, so that probes are always answered.
+const THREADS: usize = SLOW_CALLS + DOWNLOADS + 4;
 
 pub struct Server {
-    catalogue: crate::Catalogue,
-    shelf: shelf::Shelf,
+    sources: Sources,
+    tables: OpenTables,
     jobs: job::Jobs,
     slow_calls: Arc<Semaphore>,
-    /// The memory of each slow call.
+    downloads: Arc<Semaphore>,
+    /// The memory of each slow call and each download.
     call_memory: Bytes,
 }
 
 impl Server {
     /// Three quarters of the memory are for a solve. Open tables and slow calls share the rest.
-    pub fn new(context: &Context) -> crate::program::Result<Server> {
+    pub fn new(context: &Context, file: Option<ServedFile>) -> crate::program::Result<Server> {
         let eighth = context.memory().0 / 8;
         Ok(Server {
-            catalogue: context.catalogue.clone(),
-            shelf: shelf::Shelf::new(context.store()?, Bytes(eighth)),
+            sources: Sources::new(context.catalogue.clone(), file),
+            tables: OpenTables::new(context.store()?, Bytes(eighth)),
             jobs: job::Jobs::new(context.store()?, Bytes(6 * eighth), !context.no_solve),
             slow_calls: Arc::new(Semaphore::new(SLOW_CALLS)),
-            call_memory: Bytes(eighth / SLOW_CALLS as u64),
+            downloads: Arc::new(Semaphore::new(DOWNLOADS)),
+            call_memory: Bytes(eighth / (SLOW_CALLS + DOWNLOADS) as u64),
         })
     }
 
@@ -68,7 +79,7 @@ impl Server {
         listener.set_nonblocking(true)?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(listener)?;
-            tokio::spawn(axum::serve(listener, router).into_future());
+            tokio::spawn(connections::serve(listener, router, Patience::USUAL));
             tokio::signal::ctrl_c().await
         })?;
         runtime.shutdown_background();
@@ -82,17 +93,25 @@ fn routes() -> Router<Arc<Server>> {
     const GET: MethodFilter = MethodFilter::GET;
     Router::new()
         .route("/api/v1/games", quick(GET, "", games::list))
-        .route("/api/v1/game", quick(GET, "game", games::describe))
-        .route("/api/v1/info", quick(GET, "game", games::info))
-        .route("/api/v1/plan", slow(GET, "game", job::plan))
+        .route("/api/v1/game", quick(GET, "game rules", games::describe))
+        .route("/api/v1/solved", quick(GET, "", games::solved))
+        .route("/api/v1/sources", quick(GET, "", games::sources))
+        .route("/api/v1/file", quick(GET, "", games::file))
+        .route("/api/v1/check", slow(GET, "game rules", games::check))
+        .route("/api/v1/info", quick(GET, "game rules", games::info))
+        .route("/api/v1/plan", slow(GET, "game rules", job::plan))
         .route("/api/v1/solve", quick(GET, "", job::report))
-        .route("/api/v1/solve", quick(MethodFilter::POST, "game", job::start))
+        .route("/api/v1/solve", quick(MethodFilter::POST, "game rules", job::start))
         .route("/api/v1/solve", quick(MethodFilter::DELETE, "", job::cancel))
-        .route("/api/v1/board", quick(GET, "game position moves ply", scene::board))
-        .route("/api/v1/probe", quick(GET, "game position moves", positions::probe))
-        .route("/api/v1/search", slow(GET, "game position moves time", positions::search))
-        .route("/api/v1/choice", slow(GET, "game position moves player seed", positions::choice))
-        .route("/api/v1/stats", slow(GET, "game files", reports::stats))
+        .route("/api/v1/board", quick(GET, "game rules position moves ply lenient", scene::board))
+        .route("/api/v1/probe", quick(GET, "game rules position moves", positions::probe))
+        .route("/api/v1/search", slow(GET, "game rules position moves time", positions::search))
+        .route(
+            "/api/v1/choice",
+            slow(GET, "game rules position moves player seed", positions::choice),
+        )
+        .route("/api/v1/report", slow(GET, "game rules time seed", reports::report))
+        .route("/api/v1/stats", slow(GET, "game rules files", reports::stats))
         .route("/api/v1/count", slow(GET, reports::EXPORT_PARAMETERS, reports::count))
         .route("/api/v1/export", get(reports::export))
         .merge(files::routes())

@@ -1,20 +1,25 @@
 //! How a request fails: with a status, and `{"error": "the cause"}`.
 
 use crate::Error;
+use crate::bitboards::{self, Mistake};
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use serde_json::json;
 
 pub type Result<T = Response> = std::result::Result<T, Refusal>;
 
+#[derive(Clone)]
 pub struct Refusal {
     status: StatusCode,
-    cause: String,
+    pub cause: String,
+    /// Where the cause is in a rules file.
+    mistake: Option<Box<Mistake>>,
 }
 
 impl Refusal {
     pub fn new(status: StatusCode, cause: impl ToString) -> Refusal {
-        Refusal { status, cause: cause.to_string() }
+        Refusal { status, cause: cause.to_string(), mistake: None }
     }
 
     pub fn bad_request(cause: impl ToString) -> Refusal {
@@ -29,13 +34,19 @@ impl Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, Json(serde_json::json!({ "error": self.cause }))).into_response()
+        let mut document = json!({ "error": self.cause });
+        if let Some(at) = self.mistake {
+            document["mistake"] =
+                json!({ "line": at.line, "column": at.column, "cause": at.message });
+        }
+        (self.status, Json(document)).into_response()
     }
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
         match error {
+            Error::Rules(error) => error.into(),
             Error::TooLarge(_) => Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, error),
             _ if error.is_input() => Refusal::bad_request(error),
             _ => Refusal::internal(error),
@@ -43,8 +54,12 @@ impl From<Error> for Refusal {
     }
 }
 
-impl From<crate::bitboards::Error> for Refusal {
-    fn from(error: crate::bitboards::Error) -> Refusal {
-        Refusal::bad_request(error)
+impl From<bitboards::Error> for Refusal {
+    fn from(error: bitboards::Error) -> Refusal {
+        let refusal = Refusal::bad_request(&error);
+        match error {
+            bitboards::Error::File(mistake) => Refusal { mistake: Some(mistake), ..refusal },
+            _ => refusal,
+        }
     }
 }

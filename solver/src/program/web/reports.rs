@@ -1,10 +1,12 @@
-//! What is read from a whole table: the statistics, and endgame tables as CSV.
+//! What is said of a whole game: the report, the statistics, and endgame tables as CSV.
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use crate::bitboards::catch_refusal;
+use crate::report::Reporter;
 use crate::stats::Stats;
-use crate::{Export, Needs, Table};
+use crate::{Export, Match, Needs, Table};
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::Uri;
@@ -19,7 +21,23 @@ use super::refusal::{Refusal, Result};
 use crate::program::commands::export;
 
 pub const EXPORT_PARAMETERS: &str =
-    "game pieces value depth side winning canonical with limit sample seed";
+    "game rules pieces value depth side winning canonical with limit sample seed";
+
+pub fn report(call: &Call) -> Result {
+    let rules = call.rules()?;
+    call.check_width(&rules.start())?;
+    let table = call.whole_table(&rules, Needs::DEPTHS).ok();
+    let report = Reporter::new(&rules)
+        .table(table.as_ref())
+        .time(call.time(10.0, 120.0)?)
+        .seed(call.optional("seed")?.unwrap_or(Match::SEED))
+        .memory(call.half_memory())
+        .progress(call)
+        .report()?;
+    let mut document = json!(report);
+    document["html"] = report.html().into();
+    call::json(document)
+}
 
 pub fn stats(call: &Call) -> Result {
     let with_files = call.flag("files")?;
@@ -41,11 +59,16 @@ pub fn count(call: &Call) -> Result {
 pub async fn export(State(server): State<Arc<Server>>, uri: Uri) -> Result {
     let (call, client) = Call::new(server, &uri, EXPORT_PARAMETERS)?;
     let (export, table) = call.clone().at_once(download).await?;
-    // A game's id comes from the catalogue, so no text of the request gets into a header.
-    let disposition = format!("attachment; filename=\"{}.csv\"", table.rules().id());
+    let mut name = call.server.tables.stem(table.rules());
+    if let Some(rows) = export.sample {
+        name += &format!(".sample-{rows}.seed-{}", export.seed);
+    }
+    let disposition = format!("attachment; filename=\"{name}.csv\"");
+    let turns = call.server.downloads.clone();
     let (sender, mut receiver) = mpsc::channel(1);
-    tokio::spawn(call.in_turn(move |call| {
-        if let Err(error) = export.write(&table, Chunks(&sender), call) {
+    tokio::spawn(call.in_turn(turns, move |call| {
+        let written = catch_refusal(|| export.write(&table, Chunks(&sender), call));
+        if let Err(error) = written.unwrap_or_else(|refusal| Err(refusal.into())) {
             // This breaks the connection, so that half a file does not pass for a whole one.
             let _ = sender.blocking_send(Err(io::Error::other(error)));
         }

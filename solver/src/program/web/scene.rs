@@ -1,98 +1,174 @@
 //! A position as the page needs it: its picture, and the spots by which each move is entered.
 
-use crate::bitboards::board::{Board, Piece, Shade, Shape, Spot};
-use crate::{Position, Side};
-use serde_json::{Value, json};
+use std::collections::HashMap;
+
+use serde::Serialize;
+use serde_json::Value;
 
 use super::call::{self, Call};
+use super::picture::Picture;
 use super::refusal::{Refusal, Result};
+use crate::bitboards::board::{Board, Spot};
+use crate::{Move, Position, documents};
+
+#[derive(Serialize)]
+struct Scene {
+    position: String,
+    side: char,
+    outcome: Value,
+    board: Value,
+    moves: Vec<Entry>,
+    routes: Vec<Entry>,
+    origin: Option<String>,
+    played: Vec<Entry>,
+    ply: usize,
+    last: Vec<usize>,
+    changed: Vec<usize>,
+    problem: Option<String>,
+}
+
+/// One way to enter a move.
+#[derive(PartialEq, Serialize)]
+struct Entry {
+    #[serde(rename = "move")]
+    name: String,
+    side: char,
+    spots: Vec<String>,
+}
+
+/// A position on the line of play, and how it came about.
+#[derive(Clone)]
+struct Stage {
+    position: Position,
+    picture: Picture,
+    ply: usize,
+    last: Vec<usize>,
+    changed: Vec<usize>,
+}
 
 /// The position after `ply` of the `moves`, or after all of them.
 pub fn board(call: &Call) -> Result {
-    let mut position = call.origin(&call.rules()?)?;
-    let moves = position.read_moves(call.text("moves").unwrap_or_default())?;
-    let ply = call.optional("ply")?.unwrap_or(moves.len());
-    let (mut played, mut shown) = (Vec::new(), (ply == 0).then(|| position.clone()));
-    let mut last = Vec::new();
-    for legal in moves {
-        let board = position.board();
-        played.push(entry(&legal.name, position.side(), &board));
-        position = legal.to;
-        if played.len() == ply {
-            // By number, since a spot's name may change from one position to the next.
-            let number = |spot: &Spot| board.spots.iter().position(|other| other == spot);
-            last = board.spots_of(&legal.name).into_iter().filter_map(number).collect();
-            shown = Some(position.clone());
+    let rules = call.rules()?;
+    let mut excuse = Excuse { is_lenient: call.flag("lenient")?, first: None };
+    let origin = excuse.of(call.origin(&rules))?.unwrap_or_else(|| rules.start());
+    let moves = call.text("moves").filter(|_| excuse.first.is_none()).unwrap_or_default();
+    let ply: Option<usize> = excuse.of(call.optional("ply"))?.flatten();
+
+    call.check_width(&origin)?;
+    let line = excuse.of(origin.read_moves(moves).map_err(Refusal::from))?;
+    let line = line.unwrap_or_else(|| legal_beginning(&origin, moves));
+
+    let mut stage = Stage::first(origin.clone());
+    let mut shown = None;
+    let mut played = Vec::new();
+    for legal in line {
+        played.push(stage.entry(&legal.name, &legal.name));
+        let next = stage.after(legal);
+        if Some(stage.ply) == ply {
+            shown = Some(stage);
+        }
+        stage = next;
+    }
+    if let Some(ply) = ply.filter(|&ply| ply > played.len()) {
+        excuse
+            .of::<()>(Err(Refusal::bad_request(format!("ply {ply} lies beyond the last move"))))?;
+    }
+    let shown = shown.unwrap_or(stage);
+    call.check_width(&shown.position)?;
+    let origin = (origin != rules.start()).then(|| origin.to_string());
+    call::json(Scene { origin, played, problem: excuse.first, ..shown.scene() })
+}
+
+/// The moves of a list up to the word that has its first mistake.
+fn legal_beginning(origin: &Position, moves: &str) -> Vec<Move> {
+    let words: Vec<&str> = moves.split_whitespace().flat_map(|it| origin.split_moves(it)).collect();
+    let read = |count: usize| origin.read_moves(&words[..count].join(" "));
+    let counts: Vec<usize> = (1..=words.len()).collect();
+    read(counts.partition_point(|&count| read(count).is_ok())).unwrap_or_default()
+}
+
+/// Lets a lenient call go on past a mistake.
+struct Excuse {
+    is_lenient: bool,
+    first: Option<String>,
+}
+
+impl Excuse {
+    fn of<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(refusal) if self.is_lenient => {
+                self.first.get_or_insert(refusal.cause);
+                Ok(None)
+            }
+            result => result.map(Some),
         }
     }
-    let beyond = || Refusal::bad_request(format!("ply {ply} lies beyond the last move"));
-    call::json(scene(&shown.ok_or_else(beyond)?, played, &last))
 }
 
-fn scene(position: &Position, played: Vec<Value>, last: &[usize]) -> Value {
-    let (board, side, mut moves) = (position.board(), position.side(), position.moves());
-    moves.sort_by(|a, b| a.name.cmp(&b.name));
-    json!({
-        "position": position.to_string(),
-        "side": side.letter(),
-        "outcome": position.outcome().map(crate::documents::outcome),
-        "board": {
-            "spots": Value::from_iter(board.spots.iter().map(spot)),
-            "lines": board.lines,
-            "labels": board.labels,
-            "notes": board.notes,
-        },
-        "moves": Value::from_iter(moves.iter().map(|legal| entry(&legal.name, side, &board))),
-        "played": played,
-        "last": last,
-    })
-}
-
-fn entry(name: &str, side: Side, board: &Board) -> Value {
-    let spots: Vec<&str> = board.spots_of(name).iter().map(|spot| spot.name.as_str()).collect();
-    json!({ "move": name, "side": side.letter(), "spots": spots })
-}
-
-fn spot(spot: &Spot) -> Value {
-    let (shape, toward) = match spot.shape {
-        Shape::Square => ("square", None),
-        Shape::RowHexagon => ("row_hexagon", None),
-        Shape::ColumnHexagon => ("column_hexagon", None),
-        Shape::Arrow(toward) => ("arrow", Some(toward)),
-        Shape::Segment(toward) => ("segment", Some(toward)),
-        Shape::Border(toward) => ("border", Some(toward)),
-        _ => ("point", None),
-    };
-    json!({
-        "name": spot.name,
-        "at": spot.at,
-        "shape": shape,
-        "toward": toward,
-        "shade": shade(spot.shade),
-        "mark": spot.mark,
-        "piece": spot.piece.as_ref().map(piece),
-    })
-}
-
-fn piece(piece: &Piece) -> Value {
-    json!({
-        "owner": piece.owner.map(Side::letter),
-        "text": piece.text,
-        "shade": shade(piece.shade),
-        "beneath": Vec::from_iter(piece.beneath.iter().map(|side| side.letter())),
-        "arms": piece.arms,
-    })
-}
-
-fn shade(shade: Shade) -> &'static str {
-    match shade {
-        Shade::Dark => "dark",
-        Shade::Blocked => "blocked",
-        Shade::Of(side) => ["x", "o"][side],
-        Shade::Red => "red",
-        Shade::Yellow => "yellow",
-        Shade::Green => "green",
-        Shade::Blue => "blue",
-        _ => "plain",
+impl Stage {
+    fn first(position: Position) -> Stage {
+        let picture = Picture::new(position.board());
+        Stage { position, picture, ply: 0, last: Vec::new(), changed: Vec::new() }
     }
+
+    fn after(&self, played: Move) -> Stage {
+        let picture = self.picture.followed_by(played.to.board(), self.position.side());
+        Stage {
+            last: numbers(&self.picture.board, &played.name),
+            changed: picture.changes_since(&self.picture),
+            position: played.to,
+            picture,
+            ply: self.ply + 1,
+        }
+    }
+
+    fn entry(&self, name: &str, route: &str) -> Entry {
+        let spots = self.picture.board.spots_of(route);
+        Entry {
+            name: name.to_owned(),
+            side: self.position.side().letter(),
+            spots: spots.iter().map(|spot| spot.name.clone()).collect(),
+        }
+    }
+
+    /// The scene, less the line of play.
+    fn scene(self) -> Scene {
+        let mut moves = self.position.moves();
+        moves.sort_by(|a, b| a.name.cmp(&b.name));
+        Scene {
+            position: self.position.to_string(),
+            side: self.position.side().letter(),
+            outcome: self.position.outcome().map(documents::outcome).into(),
+            board: self.picture.document(),
+            routes: self.routes(&moves),
+            moves: moves.iter().map(|legal| self.entry(&legal.name, &legal.name)).collect(),
+            origin: None,
+            played: Vec::new(),
+            ply: self.ply,
+            last: self.last,
+            changed: self.changed,
+            problem: None,
+        }
+    }
+
+    /// The ways to enter `moves` other than by their names.
+    fn routes(&self, moves: &[Move]) -> Vec<Entry> {
+        let routes = self.position.routes();
+        if routes.is_empty() {
+            return Vec::new();
+        }
+        let names: HashMap<String, &str> =
+            moves.iter().map(|legal| (legal.to.to_string(), &legal.name[..])).collect();
+        let other = |route: Move| {
+            let name = names.get(&route.to.to_string())?;
+            Some(self.entry(name, &route.name)).filter(|entry| *entry != self.entry(name, name))
+        };
+        routes.into_iter().filter_map(other).collect()
+    }
+}
+
+/// The spots of a move by number, since a spot's name may change from one position to the next.
+fn numbers(board: &Board, name: &str) -> Vec<usize> {
+    let number = |spot: &Spot| board.spots.iter().position(|other| other == spot);
+    board.spots_of(name).into_iter().filter_map(number).collect()
 }

@@ -97,3 +97,14 @@ fn it_follows_changes_to_the_tables_folder() {
     let game = served.get("game?game=mnk");
     assert!(game["table"].is_null() && game["table_error"].is_string(), "{game}");
 }
+
+#[test]
+fn downloads_and_the_list_of_solved_games_tell_variants_apart() {
+    let served = Served::start("");
+    served.solve("mnk line=2");
+    let answer = served.call("GET", "export?game=mnk line=2&sample=5&seed=7");
+    assert!(answer.head.contains("\"mnk.line-2.sample-5.seed-7.csv\""), "{answer:?}");
+    served.solve("mnk");
+    let solved = json!([{ "game": "mnk", "side": "x", "value": "draw", "depth": null }]);
+    assert_eq!(served.get("solved"), solved);
+}

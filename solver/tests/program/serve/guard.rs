@@ -105,3 +105,41 @@ fn solving_obeys_the_flags() {
     let job = served.ended();
     assert!(job["state"] == "failed" && job["error"].as_str().unwrap().contains("memory"), "{job}");
 }
+
+#[test]
+fn a_proxy_may_rewrite_the_host_or_drop_its_port() {
+    let served = Served::start("--allow-host games.test --allow-host exact.test:8080");
+    let cancel = |host: &str, origin: &str| {
+        let headers = [&format!("Host: {host}")[..], &format!("Origin: {origin}")];
+        served.send("DELETE", "/api/v1/solve", &headers).status
+    };
+    for (host, origin, status) in [
+        (&served.address[..], "https://games.test", 200),
+        ("games.test", "http://games.test:8080", 200),
+        ("exact.test:8080", "http://exact.test:8080", 200),
+        ("exact.test", "http://exact.test:8080", 200),
+        ("exact.test", "http://exact.test:9090", 403),
+        ("games.test", "http://games.test.a.test", 403),
+        ("localhost", "http://localhost:9090", 403),
+    ] {
+        assert_eq!(cancel(host, origin), status, "{host}, {origin}");
+    }
+    served.sandbox.fails("serve --allow-host https://games.test/", 2, "a name and a port");
+}
+
+#[test]
+fn a_browser_that_does_not_say_whence_it_calls_must_show_its_page() {
+    let served = Served::start("");
+    let own = format!("Referer: http://{}/", served.address);
+    let browse = |target, header: &str| {
+        let headers =
+            [&served.host()[..], "User-Agent: Mozilla/5.0", "Accept-Language: en", header];
+        served.send("GET", target, &headers)
+    };
+    let search = "/api/v1/search?game=mnk";
+    browse(search, "Referer: http://a.test/").is_refusal(403, "another site");
+    browse(search, "Accept: image/*").is_refusal(403, "no Referer");
+    assert_eq!(browse(search, &own).status, 200);
+    assert_eq!(browse(search, "Sec-Fetch-Site: none").status, 200);
+    assert_eq!(browse("/", "Referer: http://a.test/").status, 200);
+}

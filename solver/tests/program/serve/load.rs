@@ -1,5 +1,7 @@
 //! Many clients at once.
 
+use std::io::Read;
+
 use super::Served;
 
 const CLIENTS: usize = 50;
@@ -33,8 +35,22 @@ fn fifty_clients_get_right_answers_and_memory_stays_flat() {
     }
 }
 
+#[test]
+fn downloads_that_nobody_reads_hold_up_no_other_call() {
+    let served = Served::start("");
+    served.solve("shove-off size=4x3 pieces=6");
+    let export = "/api/v1/export?game=shove-off size=4x3 pieces=6";
+    let begun = |_| {
+        let mut download = served.open("GET", export, &[&served.host()]);
+        download.read_exact(&mut [0; 12]).unwrap();
+        download
+    };
+    let _downloads: Vec<_> = (0..4).map(begun).collect();
+    assert_eq!(served.get("search?game=mnk&moves=b2 a2")["value"], "win");
+}
+
 /// The server's memory, on a system that tells it as Linux does.
-fn resident_kibibytes(served: &Served) -> Option<u64> {
+pub fn resident_kibibytes(served: &Served) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", served.process.id())).ok()?;
     let line = status.lines().find(|line| line.starts_with("VmRSS:"))?;
     line.split_whitespace().nth(1)?.parse().ok()

@@ -1,8 +1,10 @@
 //! `kalmar serve`. Each test starts a server of its own, on a free loopback port.
 
 mod api;
+mod board;
 mod guard;
 mod load;
+mod rules_files;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -29,7 +31,10 @@ struct Answer {
 
 impl Served {
     fn start(flags: &str) -> Served {
-        let sandbox = Sandbox::new();
+        Served::start_in(Sandbox::new(), flags)
+    }
+
+    fn start_in(sandbox: Sandbox, flags: &str) -> Served {
         let mut process = sandbox.command(&format!("serve --port 0 {flags}")).spawn().unwrap();
         let mut greeting = String::new();
         BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut greeting).unwrap();

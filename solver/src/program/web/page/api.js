@@ -1,7 +1,21 @@
 // The client of the JSON API.
 
-/** @import { Answers } from "./types.js" */
-/** @typedef {Record<string, string | number | null>} Query */
+/** @import { Mistake } from "./types.js" */
+/** @typedef {Record<string, string | number | undefined>} Query */
+
+/** Why a call has no answer. */
+export class Failure extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status The server's, or 0 if it could not be reached.
+   * @param {Mistake} [mistake] Its place in a rules file.
+   */
+  constructor(message, status, mistake) {
+    super(message);
+    this.status = status;
+    this.mistake = mistake;
+  }
+}
 
 /**
  * The address of a path of the API. Empty parameters are left out.
@@ -9,41 +23,22 @@
  * @param {Query} query
  */
 export function apiUrl(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value !== null && value !== "");
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
   return `api/v1/${path}?${new URLSearchParams(given.map(([key, value]) => [key, `${value}`]))}`;
 }
 
 /**
  * @param {string} url
  * @param {RequestInit} request
+ * @returns {Promise<{ value?: any, error?: Failure }>} It never rejects.
  */
-async function send(url, request) {
-  const response = await fetch(url, request).catch((error) => {
-    throw request.signal?.aborted
-      ? error
-      : new Error("kalmar serve does not answer; is it running?");
-  });
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
-
-/**
- * @template {keyof Answers} Path
- * @param {Path} path
- * @param {Query} [query]
- * @param {AbortSignal} [signal]
- * @returns {Promise<Answers[Path]>}
- */
-export function get(path, query, signal) {
-  return send(apiUrl(path, query), { signal });
-}
-
-/** @param {string} game */
-export function startSolve(game) {
-  return send(apiUrl("solve", { game }), { method: "POST" });
-}
-
-export function cancelSolve() {
-  return send(apiUrl("solve"), { method: "DELETE" });
+export async function send(url, request) {
+  try {
+    const response = await fetch(url, request);
+    const value = await response.json();
+    if (response.ok) return { value };
+    return { error: new Failure(value.error, response.status, value.mistake) };
+  } catch {
+    return { error: new Failure("kalmar serve does not answer. Is it running?", 0) };
+  }
 }

@@ -1,43 +1,65 @@
 // Drawing any game's board from the data that describes it.
 
+/** @import { Attributes, Child, View } from "./dom.js" */
+/** @import { Layout } from "./layout.js" */
 /** @import { Board, Point, Spot } from "./types.js" */
-import { svg } from "./dom.js";
-import { Layout, isEdge } from "./layout.js";
-import { drawPiece } from "./pieces.js";
+import { memoized, svg } from "./dom.js";
+import { isEdge, layoutOf } from "./layout.js";
+import { drawPiece, glyph } from "./pieces.js";
 
 const HEXAGON = "M0-1.1L.953-.55V.55L0 1.1L-.953 .55V-.55Z";
 const ARROW = "M-.52-.11H.18V-.4L.74 0L.18 .4V.11H-.52Z";
 
 /**
  * @param {Board} board
- * @param {Board} [before] The board that this one replaces. Pieces that differ from it fade in.
+ * @param {Attributes} attributes
+ * @param {Child} [under] What lies between the ground and the pieces.
+ * @param {Child} [over]
  */
-export function drawBoard(board, before) {
-  const layout = new Layout(board);
-  const [x, y, width, height] = layout.bounds();
-  /** @type {(shapes: string[]) => SVGElement[]} */
-  const grounds = (shapes) =>
-    board.spots.filter((spot) => shapes.includes(spot.shape)).map((spot) => ground(spot, layout));
-  /** @type {(spot: Spot, index: number) => SVGElement} */
-  const standing = (spot, index) => {
-    const fresh =
-      before && JSON.stringify(before.spots[index]?.piece) !== JSON.stringify(spot.piece);
-    const drawn = svg("g", { class: fresh ? "fresh" : undefined }, occupant(spot, layout));
-    return svg("g", { transform: layout.shift(spot.at) }, drawn);
-  };
-  return svg(
-    "svg",
-    { class: "board", viewBox: `${x} ${y} ${width} ${height}` },
-    svg("rect", { class: "frame", x, y, width, height, rx: Math.max(width, height) / 40 }),
-    ...grounds(["square", "row_hexagon", "column_hexagon"]),
-    ...board.lines.map((ends) => printedLine(ends, layout)),
-    ...grounds(["segment", "border"]),
-    ...grounds(["point", "arrow"]),
-    svg("g", { class: "under-pieces" }),
-    ...board.spots.flatMap((spot, index) => (spot.piece ? [standing(spot, index)] : [])),
-    ...board.labels.map(([at, text]) => label(at, text, layout, Math.max(width, height))),
-  );
+export function drawBoard(board, attributes = {}, under, over) {
+  const viewBox = layoutOf(board).bounds.join(" ");
+  const layers = [groundLayer(board), under, pieceLayer(board), over];
+  return svg("svg", { class: "board", viewBox, ...attributes }, ...layers);
 }
+
+const groundLayer = memoized((/** @type {Board} */ board) => {
+  const layout = layoutOf(board);
+  const [x, y, width, height] = layout.bounds;
+  const span = Math.max(width, height);
+  /** @type {(...shapes: string[]) => View[]} */
+  const grounds = (...shapes) =>
+    layout.spots.filter((spot) => shapes.includes(spot.shape)).map((spot) => ground(spot, layout));
+  return svg(
+    "g",
+    {},
+    svg("rect", { class: "frame", x, y, width, height, rx: span / 40 }),
+    ...grounds("square", "row_hexagon", "column_hexagon"),
+    ...board.lines.map((ends) => printedLine(ends, layout)),
+    ...(board.round ? web(layout) : []),
+    ...grounds("segment", "border"),
+    ...grounds("point", "arrow"),
+    ...board.labels.map(([at, text]) => label(layout.labelled(at), text, layout, span)),
+  );
+});
+
+const pieceLayer = memoized((/** @type {Board} */ board) => {
+  const layout = layoutOf(board);
+  /** @type {(spot: Spot) => Child} */
+  const standing = (spot) => {
+    // A piece that differs from the last one here is made afresh, and so fades in.
+    const attributes = { class: "fresh", key: JSON.stringify(spot.piece), "data-on": spot.name };
+    const drawn = svg("g", attributes, occupant(spot, layout));
+    return spot.piece && svg("g", { transform: layout.shift(spot.at) }, drawn);
+  };
+  const tracks = layout.spots.filter((spot) => isTrack(spot, layout));
+  return svg(
+    "g",
+    {},
+    svg("g", {}, ...tracks.map((spot) => track(spot, layout, "rim"))),
+    svg("g", {}, ...tracks.map((spot) => track(spot, layout, "core"))),
+    ...layout.spots.map((spot) => !tracks.includes(spot) && standing(spot)),
+  );
+});
 
 /**
  * A spot's outline, at the origin.
@@ -48,7 +70,6 @@ export function drawBoard(board, before) {
  */
 export function outline(spot, layout, classes, pointRadius) {
   const attributes = { class: `${classes} ${isEdge(spot) ? "edge" : spot.shape}` };
-  const [east, south] = layout.place(spot.toward ?? [1, 0]);
   switch (spot.shape) {
     case "square":
       return svg("rect", {
@@ -64,6 +85,7 @@ export function outline(spot, layout, classes, pointRadius) {
     case "column_hexagon":
       return svg("path", { ...attributes, d: HEXAGON, transform: "rotate(30)" });
     case "arrow": {
+      const [east, south] = layout.place(spot.toward ?? [1, 0]);
       const transform = `rotate(${(Math.atan2(south, east) * 180) / Math.PI})`;
       return svg("path", { ...attributes, d: ARROW, transform });
     }
@@ -91,16 +113,69 @@ function edgePath(spot, layout, share) {
  * @param {Layout} layout
  */
 function ground(spot, layout) {
+  const transform = layout.shift(spot.at);
+  if (spot.taker) {
+    const box = outline(spot, layout, "disc", layout.radius);
+    return svg("g", { class: `taken piece ${spot.taker}`, transform }, box, glyph(spot.taker));
+  }
   const isField = spot.shade !== "plain" || spot.mark !== "";
   const radius = layout.radius * (isField ? 1.2 : 0.26);
   const aside =
     spot.piece && spot.shape === "square" ? { x: -0.72, y: -0.7, "font-size": 0.4 } : {};
+  // Columns of hexagons share no rows that a label could number.
+  const row = spot.shape === "column_hexagon" && !spot.mark && spot.name.replace(/^\D+/, "");
   return svg(
     "g",
-    { transform: layout.shift(spot.at) },
+    { transform },
     outline(spot, layout, `ground shade-${spot.shade}${isField ? " field" : ""}`, radius),
     spot.mark && svg("text", { class: "mark", "font-size": layout.radius, ...aside }, spot.mark),
+    row && svg("text", { class: "row", "font-size": 0.8 }, row),
   );
+}
+
+/**
+ * On hexagons, a piece with arms is a stretch of a line.
+ * @param {Spot} spot
+ * @param {Layout} layout
+ */
+function isTrack(spot, layout) {
+  return layout.hexagonal && Boolean(spot.piece?.arms.length);
+}
+
+/**
+ * The arms reach the edge of the cell, or go on to a piece of the same owner that has none.
+ * @param {Spot} spot
+ * @param {Layout} layout
+ * @param {"rim" | "core"} part
+ */
+function track({ at: [x, y], piece }, layout, part) {
+  const arms = piece?.arms.map(([east, north]) => {
+    const next = layout.spots.find(({ at }) => at[0] === x + east && at[1] === y + north)?.piece;
+    const share = next?.owner === piece.owner && !next.arms.length ? 1 : 0.5;
+    return `M${layout.place([x, y])}L${layout.place([x + share * east, y + share * north])}`;
+  });
+  const path = svg("path", { class: part, d: arms?.join("") });
+  return svg("g", { class: `track bar ${piece?.owner} shade-plain` }, path);
+}
+
+/**
+ * The rings and spokes of a round board, and more faintly the spirals that its diagonals become.
+ * @param {Layout} layout
+ */
+function web(layout) {
+  const STEPS = 8;
+  /** @type {(from: Point, way: Point, classes: string) => View} */
+  const curve = ([x, y], [east, north], classes) => {
+    const shares = Array.from({ length: STEPS + 1 }, (_, step) => step / STEPS);
+    const points = shares.map((share) => layout.place([x + share * east, y + share * north]));
+    return svg("path", { class: classes, d: `M${points.join("L")}` });
+  };
+  const inner = layout.spots.filter(({ at }) => at[1] < layout.last[1]);
+  return [
+    ...layout.spots.map(({ at }) => curve(at, [2, 0], "printed ring")),
+    ...inner.map(({ at }) => curve(at, [0, 2], "printed spoke")),
+    ...inner.flatMap(({ at }) => [-2, 2].map((round) => curve(at, [round, 2], "printed spiral"))),
+  ];
 }
 
 /**

@@ -1,116 +1,109 @@
-// Building elements. Children are nodes or plain text, so no text is ever read as markup.
+// Views describe elements, and `patch` makes the document match, touching only what differs. So
+// typed text, focus, open menus and scrolling outlive a redraw. No text is ever read as markup.
 
-/** @typedef {Node | string | false | null | undefined} Child */
-/** @typedef {Record<string, string | number | boolean | EventListener | undefined>} Attributes */
+/** @typedef {{ tag: string, namespace: string, attributes: Attributes, children: Child[] }} View */
+/** @typedef {View | string | false | null | undefined} Child A missing child keeps its place. */
+/** @typedef {(event: any) => unknown} Listener */
+/** @typedef {{ when: string, run: (element: Element) => void }} Effect Runs if `when` changes. */
+/**
+ * A function listens to the event of its name. An element whose `key` changes is made afresh.
+ * @typedef {Record<string, string | number | boolean | Listener | Effect | undefined>} Attributes
+ */
+
+/** What each element was last made to match. @type {WeakMap<Node, View>} */
+const matched = new WeakMap();
+
+/** @type {(namespace: string) => (tag: string, attributes?: Attributes, ...children: Child[]) => View} */
+const maker =
+  (namespace) =>
+  (tag, attributes = {}, ...children) => ({ tag, namespace, attributes, children });
+
+export const html = maker("http://www.w3.org/1999/xhtml");
+export const svg = maker("http://www.w3.org/2000/svg");
 
 /**
- * @template {Element} Made
- * @param {Made} element
- * @param {Attributes} attributes A function listens to the event of that name.
+ * Remembers what is made of each object. `patch` skips a view that it has seen.
+ * @template {object} Source
+ * @template Made
+ * @param {(source: Source) => Made} make
+ * @returns {(source: Source) => Made}
+ */
+export function memoized(make) {
+  const made = new WeakMap();
+  return (source) => made.get(source) ?? made.set(source, make(source)).get(source);
+}
+
+/**
+ * Makes an element's children match.
+ * @param {Element} parent
  * @param {Child[]} children
  */
-function fitted(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name, value);
-    else if (value === true) element.setAttribute(name, "");
-    else if (value !== false && value !== undefined) element.setAttribute(name, `${value}`);
-  }
-  return fill(element, ...children);
-}
-
-/**
- * Replaces an element's children.
- * @template {Element} Filled
- * @param {Filled} element
- * @param {Child[]} children
- */
-export function fill(element, ...children) {
-  element.replaceChildren(...children.flatMap((child) => child || []));
-  return element;
-}
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Attributes} attributes
- * @param {Child[]} children
- */
-export function html(tag, attributes = {}, ...children) {
-  return fitted(document.createElement(tag), attributes, children);
-}
-
-/**
- * @template {keyof SVGElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Attributes} attributes
- * @param {Child[]} children
- */
-export function svg(tag, attributes = {}, ...children) {
-  return fitted(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-}
-
-/**
- * An element of index.html.
- * @param {string} id
- */
-export function part(id) {
-  const element = document.getElementById(id);
-  if (!element) throw new Error(`the page has no #${id}`);
-  return element;
-}
-
-/**
- * A form control under its name, and above what it means.
- * @param {string} name
- * @param {HTMLElement} control
- */
-export function field(name, control, help = "") {
-  return html(
-    "label",
-    { class: "field" },
-    html("span", {}, name),
-    control,
-    help && html("small", {}, help),
-  );
-}
-
-/**
- * A form that hands over its values instead of loading a page.
- * @param {(values: Record<string, string>) => unknown} submit
- * @param {Child[]} children
- */
-export function form(submit, ...children) {
-  const element = html("form", { class: "fields" }, ...children);
-  element.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const values = [...new FormData(element)].map(([name, value]) => [name, `${value}`.trim()]);
-    attempt(() => submit(Object.fromEntries(values)));
+export function patch(parent, children) {
+  const nodes = [...parent.childNodes];
+  for (const node of nodes.slice(children.length)) node.remove();
+  children.forEach((child, i) => {
+    const wanted = child || "";
+    const node = fits(nodes[i], wanted) ? nodes[i] : blank(wanted);
+    if (!nodes[i]) parent.append(node);
+    else if (node !== nodes[i]) nodes[i].replaceWith(node);
+    if (typeof wanted !== "string") update(/** @type {Element} */ (node), wanted);
+    else if (node.nodeValue !== wanted) node.nodeValue = wanted;
   });
-  return element;
 }
 
 /**
- * Does some work, and shows the user its failure unless the page has moved on.
- * @param {() => unknown} work
+ * @param {Node | undefined} node
+ * @param {View | string} wanted
  */
-export async function attempt(work) {
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof Error)) throw error;
-    if (error.name === "AbortError") return;
-    fill(part("problem"), error.message);
-    // The API's refusals are plain errors. Any other kind is a bug, which belongs in the console.
-    if (error.name !== "Error") throw error;
+function fits(node, wanted) {
+  if (typeof wanted === "string") return node instanceof Text;
+  const view = node && matched.get(node);
+  return view?.tag === wanted.tag && view.attributes.key === wanted.attributes.key;
+}
+
+/** @param {View | string} wanted */
+function blank(wanted) {
+  if (typeof wanted === "string") return new Text();
+  return document.createElementNS(wanted.namespace, wanted.tag);
+}
+
+/**
+ * @param {Element} element
+ * @param {View} view
+ */
+function update(element, view) {
+  const old = matched.get(element);
+  if (old === view) return;
+  matched.set(element, view);
+  // A menu needs its options before it takes a value, and an effect needs the whole element.
+  patch(element, view.children);
+  for (const name in { ...old?.attributes, ...view.attributes }) {
+    const was = old?.attributes[name];
+    const is = view.attributes[name];
+    if (was !== is && name !== "key") set(element, name, was, is);
   }
 }
 
 /**
- * Waits, and fails as a request does if the page moves on meanwhile.
- * @param {number} milliseconds
- * @param {AbortSignal} signal
+ * @param {Element} element
+ * @param {string} name
+ * @param {Attributes[string]} was
+ * @param {Attributes[string]} is
  */
-export async function pause(milliseconds, signal) {
-  await new Promise((resolve) => setTimeout(resolve, milliseconds));
-  signal.throwIfAborted();
+function set(element, name, was, is) {
+  if (typeof is === "function" || typeof was === "function") {
+    Reflect.set(element, `on${name}`, is || null);
+  } else if (typeof is === "object") {
+    if (typeof was !== "object" || was.when !== is.when) queueMicrotask(() => is.run(element));
+  } else if (name === "value" && element.matches("input, select, textarea")) {
+    const control = /** @type {HTMLInputElement} */ (element);
+    const isBeingTyped = control.matches("input:focus") && control.value !== was;
+    if (!isBeingTyped && control.value !== is) control.value = `${is ?? ""}`;
+  } else if (name === "checked") {
+    Reflect.set(element, name, is);
+  } else if (is === false || is === undefined) {
+    element.removeAttribute(name);
+  } else {
+    element.setAttribute(name, is === true ? "" : `${is}`);
+  }
 }

@@ -1,182 +1,129 @@
-// Entering a move: by picking the spots that its name mentions, or from the ranked list.
+// Entering a move by picking the spots of one of its routes, in order.
 
-/** @import { Board, Move, Scene, Verdict } from "./types.js" */
-import { get } from "./api.js";
-import { drawBoard } from "./board.js";
-import { attempt, fill, html, part } from "./dom.js";
-import { Layout } from "./layout.js";
-import { Overlay } from "./overlay.js";
-import { verdictTag } from "./words.js";
+/** @import { Frame } from "./frame.js" */
+/** @import { Analysis, Board, Move, Verdict } from "./types.js" */
+import { ask } from "./calls.js";
+import { shownPosition } from "./frame.js";
+import { play, takesMoves } from "./play.js";
+import { change, state } from "./state.js";
 
-/** @typedef {Move & { verdict?: Verdict }} Option A legal move, and its verdict if that is known. */
-
-/** A chooser with more moves than this shows no pictures of them. */
-const MOST_PICTURED = 12;
-
-/** @type {Board | undefined} */
-let lastDrawn;
+/** @typedef {Move & { verdict?: Verdict }} Route A way to enter a move, and its verdict if known. */
 
 export class Entry {
-  /**
-   * @param {{ game: string, scene: Scene, signal: AbortSignal }} view
-   * @param {Option[]} options Best first.
-   * @param {(move: string) => void} play
-   */
-  constructor(view, options, play) {
-    this.view = view;
-    this.options = options;
-    this.play = play;
-    /** @type {string[]} */
-    this.picks = [];
-    /** @type {Overlay | undefined} */
-    this.overlay = undefined;
+  /** @param {Frame} frame */
+  constructor(frame) {
+    this.frame = frame;
+    this.routes = ranked(frame, state.address.values === "hidden" ? undefined : frame.analysis);
+    /** @type {(route: Route) => boolean} */
+    const isBegun = ({ spots }) => state.picks.every((name, i) => spots[i] === name);
+    const begun = this.routes.filter(isBegun);
+    // New rules may have come under a half-entered move.
+    this.picks = begun.length ? state.picks : [];
+    this.candidates = begun.length ? begun : this.routes;
   }
 
-  /** The moves that begin with the spots picked so far. */
-  candidates() {
-    return this.options.filter(({ spots }) => this.picks.every((name, i) => spots[i] === name));
+  /** The moves that the picks may still become, best first. */
+  moves() {
+    return onePerMove(this.candidates);
   }
 
-  /** @param {string} name */
-  pick(name) {
-    const goesOn = this.candidates().some(({ spots }) => spots[this.picks.length] === name);
-    this.picks = goesOn ? [...this.picks, name] : [name];
-    const [only, another] = this.candidates();
-    if (!another && only.spots.length === this.picks.length) this.play(only.move);
-    else attempt(() => this.show());
+  /** The moves that the picks spell in full. */
+  complete() {
+    return onePerMove(this.candidates.filter(({ spots }) => spots.length === this.picks.length));
   }
 
-  cancel() {
-    if (!this.picks.length) return;
-    this.picks = [];
-    attempt(() => this.show());
-  }
-
-  async show() {
-    const { picks } = this;
-    const candidates = this.candidates();
-    const board = await this.halfPlayed(candidates);
-    if (picks !== this.picks) return;
-    this.showBoard(board, candidates);
-    this.showChooser(candidates.filter(({ spots }) => spots.length === picks.length));
-    fill(part("moves"), ...candidates.map((option) => html("li", {}, this.button(option))));
-  }
-
-  /**
-   * @param {Board} board
-   * @param {Option[]} candidates
-   */
-  showBoard(board, candidates) {
-    const picture = drawBoard(board, lastDrawn);
-    lastDrawn = board;
-    picture.setAttribute("role", "img");
-    picture.setAttribute("aria-label", `The board: ${this.view.scene.position}`);
-    picture.addEventListener("click", () => this.cancel());
-    const overlay = (this.overlay = new Overlay(picture, board));
-    const last = this.view.scene.last.flatMap((number) => board.spots[number] ?? []);
-    overlay.light("last", this.picks.length ? [] : last);
-    overlay.light("picked", overlay.named(this.picks));
-    this.offerSpots(overlay, candidates);
-    fill(part("board"), picture);
-  }
-
-  /**
-   * @param {Overlay} overlay
-   * @param {Option[]} candidates
-   */
-  offerSpots(overlay, candidates) {
+  /** The spots that can be picked next, each with the verdict of the best move through it. */
+  targets() {
     /** @type {Map<string, Verdict | undefined>} */
     const targets = new Map();
-    for (const { spots, verdict } of candidates) {
+    for (const { spots, verdict } of this.candidates) {
       const next = spots[this.picks.length];
       if (next && !targets.has(next)) targets.set(next, verdict);
     }
-    // With one piece picked, a click on another picks that one instead.
-    const others =
-      this.picks.length === 1 ? this.options.flatMap(({ spots }) => spots.slice(0, 1)) : [];
-    const instead = others.filter((name) => name !== this.picks[0] && !targets.has(name));
-    overlay.offer(
-      new Map(instead.map((name) => [name, undefined])),
-      (name) => this.pick(name),
-      false,
-    );
-    // Dots would only clutter a board on which most places, or the mover's pieces, can be picked.
-    const open = overlay.named([...targets.keys()]).filter((spot) => !spot.piece && !spot.toward);
-    const scarce = open.length > 0 && open.length < overlay.spots.length / 8;
-    overlay.offer(targets, (name) => this.pick(name), this.picks.length > 0 || scarce);
+    return targets;
+  }
+
+  /** The targets, and with one spot picked, those that can be picked in its place. */
+  pickable() {
+    const firsts =
+      this.picks.length === 1 ? this.routes.flatMap(({ spots }) => spots[0] ?? []) : [];
+    const others = firsts.filter((name) => name !== this.picks[0]);
+    return new Set([...this.targets().keys(), ...others]);
+  }
+
+  /** @param {string | undefined} name A spot that cannot be picked drops the picks. */
+  pick(name) {
+    if (!takesMoves(this.frame)) return;
+    if (name === undefined || !this.pickable().has(name)) return change({ picks: [] });
+    const picks = this.targets().has(name) ? [...this.picks, name] : [name];
+    const left = this.routes.filter(({ spots }) => picks.every((pick, i) => spots[i] === pick));
+    const [{ move }] = left;
+    const isSettled = left.every((route) => route.move === move);
+    if (isSettled && left.some(({ spots }) => spots.length === picks.length))
+      play(this.frame, move);
+    else change({ picks, pointed: [] });
   }
 
   /**
-   * The board with a picked piece already carried to where it was sent, while the move goes on.
-   * @param {Option[]} candidates
+   * The board with a picked piece on its way.
+   * @returns {Board}
    */
-  async halfPlayed(candidates) {
+  board() {
     const { picks } = this;
-    const { board } = this.view.scene;
-    const carried =
-      picks.length > 1 && board.spots.some((spot) => spot.name === picks[0] && spot.piece);
-    /** @type {(option: Option) => boolean} */
+    const { board } = this.frame.scene;
+    const numbers = picks.map((name) => board.spots.findLastIndex((spot) => spot.name === name));
+    const [origin, ...path] = numbers;
+    const carried = board.spots[origin]?.piece;
+    if (!carried || !path.length) return board;
+
+    /** @type {(route: Route) => boolean} */
     const leavesPicksAlone = ({ spots }) =>
       !spots.slice(picks.length).some((name) => picks.includes(name));
-    const [example] = candidates
-      .filter(leavesPicksAlone)
-      .sort((a, b) => a.spots.length - b.spots.length);
-    if (!carried || !example) return board;
-    const after = await this.boardAfter(example.move);
-    const spots = board.spots.map((spot, i) =>
-      picks.slice(0, 2).includes(spot.name)
-        ? { ...spot, piece: after.spots[i]?.piece ?? null }
-        : spot,
-    );
+    const examples = this.candidates.filter(leavesPicksAlone);
+    const [example] = examples.sort((a, b) => a.spots.length - b.spots.length);
+    const after = example && this.boardAfter(example.move);
+    if (after && this.complete().length === 1) return after;
+    /** @type {(number: number) => boolean} */
+    const stays = (number) =>
+      JSON.stringify(after?.spots[number].piece) === JSON.stringify(board.spots[number].piece);
+    if (after && stays(origin)) return board;
+
+    // It is where it comes to rest, if the picks have got that far, and else on the last of them.
+    const rest = path.find((number) => after?.spots[number].piece && !stays(number));
+    const head = rest ?? path.findLast((number) => !board.spots[number].piece) ?? path[0];
+    const spots = board.spots.with(origin, { ...board.spots[origin], piece: null });
+    spots[head] = {
+      ...spots[head],
+      piece: (rest !== undefined && after?.spots[rest].piece) || carried,
+    };
     return { ...board, spots };
   }
 
-  /**
-   * Offers the moves that the picks spell in full, where clicks cannot tell them apart or mention
-   * no spot at all.
-   * @param {Option[]} complete
-   */
-  showChooser(complete) {
-    const pictured = this.picks.length > 0 && complete.length <= MOST_PICTURED;
-    const buttons = complete.map((option) => {
-      const button = this.button(option);
-      if (pictured) attempt(async () => button.prepend(await this.closeUp(option)));
-      return button;
-    });
-    const cancel = html("button", { class: "quiet", click: () => this.cancel() }, "Cancel");
-    fill(part("chooser"), ...buttons, this.picks.length > 0 && buttons.length > 0 && cancel);
-  }
-
-  /**
-   * The last spot of a move, as it will look afterwards.
-   * @param {Option} option
-   */
-  async closeUp({ move, spots }) {
-    const board = await this.boardAfter(move);
-    const last = this.view.scene.board.spots.findLast((spot) => spot.name === spots.at(-1));
-    const [x, y] = new Layout(board).place(last?.at ?? [0, 0]);
-    const picture = drawBoard(board);
-    picture.setAttribute("viewBox", `${x - 1} ${y - 1} 2 2`);
-    return picture;
-  }
-
   /** @param {string} move */
-  async boardAfter(move) {
-    const { game, scene, signal } = this.view;
-    return (await get("board", { game, position: scene.position, moves: move }, signal)).board;
+  boardAfter(move) {
+    const query = { ...shownPosition(this.frame), moves: move };
+    return ask("board", query, this.frame.version).value?.board;
   }
+}
 
-  /** @param {Option} option */
-  button({ move, spots, verdict }) {
-    const point = () => this.overlay?.light("pointed", this.overlay.named(spots));
-    const leave = () => this.overlay?.light("pointed", []);
-    const listeners = {
-      click: () => this.play(move),
-      pointerenter: point,
-      focus: point,
-      pointerleave: leave,
-    };
-    const attributes = { class: `move ${verdict?.value ?? ""}`, "data-move": move, ...listeners };
-    return html("button", attributes, html("code", {}, move), verdict && verdictTag(verdict));
-  }
+/**
+ * Every route, those of the best move first. A search proves the verdict of its first move only.
+ * @param {Frame} frame
+ * @param {Analysis | undefined} analysis
+ * @returns {Route[]}
+ */
+function ranked({ scene }, analysis) {
+  const proved =
+    analysis?.moves ?? analysis?.line.slice(0, 1).map((move) => ({ ...analysis, move }));
+  const ranks = new Map(proved?.map(({ move }, rank) => [move, rank]));
+  /** @type {(route: Move) => number} */
+  const rank = ({ move }) => ranks.get(move) ?? ranks.size;
+  const routes = [...scene.moves, ...scene.routes].sort((a, b) => rank(a) - rank(b));
+  return routes.map((route) => ({ ...route, verdict: proved?.[rank(route)] }));
+}
+
+/** @param {Route[]} routes */
+function onePerMove(routes) {
+  const seen = new Set();
+  return routes.filter(({ move }) => !seen.has(move) && seen.add(move));
 }

@@ -1,124 +1,79 @@
-// Keeps the page in step with its address.
+// The loop: the state and the server's answers make a drawing, whose listeners change the state.
+//
+//   state.js ──► page.js ──► dom.js ──► a click or a key ──► state.js
+//   calls.js ◄──►
 
-/** @import { Game } from "./types.js" */
-import { HOME, current, refresh, visit } from "./address.js";
-import { get } from "./api.js";
-import { showCatalogue } from "./catalogue.js";
-import { attempt, fill, html, part } from "./dom.js";
-import { Explorer } from "./explorer.js";
-import { showExport, showStats } from "./reports.js";
-import { showGame, showPlayers, showPosition } from "./setup.js";
-import { Solving } from "./solving.js";
+import { asking, isBusy, news, retry } from "./calls.js";
+import { patch } from "./dom.js";
+import { drawPage } from "./page.js";
+import { followAddress } from "./state.js";
 
-const games = get("games");
+const root = /** @type {Element} */ (document.getElementById("page"));
 
-/** Ends the work for one address. */
-let leaving = new AbortController();
-/** @type {{ name: string, game: Game, leaving: AbortController } | undefined} */
-let opened;
-/** @type {Explorer | undefined} */
-let explorer;
+/** @type {Record<string, () => unknown>} */
+let keys = {};
+let isDrawing = false;
+let isOutdated = false;
 
-async function follow() {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  document.body.ariaBusy = "true";
-  await attempt(() => show(signal));
-  if (!signal.aborted) document.body.ariaBusy = "false";
-}
-
-/** @param {AbortSignal} signal */
-async function show(signal) {
-  const address = current();
-  fill(part("problem"));
-  if (opened?.name !== address.game) close();
-  part("catalogue").hidden = address.game !== "";
-  await showPicker(address.game.split(" ")[0]);
-  if (!address.game) return showCatalogue(await games, signal);
-
-  const game = opened?.game ?? (await open(address.game, signal));
-  const { position, moves, ply } = address;
-  const scene = await get("board", { game: address.game, position, moves, ply }, signal);
-  showPlayers(address, game);
-  showPosition(address, scene.position);
-  explorer = new Explorer(address, game, scene, signal);
-  await explorer.show();
-  part("game").hidden = false;
+function redraw() {
+  isOutdated = true;
+  // Removing an element can fire its listeners, and a step changes the state at once.
+  if (isDrawing) return;
+  isDrawing = true;
+  try {
+    while (isOutdated) {
+      isOutdated = false;
+      const drawing = asking(drawPage);
+      patch(root, drawing.children);
+      keys = drawing.keys ?? {};
+      document.title = drawing.name ? `${drawing.name} · Kalmar` : "Kalmar";
+      document.body.ariaBusy = `${isBusy()}`;
+      if (!isOutdated) drawing.step?.();
+    }
+  } finally {
+    isDrawing = false;
+  }
 }
 
 /**
- * Shows all that depends on the game and not on the position.
- * @param {string} name
- * @param {AbortSignal} signal
+ * A double click is one action, since its second half would land on whatever the first has made.
+ * @param {MouseEvent} event
  */
-async function open(name, signal) {
-  const game = await get("game", { game: name }, signal);
-  opened = { name, game, leaving: new AbortController() };
-  showGame(game);
-  showExport(name, game, opened.leaving.signal);
-  showStats(name, game, opened.leaving.signal);
-  const solving = new Solving(name, game, opened.leaving.signal, () => {
-    forget();
-    refresh();
-  });
-  attempt(() => solving.show());
-  fill(part("problem"), game.table_error);
-  return game;
-}
-
-function forget() {
-  opened?.leaving.abort();
-  opened = undefined;
-}
-
-function close() {
-  forget();
-  explorer = undefined;
-  part("game").hidden = true;
-}
-
-/** @param {string} chosen */
-async function showPicker(chosen) {
-  const listed = [{ id: "", name: "All games" }, ...(await games)];
-  const options = listed.map(({ id, name }) =>
-    html("option", { value: id, selected: id === chosen }, name),
-  );
-  fill(part("picker"), ...options);
+function dropRepeatedClick(event) {
+  const repeatable = "input, textarea, select, summary, .stepper";
+  if (event.detail < 2 || (event.target instanceof Element && event.target.closest(repeatable)))
+    return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 /** @param {MouseEvent} event */
 function followLink(event) {
   const anchor = event.target instanceof Element ? event.target.closest("a") : null;
-  const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
-  if (!anchor || modified || anchor.hasAttribute("download")) return;
+  const isModified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (!anchor || isModified || anchor.hasAttribute("download")) return;
   event.preventDefault();
   history.pushState(null, "", anchor.href);
   scrollTo(0, 0);
-  refresh();
+  followAddress();
 }
 
 /** @param {KeyboardEvent} event */
 function press(event) {
-  const typing =
-    event.target instanceof Element && event.target.matches("input:not([type=checkbox]), select");
-  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (explorer?.press(event.key)) event.preventDefault();
+  const fields = "input:not([type=checkbox]), textarea, select";
+  const isTyping =
+    event.target instanceof Element && event.target.matches(fields) && event.key !== "Escape";
+  const isModified = event.ctrlKey || event.metaKey || event.altKey;
+  if (isTyping || isModified || event.defaultPrevented || !Object.hasOwn(keys, event.key)) return;
+  event.preventDefault();
+  keys[event.key]();
 }
 
-addEventListener("popstate", follow);
+news.addEventListener("change", redraw);
+addEventListener("popstate", () => followAddress());
+addEventListener("click", dropRepeatedClick, { capture: true });
 addEventListener("click", followLink);
 addEventListener("keydown", press);
-for (const button of document.querySelectorAll("[data-opens]")) {
-  const panel = part(button.getAttribute("data-opens") ?? "").closest("details");
-  button.addEventListener("click", () => {
-    panel?.setAttribute("open", "");
-    panel?.scrollIntoView({ behavior: "smooth" });
-  });
-}
-part("problem").addEventListener("click", () => fill(part("problem")));
-part("picker").addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLSelectElement)) return;
-  target.blur();
-  visit({ ...HOME, game: target.value });
-});
-refresh();
+// A hidden tab's timers are slowed, so what it shows may be old.
+document.addEventListener("visibilitychange", () => document.hidden || retry());
+redraw();

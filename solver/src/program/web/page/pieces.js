@@ -3,11 +3,12 @@
 /** @import { Piece, Side } from "./types.js" */
 import { svg } from "./dom.js";
 
-/** A stack shows at most this many discs under its top. Its text gives the height. */
+/** A stack shows at most this many discs under its top. Its top gives the height. */
 const DEEPEST = 7;
 
 /** @param {Piece} piece */
 export function drawPiece(piece) {
+  if (piece.die) return die(piece.owner, piece.die);
   const beneath = piece.beneath.slice(-DEEPEST);
   const rise = Math.min(0.24, 0.9 / beneath.length);
   /** @type {(level: number) => string} */
@@ -21,7 +22,7 @@ export function drawPiece(piece) {
     "g",
     { class: classes, transform: lifted(beneath.length) },
     disc(),
-    ...face(piece),
+    ...(beneath.length && piece.text === piece.owner ? [height(piece)] : face(piece)),
   );
   return svg("g", {}, ...under, top);
 }
@@ -31,8 +32,44 @@ export function drawPiece(piece) {
  * @param {Side} side
  */
 export function sideIcon(side) {
-  const piece = drawPiece({ owner: side, text: side, shade: "plain", beneath: [], arms: [] });
+  const piece = drawPiece({
+    owner: side,
+    text: side,
+    shade: "plain",
+    beneath: [],
+    arms: [],
+    die: null,
+  });
   return svg("svg", { class: "icon", viewBox: "-1.1 -1.1 2.2 2.2", "aria-hidden": "true" }, piece);
+}
+
+/** @param {Piece} piece */
+function height({ beneath }) {
+  return writing(`${beneath.length + 1}`, 2.4);
+}
+
+/**
+ * A die from above, with the number of its south face on the edge that slopes away.
+ * @param {Side | null} owner
+ * @param {[number, number]} faces
+ */
+function die(owner, [top, south]) {
+  const pairs = [
+    [-1, 1],
+    [1, 1],
+    [1, 0],
+  ].slice(0, Math.floor(top / 2));
+  const pips = [...pairs, ...pairs.map(([x, y]) => [-x, -y]), ...(top % 2 ? [[0, 0]] : [])];
+  return svg(
+    "g",
+    { class: `piece die ${owner}` },
+    svg("rect", { class: "disc", x: -0.85, y: -1.08, width: 1.7, height: 2.16, rx: 0.25 }),
+    svg("path", { class: "disc", d: "M-.85 .48H.85" }),
+    ...pips.map(([x, y]) =>
+      svg("circle", { class: "pip", cx: 0.44 * x, cy: 0.44 * y - 0.29, r: 0.17 }),
+    ),
+    svg("text", { y: 0.78, "font-size": 0.58 }, `${south}`),
+  );
 }
 
 function disc() {
@@ -70,7 +107,7 @@ function writing(text, room) {
 }
 
 /** @param {Side | null} owner */
-function glyph(owner) {
+export function glyph(owner) {
   return owner === "x"
     ? svg("path", { class: "glyph", d: "M-.3-.3l.6.6m0-.6l-.6.6" })
     : svg("circle", { class: "glyph", r: owner ? 0.35 : 0 });

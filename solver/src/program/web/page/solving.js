@@ -1,81 +1,119 @@
 // Solving the game on show: the offer, the progress, and cancelling.
 
-/** @import { Game, Job } from "./types.js" */
-import { cancelSolve, get, startSolve } from "./api.js";
-import { attempt, fill, html, part, pause } from "./dom.js";
-import { solvableLinks } from "./setup.js";
+/** @import { Query } from "./api.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Frame } from "./frame.js" */
+/** @import { Job } from "./types.js" */
+import { AFRESH, gameId, link } from "./address.js";
+import { apiUrl, send } from "./api.js";
+import { ask, retry, waited, watch } from "./calls.js";
+import { failure } from "./controls.js";
+import { html } from "./dom.js";
+import { WATCH_MILLISECONDS } from "./frame.js";
+import { linkFromHere } from "./options.js";
+import { change, state } from "./state.js";
 import { roughly, size } from "./words.js";
 
-const POLL_MILLISECONDS = 250;
+/** @param {Frame} frame */
+export function solving(frame) {
+  if (frame.table?.has_depths && frame.table.has_census) return null;
+  /** @type {(job?: Job) => number} */
+  const interval = (job) => WATCH_MILLISECONDS / (job?.state === "running" ? 4 : 1);
+  const { value: job, error } = watch("solve", {}, interval);
+  const plan = ask("plan", frame.subject, frame.version);
+  /** @type {Child[]} */
+  let contents;
+  if (error) contents = [failure(error)];
+  else if (job?.state === "running") contents = progress(job);
+  else if (job && isJustDone(frame, job)) contents = [html("p", {}, "Solved.")];
+  else if (plan.error) contents = [failure(plan.error)];
+  else if (job && plan.value) contents = [lastSolve(frame, job), ...offer(frame, plan.value)];
+  else contents = [html("p", { class: "muted" }, "Sizing the game up…")];
+  return html("div", { id: "solving", class: "panel" }, ...contents);
+}
 
-export class Solving {
-  /**
-   * @param {string} name The game with its options.
-   * @param {Game} game
-   * @param {AbortSignal} signal Fires when another game is chosen.
-   * @param {() => void} solved Called when a new table may be there.
-   */
-  constructor(name, game, signal, solved) {
-    this.name = name;
-    this.game = game;
-    this.signal = signal;
-    this.solved = solved;
-  }
+/**
+ * Whether a solve has ended so lately that the page has yet to hear of its table.
+ * @param {Frame} frame
+ * @param {Job} job
+ */
+function isJustDone({ game }, job) {
+  const isDone = job.state === "done" && job.stem === game.stem;
+  return isDone && !waited(`table of ${job.stem} ${job.seconds}`, 1.5 * WATCH_MILLISECONDS);
+}
 
-  async show() {
-    fill(part("solving"));
-    if (this.game.table?.has_depths && this.game.table.has_census) return;
-    const job = await get("solve", {}, this.signal);
-    await (job.state === "running" ? this.follow(job) : this.offer());
-  }
+/**
+ * @param {Frame} frame
+ * @param {Job} job
+ */
+function lastSolve({ game }, job) {
+  const isLost = state.solve === "begun" && job.state === "idle";
+  const error = isLost ? "the server was restarted" : job.stem === game.stem && job.error;
+  return error && html("p", { class: "failure" }, `The solve did not finish: ${error}.`);
+}
 
-  async offer() {
-    const { plan, obstacle } = await get("plan", { game: this.name }, this.signal);
-    if (obstacle !== null) {
-      const text =
-        "This game cannot be solved here, but you can play it and search its positions. ";
-      fill(
-        part("solving"),
-        html("p", {}, text, html("small", {}, `(${obstacle})`)),
-        solvableLinks(this.game),
-      );
-      return;
-    }
-    const lack = this.game.table
-      ? "Its table lacks depths or a census."
-      : "This game has no table yet.";
-    const cost = plan
-      ? ` About ${roughly(plan.entries)} positions, in ${size(plan.memory)} of memory.`
-      : "";
-    const click = () => attempt(async () => this.follow(await startSolve(this.name)));
-    const solve = html("button", { id: "solve", class: "primary", click }, "Solve it");
-    fill(
-      part("solving"),
-      html("header", {}, html("p", {}, lack + cost), solve),
-      solvableLinks(this.game),
-    );
+/**
+ * @param {Frame} frame
+ * @param {import("./types.js").Plan} plan
+ */
+function offer(frame, { plan, positions, obstacle }) {
+  const { game, scene } = frame;
+  const isLate = scene.position !== game.start && !scene.outcome;
+  const members = game.solvable.map((options) => {
+    const href = link({ ...AFRESH, game: `${gameId(frame.subject)} ${options}`.trim() });
+    return html("a", { href }, options || "the standard game");
+  });
+  const links = [
+    members.length > 0 && html("p", { class: "links" }, "Quick to solve:", ...members),
+    isLate &&
+      html(
+        "p",
+        { class: "links" },
+        html("a", { href: linkFromHere(frame) }, "Solve only from this position"),
+      ),
+  ];
+  if (obstacle !== null) {
+    const text = "This game cannot be solved here, but you can play it and search its positions. ";
+    return [html("p", {}, text, html("small", {}, `(${obstacle})`)), ...links];
   }
+  const count = `${plan?.certain ? "at most" : "at least"} ${roughly(positions ?? 0)} positions`;
+  const cost =
+    plan &&
+    ` It has ${count}, and needs ${size(plan.memory)} of memory${plan.certain ? "" : " or more"}.`;
+  const click = () => frame.isLive && state.solve !== "asked" && command("POST", frame.subject);
+  const attributes = {
+    id: "solve",
+    class: "primary",
+    "aria-disabled": `${state.solve === "asked"}`,
+  };
+  const button = html("button", { ...attributes, click }, "Solve it");
+  return [html("header", {}, html("p", {}, lack(frame), cost || ""), button), ...links];
+}
 
-  /** @param {Job} job */
-  async follow(job) {
-    const [text, bar] = [html("p"), html("progress")];
-    const cancel = html("button", { id: "cancel", click: () => attempt(cancelSolve) }, "Cancel");
-    this.signal.throwIfAborted();
-    fill(part("solving"), html("header", {}, text, cancel), bar);
-    while (job.state === "running") {
-      fill(
-        text,
-        html("strong", {}, `Solving ${job.game}`),
-        html("br"),
-        `${job.phase} · ${job.seconds.toFixed(0)} s`,
-      );
-      if (job.total) bar.value = job.done / job.total;
-      else bar.removeAttribute("value");
-      await pause(POLL_MILLISECONDS, this.signal);
-      job = await get("solve", {}, this.signal);
-    }
-    if (job.state === "done") return this.solved();
-    await this.offer();
-    if (job.error) throw new Error(job.error);
-  }
+/** @param {Frame} frame */
+function lack({ table, damage }) {
+  if (damage) return `Its table cannot be used: ${damage}.`;
+  return table ? "Its table lacks depths or a census." : "This game has no table yet.";
+}
+
+/** @param {Job} job */
+function progress(job) {
+  const cancel = html("button", { id: "cancel", click: () => command("DELETE", {}) }, "Cancel");
+  return [
+    html("p", {}, html("strong", {}, `Solving ${job.game}`)),
+    html("progress", { value: job.total ? job.done / job.total : undefined }),
+    html("p", { class: "actions" }, cancel, `${job.phase} · ${job.seconds.toFixed(0)} s`),
+  ];
+}
+
+/**
+ * @param {"POST" | "DELETE"} method
+ * @param {Query} query
+ */
+async function command(method, query) {
+  change({ solve: "asked" });
+  const { error } = await send(apiUrl("solve", query), { method });
+  retry();
+  if (state.solve !== "asked") return;
+  change({ solve: method === "POST" && !error ? "begun" : "", notice: error?.message ?? "" });
 }

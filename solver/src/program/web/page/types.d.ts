@@ -26,6 +26,7 @@ export interface Piece {
   shade: string;
   beneath: Side[];
   arms: Point[];
+  die: [number, number] | null;
 }
 
 export interface Spot {
@@ -36,6 +37,7 @@ export interface Spot {
   shade: string;
   mark: string;
   piece: Piece | null;
+  taker: Side | null;
 }
 
 export interface Board {
@@ -43,6 +45,8 @@ export interface Board {
   lines: [Point, Point][];
   labels: [Point, string][];
   notes: [string, string][];
+  decisive: number[];
+  round: boolean;
 }
 
 /** A move, and the names of the spots that are picked to enter it. */
@@ -59,8 +63,13 @@ export interface Scene {
   outcome: Side | "draw" | null;
   board: Board;
   moves: Move[];
+  routes: Move[];
+  origin: string | null;
   played: Move[];
+  ply: number;
   last: number[];
+  changed: number[];
+  problem: string | null;
 }
 
 export interface Setting {
@@ -87,10 +96,43 @@ export interface Game extends Listing {
   settings: Setting[];
   table: Info | null;
   table_error: string | null;
+  table_stamp: string | null;
+  member: string;
+  stem: string;
+  source: string | null;
 }
 
+export interface Solved extends Verdict {
+  game: string;
+  side: Side;
+}
+
+/** The file of `kalmar serve FILE`. */
+export interface RulesFile {
+  name: string;
+  id: string;
+  game: string;
+  text: string;
+  stamp: string;
+}
+
+export interface Mistake {
+  line: number;
+  column: number;
+  cause: string;
+}
+
+export interface Check {
+  cells: number;
+  symmetries: number;
+  engine: string;
+  warnings: string[];
+}
+
+export type Counts = Record<Value | "total", number>;
+
 export interface Info extends Verdict {
-  positions: Record<Value | "total", number> | null;
+  positions: Counts | null;
   longest: Record<"win" | "loss", number | null>;
   has_depths: boolean;
   has_census: boolean;
@@ -98,13 +140,15 @@ export interface Info extends Verdict {
 }
 
 export interface Plan {
-  plan: { entries: number; memory: number } | null;
+  plan: { entries: number; memory: number; certain: boolean } | null;
+  positions: number | null;
   obstacle: string | null;
 }
 
 export interface Job {
   state: "idle" | "running" | "done" | "failed" | "cancelled";
   game: string | null;
+  stem: string | null;
   phase: string;
   done: number;
   total: number | null;
@@ -112,13 +156,48 @@ export interface Job {
   error: string | null;
 }
 
+export interface ScoreMargin {
+  points: number | null;
+  x_wins_at_komi: number | null;
+  o_wins_at_komi: number | null;
+}
+
+export interface SkillPoint {
+  skill: number;
+  advantage: number;
+  draw: number;
+  unfinished: number;
+  mean_plies: number;
+  margin: number;
+  games: number | null;
+}
+
+export interface Handicap {
+  against: number;
+  favoured: Side | null;
+  break_even: number | null;
+  method: string;
+  margin: number;
+}
+
+export interface Zugzwangs {
+  positions: number;
+  among: number;
+  margin: number;
+  method: string;
+  examples: (Verdict & { position: string; passing: Value })[];
+}
+
 export interface Stats extends Info {
   openings: RankedMove[];
   pie: Value;
-  score_margin: { points: number | null } | null;
+  score_margin: ScoreMargin | null;
+  census: { by_side: Record<string, Counts> };
   longest_win: { position: string; depth: number } | null;
-  skill_curve: { advantage: number; margin: number }[];
-  zugzwangs: { positions: number; method: string; examples: { position: string }[] };
+  skill_curve: SkillPoint[];
+  handicaps: Handicap[];
+  sharpness: { depth: number; keeping: number; method: string }[];
+  zugzwangs: Zugzwangs;
   files: { name: string; text: string }[];
 }
 
@@ -126,6 +205,11 @@ export interface Stats extends Info {
 export interface Answers {
   games: Listing[];
   game: Game;
+  solved: Solved[];
+  sources: { id: string; name: string; source: string }[];
+  file: { file: RulesFile | null };
+  check: Check;
+  report: { html: string };
   board: Scene;
   probe: Analysis;
   search: Analysis;

@@ -11,12 +11,17 @@ const SIGNS = { win: "▲", draw: "=", loss: "▼", unknown: "?", unreachable: "
  */
 export function verdictTag({ value, depth }) {
   const sign = html("span", { class: "sign", "aria-hidden": "true" }, SIGNS[value]);
-  return html(
-    "span",
-    { class: `verdict ${value}` },
-    sign,
-    depth === null ? value : `${value} in ${depth}`,
-  );
+  return html("span", { class: `verdict ${value}` }, sign, verdictText({ value, depth }));
+}
+
+/** @param {Verdict} verdict */
+export function verdictText({ value, depth }) {
+  return depth === null ? value : `${value} in ${depth}`;
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${(100 * share).toFixed(1)}%`;
 }
 
 /**
@@ -34,7 +39,7 @@ export function shortVerdict({ value, depth }) {
  */
 export function forecast({ value, depth }, side) {
   if (value === "unknown") return "Value unknown";
-  if (value === "unreachable") return "This position cannot arise in play";
+  if (value === "unreachable") return "The table does not have this position";
   if (value === "draw") return "A draw with best play";
   const winner = (value === "win") === (side === "x") ? "x" : "o";
   return depth === null ? `${winner} wins` : `${winner} wins in ${counted(depth, "ply", "plies")}`;

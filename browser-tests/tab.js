@@ -1,0 +1,150 @@
+// A browser's tab, and what a person does in it.
+
+import { readFile } from "node:fs/promises";
+
+/** @import { Page } from "playwright-core" */
+
+/** Only there to end a test that would hang. */
+const PATIENCE_MILLISECONDS = Number(process.env.KALMAR_PATIENCE ?? 300) * 1000;
+
+/** A page that notes every error in its console, and every request that leaves the server. */
+export class Tab {
+  /**
+   * @param {Page} page
+   * @param {string} url
+   */
+  constructor(page, url) {
+    this.page = page;
+    this.url = url;
+    /** @type {string[]} */
+    this.errors = [];
+    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+    page.on("pageerror", (error) => this.errors.push(`${page.url()}: ${error.stack}`));
+    page.on("console", (message) => {
+      // The browser itself logs every refusal, which the page shows in its own way.
+      const isOfNetwork = message.text().startsWith("Failed to load resource");
+      if (message.type() === "error" && !isOfNetwork)
+        this.errors.push(`${page.url()}: ${message.text()}`);
+    });
+    page.on("request", (request) => {
+      if (![url, "data:"].some((own) => request.url().startsWith(own)))
+        this.errors.push(request.url());
+    });
+  }
+
+  /** @param {Record<string, string>} address */
+  async visit(address) {
+    await this.page.goto(`${this.url}?${new URLSearchParams(address)}`);
+    await this.settled();
+  }
+
+  /** Waits until the page shows what its address says. */
+  async settled() {
+    await this.page.locator("body[aria-busy=false]").waitFor();
+  }
+
+  /**
+   * Clicks on the board.
+   * @param {string[]} spots
+   */
+  async pick(...spots) {
+    for (const spot of spots) await this.page.locator(`#board [data-spot="${spot}"]`).click();
+    await this.settled();
+  }
+
+  /** @param {string} selector */
+  async click(selector) {
+    await this.page.locator(selector).first().click();
+    await this.settled();
+  }
+
+  /**
+   * A double click so slow that the page is redrawn between its halves.
+   * @param {string} selector
+   */
+  async doubleClick(selector) {
+    await this.page.locator(selector).first().hover();
+    for (const clickCount of [1, 2]) {
+      await this.page.mouse.down({ clickCount });
+      await this.page.mouse.up({ clickCount });
+      await this.settled();
+    }
+  }
+
+  /**
+   * Clicks at a place on the board, in the units of its drawing.
+   * @param {number} x
+   * @param {number} y
+   */
+  async clickAt(x, y) {
+    const point = await this.page.locator("#board svg").evaluate(
+      (board, [x, y]) => {
+        const { a, d, e, f } = board.getScreenCTM();
+        return [a * x + e, d * y + f];
+      },
+      [x, y],
+    );
+    await this.page.mouse.click(...point);
+    await this.settled();
+  }
+
+  /**
+   * Holds back the calls to a path of the API, until the function that this gives is called.
+   * @param {string} path
+   */
+  async hold(path) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await this.page.route(`**/api/v1/${path}?*`, (route) => released.then(() => route.continue()));
+    return release;
+  }
+
+  /** @param {string} selector */
+  async download(selector) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.click(selector)]);
+    return { name: file.suggestedFilename(), text: await readFile(await file.path(), "utf8") };
+  }
+
+  /**
+   * An attribute of each element that matches.
+   * @param {string} selector
+   * @param {string} name
+   */
+  attributes(selector, name) {
+    const read = (elements, name) => elements.map((element) => element.getAttribute(name));
+    return this.page.locator(selector).evaluateAll(read, name);
+  }
+
+  /** @param {string} selector */
+  count(selector) {
+    return this.page.locator(selector).count();
+  }
+
+  /** @param {string} key */
+  async press(key) {
+    await this.page.keyboard.press(key);
+    await this.settled();
+  }
+
+  /** @param {string} selector */
+  async text(selector) {
+    return (await this.page.locator(selector).first().textContent()) ?? "";
+  }
+
+  /**
+   * @param {string} selector
+   * @param {string | RegExp} hasText
+   */
+  async sees(selector, hasText) {
+    await this.page.locator(selector, { hasText }).first().waitFor();
+  }
+
+  position() {
+    return this.page.locator("#position input").inputValue();
+  }
+
+  /** The moves in the address. */
+  moves() {
+    return new URL(this.page.url()).searchParams.get("moves")?.split(" ") ?? [];
+  }
+}
