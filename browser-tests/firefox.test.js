@@ -11,7 +11,7 @@ inTab("in Firefox a game is picked, solved, played and looked into", async (tab)
   await tab.click("#solve");
   await tab.sees("#status", "draw");
   await tab.clickAt(2.7, -2.7);
-  await tab.doubleClick('#moves [data-move="a2"]');
+  await tab.click('#moves [data-move="a2"]');
   assert.match(await tab.text("#status"), /x to move.*x wins in 5/);
   await tab.page.selectOption("#player-x", "perfect");
   await tab.page.selectOption("#player-o", "perfect");

@@ -10,9 +10,6 @@ import { Tab } from "./tab.js";
 
 export const PHONE = { viewport: { width: 375, height: 700 }, colorScheme: "dark" };
 
-/** Firefox ESR cannot be told what its user prefers. */
-const UNSTYLED = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
-
 /** The flags and preferences keep the browsers from calling their makers. */
 const LAUNCHERS = {
   chromium: () =>
@@ -27,7 +24,8 @@ const LAUNCHERS = {
         "--disable-sync",
       ],
     }),
-  // This channel drives an ordinary Firefox, by WebDriver BiDi.
+  // This channel drives an ordinary Firefox, by WebDriver BiDi. Playwright 1.66 sends a command
+  // that Firefox ESR 153 lacks, which is why an earlier one is pinned.
   firefox: () =>
     firefox.launch({
       channel: "moz-firefox",
@@ -57,7 +55,7 @@ export async function startBrowser(name = "chromium") {
    */
   return (title, body, options) =>
     test(title, async () => {
-      const context = await browser.newContext({ ...UNSTYLED, ...options });
+      const context = await browser.newContext(options);
       const server = await Server.open();
       const tabs = [];
       const newTab = async () => {

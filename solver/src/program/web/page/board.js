@@ -49,7 +49,7 @@ const pieceLayer = memoized((/** @type {Board} */ board) => {
     // A piece that differs from the last one here is made afresh, and so fades in.
     const attributes = { class: "fresh", key: JSON.stringify(spot.piece), "data-on": spot.name };
     const drawn = svg("g", attributes, occupant(spot, layout));
-    return spot.piece && svg("g", { transform: layout.shift(spot.at) }, drawn);
+    return (spot.piece || spot.taker) && svg("g", { transform: layout.shift(spot.at) }, drawn);
   };
   const tracks = layout.spots.filter((spot) => isTrack(spot, layout));
   return svg(
@@ -114,10 +114,6 @@ function edgePath(spot, layout, share) {
  */
 function ground(spot, layout) {
   const transform = layout.shift(spot.at);
-  if (spot.taker) {
-    const box = outline(spot, layout, "disc", layout.radius);
-    return svg("g", { class: `taken piece ${spot.taker}`, transform }, box, glyph(spot.taker));
-  }
   const isField = spot.shade !== "plain" || spot.mark !== "";
   const radius = layout.radius * (isField ? 1.2 : 0.26);
   const aside =
@@ -179,11 +175,20 @@ function web(layout) {
 }
 
 /**
- * What stands on a spot: a piece, or on an edge a bar.
+ * What stands on a spot: a piece, on an edge a bar, or on a box its taker's colour.
  * @param {Spot} spot
  * @param {Layout} layout
  */
 function occupant(spot, layout) {
+  if (spot.taker) {
+    const box = outline(spot, layout, "disc", layout.radius);
+    return svg(
+      "g",
+      { class: `taken piece ${spot.taker}`, transform: "scale(0.78)" },
+      box,
+      glyph(spot.taker),
+    );
+  }
   if (!spot.piece) return null;
   if (!isEdge(spot))
     return svg("g", { transform: `scale(${layout.radius})` }, drawPiece(spot.piece));
