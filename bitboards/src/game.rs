@@ -158,9 +158,8 @@ pub trait Game: Send + Sync + 'static {
         least
     }
 
-    /// The game as the cube engine needs it, using the symmetries or not. This may change in any
-    /// release.
-    #[doc(hidden)]
+    /// The game as the cube engine needs it, from [`stone_cubes`](crate::stone_cubes). Unless
+    /// `symmetric`, it must use no symmetry.
     fn cubes(&self, _symmetric: bool) -> Option<Box<dyn Cubes>> {
         None
     }

@@ -44,12 +44,20 @@ pub use refusal::catch_refusal;
 pub use rules::{AnyGame, Move, Position, Rules};
 pub use side::{Outcome, Side};
 
+/// The cube engine for a game of stones that is written in Rust. `docs/adding-a-game.md` works one
+/// through.
+pub mod stone_cubes {
+    pub use crate::cubes::{CubeBuilder, Cubes, Guard, Owners, owner_cubes};
+}
+
 /// What the `kalmar` crate's engines need of a game. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::catalogue::split_options;
+    pub use crate::contract::cubes::check_cubes;
     pub use crate::cubes::{
-        CONSTANT, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier,
+        CONSTANT, Cube, Cubes, End, Ending, Filter, Guard, LEAF_AXES, Layout, Leaf, MAX_AXES,
+        Place, SLAB_AXES, Share, Step, Tier,
     };
     pub use crate::definition::{TextFamily, TextMember};
     pub use crate::error::{quote, suggestion};

@@ -1,10 +1,11 @@
 //! All that is made of one member of a rules file.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kalmar_bitboards::internal::{TextFamily, TextMember};
 use kalmar_bitboards::{Definition, GameOption, Mistake, Rules};
 
+use crate::cubes::{self, Effort, FileCubes};
 use crate::ground::Ground;
 use crate::ground::symmetry::{self, Symmetry};
 use crate::play::{AnyPlainRules, Orbits, plain_rules};
@@ -18,6 +19,8 @@ pub struct Compiled {
     pub(crate) plain: Arc<dyn AnyPlainRules>,
     misere: bool,
     warnings: Arc<[Mistake]>,
+    /// Those of a quick effort, once they are asked for.
+    cubes: OnceLock<Result<Arc<FileCubes>, String>>,
 }
 
 impl Compiled {
@@ -26,7 +29,7 @@ impl Compiled {
         let ground = Arc::new(ground);
         let group: Arc<[Symmetry]> = symmetry::find(&ground).into();
         let plain = plain_rules(&ground, &group[..group.partition_point(|it| !it.swaps)])?;
-        Some(Compiled { ground, group, plain, misere, warnings })
+        Some(Compiled { ground, group, plain, misere, warnings, cubes: OnceLock::new() })
     }
 
     pub(crate) fn member(self: Arc<Self>, options: Vec<GameOption>, folded: bool) -> TextMember {
@@ -67,6 +70,20 @@ impl Compiled {
     /// The name of the way in which positions are packed into keys.
     pub fn key_scheme(&self) -> String {
         self.plain.key_scheme()
+    }
+
+    /// The game as cubes.
+    ///
+    /// # Errors
+    /// Why it has none, in words.
+    pub fn cubes(&self, effort: Effort) -> Result<Arc<FileCubes>, String> {
+        let compile = || cubes::compile(self, effort).map(Arc::new);
+        if effort != Effort::Quick {
+            return compile();
+        }
+        // Compiling runs on rayon's threads, which must not wait for each other here.
+        let cubes = self.cubes.get().cloned().unwrap_or_else(compile);
+        self.cubes.get_or_init(|| cubes).clone()
     }
 
     /// Its positions by orbit, if some symmetry moves the start.

@@ -7,6 +7,7 @@
 
 mod classics;
 mod compiled;
+mod cubes;
 mod file;
 mod ground;
 mod limits;
@@ -20,6 +21,7 @@ pub use file::RulesFile;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compiled::Compiled;
+    pub use crate::cubes::{Effort, FileCubes, Scheme};
     pub use crate::play::{Orbits, ViewSet};
 }
 

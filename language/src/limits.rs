@@ -25,3 +25,5 @@ pub const RULE_BYTES: usize = 48 << 20;
 pub const TURNS: usize = 50_000;
 /// The order of the group of symmetries that is used.
 pub const SYMMETRIES: usize = 64;
+/// The stages and ends of the turns of one layout, in the cube engine.
+pub const CUBE_STAGES: usize = 1 << 20;

@@ -8,9 +8,9 @@ use kalmar_bitboards::{Position, Side};
 use rayon::prelude::*;
 
 use crate::engines::cube::kernel::Simd;
-use crate::engines::cube::tally;
+use crate::engines::cube::{Grouping, tally};
 use crate::table::{Classes, Record};
-use crate::{Counts, Engine, Progress, Result, Table, Value};
+use crate::{Counts, Progress, Result, Table, Value};
 
 /// So many boards with these pieces of `x` and `o` have this value.
 type Found = Vec<([u32; 2], Value, u64)>;
@@ -34,7 +34,7 @@ pub fn count(
             counts.entry(pieces).or_default().add(value, boards)
         });
     };
-    match table.rules().batch().cubes().filter(|_| table.summary().engine == Engine::Cube) {
+    match table.cubes() {
         Some(cubes) => {
             let simd = Simd::chosen()?;
             progress.begin("counting", Some(table.index().len() as u64));
@@ -57,6 +57,10 @@ pub fn count(
             })?;
         }
     }
+    let unit = table.cubes().map_or(1, Cubes::census_unit);
+    for Counts { total, win, loss, draw } in counts.values_mut() {
+        [total, win, loss, draw].into_iter().for_each(|count| *count /= unit);
+    }
     Ok(counts)
 }
 
@@ -66,7 +70,7 @@ fn count_cubes(
     record: &Record,
     side: Side,
 ) -> Result<Found> {
-    let tallies = tally(simd, cubes, &table.cube_block(record, false)?, &[side], |pieces| pieces);
+    let tallies = tally(simd, cubes, &table.cube_block(record, false)?, Grouping::Boards(side));
     Ok(tallies
         .into_iter()
         .map(|(pieces, _, verdict, boards)| (pieces, verdict.value, boards))

@@ -1,5 +1,6 @@
 //! The test that every game gets for free.
 
+pub(crate) mod cubes;
 mod hints;
 
 use std::collections::HashSet;
@@ -12,6 +13,7 @@ use hints::check_hints;
 /// - the game's name and options, positions, moves and keys round-trip;
 /// - symmetries form a group, keep the start, and commute with moves and outcomes;
 /// - what the game tells a search agrees with a short search by the plain rules;
+/// - its cubes, if it has any, have the endings and moves of the plain rules;
 /// - a slightly spoilt position is refused, or else is safe to play from.
 ///
 /// # Panics
@@ -20,6 +22,10 @@ pub fn check(rules: &Rules, games: u64) {
     assert_eq!(rules.without(&[]).as_ref(), Ok(rules), "options do not round-trip");
     let keeps_start = rules.start().class().len() == 1 || rules.endgame().is_some();
     assert!(keeps_start, "{rules}: a symmetry moves the start");
+    if let Some(described) = rules.batch().cubes() {
+        let checked = cubes::check_cubes(rules, described, 20 * games as usize);
+        checked.unwrap_or_else(|difference| panic!("{rules}: its cubes differ: {difference}"));
+    }
     for seed in 0..games {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut position = rules.start();

@@ -5,14 +5,24 @@
 //! the same to every lane: it leads to one child layout, and each child axis is a parent axis or a
 //! constant, perhaps complemented. The engine then plays it in 512 lanes at once.
 //!
-//! Everything here is seen from the side to move, so one cube may serve both sides.
+//! Everything here is seen from the side to move, so one cube may serve both sides. The classes of
+//! positions that share a lane are its *views*: one for each side, and more if symmetries move the
+//! start. They have one verdict, but a census tells which of them can arise.
 
+mod chain;
+mod cube;
+mod filter;
 mod layouts;
 mod owners;
 mod step;
 
+use std::ops::RangeInclusive;
+
+pub(crate) use chain::ChainCubes;
+pub use cube::{Cube, End, Ending, SLAB_AXES};
+pub use filter::{Filter, LEAF_AXES, Leaf};
 pub(crate) use layouts::{choose, deposit, extract, subsets};
-pub(crate) use owners::{CubeBuilder, OwnerCubes, Owners};
+pub use owners::{CubeBuilder, Owners, owner_cubes};
 pub use step::{CONSTANT, Guard, MAX_AXES, Step};
 
 use crate::Side;
@@ -21,7 +31,7 @@ use crate::key::Key;
 /// The part of a position that all lanes of a cube share, in a game's own encoding.
 pub type Layout = u64;
 
-/// A set of layouts that are solved together. Steps stay in their tier or lead to the next.
+/// A set of layouts that are solved together. Steps stay in their tier or lead to a later one.
 #[derive(Clone, Debug)]
 pub struct Tier {
     /// Whether its positions are the middle of a turn. A step into such a tier is no ply and keeps
@@ -42,66 +52,116 @@ pub struct Place {
     pub layout: Layout,
     /// Its lane.
     pub lane: u32,
-    /// Who moves.
-    pub side: Side,
+    /// Its view of that lane.
+    pub view: usize,
 }
 
-/// How a game has ended for the side to move, before `misere` is applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// It has won.
-    Won,
-    /// It has lost.
-    Lost,
-    /// A draw.
-    Drawn,
+/// Some lanes of a slab that have the same numbers of pieces.
+#[derive(Clone, Copy, Debug)]
+pub struct Share {
+    /// They pass this guard...
+    pub when: Guard,
+    /// ... and this filter.
+    pub filter: Filter,
+    /// The pieces of `x` and `o`.
+    pub pieces: [u32; 2],
 }
 
-/// The rules within one layout.
-#[derive(Debug, Default)]
-pub struct Cube {
-    /// The finished lanes. The first guard that holds decides.
-    pub endings: Vec<(Guard, Ending)>,
-    /// The moves. An unfinished lane that passes no guard is blocked.
-    pub steps: Vec<Step>,
-}
-
-/// A game as cubes. Only the least layout of each symmetry class is ever named.
+/// A game as cubes, which [`Game::cubes`](crate::Game::cubes) gives and [`owner_cubes`] makes.
+/// Its methods are the engine's own, and may change in any release.
+///
+/// Only the least layout of each symmetry class is ever named.
 pub trait Cubes: Send + Sync {
     /// The tiers, in the order of play.
+    #[doc(hidden)]
     fn tiers(&self) -> Vec<Tier>;
 
+    /// The other tiers that a tier's steps lead to. Those beyond the last do not count.
+    #[doc(hidden)]
+    fn children(&self, tier: usize) -> Vec<usize>;
+
     /// A tier's layouts, in rising order.
+    #[doc(hidden)]
     fn layouts(&self, tier: usize) -> Vec<Layout>;
 
+    /// Whether a number, perhaps from a damaged file, is a layout of a tier that is stored.
+    #[doc(hidden)]
+    fn has_layout(&self, tier: usize, layout: Layout) -> bool;
+
+    /// The layout of a tier that a random number picks, if that is quick.
+    #[doc(hidden)]
+    fn some_layout(&self, _tier: usize, _random: u64) -> Option<Layout> {
+        None
+    }
+
+    /// How many steps a layout has on average, if that was sampled.
+    #[doc(hidden)]
+    fn mean_steps(&self) -> Option<f64> {
+        None
+    }
+
     /// How many axes a layout has.
+    #[doc(hidden)]
     fn axes(&self, layout: Layout) -> u32;
 
-    /// The lanes that are positions. Steps lead from such lanes only to such lanes.
+    /// A bound on the lanes that are positions. Steps lead from positions only to positions.
+    #[doc(hidden)]
     fn lanes(&self, _layout: Layout) -> Guard {
         Guard::ALL
     }
 
-    /// Whether a layout's lanes are positions with this side to move.
-    fn has_side(&self, _layout: Layout, _side: Side) -> bool {
-        true
-    }
+    /// How many views a lane has.
+    #[doc(hidden)]
+    fn views(&self) -> usize;
 
-    /// Appends a layout's endings and steps to `cube`.
+    /// Who moves in a view of a layout, unless that has no positions.
+    #[doc(hidden)]
+    fn side(&self, layout: Layout, view: usize) -> Option<Side>;
+
+    /// The view that a step with this [`Step::frame`] leads to.
+    #[doc(hidden)]
+    fn view_after(&self, view: usize, frame: u8, is_ply: bool) -> usize;
+
+    /// Appends a layout's endings and steps to `cube`, whose filters are those of its slab.
+    #[doc(hidden)]
     fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube);
 
+    /// In an endgame, the lanes of `cube`'s slab that it begins with, in every view.
+    #[doc(hidden)]
+    fn roots(&self, _layout: Layout, _cube: &mut Cube) -> Option<Share> {
+        None
+    }
+
+    /// Whether every position is one of the [`Cubes::roots`].
+    #[doc(hidden)]
+    fn all_arise(&self) -> bool {
+        false
+    }
+
     /// Appends the symmetries, but for the identity, that map a layout onto itself, and returns
-    /// how many positions each of its lanes counts for in a census.
-    fn symmetries(&self, _layout: Layout, _own: &mut Vec<Step>) -> u32 {
+    /// how many positions each view of its lanes counts for, times [`Cubes::census_unit`].
+    #[doc(hidden)]
+    fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32;
+
+    /// What the counts of a whole tier must be divided by.
+    #[doc(hidden)]
+    fn census_unit(&self) -> u64 {
         1
     }
 
-    /// The pieces of `x` and `o` in the lanes with so many `ones`, on which they depend linearly.
-    fn pieces(&self, layout: Layout, side: Side, ones: u32) -> [u32; 2];
+    /// The fewest and the most pieces in a layout's lanes.
+    #[doc(hidden)]
+    fn pieces(&self, layout: Layout) -> RangeInclusive<u32>;
+
+    /// Appends the positions of `cube`'s slab in one view, parted by each side's pieces.
+    #[doc(hidden)]
+    fn shares(&self, layout: Layout, view: usize, cube: &mut Cube, out: &mut Vec<Share>);
 
     /// Where a position or one of its images is, unless no cube holds it.
+    #[doc(hidden)]
     fn locate(&self, key: Key) -> Option<Place>;
 
-    /// The position in a lane.
-    fn key(&self, layout: Layout, lane: u32, side: Side) -> Key;
+    /// Appends the position of each lane and view, if it is one.
+    #[doc(hidden)]
+    fn keys(&self, layout: Layout, entries: &[(u32, usize)], out: &mut Vec<Option<Key>>);
 }

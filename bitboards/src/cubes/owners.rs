@@ -8,7 +8,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{CONSTANT, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier};
+use super::{
+    CONSTANT, ChainCubes, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier,
+};
 use super::{deposit, extract, subsets};
 use crate::geometry::{Cells, Stones, Symmetries};
 use crate::key::Key;
@@ -17,8 +19,8 @@ use crate::{KeyReader, KeyWriter, Side};
 const COUNT_SHIFT: u32 = 56;
 
 /// What a game on [`Stones`] says of itself.
-pub(crate) trait Owners: Send + Sync + 'static {
-    /// Each tier's numbers of pieces, and whether moves stay in it.
+pub trait Owners: Send + Sync + 'static {
+    /// Each tier's numbers of pieces, and whether moves stay in it. Other moves lead to the next.
     fn tiers(&self) -> Vec<(RangeInclusive<u32>, bool)>;
 
     /// How many of so many pieces can be the mover's.
@@ -28,7 +30,7 @@ pub(crate) trait Owners: Send + Sync + 'static {
     fn describe(&self, cube: &mut CubeBuilder);
 }
 
-pub(crate) struct OwnerCubes<G> {
+struct OwnerCubes<G> {
     game: G,
     geometry: Geometry,
 }
@@ -43,28 +45,29 @@ struct Geometry {
     turn_round: Symmetries,
 }
 
-impl<G: Owners> OwnerCubes<G> {
-    /// The game's cubes, if they are small enough to be named. `turn_round` maps each cell to the
-    /// one that plays its part for the other side.
-    pub fn boxed(
-        game: G,
-        area: usize,
-        symmetries: Symmetries,
-        turn_round: impl Fn(usize) -> usize,
-    ) -> Option<Box<dyn Cubes>> {
-        let mut tier_of = [None; 65];
-        for (tier, (counts, _)) in game.tiers().into_iter().enumerate() {
-            if *counts.end() > MAX_AXES || area > COUNT_SHIFT as usize {
-                return None;
-            }
-            counts.for_each(|pieces| tier_of[pieces as usize] = Some(tier as u8));
+/// A game's cubes, unless it has over 56 cells or 30 pieces.
+///
+/// Its positions must be [`Stones`] on `area` cells, packed by [`Stones::pack`]. `turn_round` maps
+/// each cell to the one that plays its part for the other side. Where both sides play alike, that
+/// is the cell itself.
+pub fn owner_cubes(
+    game: impl Owners,
+    area: usize,
+    symmetries: Symmetries,
+    turn_round: impl Fn(usize) -> usize,
+) -> Option<Box<dyn Cubes>> {
+    let mut tier_of = [None; 65];
+    for (tier, (counts, _)) in game.tiers().into_iter().enumerate() {
+        if *counts.end() > MAX_AXES || area > COUNT_SHIFT as usize {
+            return None;
         }
-        let turned = |k| (0..area).map(|cell| symmetries.cell(k, turn_round(cell))).collect();
-        let views_of_o = Symmetries::new(symmetries.all().map(turned));
-        let turn_round = Symmetries::new([(0..area).map(&turn_round).collect()]);
-        let geometry = Geometry { area, tier_of, views: [symmetries, views_of_o], turn_round };
-        Some(Box::new(OwnerCubes { game, geometry }))
+        counts.for_each(|pieces| tier_of[pieces as usize] = Some(tier as u8));
     }
+    let turned = |k| (0..area).map(|cell| symmetries.cell(k, turn_round(cell))).collect();
+    let views_of_o = Symmetries::new(symmetries.all().map(turned));
+    let turn_round = Symmetries::new([(0..area).map(&turn_round).collect()]);
+    let geometry = Geometry { area, tier_of, views: [symmetries, views_of_o], turn_round };
+    Some(Box::new(OwnerCubes { game, geometry }))
 }
 
 fn layout(occupied: Cells) -> Layout {
@@ -87,7 +90,7 @@ fn least(views: &Symmetries, cells: Cells) -> (Cells, usize) {
 }
 
 /// One layout while its game describes it.
-pub(crate) struct CubeBuilder<'a> {
+pub struct CubeBuilder<'a> {
     /// The occupied cells.
     pub occupied: Cells,
     geometry: &'a Geometry,
@@ -101,13 +104,19 @@ impl CubeBuilder<'_> {
         Guard::ALL.fixing(self.axes(cells), u32::MAX)
     }
 
-    /// Ends the game where the mover, or the other side, holds all cells of one of `goals`.
+    /// Ends the game where the mover, or else the other side, holds all cells of one of `goals`:
+    /// whoever holds them has won. Of several endings, the first to be added decides.
     pub fn ends(&mut self, goals: &[Cells], held_by_mover: bool) {
         let (value, ending) =
             if held_by_mover { (u32::MAX, Ending::Won) } else { (0, Ending::Lost) };
         for &goal in goals.iter().filter(|&&goal| self.occupied.covers(goal)) {
-            self.cube.endings.push((Guard::ALL.fixing(self.axes(goal), value), ending));
+            self.cube.end(Guard::ALL.fixing(self.axes(goal), value), ending);
         }
+    }
+
+    /// The lanes in which these occupied cells are the mover's, and those the other side's.
+    pub fn mine_and_theirs(&self, mine: Cells, theirs: Cells) -> Guard {
+        self.mine(mine).fixing(self.axes(theirs), 0)
     }
 
     /// Adds a move after which the cells of `after` are occupied. `origin` says where the piece on
@@ -123,8 +132,15 @@ impl CubeBuilder<'_> {
             flips |= u32::from(from.is_some()) << axis;
         }
         let tier = |cells: Cells| self.geometry.tier_of[cells.count() as usize];
-        let leaves_tier = tier(child) != tier(self.occupied);
-        self.cube.steps.push(Step { when, leaves_tier, child: layout(child), sources, flips });
+        let onward = (tier(child) != tier(self.occupied)).into();
+        self.cube.steps.push(Step {
+            when,
+            onward,
+            child: layout(child),
+            sources,
+            flips,
+            ..Step::STAY
+        });
     }
 
     fn axes(&self, cells: Cells) -> u32 {
@@ -138,7 +154,7 @@ fn axis_of(occupied: Cells) -> [u8; 64] {
     axes
 }
 
-impl<G: Owners> Cubes for OwnerCubes<G> {
+impl<G: Owners> ChainCubes for OwnerCubes<G> {
     fn tiers(&self) -> Vec<Tier> {
         let classes = self.geometry.views[Side::X].count_classes(0).swap_remove(0);
         let size = |pieces| (pieces, classes.get(pieces as usize).copied().unwrap_or(0.0));
@@ -162,7 +178,7 @@ impl<G: Owners> Cubes for OwnerCubes<G> {
     }
 
     fn lanes(&self, layout: Layout) -> Guard {
-        let share = self.game.movers_share(self.axes(layout));
+        let share = self.game.movers_share(ChainCubes::axes(self, layout));
         Guard::ALL.counting(*share.start(), *share.end())
     }
 
@@ -185,20 +201,14 @@ impl<G: Owners> Cubes for OwnerCubes<G> {
             for (axis, cell) in occupied.iter().enumerate() {
                 sources[axis] = axis_of[symmetries.origin(k, cell)];
             }
-            own.push(Step {
-                when: Guard::ALL,
-                leaves_tier: false,
-                child: layout,
-                sources,
-                flips: 0,
-            });
+            own.push(Step { child: layout, sources, ..Step::STAY });
             stabiliser += 1;
         }
         symmetries.all().len() as u32 / stabiliser
     }
 
     fn pieces(&self, layout: Layout, side: Side, ones: u32) -> [u32; 2] {
-        let others = self.axes(layout) - ones;
+        let others = ChainCubes::axes(self, layout) - ones;
         if side == Side::X { [ones, others] } else { [others, ones] }
     }
 
@@ -207,9 +217,14 @@ impl<G: Owners> Cubes for OwnerCubes<G> {
         let views = &self.geometry.views[position.side];
         let (occupied, view) = least(views, position.occupied());
         let layout = layout(occupied);
-        let tier = self.geometry.tier_of[self.axes(layout) as usize]?.into();
+        let tier = self.geometry.tier_of[ChainCubes::axes(self, layout) as usize]?.into();
         let lane = extract(views.image(view, position.mine()).words()[0], occupied.words()[0]);
-        self.lanes(layout).holds(lane).then_some(Place { tier, layout, lane, side: position.side })
+        ChainCubes::lanes(self, layout).holds(lane).then_some(Place {
+            tier,
+            layout,
+            lane,
+            view: position.side as usize,
+        })
     }
 
     fn key(&self, layout: Layout, lane: u32, side: Side) -> Key {

@@ -1,7 +1,7 @@
 //! Moves between cubes, and the sets of lanes in which they are legal.
 
-use super::Layout;
 use super::layouts::deposit;
+use super::{Filter, Layout, Leaf};
 
 /// The most axes that a cube may have.
 pub const MAX_AXES: u32 = 30;
@@ -12,10 +12,13 @@ pub const CONSTANT: u8 = u8::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Guard {
     /// The axes that are given.
+    #[doc(hidden)]
     pub fixed: u32,
     /// Their values, and zero elsewhere.
+    #[doc(hidden)]
     pub value: u32,
     /// The fewest and the most ones, over all axes.
+    #[doc(hidden)]
     pub ones: (i8, i8),
 }
 
@@ -24,23 +27,27 @@ impl Guard {
     pub const ALL: Guard = Guard { fixed: 0, value: 0, ones: (0, i8::MAX) };
 
     /// The lanes of this guard that also have `value` on `axes`, which it does not fix yet.
+    #[doc(hidden)]
     #[inline]
     pub fn fixing(self, axes: u32, value: u32) -> Guard {
         Guard { fixed: self.fixed | axes, value: self.value | value & axes, ..self }
     }
 
-    /// The same axes fixed, with from `fewest` to `most` ones.
+    /// The same axes fixed, with from `fewest` to `most` ones: in a game of stones, with so many
+    /// pieces of the mover.
     pub fn counting(self, fewest: u32, most: u32) -> Guard {
         Guard { ones: (fewest.min(64) as i8, most.min(64) as i8), ..self }
     }
 
     /// Whether it limits the number of ones.
+    #[doc(hidden)]
     #[inline]
     pub fn counts(self) -> bool {
         self.ones != Guard::ALL.ones
     }
 
     /// Whether a lane is in the set.
+    #[doc(hidden)]
     #[inline]
     pub fn holds(self, lane: u32) -> bool {
         lane & self.fixed == self.value
@@ -49,6 +56,7 @@ impl Guard {
 
     /// The guard within the slab of lanes from `first` that differ only on the lowest `axes`,
     /// unless it fixes a higher axis otherwise.
+    #[doc(hidden)]
     #[inline]
     pub fn within(self, first: u32, axes: u32) -> Option<Guard> {
         let low = (1 << axes) - 1;
@@ -70,8 +78,14 @@ pub struct Step {
     /// The lanes where it is legal. If this limits their ones, `flips` has all or none of the
     /// axes that have a source.
     pub when: Guard,
-    /// Whether it leads to the next tier.
-    pub leaves_tier: bool,
+    /// It is legal only in those of them that pass this too. That is not carried to a child, so a
+    /// reversed step's filter is still on the lanes of the parent.
+    pub filter: Filter,
+    /// How many tiers further on it leads.
+    pub onward: u32,
+    /// The symmetry that takes the stored child to the one that the move leads to, where a game's
+    /// views need that.
+    pub frame: u8,
     /// The layout that it leads to.
     pub child: Layout,
     /// The parent axis that each child axis copies, no two the same, or [`CONSTANT`] for zero.
@@ -81,6 +95,22 @@ pub struct Step {
 }
 
 impl Step {
+    /// A step in every lane to lane 0 of layout 0 of the same tier, to make others from.
+    pub const STAY: Step = Step {
+        when: Guard::ALL,
+        filter: Filter::ALL,
+        onward: 0,
+        frame: 0,
+        child: 0,
+        sources: [CONSTANT; 32],
+        flips: 0,
+    };
+
+    /// Whether it is legal in a lane.
+    pub fn is_legal(&self, leaves: &[Leaf], lane: u32) -> bool {
+        self.when.holds(lane) && self.filter.holds(leaves, lane)
+    }
+
     /// The child lane of a parent lane.
     #[inline(always)]
     pub fn apply(&self, lane: u32) -> u32 {

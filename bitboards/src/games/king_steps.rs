@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::board::Board;
-use crate::cubes::{CubeBuilder, Cubes, Guard, OwnerCubes, Owners};
+use crate::cubes::{CubeBuilder, Cubes, Guard, Owners, owner_cubes};
 use crate::games::decisive::filled;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
@@ -101,7 +101,7 @@ impl Game for KingSteps {
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
         let symmetries = self.symmetries.if_used(symmetric);
-        OwnerCubes::boxed(self.clone(), self.grid.area(), symmetries, |c| upside_down(self.grid, c))
+        owner_cubes(self.clone(), self.grid.area(), symmetries, |c| upside_down(self.grid, c))
     }
 }
 

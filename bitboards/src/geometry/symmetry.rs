@@ -90,7 +90,7 @@ impl Symmetries {
     }
 
     /// The whole group, or the identity alone.
-    pub(crate) fn if_used(&self, used: bool) -> Symmetries {
+    pub fn if_used(&self, used: bool) -> Symmetries {
         self.such_that(|map| used || map.is_sorted())
     }
 

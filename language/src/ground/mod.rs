@@ -7,6 +7,7 @@
 pub mod board;
 pub mod counters;
 pub mod digest;
+pub mod effects;
 pub mod letters;
 pub mod materials;
 pub mod notation;

@@ -32,6 +32,15 @@ impl Symmetry {
 
     pub fn image(&self, state: &State, ground: &Ground) -> State {
         let mut image = state.clone();
+        self.map(state, ground, &mut image);
+        image
+    }
+
+    /// Overwrites a state of the same board with the image of another.
+    #[inline]
+    pub fn map(&self, state: &State, ground: &Ground, image: &mut State) {
+        image.tallies = state.tallies;
+        image.side = state.side;
         for (&cell, &letter) in self.cells.iter().zip(&state.letters) {
             image.letters[usize::from(cell)] =
                 if self.swaps { ground.alphabet.partner(letter) } else { letter };
@@ -40,7 +49,6 @@ impl Symmetry {
             image.tallies = counters::swapped(state.tallies, &ground.counters);
             image.side = !state.side;
         }
-        image
     }
 }
 

@@ -24,7 +24,7 @@ pub use orbits::{Orbits, ViewSet};
 use crate::ground::board::Cell;
 use crate::ground::symmetry::Symmetry;
 use crate::ground::views::{Element, Views};
-use crate::ground::{Finish, Ground, MOVES, Stuck};
+use crate::ground::{Finish, Ground, MOVES, State, Stuck};
 use crate::limits;
 use checks::Builder;
 use courses::{Courses, Seen};
@@ -38,6 +38,8 @@ pub trait AnyPlainRules: Orbits {
     /// The game, whose classes are whole orbits if it is `folded`.
     fn game(self: Arc<Self>, folded: bool) -> AnyGame;
     fn key_scheme(&self) -> String;
+    fn key_of(&self, state: &State) -> Option<Key>;
+    fn state_of(&self, key: Key) -> State;
 }
 
 /// `None` if they would be over the limit of their size. `group` has the symmetries that keep the
@@ -200,5 +202,13 @@ impl<const W: usize, const P: usize> AnyPlainRules for PlainRules<W, P> {
 
     fn key_scheme(&self) -> String {
         self.keys.scheme()
+    }
+
+    fn key_of(&self, state: &State) -> Option<Key> {
+        self.key(&Position::of(state))
+    }
+
+    fn state_of(&self, key: Key) -> State {
+        self.position(key).state(self.ground.board.len())
     }
 }

@@ -1,5 +1,6 @@
 //! The engines, and the [`Solver`] that picks one and has it write a table.
 
+mod choice;
 pub(crate) mod cube;
 mod general;
 
@@ -106,7 +107,8 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// If the chosen engine does not apply to the game.
     pub fn plan(&self) -> Result<Plan> {
-        let plan = || self.cubes()?.map_or_else(|| general::plan(self), |it| Ok(it.plan(self)));
+        let plan =
+            || self.choose()?.cubes.map_or_else(|| general::plan(self), |it| Ok(it.plan(self)));
         catch_refusal(plan)?.map_err(|error| self.with_alternatives(error))
     }
 
@@ -120,62 +122,30 @@ impl<'a> Solver<'a> {
             .map_err(|error| self.with_alternatives(error))
     }
 
-    /// The engine that would solve the game, and why.
-    pub(crate) fn choice(&self) -> Result<(Engine, String)> {
-        Ok(match self.cubes()? {
-            Some(_) => (Engine::Cube, "the game describes itself as cubes".to_owned()),
-            None => (Engine::General, "it works from the plain rules".to_owned()),
-        })
-    }
-
     fn solve_to(&self, path: &Path) -> Result<Table> {
-        let Some(cubes) = self.cubes()? else {
-            return self.write(Engine::General, path, |draft| general::solve(self, draft));
+        let Some(cubes) = self.choose()?.cubes else {
+            return self.write(None, path, |draft| general::solve(self, draft));
         };
         let simd = Simd::chosen()?;
-        self.check_fit(cubes)?;
-        self.write(Engine::Cube, path, |draft| cubes.solve(self, simd, draft))
+        self.check_fit(&cubes)?;
+        self.write(Some(&cubes), path, |draft| cubes.solve(self, simd, draft))
     }
 
     fn write(
         &self,
-        engine: Engine,
+        cubes: Option<&CubeGame>,
         path: &Path,
         solve: impl FnOnce(&mut Draft) -> Result<Contents>,
     ) -> Result<Table> {
-        let summary = Summary::unsolved(self.rules, engine, self.depths, self.census);
+        let engine = if cubes.is_some() { Engine::Cube } else { Engine::General };
+        let from_file = cubes.and_then(|cubes| cubes.from_file.as_deref());
+        let summary = Summary::unsolved(self.rules, engine, from_file, self.depths, self.census);
         let mut draft = Draft::open(path, summary, self.progress)?;
         let contents = solve(&mut draft)?;
         draft.finish(contents, self.rules)
     }
 
-    /// The game as cubes, if the cube engine is the one to use.
-    fn cubes(&self) -> Result<Option<CubeGame<'a>>> {
-        /// About how many lanes take the cube engine as long as a class takes the general one.
-        const LANES_PER_CLASS: f64 = 200.0;
-        /// So few lanes are solved sooner than the general engine can judge a game's size.
-        const FEW_LANES: f64 = 2e8;
-        let rules = self.rules;
-        match (self.engine, CubeGame::new(self)) {
-            (Some(Engine::Cube), None) => Err(Error::Input(format!(
-                "the cube engine does not apply to {rules}; use the general engine"
-            ))),
-            (Some(Engine::General), _) => Ok(None),
-            // Cubes hold every board, however few of them can follow from a late start.
-            (None, Some(cubes)) if rules.setting("start").is_some() => {
-                let plan = cubes.plan(self);
-                let is_quicker = |other: Plan| {
-                    other.fits == Some(false) || plan.entries < LANES_PER_CLASS * other.entries
-                };
-                let is_best = cubes.least_memory(self) <= self.memory
-                    && (plan.entries < FEW_LANES || is_quicker(general::plan(self)?));
-                Ok(is_best.then_some(cubes))
-            }
-            (_, cubes) => Ok(cubes),
-        }
-    }
-
-    fn check_fit(&self, cubes: CubeGame) -> Result<()> {
+    fn check_fit(&self, cubes: &CubeGame) -> Result<()> {
         if cubes.least_memory(self) <= self.memory {
             return Ok(());
         }
@@ -201,7 +171,7 @@ impl<'a> Solver<'a> {
         let Error::TooLarge(cause) = error else { return error };
         let fits = |rules: &Rules| {
             let solver = Solver { rules, ..*self };
-            match CubeGame::new(&solver).filter(|_| self.engine != Some(Engine::General)) {
+            match CubeGame::new(&solver).ok().filter(|_| self.engine != Some(Engine::General)) {
                 Some(cubes) => cubes.plan(&solver).fits == Some(true),
                 None => self.memory >= AMPLE || general::plainly_fits(&solver),
             }

@@ -1,8 +1,8 @@
 //! What the two kinds of block have in common.
 
-use kalmar_bitboards::Rules;
 use kalmar_bitboards::internal::Key;
 
+use super::Table;
 use crate::Verdict;
 
 /// Where a position's entry is. Blocks are sorted by the tier and place of their first entries.
@@ -31,5 +31,5 @@ pub(super) trait Block: Send + Sync {
 
     /// Appends the classes that a range of its entries stand for. Over the whole table, each
     /// class comes once.
-    fn classes(&self, rules: &Rules, entries: std::ops::Range<u32>, out: &mut Classes);
+    fn classes(&self, table: &Table, entries: std::ops::Range<u32>, out: &mut Classes);
 }

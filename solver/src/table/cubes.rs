@@ -5,22 +5,21 @@
 //!
 //! ```text
 //! verdicts   | planes or bytes | later layouts | count of planes 1 | coding 1 |
-//! reach      | plane of x to move | plane of o to move | 1 if that is XORed with the first |
+//! reach      | a plane for each view | 1 if the later ones are XORed with the first |
 //!
 //! later layouts   each one's distance from the one before, in LEB128
 //! coding          0: plane after plane    1: a byte for each lane, whose bit p is plane p
 //! address         | layout 64 | lane 32 |
-//! entry           | bit of the plane | side 1 |
+//! entry           bit of the plane × views + view
 //! ```
 
 use std::ops::Range;
 
 use kalmar_bitboards::internal::{Cubes, Key, Layout, MAX_AXES, Step};
-use kalmar_bitboards::{Rules, Side};
 
 use super::block::{Address, Block, Classes};
 use super::keyed::{read_number, write_number};
-use super::{Extent, Frame, Record};
+use super::{Extent, Frame, Record, Table};
 use crate::Verdict;
 use crate::bits::transposed;
 
@@ -31,25 +30,17 @@ pub(crate) fn bytes_of(axes: u32) -> usize {
     1 << axes.saturating_sub(3)
 }
 
-pub(super) fn address(rules: &Rules, key: Key) -> Option<Address> {
-    let found = rules.batch().cubes()?.locate(key)?;
+pub(super) fn address(cubes: &dyn Cubes, key: Key) -> Option<Address> {
+    let found = cubes.locate(key)?;
     Some(Address {
         tier: found.tier as u32,
         place: place(found.layout, found.lane),
-        view: found.side as usize,
+        view: found.view,
     })
 }
 
 fn place(layout: Layout, lane: u32) -> u128 {
     u128::from(layout) << 32 | u128::from(lane)
-}
-
-/// Whether a number from a file is a layout of a tier: one of its positions leads back to it.
-fn is_layout(cubes: &dyn Cubes, tier: u32, layout: Layout) -> bool {
-    let side = if cubes.has_side(layout, Side::X) { Side::X } else { Side::O };
-    let lane = !u32::MAX.unbounded_shl(cubes.lanes(layout).ones.0 as u32);
-    let found = cubes.locate(cubes.key(layout, lane, side));
-    found.is_some_and(|found| (found.tier, found.layout) == (tier as usize, layout))
 }
 
 pub(crate) struct CubeBlock {
@@ -61,7 +52,8 @@ pub(crate) struct CubeBlock {
     verdicts: Vec<u8>,
     planes: usize,
     has_depths: bool,
-    /// Two planes, or none.
+    views: usize,
+    /// A plane for each view, or none.
     reach: Vec<u8>,
 }
 
@@ -99,6 +91,7 @@ impl CubeBlock {
             verdicts,
             planes,
             has_depths,
+            views: cubes.views(),
             reach: Vec::new(),
         }
     }
@@ -112,15 +105,16 @@ impl CubeBlock {
             .windows(2)
             .for_each(|pair| write_number((pair[1] - pair[0]).into(), &mut plain));
         plain.extend([self.planes as u8, as_bytes.into()]);
-        let pieces = self.layouts.iter().flat_map(|&layout| {
-            [0, cubes.axes(layout)].map(|ones| cubes.pieces(layout, Side::X, ones).iter().sum())
-        });
+        let pieces = self
+            .layouts
+            .iter()
+            .flat_map(|&layout| <[u32; 2]>::from(cubes.pieces(layout).into_inner()));
         let record = Record {
             tier: tier as u32,
             first: place(self.layouts[0], self.first_lane),
             pieces: pieces
                 .fold((u32::MAX, 0), |(fewest, most), it: u32| (fewest.min(it), most.max(it))),
-            entries: 16 * self.len() as u32,
+            entries: (8 * self.views * self.len()) as u32,
             verdicts: Extent::default(),
             reach: Extent::default(),
         };
@@ -134,8 +128,11 @@ impl CubeBlock {
         mut plain: Vec<u8>,
         has_depths: bool,
     ) -> Option<CubeBlock> {
-        let (as_bytes, planes, len) =
-            (plain.pop()? == 1, usize::from(plain.pop()?), record.entries as usize / 16);
+        let (as_bytes, planes, len) = (
+            plain.pop()? == 1,
+            usize::from(plain.pop()?),
+            record.entries as usize / (8 * cubes.views()),
+        );
         let most_planes = if as_bytes { 8 } else { MOST_PLANES };
         let data_len = len * if as_bytes { 8 } else { planes };
         let mut distances =
@@ -145,7 +142,7 @@ impl CubeBlock {
             layouts
                 .push(layouts.last()?.checked_add(read_number(&mut distances)?.try_into().ok()?)?);
         }
-        if !layouts.iter().all(|&layout| is_layout(cubes, record.tier, layout)) {
+        if !layouts.iter().all(|&layout| cubes.has_layout(record.tier as usize, layout)) {
             return None;
         }
         plain.truncate(data_len);
@@ -155,13 +152,14 @@ impl CubeBlock {
         let is_within = |slab: Slab| {
             slab.first.trailing_zeros() >= slab.axes && slab.first >> cubes.axes(slab.layout) == 0
         };
-        (16 * block.len() == record.entries as usize && block.slabs().all(is_within))
+        (8 * block.views * block.len() == record.entries as usize && block.slabs().all(is_within))
             .then_some(block)
     }
 
     /// Takes the plain bytes of the block's reach. `None` if they are not that.
     pub fn set_reach(&mut self, plain: Vec<u8>) -> Option<()> {
-        self.reach = decode_reach(plain).filter(|reach| reach.len() == 2 * self.len())?;
+        self.reach = decode_reach(plain, self.views)
+            .filter(|reach| reach.len() == self.views * self.len())?;
         Some(())
     }
 
@@ -178,10 +176,10 @@ impl CubeBlock {
         self.verdicts
     }
 
-    /// The lanes that can arise with `side` to move, if that is known.
+    /// The lanes that can arise in a view, if that is known.
     #[inline(always)]
-    pub fn reach(&self, side: Side) -> Option<&[u8]> {
-        self.reach.get(side as usize * self.len()..(side as usize + 1) * self.len())
+    pub fn reach(&self, view: usize) -> Option<&[u8]> {
+        self.reach.get(view * self.len()..(view + 1) * self.len())
     }
 
     pub fn slabs(&self) -> impl Iterator<Item = Slab> + '_ {
@@ -215,9 +213,9 @@ impl CubeBlock {
 
     /// The verdict at a bit of the planes, unless it is known to be unreachable.
     #[inline]
-    fn verdict(&self, bit: usize, side: Side) -> Option<Verdict> {
+    fn verdict(&self, bit: usize, view: usize) -> Option<Verdict> {
         let (byte, shift) = (bit / 8, bit % 8);
-        if self.reach(side).is_some_and(|reach| reach[byte] >> shift & 1 == 0) {
+        if self.reach(view).is_some_and(|reach| reach[byte] >> shift & 1 == 0) {
             return None;
         }
         let bit_on = |plane: usize| {
@@ -251,26 +249,31 @@ fn sliced(lane_bytes: &[u8], planes: usize) -> Vec<u8> {
         .collect()
 }
 
-/// Where cubes serve both sides, the two planes are nearly equal, and their XOR is nearly empty.
-pub(crate) fn encode_reach(mut planes: Vec<u8>) -> Frame {
-    let half = planes.len() / 2;
-    let (x, o) = planes.split_at_mut(half);
-    let nonzero = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte != 0).count();
-    let is_alike = x.iter().zip(&*o).filter(|(x, o)| x != o).count() < nonzero(o);
+/// Where cubes serve both sides, their planes are nearly equal, and their XOR is nearly empty.
+pub(crate) fn encode_reach(mut planes: Vec<u8>, views: usize) -> Frame {
+    let (first, later) = planes.split_at(planes.len() / views);
+    let differences = |plane: &[u8]| plane.iter().zip(first).filter(|(a, b)| a != b).count();
+    let differing: usize = later.chunks(first.len()).map(differences).sum();
+    let is_alike = differing < later.iter().filter(|&&byte| byte != 0).count();
     if is_alike {
-        o.iter_mut().zip(x).for_each(|(o, x)| *o ^= *x);
+        xor_with_first(&mut planes, views);
     }
     planes.push(is_alike.into());
     Frame::new(&planes, 1)
 }
 
-pub(crate) fn decode_reach(mut plain: Vec<u8>) -> Option<Vec<u8>> {
+pub(crate) fn decode_reach(mut plain: Vec<u8>, views: usize) -> Option<Vec<u8>> {
     if plain.pop()? == 1 {
-        let half = plain.len() / 2;
-        let (x, o) = plain.split_at_mut(half);
-        o.iter_mut().zip(x).for_each(|(o, x)| *o ^= *x);
+        xor_with_first(&mut plain, views);
     }
     Some(plain)
+}
+
+fn xor_with_first(planes: &mut [u8], views: usize) {
+    let (first, later) = planes.split_at_mut(planes.len() / views);
+    for plane in later.chunks_mut(first.len().max(1)) {
+        plane.iter_mut().zip(&*first).for_each(|(byte, first)| *byte ^= first);
+    }
 }
 
 impl Block for CubeBlock {
@@ -282,35 +285,44 @@ impl Block for CubeBlock {
         let slab = self.slab(self.layouts.binary_search(&((address.place >> 32) as Layout)).ok()?);
         let lane =
             (address.place as u32).checked_sub(slab.first).filter(|lane| lane >> slab.axes == 0)?;
-        self.verdict(8 * slab.bytes.start + lane as usize, Side::BOTH[address.view])
+        self.verdict(8 * slab.bytes.start + lane as usize, address.view)
     }
 
-    fn classes(&self, rules: &Rules, entries: Range<u32>, out: &mut Classes) {
-        let Some(cubes) = rules.batch().cubes() else { return };
-        let first = self.starts.partition_point(|&start| 16 * start <= entries.start) - 1;
+    fn classes(&self, table: &Table, entries: Range<u32>, out: &mut Classes) {
+        let Some(cubes) = table.cubes() else { return };
+        let views = self.views as u32;
+        let first_entry = |cube: usize| 8 * views * self.starts[cube];
+        let first = self.starts.partition_point(|&start| 8 * views * start <= entries.start) - 1;
         let mut symmetries: Vec<Step> = Vec::new();
-        for cube in
-            (first..self.layouts.len()).take_while(|&cube| 16 * self.starts[cube] < entries.end)
+        let mut wanted = Vec::new();
+        let mut verdicts = Vec::new();
+        let mut keys = Vec::new();
+        for cube in (first..self.layouts.len()).take_while(|&cube| first_entry(cube) < entries.end)
         {
-            let (slab, start) = (self.slab(cube), 16 * self.starts[cube]);
-            let (positions, sides) =
-                (cubes.lanes(slab.layout), Side::BOTH.map(|it| cubes.has_side(slab.layout, it)));
+            let slab = self.slab(cube);
+            let start = first_entry(cube);
             symmetries.clear();
             cubes.symmetries(slab.layout, &mut symmetries);
-            for entry in entries.start.max(start)..entries.end.min(start + (2 << slab.axes)) {
-                let (lane, side) =
-                    (slab.first + (entry - start) / 2, Side::BOTH[entry as usize % 2]);
-                // The least lane of a class stands for it.
-                let is_least =
-                    || symmetries.iter().all(|it| !it.when.holds(lane) || it.apply(lane) >= lane);
-                if sides[side]
-                    && let Some(verdict) = self.verdict(entry as usize / 2, side)
-                    && positions.holds(lane)
+            for entry in entries.start.max(start)..entries.end.min(start + (views << slab.axes)) {
+                let lane = slab.first + (entry - start) / views;
+                let view = (entry % views) as usize;
+                // The least entry of a class stands for it.
+                let image = |it: &Step| (it.apply(lane), cubes.view_after(view, it.frame, false));
+                let is_least = || {
+                    symmetries.iter().all(|it| !it.when.holds(lane) || image(it) >= (lane, view))
+                };
+                if let Some(verdict) = self.verdict((entry / views) as usize, view)
                     && is_least()
                 {
-                    out.keys.push(cubes.key(slab.layout, lane, side));
-                    out.verdicts.push(verdict);
+                    wanted.push((lane, view));
+                    verdicts.push(verdict);
                 }
+            }
+            cubes.keys(slab.layout, &wanted, &mut keys);
+            wanted.clear();
+            for (key, verdict) in keys.drain(..).zip(verdicts.drain(..)) {
+                out.keys.extend(key);
+                out.verdicts.extend(key.map(|_| verdict));
             }
         }
     }

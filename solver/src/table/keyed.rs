@@ -19,7 +19,7 @@ use kalmar_bitboards::internal::Key;
 use kalmar_language::internal::{Orbits, ViewSet};
 
 use super::block::{Address, Block, Classes};
-use super::{Extent, Frame, Record};
+use super::{Extent, Frame, Record, Table};
 use crate::{Value, Verdict};
 
 /// The most entries that a block has.
@@ -143,7 +143,7 @@ impl Block for KeyedBlock {
         arises.then(|| self.stored.verdicts[at])
     }
 
-    fn classes(&self, _: &Rules, entries: Range<u32>, out: &mut Classes) {
+    fn classes(&self, _: &Table, entries: Range<u32>, out: &mut Classes) {
         let entries = entries.start as usize..entries.end as usize;
         if let Some(reach) = &self.reach {
             return reach.classes(&self.stored, entries, out);

@@ -16,7 +16,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kalmar_bitboards::Rules;
-use kalmar_language::internal::{Compiled, Orbits};
+use kalmar_bitboards::internal::Cubes;
+use kalmar_language::internal::{Compiled, FileCubes, Orbits};
 
 pub(crate) use block::Classes;
 pub(crate) use draft::{Contents, Draft};
@@ -41,6 +42,8 @@ pub struct Table {
     rules: Rules,
     /// If some symmetry moves the start.
     orbits: Option<Arc<dyn Orbits>>,
+    /// If the cube engine has solved a rules file.
+    file_cubes: Option<FileCubes>,
     header: Header,
     index: Vec<Record>,
     most_pieces: u32,
@@ -96,9 +99,10 @@ impl Table {
         let foreign = |reason| Error::ForeignTable { path: path.to_owned(), reason };
         let rules = rules(&header.summary).map_err(foreign)?;
         let orbits = Compiled::of(&rules).and_then(Compiled::orbits);
+        let file_cubes = header.summary.file_cubes(&rules).map_err(foreign)?;
         let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);
         let cache = Cache::new(index.len(), DEFAULT_CACHE);
-        Ok(Table { source, rules, orbits, header, index, most_pieces, cache })
+        Ok(Table { source, rules, orbits, file_cubes, header, index, most_pieces, cache })
     }
 
     /// The most pieces that one of its positions can have.
@@ -143,6 +147,14 @@ impl Table {
         Bytes(self.source.len)
     }
 
+    /// Its cubes, if the cube engine made it.
+    pub(crate) fn cubes(&self) -> Option<&dyn Cubes> {
+        let from_file = self.file_cubes.as_ref().map(|cubes| cubes as &dyn Cubes);
+        from_file.or_else(|| {
+            self.rules.batch().cubes().filter(|_| self.summary().engine == Engine::Cube)
+        })
+    }
+
     pub(crate) fn index(&self) -> &[Record] {
         &self.index
     }
@@ -175,8 +187,8 @@ impl Table {
     /// A block of the cube engine, with its reach or without.
     pub(crate) fn cube_block(&self, record: &Record, with_reach: bool) -> Result<CubeBlock> {
         let (plain, has_depths) = (self.source.frame(record.verdicts)?, self.summary().has_depths);
-        let cubes = self.rules.batch().cubes();
-        let block = cubes.and_then(|cubes| CubeBlock::decode(cubes, record, plain, has_depths));
+        let block =
+            self.cubes().and_then(|cubes| CubeBlock::decode(cubes, record, plain, has_depths));
         let mut block = block.ok_or_else(|| self.malformed(record))?;
         if with_reach {
             block

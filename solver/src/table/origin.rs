@@ -2,7 +2,7 @@
 
 use kalmar_bitboards::{Definition, Rules};
 use kalmar_language::RulesFile;
-use kalmar_language::internal::Compiled;
+use kalmar_language::internal::{Compiled, FileCubes, Scheme};
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
@@ -14,18 +14,25 @@ pub(crate) struct Addressing {
     keys: String,
     /// Those that keep the sides, each as the image of every cell.
     symmetries: Vec<Vec<u16>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cubes: Option<Scheme>,
 }
 
 impl Addressing {
     /// That of some rules, if they are from a file.
-    pub fn of(rules: &Rules) -> Option<Addressing> {
+    pub fn of(rules: &Rules, cubes: Option<&FileCubes>) -> Option<Addressing> {
         let compiled = Compiled::of(rules)?;
-        Some(Addressing { keys: compiled.key_scheme(), symmetries: compiled.symmetries() })
+        Some(Addressing {
+            keys: compiled.key_scheme(),
+            symmetries: compiled.symmetries(),
+            cubes: cubes.map(|it| it.scheme().clone()),
+        })
     }
 
     /// Its name for people.
     pub fn scheme(&self) -> String {
-        format!("keys as {}, {} symmetries", self.keys, self.symmetries.len())
+        let form = self.cubes.as_ref().map_or(format!("keys as {}", self.keys), Scheme::name);
+        format!("{form}, {} symmetries", self.symmetries.len())
     }
 }
 
@@ -67,6 +74,15 @@ impl Summary {
         Err(format!("is a table of {}, not of {rules}", stored.escape_debug()))
     }
 
+    /// The cubes that its scheme lays out, if it has one.
+    pub(super) fn file_cubes(&self, rules: &Rules) -> Result<Option<FileCubes>, Reason> {
+        let Some(scheme) = self.addressing.as_ref().and_then(|it| it.cubes.clone()) else {
+            return Ok(None);
+        };
+        let cubes = Compiled::of(rules).and_then(|compiled| FileCubes::new(compiled, scheme));
+        cubes.map(Some).ok_or_else(|| format!("has cubes that do not go with {rules}"))
+    }
+
     fn definition_from(
         &self,
         source: &str,
@@ -91,7 +107,9 @@ impl Summary {
                  solve the game again"
             ));
         }
-        if self.addressing != Addressing::of(rules) {
+        // Cubes are laid out from their scheme alone, whatever the keys.
+        let has_cubes = self.addressing.as_ref().is_some_and(|it| it.cubes.is_some());
+        if !has_cubes && self.addressing != Addressing::of(rules, None) {
             let scheme = self.scheme.escape_debug();
             return Err(format!("has a scheme ({scheme}) that this Kalmar's {rules} does not use"));
         }

@@ -143,7 +143,7 @@ impl Table {
     #[inline]
     fn find(&self, class_key: Key) -> Option<(usize, Address)> {
         let address = match self.summary().engine {
-            Engine::Cube => cubes::address(&self.rules, class_key)?,
+            Engine::Cube => cubes::address(self.cubes()?, class_key)?,
             Engine::General => keyed::address(&self.rules, self.orbits.as_deref(), class_key)?,
         };
         let sought = (address.tier, address.place);

@@ -54,7 +54,7 @@ impl Table {
         let run = |(block, entries): (Arc<dyn Block>, Range<u32>)| {
             let mut classes = Classes::default();
             progress.step(entries.len() as u64)?;
-            block.classes(&self.rules, entries, &mut classes);
+            block.classes(self, entries, &mut classes);
             work(&classes)
         };
         let mut results = Vec::new();
@@ -132,7 +132,7 @@ impl Table {
         entries.par_sort_unstable();
         let groups = entries.par_chunk_by(|a, b| a.0 == b.0).map(|group| {
             let (block, mut found) = (self.cached(group[0].0)?, Classes::default());
-            group.iter().for_each(|&(_, at)| block.classes(&self.rules, at..at + 1, &mut found));
+            group.iter().for_each(|&(_, at)| block.classes(self, at..at + 1, &mut found));
             Ok(found)
         });
         let mut all = Classes::default();

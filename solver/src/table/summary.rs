@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use kalmar_bitboards::{Rules, Side};
+use kalmar_language::internal::FileCubes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value as Json;
 
@@ -79,8 +80,14 @@ impl<'de> Deserialize<'de> for Summary {
 
 impl Summary {
     /// The summary of a solve that has yet to find anything.
-    pub(crate) fn unsolved(rules: &Rules, engine: Engine, depths: bool, census: bool) -> Summary {
-        let addressing = Addressing::of(rules);
+    pub(crate) fn unsolved(
+        rules: &Rules,
+        engine: Engine,
+        cubes: Option<&FileCubes>,
+        depths: bool,
+        census: bool,
+    ) -> Summary {
+        let addressing = Addressing::of(rules, cubes);
         Summary {
             game: rules.id().to_owned(),
             options: options_of(rules),
@@ -195,6 +202,12 @@ impl Census {
             *count += u64::from(weight);
         }
         Census(counts.into_iter().collect())
+    }
+
+    /// The census whose counts are so many times smaller.
+    pub(crate) fn divided(mut self, unit: u64) -> Census {
+        self.0.values_mut().for_each(|count| *count /= unit);
+        self
     }
 
     /// The sum of two censuses.

@@ -184,7 +184,9 @@ fn the_widest_addresses_map_to_positions_and_back() {
     for tier in [1, 5, 21, 24, 25] {
         let layout = *cubes.layouts(tier).last().unwrap();
         for lane in [0, 1, (1 << cubes.axes(layout)) - 1] {
-            let text = rules.unpack(cubes.key(layout, lane, kalmar::Side::X)).to_string();
+            let mut keys = Vec::new();
+            cubes.keys(layout, &[(lane, 0)], &mut keys);
+            let text = rules.unpack(keys[0].unwrap()).to_string();
             let place = cubes.locate(rules.parse(&text).unwrap().key().unwrap()).unwrap();
             assert_eq!((place.tier, place.layout, place.lane), (tier, layout, lane), "{text}");
         }

@@ -12,6 +12,7 @@ mod grade;
 mod manual;
 mod play;
 mod probe;
+mod rules_files;
 mod search;
 #[cfg(feature = "web")]
 mod serve;

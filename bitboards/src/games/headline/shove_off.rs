@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::board::{Board, Shape, Spot};
-use crate::cubes::{CubeBuilder, Cubes, OwnerCubes, Owners};
+use crate::cubes::{CubeBuilder, Cubes, Owners, owner_cubes};
 use crate::games::decisive::filled;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Slide, Stones, Symmetries};
@@ -152,7 +152,7 @@ impl Game for ShoveOff {
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
         let symmetries = self.symmetries.if_used(symmetric);
-        OwnerCubes::boxed(self.clone(), self.grid.area(), symmetries, |cell| cell)
+        owner_cubes(self.clone(), self.grid.area(), symmetries, |cell| cell)
     }
 }
 

@@ -1,15 +1,16 @@
-//! A tier's planes as blocks of the table, and back again when a solve is resumed.
+//! A tier's planes as blocks of the table, and back again.
 
 use rayon::prelude::*;
 
 use super::index::{Slab, Span, TierIndex};
 use super::kernel::Vector;
 use super::planes::{Planes, planes_for};
-use super::tally::tally;
+use super::reach::Reach;
+use super::tally::{Grouping, tally};
 use super::{Job, SolvedTier};
+use crate::Result;
 use crate::table::cubes::{self, CubeBlock};
 use crate::table::{Census, Draft, Extent, Record};
-use crate::{Result, Side};
 
 /// How many blocks for each thread are compressed before they are written.
 const BLOCKS_AT_ONCE: usize = 16;
@@ -27,13 +28,14 @@ fn at_once() -> usize {
 /// Writes a tier's reach, and returns where each block's part is.
 pub fn write_reach(
     job: &Job,
-    index: &TierIndex,
-    reach: &Planes,
+    Reach { index, planes }: &Reach,
     draft: &mut Draft,
 ) -> Result<Vec<Extent>> {
     let mut extents = Vec::new();
     for spans in spans(job, index).chunks(at_once()) {
-        let encode = |span| cubes::encode_reach(to_bytes(index, span, reach, 2));
+        let encode = |span| {
+            cubes::encode_reach(to_bytes(index, span, planes, planes.count()), planes.count())
+        };
         for frame in spans.par_iter().map(encode).collect::<Vec<_>>() {
             extents.push(draft.append(&frame)?);
         }
@@ -65,7 +67,7 @@ pub fn write_verdicts(
             if let Some(&extent) = reach.get(records.len() + number) {
                 record.reach = extent;
                 block.set_reach(draft.frame(extent)?).ok_or_else(|| draft.damaged())?;
-                counts = tally(job.simd, job.cubes, &block, &Side::BOTH, |[x, o]| x + o);
+                counts = tally(job.simd, job.cubes, &block, Grouping::Census);
             }
             job.meter.step(0)?;
             Ok((record, frame, counts))
@@ -74,35 +76,33 @@ pub fn write_verdicts(
             spans.par_iter().enumerate().map(encode).collect::<Result<Vec<_>>>()?
         {
             records.push(Record { verdicts: draft.append(&frame)?, ..record });
-            for (pieces, side, verdict, positions) in counts {
+            for ([pieces, _], side, verdict, positions) in counts {
                 census.add(pieces, side, verdict, positions);
             }
         }
     }
-    Ok((records, census))
+    Ok((records, census.divided(job.cubes.census_unit())))
 }
 
-/// The reach that [`write_reach`] wrote.
-pub fn read_reach(
-    job: &Job,
-    index: &TierIndex,
-    extents: &[Extent],
-    draft: &Draft,
-) -> Result<Planes> {
-    read(job, index, Side::BOTH.len(), draft, |number| {
-        Ok(cubes::decode_reach(draft.frame(extents[number])?))
+/// Reads back what [`write_reach`] wrote.
+pub fn read_reach(job: &Job, reach: &mut Reach, extents: &[Extent], draft: &Draft) -> Result<()> {
+    read(job, &reach.index, &mut reach.planes, draft, |number| {
+        Ok(cubes::decode_reach(draft.frame(extents[number])?, job.cubes.views()))
     })
 }
 
-/// The verdicts that [`write_verdicts`] wrote.
+/// The verdicts that [`write_verdicts`] wrote. `records` are those of all tiers, the last first.
 pub fn read_verdicts(
     job: &Job,
-    index: TierIndex,
+    tier: usize,
     records: &[Record],
     deepest: u32,
     draft: &Draft,
 ) -> Result<SolvedTier> {
-    let planes = read(job, &index, planes_for(deepest), draft, |number| {
+    let records = &records[records.partition_point(|it| it.tier as usize > tier)..];
+    let index = TierIndex::new(job, tier)?;
+    let mut planes = Planes::new(job, &index, planes_for(deepest))?;
+    read(job, &index, &mut planes, draft, |number| {
         let plain = draft.frame(records[number].verdicts)?;
         Ok(CubeBlock::decode(job.cubes, &records[number], plain, job.depths)
             .map(CubeBlock::into_planes))
@@ -113,11 +113,11 @@ pub fn read_verdicts(
 fn read(
     job: &Job,
     index: &TierIndex,
-    count: usize,
+    planes: &mut Planes,
     draft: &Draft,
     bytes_of: impl Fn(usize) -> Result<Option<Vec<u8>>> + Sync,
-) -> Result<Planes> {
-    let mut planes = Planes::new(job, index, count)?;
+) -> Result<()> {
+    let count = planes.count();
     let spans = spans(job, index);
     (planes.split(&spans), &spans).into_par_iter().enumerate().try_for_each(
         |(number, (mut vectors, span))| {
@@ -135,8 +135,7 @@ fn read(
             }
             job.meter.step(0)
         },
-    )?;
-    Ok(planes)
+    )
 }
 
 /// The first `count` planes of a span, one after another.

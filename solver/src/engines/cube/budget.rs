@@ -34,9 +34,17 @@ impl Budget {
         lease.ok_or_else(|| self.exceeded((self.used.load(Relaxed) + spare).saturating_add(bytes)))
     }
 
-    /// Takes memory that would only save time, if the plan leaves it well over.
+    /// Half of what the plan leaves over. Solved tiers may stay in so much.
+    pub fn well_over(&self) -> u64 {
+        self.limit.0.saturating_sub(self.planned.0) / 2
+    }
+
+    /// Takes memory that would only save time, if the plan or the tier in hand leaves it well over.
     pub fn take_spare(&self, bytes: u64) -> Option<Lease> {
-        Lease::within(&self.spare_used, bytes, self.limit.0.saturating_sub(self.planned.0) / 2)
+        // The tier may yet deepen by a few planes.
+        let needed_now = self.used.load(Relaxed) / 4 * 5;
+        let over_now = self.limit.0.saturating_sub(needed_now) / 3 * 2;
+        Lease::within(&self.spare_used, bytes, self.well_over().max(over_now))
     }
 
     /// The error for needing `bytes` in all.

@@ -2,6 +2,7 @@
 
 use kalmar_bitboards::internal::Tier;
 
+use super::CubeGame;
 use super::cycles::Changes;
 use super::index::TierIndex;
 use super::kernel::{VECTOR_AXES, Vector};
@@ -39,68 +40,104 @@ fn total(tier: &Tier, per_cube: impl Fn(u32) -> f64) -> f64 {
     tier.sizes.iter().map(|&(axes, layouts)| layouts * per_cube(axes)).sum()
 }
 
-pub fn plan(tiers: &[Tier], solver: &Solver) -> Plan {
-    let stored = || with_planes(tiers, solver, LIKELY_DEPTH).filter(|(tier, _)| !tier.half_move);
+pub fn plan(game: &CubeGame, solver: &Solver) -> Plan {
+    let planes = planes(game, solver, LIKELY_DEPTH);
+    let stored =
+        || game.tiers.iter().zip(&planes).skip(game.first).filter(|(tier, _)| !tier.half_move);
     let bits: f64 = stored().map(|(tier, planes)| lanes(tier) * planes).sum();
-    let memory = memory(tiers, solver, PLANNED_DEPTH);
+    let memory = memory(game, solver, PLANNED_DEPTH);
     Plan {
         engine: Engine::Cube,
         entries: stored().map(|(tier, _)| lanes(tier)).sum(),
         memory,
         disk: Bytes((bits / 8.0 * COMPRESSED + 4096.0) as u64),
         scratch: Bytes(0),
-        seconds: seconds(tiers, solver),
+        seconds: seconds(game, solver),
         certain: true,
         fits: Some(memory <= solver.memory),
     }
 }
 
 /// The peak if no tier with cycles is deeper than `cyclic_depth`.
-pub fn memory(tiers: &[Tier], solver: &Solver, cyclic_depth: u32) -> Bytes {
-    let mut peak = 0f64;
-    // Of the tier after this one: the size of one plane, and all its memory.
-    let mut next_plane = 0.0;
-    let mut next_memory = 0.0;
-    for (tier, planes) in with_planes(tiers, solver, cyclic_depth) {
-        let plane = vectors(tier) * size_of::<Vector>() as f64;
-        let index = cubes(tier) * TierIndex::BYTES_PER_CUBE as f64;
-        let memory = index + planes * plane;
-        let lists = vectors(tier) * Changes::BYTES_PER_VECTOR as f64;
+pub fn memory(game: &CubeGame, solver: &Solver, cyclic_depth: u32) -> Bytes {
+    let CubeGame { tiers, children, first, .. } = game;
+    let planes = planes(game, solver, cyclic_depth);
+    let solved = |tier: usize| index(&tiers[tier]) + planes[tier] * plane(&tiers[tier]);
+    let of_children = |tier: usize| children[tier].iter().map(|&child| solved(child)).sum::<f64>();
+    let mut peak = if solver.census { census_memory(game) } else { 0.0 };
+    for tier in (*first..tiers.len()).filter(|&tier| !tiers[tier].half_move) {
+        let lists = vectors(&tiers[tier]) * Changes::BYTES_PER_VECTOR as f64;
         let working_planes = if solver.depths { 4.0 } else { 2.0 };
-        let working = if tier.cyclic { lists + working_planes * plane } else { 0.0 };
-        peak = peak.max(memory + f64::max(next_memory, working));
-        if solver.census {
-            // Each cube has a lock as well.
-            peak = peak.max(3.0 * index + 2.0 * (plane + next_plane));
-        }
-        next_plane = plane;
-        next_memory = memory;
+        let working =
+            if tiers[tier].cyclic { lists + working_planes * plane(&tiers[tier]) } else { 0.0 };
+        peak = peak.max(solved(tier) + f64::max(of_children(tier), working));
+        let halves = || children[tier].iter().copied().filter(|&child| tiers[child].half_move);
+        peak = peak
+            .max(halves().map(solved).sum::<f64>() + halves().map(of_children).fold(0.0, f64::max));
     }
     // A game may count its layouts a little short.
     Bytes((peak * 1.03 + overhead() as f64) as u64)
 }
 
-/// The tiers from the last to the first, each with its number of planes.
-fn with_planes<'a>(
-    tiers: &'a [Tier],
-    solver: &Solver,
-    cyclic_depth: u32,
-) -> impl Iterator<Item = (&'a Tier, f64)> {
-    let has_depths = solver.depths;
-    tiers.iter().rev().scan(0, move |plies_after, tier| {
-        let depth = if tier.cyclic { cyclic_depth } else { *plies_after };
-        *plies_after += u32::from(!tier.half_move);
-        Some((tier, planes_for(if has_depths { depth } else { 0 }) as f64))
-    })
+/// A tier's reach is in memory from its first parent's turn to its own.
+fn census_memory(game: &CubeGame) -> f64 {
+    let views = game.cubes().views() as f64;
+    // Each cube has a lock as well.
+    let reach = |tier: usize| 3.0 * index(&game.tiers[tier]) + views * plane(&game.tiers[tier]);
+    let mut is_begun = vec![false; game.tiers.len()];
+    let mut begin =
+        |tier: usize| if std::mem::replace(&mut is_begun[tier], true) { 0.0 } else { reach(tier) };
+    let mut held = 0.0;
+    let mut peak = 0f64;
+    for tier in game.first..game.tiers.len() {
+        held += begin(tier);
+        if !game.cubes().all_arise() {
+            peak = peak.max(
+                held + if game.tiers[tier].cyclic { views * plane(&game.tiers[tier]) } else { 0.0 },
+            );
+            held += game.children[tier].iter().map(|&child| begin(child)).sum::<f64>();
+        }
+        peak = peak.max(held);
+        held -= reach(tier);
+    }
+    peak
+}
+
+fn plane(tier: &Tier) -> f64 {
+    vectors(tier) * size_of::<Vector>() as f64
+}
+
+fn index(tier: &Tier) -> f64 {
+    cubes(tier) * TierIndex::BYTES_PER_CUBE as f64
+}
+
+/// How many planes each tier has. One without cycles is a ply deeper than its children.
+fn planes(game: &CubeGame, solver: &Solver, cyclic_depth: u32) -> Vec<f64> {
+    let mut depths = vec![0; game.tiers.len()];
+    for tier in (0..depths.len()).rev().filter(|_| solver.depths) {
+        let through = |&child: &usize| depths[child] + u32::from(!game.tiers[child].half_move);
+        let by_exits = game.children[tier].iter().map(through).max().unwrap_or(0);
+        depths[tier] = if game.tiers[tier].cyclic { cyclic_depth } else { by_exits };
+    }
+    depths.into_iter().map(|depth| planes_for(depth) as f64).collect()
 }
 
 /// Fitted to the solves of `docs/performance.md`.
-fn seconds(tiers: &[Tier], solver: &Solver) -> f64 {
-    let microseconds = |tier: &Tier| match tier.cyclic {
-        true => 20.0 * cubes(tier) + 15.0 * vectors(tier),
-        false => 2.0 * vectors(tier),
+fn seconds(game: &CubeGame, solver: &Solver) -> f64 {
+    /// The steps of a layout in the built-in games, and what the compiler takes for one.
+    const USUAL_STEPS: f64 = 24.0;
+    const MICROSECONDS_TO_COMPILE: f64 = 1.5;
+    let steps = game.cubes().mean_steps();
+    let microseconds = |tier: &Tier| {
+        let usual = match tier.cyclic {
+            true => 20.0 * cubes(tier) + 15.0 * vectors(tier),
+            false => 2.0 * vectors(tier),
+        };
+        steps.map_or(usual, |steps| {
+            (steps + 2.0) * (usual / USUAL_STEPS + MICROSECONDS_TO_COMPILE * cubes(tier))
+        })
     };
     let share = [solver.depths, solver.census].map(|wanted| if wanted { 1.0 } else { 0.6 });
-    let work = tiers.iter().map(microseconds).sum::<f64>() * share[0] * share[1];
+    let work = game.tiers[game.first..].iter().map(microseconds).sum::<f64>() * share[0] * share[1];
     work / 1e6 / rayon::current_num_threads() as f64
 }

@@ -1,5 +1,6 @@
 //! The best move out of a tier, for every lane. Where no move stays in the tier, that solves it.
 
+use kalmar_bitboards::internal::SLAB_AXES;
 use rayon::prelude::*;
 
 use super::estimate::LIKELY_DEPTH;
@@ -7,14 +8,20 @@ use super::index::TierIndex;
 use super::kernel::{Pulled, Simd, Vector};
 use super::planes::{DEPTH, LOST, Planes, ViewMut, WON, planes_for};
 use super::worker::{Flow, Terminal, Worker};
-use super::{Job, SLAB_AXES, SolvedTier};
+use super::{Job, SolvedTier};
 use crate::Result;
 
-/// The verdict of each lane's best step into `next`, or a loss where it has none. In a tier
+/// The verdict of each lane's best step into the `children`, or a loss where it has none. In a tier
 /// without cycles the endings are applied too.
-pub fn solve(job: &Job, index: TierIndex, next: Option<&SolvedTier>) -> Result<SolvedTier> {
-    let is_ply = next.is_some_and(|next| !job.tiers[next.index.tier].half_move);
-    let deepest = next.map_or(0, |next| next.deepest + u32::from(is_ply && job.depths));
+pub fn solve(job: &Job, index: TierIndex, children: &[&SolvedTier]) -> Result<SolvedTier> {
+    let is_ply = |child: &SolvedTier| !job.tiers[child.index.tier].half_move;
+    let depth_through =
+        |child: &&SolvedTier| child.deepest + u32::from(is_ply(child) && job.depths);
+    let deepest = children.iter().map(depth_through).max().unwrap_or(0);
+    // A half-move's depths have its ply in them, so those come after the others' ply is added.
+    let mut children = children.to_vec();
+    children.sort_by_key(|child| !is_ply(child));
+    let plies = children.iter().filter(|child| is_ply(child)).count();
     let cyclic = job.tiers[index.tier].cyclic;
     let mut planes = match cyclic && job.depths {
         true => Planes::widenable(job, &index, planes_for(deepest.max(LIKELY_DEPTH)))?,
@@ -31,12 +38,24 @@ pub fn solve(job: &Job, index: TierIndex, next: Option<&SolvedTier>) -> Result<S
                     for verdicts in values.each() {
                         verdicts[LOST] = Vector::ONES;
                     }
-                    if next.is_some() || !cyclic {
+                    if !children.is_empty() || !cyclic {
                         worker.describe(job, &index, &slab);
                     }
-                    if let Some(next) = next {
-                        worker.compile_alone(simd, &slab, &index, &next.index, Flow::Back);
-                        pull_best(simd, worker, next, is_ply, &mut values);
+                    for (number, child) in children.iter().enumerate() {
+                        worker.compile_alone(simd, &index, &child.index, Flow::Back);
+                        pull_best(
+                            simd,
+                            worker,
+                            child,
+                            number < plies,
+                            planes_for(deepest),
+                            &mut values,
+                        );
+                        if number + 1 == plies {
+                            for verdicts in values.each() {
+                                add_ply(verdicts);
+                            }
+                        }
                     }
                     if !cyclic {
                         worker.find_terminal(job, &slab);
@@ -52,13 +71,15 @@ pub fn solve(job: &Job, index: TierIndex, next: Option<&SolvedTier>) -> Result<S
     Ok(SolvedTier { index, planes, deepest })
 }
 
-/// Plays the steps that the worker has compiled, and keeps the best of each lane.
+/// Plays the steps that the worker has compiled, and keeps the best of each lane in its first
+/// `own_planes`.
 #[inline(always)]
 fn pull_best(
     simd: Simd,
     worker: &mut Worker,
     next: &SolvedTier,
     is_ply: bool,
+    own_planes: usize,
     values: &mut ViewMut,
 ) {
     let ops = worker.compiler.program.slab(0);
@@ -72,19 +93,27 @@ fn pull_best(
             simd,
             &mut worker.scratch,
             #[inline(always)]
-            |child| keep_better(&mut values.at(child.vector)[..planes], &child, is_ply),
+            |child| {
+                let legal = child.legal & ops.leaf(op.filter, child.vector);
+                if legal.any() {
+                    let (best, deeper) = values.at(child.vector)[..own_planes].split_at_mut(planes);
+                    keep_better(best, deeper, &child, legal, is_ply);
+                }
+            },
         );
-    }
-    if is_ply {
-        for verdicts in values.each() {
-            add_ply(verdicts);
-        }
     }
 }
 
 /// Replaces `best` by the child's verdict in the legal lanes where that is better for the mover.
+/// `deeper` has the bits of the best depth that the child has no planes for.
 #[inline(always)]
-fn keep_better(best: &mut [Vector], child: &Pulled, is_ply: bool) {
+fn keep_better(
+    best: &mut [Vector],
+    deeper: &mut [Vector],
+    child: &Pulled,
+    legal: Vector,
+    is_ply: bool,
+) {
     let won = child.plane(WON ^ usize::from(is_ply));
     let lost = child.plane(LOST ^ usize::from(is_ply));
     // The highest plane that differs decides. A winner wants the lesser depth, a loser the greater.
@@ -92,12 +121,18 @@ fn keep_better(best: &mut [Vector], child: &Pulled, is_ply: bool) {
     for (plane, &bit) in best.iter().enumerate().skip(DEPTH) {
         better = (bit ^ child.plane(plane)).select(child.plane(plane) ^ won, better);
     }
+    for &bit in &*deeper {
+        better = bit.select(won, better);
+    }
     better = (best[LOST] ^ lost).select(!lost, better);
-    better = (best[WON] ^ won).select(won, better) & child.legal;
+    better = (best[WON] ^ won).select(won, better) & legal;
     best[WON] = better.select(won, best[WON]);
     best[LOST] = better.select(lost, best[LOST]);
     for (plane, bit) in best.iter_mut().enumerate().skip(DEPTH) {
         *bit = better.select(child.plane(plane), *bit);
+    }
+    for bit in deeper {
+        *bit &= !better;
     }
 }
 

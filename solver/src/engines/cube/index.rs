@@ -42,7 +42,6 @@ pub struct Slab {
     /// Its first lane, and how many axes vary in it.
     pub first: u32,
     pub axes: u32,
-    pub is_whole: bool,
     /// Its vectors, counted from the start of its span.
     pub vectors: Range<usize>,
 }
@@ -162,7 +161,6 @@ impl TierIndex {
                     } else {
                         (end - start).ilog2() + VECTOR_AXES
                     },
-                    is_whole,
                     vectors: start - span.vectors.start..end - span.vectors.start,
                 }
             },

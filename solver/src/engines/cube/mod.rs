@@ -1,11 +1,13 @@
 //! The cube engine: retrograde analysis on 512 positions at a time.
 //!
-//! A game describes itself as [`Cubes`]. The census then goes through the tiers forwards
-//! ([`reach`]) and the solve backwards ([`exits`], [`cycles`]), both on the one [`kernel`]. At most
-//! two tiers are in memory. Each is written as soon as it is done, and a solve can resume there.
+//! A game describes itself as [`Cubes`]. The [`census`] then goes through the tiers forwards, and the
+//! solve [`backward`] by their [`exits`] and [`cycles`], both on the one [`kernel`]. Each tier is
+//! written as soon as it is done, and a solve can resume there.
 
+mod backward;
 mod blocks;
 mod budget;
+mod census;
 mod cycles;
 mod estimate;
 mod exits;
@@ -18,36 +20,50 @@ mod reach;
 mod tally;
 mod worker;
 
-use kalmar_bitboards::internal::{Cubes, Place, Tier};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use kalmar_bitboards::internal::{Cubes, Place, Tier, check_cubes};
+use kalmar_language::internal::{Compiled, Effort, FileCubes};
 use serde::{Deserialize, Serialize};
 
 pub(super) use estimate::overhead;
-pub(crate) use tally::tally;
+pub(crate) use tally::{Grouping, tally};
 
 use crate::table::{Census, Contents, Draft, Extent, Record};
-use crate::{Bytes, Plan, Result, Solver, Verdict};
+use crate::{Bytes, Engine, Error, Plan, Result, Solver, Verdict};
 use budget::Budget;
 use index::TierIndex;
 use kernel::Simd;
 use meter::Meter;
 use planes::{DEPTH, LOST, Planes, WON};
 
-/// Larger cubes are cut into slabs of so many axes, which threads share and the cache holds.
-const SLAB_AXES: u32 = 20;
 /// A table may be this many times smaller than planned.
 const BEST_COMPRESSION: u64 = 32;
+/// What a layout takes, with its planes, if a game has to do without axes.
+const BYTES_PER_LAYOUT: u64 = 512;
 
-/// A game that this engine can solve: it has cubes, and one of them holds its start.
-#[derive(Clone, Copy)]
+/// A game that this engine can solve.
 pub(crate) struct CubeGame<'a> {
-    cubes: &'a dyn Cubes,
-    start: Place,
+    built_in: Option<&'a dyn Cubes>,
+    pub from_file: Option<Arc<FileCubes>>,
+    tiers: Vec<Tier>,
+    /// The other tiers that each leads to.
+    children: Vec<Vec<usize>>,
+    /// The first tier that play can come to.
+    first: usize,
+    /// Only an endgame may lack it.
+    start: Option<Place>,
 }
 
-/// What every part of one solve needs.
+/// What every part of one solve needs. The fields that it shares with [`CubeGame`] mean the same.
 struct Job<'a> {
     cubes: &'a dyn Cubes,
-    tiers: Vec<Tier>,
+    tiers: &'a [Tier],
+    children: &'a [Vec<usize>],
+    first: usize,
+    start: Option<Place>,
+    is_endgame: bool,
     misere: bool,
     depths: bool,
     simd: Simd,
@@ -66,36 +82,71 @@ struct SolvedTier {
 /// What is in the draft. A checkpoint saves this.
 #[derive(Default, Serialize, Deserialize)]
 struct Written {
-    /// The reach of each tier from the start's on, block by block; none for a half-move.
+    /// The reach of each tier from the first on, block by block; none for a half-move.
     reach: Vec<Vec<Extent>>,
-    #[serde(rename = "index")]
+    /// Whether the census has shown that an endgame does not hold the start.
+    lacks_start: bool,
     records: Vec<Record>,
     census: Census,
-    /// The tier that was solved last, and its greatest depth.
-    solved: Option<(usize, u32)>,
+    /// The greatest depth of each tier that is solved.
+    deepest: BTreeMap<usize, u32>,
+    start: Option<Verdict>,
 }
 
 impl<'a> CubeGame<'a> {
-    pub fn new(solver: &Solver<'a>) -> Option<Self> {
-        let cubes = solver.rules.batch().cubes()?;
-        Some(CubeGame { cubes, start: cubes.locate(solver.rules.start().key()?)? })
+    /// A solver's game as cubes.
+    ///
+    /// # Errors
+    /// Why it has none, in words.
+    pub fn new(solver: &Solver<'a>) -> Result<Self, String> {
+        let rules = solver.rules;
+        if rules.batch().key_bits() > u128::BITS {
+            return Err("its positions are too wide for a table's keys".to_owned());
+        }
+        let effort = match solver.engine {
+            Some(Engine::Cube) => Effort::UpTo((solver.memory.0 / BYTES_PER_LAYOUT) as usize),
+            _ => Effort::Quick,
+        };
+        let from_file = Compiled::of(rules).map(|compiled| compiled.cubes(effort)).transpose()?;
+        let built_in = rules.batch().cubes().filter(|_| rules.endgame().is_none());
+        let cubes = from_file.as_deref().map(|it| it as &dyn Cubes).or(built_in);
+        let cubes = cubes.ok_or("it does not describe itself as cubes")?;
+        let start = rules.start().key().and_then(|key| cubes.locate(key));
+        let first = match rules.endgame() {
+            Some(_) => 0,
+            None => start.ok_or("no cube holds its start")?.tier,
+        };
+        let tiers = cubes.tiers();
+        let children =
+            |tier| cubes.children(tier).into_iter().filter(|&it| it < tiers.len()).collect();
+        let children = (0..tiers.len()).map(children).collect();
+        Ok(CubeGame { built_in, from_file, tiers, children, first, start })
     }
 
-    pub fn plan(self, solver: &Solver) -> Plan {
-        estimate::plan(&self.cubes.tiers()[self.start.tier..], solver)
+    fn cubes(&self) -> &dyn Cubes {
+        let from_file = self.from_file.as_deref().map(|it| it as &dyn Cubes);
+        from_file.or(self.built_in).expect("it has one or the other")
+    }
+
+    pub fn plan(&self, solver: &Solver) -> Plan {
+        estimate::plan(self, solver)
     }
 
     /// The memory without which the solve cannot even be tried: a plan also allows for great depths.
-    pub fn least_memory(self, solver: &Solver) -> Bytes {
-        estimate::memory(&self.cubes.tiers()[self.start.tier..], solver, estimate::LIKELY_DEPTH)
+    pub fn least_memory(&self, solver: &Solver) -> Bytes {
+        estimate::memory(self, solver, estimate::LIKELY_DEPTH)
     }
 
-    pub fn solve(self, solver: &Solver, simd: Simd, draft: &mut Draft) -> Result<Contents> {
+    pub fn solve(&self, solver: &Solver, simd: Simd, draft: &mut Draft) -> Result<Contents> {
         let plan = self.plan(solver);
-        let first = self.start.tier;
+        self.check(solver, &plan)?;
         let job = Job {
-            cubes: self.cubes,
-            tiers: self.cubes.tiers(),
+            cubes: self.cubes(),
+            tiers: &self.tiers,
+            children: &self.children,
+            first: self.first,
+            start: self.start,
+            is_endgame: solver.rules.endgame().is_some(),
             misere: solver.rules.setting("misere") == Some("yes"),
             depths: solver.depths,
             simd,
@@ -108,127 +159,32 @@ impl<'a> CubeGame<'a> {
         }
         let mut written = resumed.unwrap_or_default();
         draft.reserve(Bytes(plan.disk.0 / BEST_COMPRESSION))?;
-        if solver.census && first + written.reach.len() < job.tiers.len() {
-            job.find_reach(self.start, &mut written, draft)?;
+        if solver.census && job.first + written.reach.len() < job.tiers.len() {
+            census::take(&job, &mut written, draft)?;
         }
-        let solved = job.solve_back_to(first, &mut written, draft)?;
-        Ok(Contents {
-            start: Some(solved.verdict(self.start, job.depths)),
-            census: written.census,
-            index: written.records,
+        backward::solve(&job, &mut written, draft)?;
+        let start = written.start.filter(|_| !written.lacks_start);
+        Ok(Contents { start, census: written.census, index: written.records })
+    }
+
+    /// Holds a sample of the cubes to the plain rules. A longer solve gets a larger one.
+    fn check(&self, solver: &Solver, plan: &Plan) -> Result<()> {
+        let slabs = (plan.seconds * 100.0).clamp(24.0, 20_000.0) as usize;
+        check_cubes(solver.rules, self.cubes(), slabs).map_err(|difference| {
+            Error::Input(format!(
+                "the cubes of {} differ from its rules: {difference}; use --engine general",
+                solver.rules
+            ))
         })
     }
 }
 
-impl Job<'_> {
-    /// Writes the reach of every tier that `written` lacks.
-    fn find_reach(&self, start: Place, written: &mut Written, draft: &mut Draft) -> Result<()> {
-        let first = start.tier + written.reach.len().saturating_sub(1);
-        self.meter.begin("census", self.tiers[first..].iter().map(estimate::vectors).sum());
-        let mut index = TierIndex::new(self, first)?;
-        let mut reach = match written.reach.last() {
-            Some(extents) => blocks::read_reach(self, &index, extents, draft)?,
-            None => {
-                let mut reach = Planes::new(self, &index, 2)?;
-                reach.view_mut().at(index.vector_of(start))[start.side as usize].set(start.lane);
-                reach
-            }
-        };
-        for (number, tier) in self.tiers.iter().enumerate().skip(first) {
-            if number > first {
-                let next = TierIndex::new(self, number)?;
-                reach = reach::spread_onward(self, &index, &reach, &next)?;
-                index = next;
-            }
-            if tier.half_move {
-                written.reach.push(Vec::new());
-            } else if start.tier + written.reach.len() == number {
-                if tier.cyclic {
-                    reach::spread_within(self, &index, &mut reach)?;
-                }
-                reach::close_under_symmetry(self, &index, &mut reach);
-                written.reach.push(blocks::write_reach(self, &index, &reach, draft)?);
-                if draft.checkpoint_is_due() {
-                    draft.checkpoint(written)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Solves and writes every tier down to `first` that `written` lacks, and returns that one.
-    fn solve_back_to(
-        &self,
-        first: usize,
-        written: &mut Written,
-        draft: &mut Draft,
-    ) -> Result<SolvedTier> {
-        let mut tier = written.solved.map_or(self.tiers.len(), |(tier, _)| tier);
-        let work = |tier: &Tier| {
-            estimate::vectors(tier) * if tier.cyclic { 1 + cycles::WEIGHT } else { 1 } as f64
-        };
-        self.meter.begin("solving", self.tiers[first..tier].iter().map(work).sum());
-        let mut next = None;
-        if let Some((_, deepest)) = written.solved {
-            let records =
-                &written.records[written.records.partition_point(|it| it.tier as usize > tier)..];
-            next = Some(blocks::read_verdicts(
-                self,
-                TierIndex::new(self, tier)?,
-                records,
-                deepest,
-                draft,
-            )?);
-        }
-        loop {
-            tier -= 1;
-            // Writing a tier has parts that only one thread can do, so it goes on beside other work.
-            let save = || match &next {
-                Some(next)
-                    if self.write(next, first, written, draft)? && draft.checkpoint_is_due() =>
-                {
-                    draft.checkpoint(written)
-                }
-                _ => Ok(()),
-            };
-            let (saved, exits) = rayon::join(save, || {
-                exits::solve(self, TierIndex::new(self, tier)?, next.as_ref())
-            });
-            drop(next);
-            let mut solved = saved.and(exits)?;
-            if self.tiers[tier].cyclic {
-                solved = cycles::solve(self, solved)?;
-            }
-            if tier == first {
-                self.write(&solved, first, written, draft)?;
-                return Ok(solved);
-            }
-            next = Some(solved);
-        }
-    }
-
-    /// Writes a tier unless it is a half-move or is written already, and says whether it did.
-    fn write(
-        &self,
-        solved: &SolvedTier,
-        first: usize,
-        written: &mut Written,
-        draft: &mut Draft,
-    ) -> Result<bool> {
-        let tier = solved.index.tier;
-        if self.tiers[tier].half_move || written.solved.is_some_and(|(last, _)| last == tier) {
-            return Ok(false);
-        }
-        let reach = written.reach.get(tier - first).map_or(&[][..], Vec::as_slice);
-        let (records, census) = blocks::write_verdicts(self, solved, reach, draft)?;
-        written.records.extend(records);
-        written.census = census.merged(std::mem::take(&mut written.census));
-        written.solved = Some((tier, solved.deepest));
-        Ok(true)
-    }
-}
-
 impl SolvedTier {
+    fn bytes(&self) -> u64 {
+        let planes = self.index.vectors() * self.planes.count() * size_of::<kernel::Vector>();
+        planes as u64 + self.index.cubes() as u64 * TierIndex::BYTES_PER_CUBE
+    }
+
     fn verdict(&self, place: Place, has_depths: bool) -> Verdict {
         let planes = self.planes.view().at(self.index.vector_of(place));
         let depth = planes[DEPTH..]

@@ -29,7 +29,7 @@ pub const DEPTH: usize = 2;
 /// Addresses for so many more planes are set aside when a tier may deepen. They take no memory.
 const SPARE_PLANES: usize = 2;
 
-/// Two planes of one vector: won and lost, or `x` and `o` to move.
+/// Two planes of one vector: won and lost.
 pub type Pair = [Vector; 2];
 
 /// How many planes hold verdicts up to a depth.
@@ -59,7 +59,12 @@ impl Planes {
     fn with_room(job: &Job, vectors: usize, count: usize, room: usize) -> Result<Planes> {
         let plane = vectors * size_of::<Vector>();
         let memory = vec![job.budget.take((count * plane) as u64)?];
-        Ok(Planes { count, vectors, map: huge_pages(room * plane)?, memory })
+        Ok(Planes {
+            count,
+            vectors,
+            map: huge_pages((room * plane).max(size_of::<Vector>()))?,
+            memory,
+        })
     }
 
     /// Adds a plane of zeros. Only once the spare room is used up does that need a second copy.
@@ -92,8 +97,9 @@ impl Planes {
         View { vectors: self.all(), stride: self.count, planes: self.count }
     }
 
-    pub fn view_mut(&mut self) -> ViewMut<'_> {
-        ViewMut { stride: self.count, vectors: self.all_mut() }
+    pub fn vector_mut(&mut self, vector: usize, plane: usize) -> &mut Vector {
+        let at = vector * self.count + plane;
+        &mut self.all_mut()[at]
     }
 
     /// Two planes as pairs.
@@ -186,6 +192,11 @@ pub struct ViewMut<'a> {
 }
 
 impl ViewMut<'_> {
+    #[inline(always)]
+    pub fn view(&self) -> View<'_> {
+        View { vectors: self.vectors, stride: self.stride, planes: self.stride }
+    }
+
     /// The planes of one vector.
     #[inline(always)]
     pub fn at(&mut self, vector: usize) -> &mut [Vector] {

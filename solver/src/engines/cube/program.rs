@@ -1,11 +1,11 @@
 //! Steps compiled for the kernel.
 
 use ahash::AHashMap;
-use kalmar_bitboards::internal::{Guard, Step};
+use kalmar_bitboards::internal::{Filter, Guard, Leaf, Step};
 
 use super::budget::{Budget, Lease};
 use super::index::CubeAt;
-use super::kernel::{Pull, Route, Simd};
+use super::kernel::{Pull, Route, Simd, Vector};
 use super::planes::View;
 
 /// A step whose route is worked out, and whose other cube is found.
@@ -15,15 +15,32 @@ pub struct Op {
     route: u32,
     flips: u32,
     when: Guard,
+    /// Its leaves are those of the program.
+    pub filter: Filter,
+    pub frame: u8,
 }
 
 /// The ops of some slabs, one slab after another.
-#[derive(Default)]
 pub struct Program {
     ops: Vec<Op>,
     /// Where each finished slab's ops end.
     ends: Vec<u32>,
     routes: Vec<Route>,
+    /// The sources that each route was made from.
+    sources: Vec<[u8; 32]>,
+    leaves: Vec<Vector>,
+}
+
+impl Default for Program {
+    fn default() -> Program {
+        Program {
+            ops: Vec::new(),
+            ends: Vec::new(),
+            routes: Vec::new(),
+            sources: Vec::new(),
+            leaves: vec![Vector::ONES],
+        }
+    }
 }
 
 /// A program that is kept from pass to pass.
@@ -36,7 +53,7 @@ pub struct Kept {
 #[derive(Clone, Copy)]
 pub struct Ops<'a> {
     pub list: &'a [Op],
-    routes: &'a [Route],
+    program: &'a Program,
 }
 
 impl Program {
@@ -44,12 +61,13 @@ impl Program {
     #[inline(always)]
     pub fn slab(&self, number: usize) -> Ops<'_> {
         let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
-        Ops { list: &self.ops[start as usize..self.ends[number] as usize], routes: &self.routes }
+        Ops { list: &self.ops[start as usize..self.ends[number] as usize], program: self }
     }
 
     fn bytes(&self) -> u64 {
-        (size_of_val(&self.ops[..]) + size_of_val(&self.ends[..]) + size_of_val(&self.routes[..]))
-            as u64
+        let of_ops = size_of_val(&self.ops[..]) + size_of_val(&self.ends[..]);
+        let of_routes = size_of_val(&self.routes[..]) + size_of_val(&self.sources[..]);
+        (of_ops + of_routes + size_of_val(&self.leaves[..])) as u64
     }
 }
 
@@ -58,14 +76,27 @@ impl<'a> Ops<'a> {
     #[inline(always)]
     pub fn pull(self, op: &Op, source: View<'a>) -> Pull<'a> {
         let View { vectors: source, stride, planes } = source;
-        let route = &self.routes[op.route as usize];
+        let route = &self.program.routes[op.route as usize];
         Pull { route, flips: op.flips, when: op.when, source, stride, planes }
+    }
+
+    /// The lanes of one vector that pass an op's filter. A pull heeds only its guard.
+    #[inline(always)]
+    pub fn leaf(self, filter: Filter, vector: usize) -> Vector {
+        self.program.leaves[filter.leaf(vector)]
+    }
+
+    /// The step that an op was made from, but for where it leads.
+    #[inline(always)]
+    pub fn step(self, op: &Op) -> Step {
+        let sources = self.program.sources[op.route as usize];
+        Step { when: op.when, sources, flips: op.flips, ..Step::STAY }
     }
 
     /// Starts to fetch an op's route.
     #[inline(always)]
     pub fn prefetch(self, simd: Simd, op: &Op) {
-        self.routes[op.route as usize].prefetch(simd);
+        self.program.routes[op.route as usize].prefetch(simd);
     }
 }
 
@@ -79,6 +110,8 @@ pub struct Compiler {
     known: AHashMap<RouteKey, u32>,
     /// Steps that differ only in guard and flips tend to come together.
     last: Option<(RouteKey, u32)>,
+    /// The filters that it has, by the hash of their leaves.
+    filters: AHashMap<u64, Filter>,
 }
 
 impl Compiler {
@@ -93,9 +126,35 @@ impl Compiler {
         };
         if route as usize == routes.len() {
             routes.push(Route::new(simd, &step.sources, axes));
+            self.program.sources.push(step.sources);
         }
         self.last = Some((key, route));
-        self.program.ops.push(Op { other, route, flips: step.flips, when: step.when });
+        let Step { flips, when, filter, frame, .. } = *step;
+        self.program.ops.push(Op { other, route, flips, when, filter, frame });
+    }
+
+    /// Takes a filter into the program, unless it has one like it.
+    #[inline(always)]
+    pub fn filter(&mut self, filter: Filter, leaves: &[Leaf]) -> Filter {
+        if filter == Filter::ALL {
+            return filter;
+        }
+        let leaves = &leaves[filter.leaves()];
+        let bytes: &[u8] = bytemuck::cast_slice(leaves);
+        let own = &mut self.program.leaves;
+        let fresh = Filter { start: own.len() as u32, ..filter };
+        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(
+            &bytes[..bytes.len().min(1024)],
+            filter.outer.into(),
+        );
+        let known = self.filters.entry(hash).or_insert(fresh);
+        let is_same = known.outer == filter.outer
+            && own.get(known.leaves()).is_some_and(|it| bytemuck::cast_slice::<_, u8>(it) == bytes);
+        if !is_same {
+            own.extend(leaves.iter().map(|&leaf| Vector(leaf)));
+            *known = fresh;
+        }
+        *known
     }
 
     pub fn end_slab(&mut self) {
@@ -106,8 +165,11 @@ impl Compiler {
     pub fn forget_ops(&mut self) {
         self.program.ops.clear();
         self.program.ends.clear();
+        self.program.leaves.truncate(1);
+        self.filters.clear();
         if self.program.routes.len() > 2048 {
             self.program.routes.clear();
+            self.program.sources.clear();
             self.known.clear();
             self.last = None;
         }
@@ -117,8 +179,16 @@ impl Compiler {
     pub fn keep(&mut self, budget: &Budget) -> Option<Kept> {
         self.known.clear();
         self.last = None;
-        let Program { ops, ends, routes } = &mut self.program;
-        let program = Program { ops: exact(ops), ends: exact(ends), routes: exact(routes) };
+        self.filters.clear();
+        let Program { ops, ends, routes, sources, leaves } = &mut self.program;
+        let program = Program {
+            ops: exact(ops),
+            ends: exact(ends),
+            routes: exact(routes),
+            sources: exact(sources),
+            leaves: exact(leaves),
+        };
+        self.program.leaves.push(Vector::ONES);
         Some(Kept { _memory: budget.take_spare(program.bytes())?, program })
     }
 }

@@ -1,59 +1,69 @@
 //! Counting the positions of a block by verdict, a vector at a time.
 
-use std::hash::Hash;
-
 use ahash::AHashMap;
 use kalmar_bitboards::Side;
-use kalmar_bitboards::internal::{Cubes, Guard};
+use kalmar_bitboards::internal::{Cube, Cubes, Filter, Guard, Share};
 
-use super::kernel::{Mask, Simd, Vector};
+use super::kernel::{Simd, Vector};
 use super::planes::{DEPTH, LOST, WON};
+use super::worker::Selection;
 use crate::Verdict;
 use crate::table::cubes::CubeBlock;
 
-/// Counts the positions of a block with one of `sides` to move, with no reduction by symmetry:
-/// those that it knows to be reachable or, if it has no reach, all. They are grouped by side to
-/// move, by verdict, and by what `group` makes of the pieces of `x` and `o`.
-pub(crate) fn tally<G: Copy + Eq + Hash>(
+/// Which positions are counted, and what they are told apart by besides their verdict.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grouping {
+    /// Those that can arise: by the side to move and the number of pieces, which are all given as
+    /// those of `x`.
+    Census,
+    /// All with this side to move: by each side's pieces.
+    Boards(Side),
+}
+
+/// Counts the positions of a block with no reduction by symmetry, times [`Cubes::census_unit`].
+pub(crate) fn tally(
     simd: Simd,
     cubes: &dyn Cubes,
     block: &CubeBlock,
-    sides: &[Side],
-    group: impl Fn([u32; 2]) -> G,
-) -> Vec<(G, Side, Verdict, u64)> {
+    grouping: Grouping,
+) -> Vec<([u32; 2], Side, Verdict, u64)> {
     // Each row is indexed by the planes' bits: `| depth | lost | won |`.
-    let mut rows: AHashMap<(G, Side), Vec<u64>> = AHashMap::new();
-    let (mut symmetries, mut parts) = (Vec::new(), Vec::new());
+    let mut rows: AHashMap<([u32; 2], Side), Vec<u64>> = AHashMap::new();
+    let mut cube = Cube::default();
+    let mut shares = Vec::new();
+    let mut parts = Vec::new();
     simd.run(
         #[inline(always)]
         |_| {
             for slab in block.slabs() {
-                symmetries.clear();
-                let weight = u64::from(cubes.symmetries(slab.layout, &mut symmetries));
-                let (positions, axes) = (cubes.lanes(slab.layout), cubes.axes(slab.layout));
-                for &side in sides.iter().filter(|&&side| cubes.has_side(slab.layout, side)) {
-                    let group = |ones: u32| group(cubes.pieces(slab.layout, side, ones));
-                    let varies = group(0) != group(axes);
-                    for ones in 0..=if varies { axes } else { 0 } {
-                        let (fewest, most) = positions.ones;
-                        let ones_held = if varies {
-                            (fewest.max(ones as i8), most.min(ones as i8))
-                        } else {
-                            (fewest, most)
-                        };
-                        let Some(wanted) =
-                            Guard { ones: ones_held, ..positions }.within(slab.first, slab.axes)
-                        else {
-                            continue;
-                        };
-                        let wanted = Mask::within(wanted, slab.axes);
+                cube.reset(slab.first, slab.axes);
+                let weight = u64::from(cubes.symmetries(slab.layout, &mut cube.steps));
+                for view in 0..cubes.views() {
+                    let is_wanted = |side: &Side| grouping != Grouping::Boards(!*side);
+                    let Some(side) = cubes.side(slab.layout, view).filter(is_wanted) else {
+                        continue;
+                    };
+                    let pieces = cubes.pieces(slab.layout);
+                    shares.clear();
+                    if grouping == Grouping::Census && pieces.start() == pieces.end() {
+                        shares.push(Share {
+                            when: Guard::ALL,
+                            filter: Filter::ALL,
+                            pieces: [*pieces.end(), 0],
+                        });
+                    } else {
+                        cubes.shares(slab.layout, view, &mut cube, &mut shares);
+                    }
+                    for &Share { when, filter, pieces: [x, o] } in &shares {
+                        let wanted = Selection::new(&cube, when, filter);
+                        let pieces = if grouping == Grouping::Census { [x + o, 0] } else { [x, o] };
                         let row = rows
-                            .entry((group(ones), side))
+                            .entry((pieces, side))
                             .or_insert_with(|| vec![0; 1 << block.planes()]);
                         for (vector, at) in slab.bytes.clone().step_by(64).enumerate() {
                             let bytes = at..slab.bytes.end.min(at + 64);
                             let mut lanes = wanted.lanes(vector);
-                            if let Some(reach) = block.reach(side) {
+                            if let Some(reach) = block.reach(view) {
                                 lanes &= Vector::from_bytes(&reach[bytes.clone()]);
                             }
                             if lanes.any() {
@@ -68,9 +78,9 @@ pub(crate) fn tally<G: Copy + Eq + Hash>(
             }
         },
     );
-    let counts = |((group, side), row): ((G, Side), Vec<u64>)| {
+    let counts = |((pieces, side), row): (([u32; 2], Side), Vec<u64>)| {
         let counted = (0..).zip(row).filter(|&(_, count)| count > 0);
-        counted.map(move |(code, count)| (group, side, block.verdict_of(code), count))
+        counted.map(move |(code, count)| (pieces, side, block.verdict_of(code), count))
     };
     rows.into_iter().flat_map(counts).collect()
 }

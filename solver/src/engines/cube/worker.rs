@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use kalmar_bitboards::internal::{Cube, Ending, Guard, Layout};
+use kalmar_bitboards::internal::{Cube, End, Ending, Filter, Guard, Layout, Step};
 
 use super::Job;
 use super::index::{Slab, TierIndex};
@@ -43,45 +43,43 @@ pub struct Worker {
     pub buffer: Vec<Pair>,
 }
 
-impl Job<'_> {
-    /// Asks the game for a slab's endings and steps.
-    pub(super) fn describe(&self, index: &TierIndex, slab: &Slab, cube: &mut Cube) {
-        cube.endings.clear();
-        cube.steps.clear();
-        self.cubes.describe(index.tier, slab.layout, cube);
-        if !slab.is_whole {
-            let Slab { first, axes, .. } = *slab;
-            cube.endings
-                .retain_mut(|(when, _)| when.within(first, axes).map(|it| *when = it).is_some());
-            cube.steps.retain_mut(|step| step.within(first, axes).map(|it| *step = it).is_some());
-        }
+/// The lanes of a described slab that pass a guard and a filter.
+#[derive(Clone, Copy)]
+pub struct Selection<'a> {
+    mask: Mask,
+    filter: Filter,
+    cube: &'a Cube,
+}
+
+impl<'a> Selection<'a> {
+    #[inline(always)]
+    pub fn new(cube: &'a Cube, when: Guard, filter: Filter) -> Self {
+        Selection { mask: Mask::within(when, cube.axes), filter, cube }
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self, vector: usize) -> Vector {
+        let leaf = || Vector(self.cube.leaves[self.filter.leaf(vector)]);
+        self.mask.at(vector).map_or(Vector::ZERO, |lanes| lanes & leaf())
     }
 }
 
 impl Worker {
+    /// Asks the game for a slab's endings and steps.
     #[inline(always)]
     pub fn describe(&mut self, job: &Job, index: &TierIndex, slab: &Slab) {
-        job.describe(index, slab, &mut self.cube);
+        self.cube.describe(job.cubes, index.tier, slab.layout, slab.first, slab.axes);
     }
 
     /// Compiles those of the described steps that lead from tier `from` to tier `to`.
     #[inline(always)]
-    pub fn compile(
-        &mut self,
-        simd: Simd,
-        slab: &Slab,
-        from: &TierIndex,
-        to: &TierIndex,
-        flow: Flow,
-    ) {
+    pub fn compile(&mut self, simd: Simd, from: &TierIndex, to: &TierIndex, flow: Flow) {
         self.runs.clear();
         self.children.clear();
         let mut first = 0;
         // Two tiers may number their layouts alike, so the number alone does not name a child.
-        for run in
-            self.cube.steps.chunk_by(|a, b| (a.child, a.leaves_tier) == (b.child, b.leaves_tier))
-        {
-            if run[0].leaves_tier == (from.tier != to.tier) {
+        for run in self.cube.steps.chunk_by(|a, b| (a.child, a.onward) == (b.child, b.onward)) {
+            if from.tier + run[0].onward as usize == to.tier {
                 self.runs.push(first..first + run.len());
                 self.children.push((run[0].child, 0));
             }
@@ -92,11 +90,13 @@ impl Worker {
             let child = to.cube_at(cube);
             let child_axes = to.axes(cube);
             for step in &self.cube.steps[run.clone()] {
+                let filter = self.compiler.filter(step.filter, &self.cube.leaves);
+                let step = Step { filter, ..*step };
                 if flow == Flow::Back {
-                    self.compiler.add(simd, step, slab.axes, child);
+                    self.compiler.add(simd, &step, self.cube.axes, child);
                     continue;
                 }
-                for reversed in step.reversed(slab.axes, child_axes) {
+                for reversed in step.reversed(self.cube.axes, child_axes) {
                     self.compiler.add(simd, &reversed, child_axes, child);
                 }
             }
@@ -106,54 +106,56 @@ impl Worker {
 
     /// [`Worker::compile`], as slab 0 of a program of its own.
     #[inline(always)]
-    pub fn compile_alone(
-        &mut self,
-        simd: Simd,
-        slab: &Slab,
-        from: &TierIndex,
-        to: &TierIndex,
-        flow: Flow,
-    ) {
+    pub fn compile_alone(&mut self, simd: Simd, from: &TierIndex, to: &TierIndex, flow: Flow) {
         self.compiler.forget_ops();
-        self.compile(simd, slab, from, to, flow);
+        self.compile(simd, from, to, flow);
+    }
+
+    /// Works out `terminal` for the described slab, but for the lanes that are blocked.
+    #[inline(always)]
+    pub fn find_finished(&mut self, job: &Job, slab: &Slab) {
+        let positions = job.cubes.lanes(slab.layout).within(slab.first, slab.axes);
+        let positions = Mask::within(positions.unwrap_or(Guard::ALL.counting(1, 0)), slab.axes);
+        self.terminal.clear();
+        for vector in 0..slab.vectors.len() {
+            let all = !positions.lanes(vector);
+            self.terminal.push(Terminal { all, won: Vector::ZERO, lost: Vector::ZERO });
+        }
+        for &End { when, filter, ending } in &self.cube.endings {
+            let finished = Selection::new(&self.cube, when, filter);
+            for (vector, terminal) in self.terminal.iter_mut().enumerate() {
+                terminal.end(finished.lanes(vector), ending, job.misere);
+            }
+        }
     }
 
     /// Works out `terminal` for the described slab.
     #[inline(always)]
     pub fn find_terminal(&mut self, job: &Job, slab: &Slab) {
-        let positions = job.cubes.lanes(slab.layout).within(slab.first, slab.axes);
-        let positions = Mask::within(positions.unwrap_or(Guard::ALL.counting(1, 0)), slab.axes);
-        self.terminal.clear();
-        for vector in 0..slab.vectors.len() {
-            self.terminal.push(Terminal {
-                all: !positions.lanes(vector),
-                won: Vector::ZERO,
-                lost: Vector::ZERO,
-            });
-        }
-        for &(when, ending) in &self.cube.endings {
-            let when = Mask::new(when);
-            for (vector, terminal) in self.terminal.iter_mut().enumerate() {
-                terminal.end(when.lanes(vector), ending, job.misere);
-            }
-        }
+        self.find_finished(job, slab);
         self.blocked.clear();
         for terminal in &self.terminal {
             self.blocked.push(!terminal.all);
         }
         for step in &self.cube.steps {
-            let when = Mask::new(step.when);
+            let legal = Selection::new(&self.cube, step.when, step.filter);
             let mut left = Vector::ZERO;
             for (vector, blocked) in self.blocked.iter_mut().enumerate() {
-                *blocked &= !when.lanes(vector);
+                *blocked &= !legal.lanes(vector);
                 left |= *blocked;
             }
             if !left.any() {
                 return;
             }
         }
-        for (terminal, &blocked) in self.terminal.iter_mut().zip(&self.blocked) {
-            terminal.end(blocked, Ending::Lost, job.misere);
+        let otherwise = End { when: Guard::ALL, filter: Filter::ALL, ending: Ending::Lost };
+        for &End { when, filter, ending } in self.cube.blocked.iter().chain([&otherwise]) {
+            let ended = Selection::new(&self.cube, when, filter);
+            for (vector, (terminal, &blocked)) in
+                self.terminal.iter_mut().zip(&self.blocked).enumerate()
+            {
+                terminal.end(blocked & ended.lanes(vector), ending, job.misere);
+            }
         }
     }
 }

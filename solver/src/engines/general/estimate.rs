@@ -132,7 +132,7 @@ fn work(size: Size) -> f64 {
     size.classes + size.moves
 }
 
-fn with_sample(
+pub(super) fn with_sample(
     solver: &Solver,
     known: Estimate,
     will_do: impl Fn(Size) -> bool,

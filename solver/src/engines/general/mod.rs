@@ -57,6 +57,27 @@ pub(super) fn plan(solver: &Solver) -> Result<Plan> {
     })
 }
 
+/// Whether a solve seems to fit, and to take under so many seconds.
+pub(super) fn is_quicker(solver: &Solver, seconds: f64) -> Result<bool> {
+    /// So many nodes and moves are counted for each second that is at stake.
+    const EFFORT: f64 = 1e5;
+    /// Under so many seconds, a sample would cost more than it could save.
+    const WORTH_A_SAMPLE: f64 = 10.0;
+    /// A sample misses what random play seldom reaches, by about this factor.
+    const MISSED: f64 = 8.0;
+    let folded = Compiled::folded(solver.rules);
+    let solver = &Solver { rules: folded.as_ref().unwrap_or(solver.rules), ..*solver };
+    let will_do = |size: Size, factor: f64| {
+        factor * size.seconds() < seconds && size.obstacle(solver.rules, solver.memory).is_none()
+    };
+    let counted = estimate::quickly(solver, (seconds * EFFORT).clamp(2e3, 2e6))?;
+    if counted.most == Some(counted.least) || seconds < WORTH_A_SAMPLE {
+        return Ok(counted.most.is_some_and(|most| will_do(most, 1.0)));
+    }
+    let sampled = estimate::with_sample(solver, counted, |size| !will_do(size, MISSED))?;
+    Ok(will_do(sampled.likely, MISSED))
+}
+
 /// Whether a moment's work shows that a solve fits.
 pub(super) fn plainly_fits(solver: &Solver) -> bool {
     let estimate = estimate::quickly(solver, 20.0 * estimate::AT_ONCE);

@@ -6,7 +6,7 @@ use crate::documents::{self, UNREACHABLE};
 use crate::{Column, Needs, Outcome, Position, RankedMove, Table, Verdict};
 use rayon::prelude::*;
 
-use crate::program::args::{At, Subject, With};
+use crate::program::args::{At, Named, Subject, With};
 use crate::program::batch::{Answer, Batch};
 use crate::program::out_file::OutFile;
 use crate::program::output::{self, BOLD, Columns, paint};
@@ -45,7 +45,10 @@ pub fn run(args: Args, context: &Context) -> Result {
     if let Some(path) = &args.svg {
         return draw(&position, path, context);
     }
-    let table = context.table(&args.subject, Needs::VALUES)?;
+    let (table, position) = match held_by(endgames(&args.subject, context)?, &position)? {
+        Some(found) => found,
+        None => (context.table(&args.subject, Needs::VALUES)?, position),
+    };
     if context.json {
         return output::json(&documents::probe(&table, &position)?);
     }
@@ -60,6 +63,34 @@ pub fn run(args: Args, context: &Context) -> Result {
         say!("\n{}", output::wrap("Best line: ", &line.join(" ")))?;
     }
     Ok(())
+}
+
+/// The stored endgame tables of a game that has no table of its own.
+fn endgames(subject: &Subject, context: &Context) -> Result<Vec<Table>> {
+    match subject.named(context)? {
+        Named::Game(rules) if context.stored(&rules)?.is_none() => {
+            Ok(context.store()?.endgames(&rules)?)
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// The first of some tables that holds a position, with the position as its rules have it.
+fn held_by(tables: Vec<Table>, position: &Position) -> Result<Option<(Table, Position)>> {
+    for table in tables {
+        if table.look_up(position)?.is_some() {
+            let own = table.rules().parse(&position.to_string())?;
+            return Ok(Some((table, own)));
+        }
+    }
+    Ok(None)
+}
+
+/// Some positions as the rules of an endgame table have them, if it holds them all.
+fn all_held(table: &Table, positions: &[Position]) -> crate::Result<Option<Vec<Position>>> {
+    let own = positions.par_iter().map(|position| table.rules().parse(&position.to_string()).ok());
+    let Some(own) = own.collect::<Option<Vec<Position>>>() else { return Ok(None) };
+    Ok(table.probe_many(&own)?.iter().all(Option::is_some).then_some(own))
 }
 
 fn draw(position: &Position, path: &Path, context: &Context) -> Result {
@@ -106,8 +137,20 @@ fn run_batch(path: &Path, args: &Args, context: &Context) -> Result {
     let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
     let batch = Batch::open(path, &context.rules(&args.subject)?, &names, context)?;
     let needs = if columns.contains(&Column::Best) { Needs::DEPTHS } else { Needs::VALUES };
-    let table = context.cached(context.table(&args.subject, needs)?);
+    let own_table =
+        || -> Result<Table> { Ok(context.cached(context.table(&args.subject, needs)?)) };
+    // The largest endgame table answers for as long as it can, and spares a solve if that is to the end.
+    let is_enough = |table: &Table| needs.unmet_by(table) == Needs::VALUES;
+    let endgame = endgames(&args.subject, context)?.into_iter().find(is_enough);
+    let mut is_endgame = endgame.is_some();
+    let mut table = endgame.map_or_else(own_table, |table| Ok(context.cached(table)))?;
     batch.answer(ROWS_AT_ONCE, |positions| {
+        let held = if is_endgame { all_held(&table, positions)? } else { None };
+        if is_endgame && held.is_none() {
+            table = own_table()?;
+            is_endgame = false;
+        }
+        let positions = held.as_deref().unwrap_or(positions);
         let verdicts = table.probe_many(positions)?;
         let mut answers = Vec::from_iter(verdicts.iter().map(|&it| Answer::new(it, UNREACHABLE)));
         if !columns.is_empty() {

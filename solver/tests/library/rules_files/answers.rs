@@ -64,3 +64,14 @@ fn the_general_engine_gives_the_known_answers() {
 fn the_general_engine_gives_the_known_answers_of_large_games() {
     check_solved(Engine::General, QUICK..);
 }
+
+#[test]
+fn the_cube_engine_gives_the_known_answers() {
+    check_solved(Engine::Cube, ..QUICK);
+}
+
+#[test]
+#[ignore = "takes a few minutes"]
+fn the_cube_engine_gives_the_known_answers_of_large_games() {
+    check_solved(Engine::Cube, QUICK..);
+}

@@ -1,3 +1,18 @@
 //! Games from rules files.
 
 mod answers;
+mod endgames;
+mod interpreter;
+mod invention;
+mod manual;
+mod mistakes;
+mod random;
+mod tables;
+
+use kalmar::{Rules, RulesFile};
+
+/// The member of a rules file with these options.
+fn member(text: &str, options: &[&str]) -> Rules {
+    let rules = RulesFile::read("test.toml", text).and_then(|file| file.member(options));
+    rules.unwrap_or_else(|error| panic!("{error}\n{text}"))
+}

@@ -12,7 +12,9 @@
 //! `2n` holds the positions of `n` pieces, and tier `2n + 1` the same layouts after the step.
 
 use super::{Caesars, Position};
-use crate::cubes::{CONSTANT, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier};
+use crate::cubes::{
+    CONSTANT, ChainCubes, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier,
+};
 use crate::cubes::{deposit, extract, subsets};
 use crate::geometry::{Cells, Stones};
 use crate::key::Key;
@@ -50,7 +52,7 @@ fn mover(layout: Layout) -> Side {
 }
 
 impl FaceCubes {
-    pub fn boxed(game: &Caesars, symmetric: bool) -> Option<Box<dyn Cubes>> {
+    pub fn boxed(game: &Caesars, symmetric: bool) -> Option<Box<dyn crate::cubes::Cubes>> {
         if game.grid.area() > MAX_AXES as usize {
             return None;
         }
@@ -128,7 +130,7 @@ impl FaceCubes {
             dropped |= u32::from(either_face == Some(origin)) << axis;
         }
         let first = steps.len();
-        steps.push(Step { when: Guard::ALL, leaves_tier: true, child, sources, flips });
+        steps.push(Step { onward: 1, child, sources, flips, ..Step::STAY });
         for (pieces, axes) in own.into_iter().zip(axes_of) {
             let Some(anchor) = self.anchor(pieces) else { continue };
             let origin = symmetries.origin(view, anchor);
@@ -157,9 +159,9 @@ impl FaceCubes {
     fn lines(&self, pieces: Cells, faces: &Faces, ending: Ending, cube: &mut Cube) {
         for line in self.game.lines.iter().filter(|&&line| pieces.covers(line)) {
             let axes = line.iter().map(|cell| 1u32.unbounded_shl(faces.axis[cell].into())).sum();
-            cube.endings.push((Guard::ALL.fixing(axes, 0), ending));
+            cube.end(Guard::ALL.fixing(axes, 0), ending);
             if u32::count_ones(axes) == 3 {
-                cube.endings.push((Guard::ALL.fixing(axes, axes), ending));
+                cube.end(Guard::ALL.fixing(axes, axes), ending);
             }
         }
     }
@@ -173,7 +175,7 @@ impl FaceCubes {
         self.lines(self.game.locked(own[!side], empty), &faces, Ending::Lost, cube);
         if empty.is_empty() {
             self.lines(own[side], &faces, Ending::Won, cube);
-            return cube.endings.push((Guard::ALL, Ending::Drawn));
+            return cube.end(Guard::ALL, Ending::Drawn);
         }
         let images = self.images(layout);
         for (from, to) in self.game.steps(own[!side], empty) {
@@ -197,7 +199,7 @@ impl FaceCubes {
     }
 }
 
-impl Cubes for FaceCubes {
+impl ChainCubes for FaceCubes {
     fn tiers(&self) -> Vec<Tier> {
         let area = self.game.grid.area() as u32;
         let classes = self.game.symmetries.count_classes(area as usize / 2);
@@ -253,7 +255,7 @@ impl Cubes for FaceCubes {
             self.push((layout, view), &self.faces(layout), None, own);
             keeping += 1;
         }
-        own.iter_mut().for_each(|step| step.leaves_tier = false);
+        own.iter_mut().for_each(|step| step.onward = 0);
         (symmetries.len() as u32 / keeping) << ((layout >> 32).count_ones() - self.axes(layout))
     }
 
@@ -275,7 +277,7 @@ impl Cubes for FaceCubes {
             }
         }
         let lane = extract(upper.words()[0], self.unanchored(layout).words()[0]);
-        Some(Place { tier: 2 * (x + o) as usize, layout, lane, side: stones.side })
+        Some(Place { tier: 2 * (x + o) as usize, layout, lane, view: stones.side as usize })
     }
 
     fn key(&self, layout: Layout, lane: u32, side: Side) -> Key {

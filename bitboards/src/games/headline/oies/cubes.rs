@@ -10,7 +10,9 @@
 //! holes that it uses, which then become constants.
 
 use super::Oies;
-use crate::cubes::{CONSTANT, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier};
+use crate::cubes::{
+    CONSTANT, ChainCubes, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier,
+};
 use crate::geometry::{Cells, Stones};
 use crate::key::Key;
 use crate::{Game, KeyReader, KeyWriter, Side};
@@ -34,17 +36,11 @@ fn split(layout: Layout) -> (Cells, Side) {
 fn step(holes: u32, used: u32, before: u32, after: u32) -> Step {
     let is_copied = |hole: usize| hole < holes as usize && used >> hole & 1 == 0;
     let sources = std::array::from_fn(|hole| if is_copied(hole) { hole as u8 } else { CONSTANT });
-    Step {
-        when: Guard::ALL.fixing(used, before),
-        leaves_tier: false,
-        child: 0,
-        sources,
-        flips: after,
-    }
+    Step { when: Guard::ALL.fixing(used, before), child: 0, sources, flips: after, ..Step::STAY }
 }
 
 impl GooseCubes {
-    pub fn boxed(game: &Oies) -> Option<Box<dyn Cubes>> {
+    pub fn boxed(game: &Oies) -> Option<Box<dyn crate::cubes::Cubes>> {
         let holes = game.cells.len() as u32;
         if holes > MAX_AXES {
             return None;
@@ -78,7 +74,7 @@ impl GooseCubes {
     }
 }
 
-impl Cubes for GooseCubes {
+impl ChainCubes for GooseCubes {
     fn tiers(&self) -> Vec<Tier> {
         let sizes = vec![(self.holes, f64::from(2u32 << self.holes))];
         vec![Tier { half_move: false, cyclic: true, sizes }]
@@ -100,8 +96,8 @@ impl Cubes for GooseCubes {
         let (geese, side) = split(parent);
         let is_alone =
             [(geese.count() == 1).then_some(Guard::ALL), Some(Guard::ALL.counting(1, 1))];
-        cube.endings.extend(is_alone[!side].map(|when| (when, Ending::Lost)));
-        cube.endings.extend(is_alone[side].map(|when| (when, Ending::Won)));
+        is_alone[!side].into_iter().for_each(|when| cube.end(when, Ending::Lost));
+        is_alone[side].into_iter().for_each(|when| cube.end(when, Ending::Won));
         if side == Side::O {
             let child = layout(geese, Side::X);
             return cube.steps.extend(self.steps_of_o.iter().map(|&step| Step { child, ..step }));
@@ -118,7 +114,12 @@ impl Cubes for GooseCubes {
 
     fn locate(&self, key: Key) -> Option<Place> {
         let Stones { of: [x, o], side } = self.game.unpack(&mut KeyReader(key));
-        Some(Place { tier: 0, layout: layout(x, side), lane: o.words()[0] as u32, side })
+        Some(Place {
+            tier: 0,
+            layout: layout(x, side),
+            lane: o.words()[0] as u32,
+            view: side as usize,
+        })
     }
 
     fn key(&self, layout: Layout, lane: u32, side: Side) -> Key {

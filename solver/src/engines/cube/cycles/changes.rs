@@ -9,7 +9,7 @@ use crate::engines::cube::planes::{LOST, Pair, WON};
 use crate::engines::cube::program::Op;
 
 /// Listing lanes pays only where cubes have, on average, so many vectors.
-const LARGE_CUBE: usize = 16;
+const LARGE_CUBE: usize = 4;
 
 /// A lane of a cube, and whether it is won or lost: `| lane | plane 1 |`.
 #[derive(Clone, Copy)]
@@ -126,15 +126,26 @@ impl Changes {
         self.last[op.other.cube as usize][plane] >= seen
     }
 
+    /// Whether any child has new won lanes since round `seen`, and whether any has new lost ones.
+    #[inline(always)]
+    pub fn new_planes(&self, ops: &[Op], seen: u32) -> [bool; 2] {
+        let lasts = ops.iter().map(|op| self.last[op.other.cube as usize]);
+        let latest = lasts.fold([0; 2], |a, b| [a[WON].max(b[WON]), a[LOST].max(b[LOST])]);
+        latest.map(|round| round >= seen)
+    }
+
     /// Whether all that is new in the children is listed, and is quicker to follow lane by lane
     /// than to pull so many vectors through each op.
     #[inline(always)]
     pub fn are_few(&self, ops: &[Op], seen: u32, vectors: usize) -> bool {
-        let is_listed = |op: &Op| self.lists[op.other.cube as usize].overflowed < seen;
+        let mut lanes = 0;
+        let mut changed =
+            ops.iter().filter(|op| self.has_new(op, WON, seen) || self.has_new(op, LOST, seen));
         !self.lists.is_empty()
-            && ops.iter().all(is_listed)
-            && ops.iter().map(|op| self.new_lanes(op, seen).len()).sum::<usize>()
-                < ops.len() * vectors
+            && changed.all(|op| {
+                lanes += self.new_lanes(op, seen).len();
+                self.lists[op.other.cube as usize].overflowed < seen && lanes < ops.len() * vectors
+            })
     }
 
     /// The listed lanes of an op's child that were settled in round `seen` or later.

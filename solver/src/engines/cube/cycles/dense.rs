@@ -40,8 +40,9 @@ impl Round<'_> {
                         scratch,
                         #[inline(always)]
                         |child| {
-                            found[child.vector][WINNING] |= child.legal & child.plane(LOST);
-                            found[child.vector][SAFE] |= child.legal & !child.plane(WON);
+                            let legal = child.legal & ops.leaf(op.filter, child.vector);
+                            found[child.vector][WINNING] |= legal & child.plane(LOST);
+                            found[child.vector][SAFE] |= legal & !child.plane(WON);
                         },
                     );
                     continue;
@@ -52,7 +53,8 @@ impl Round<'_> {
                 scratch,
                 #[inline(always)]
                 |child| {
-                    found[child.vector][result] |= child.legal & (child.plane(0) ^ invert);
+                    let legal = child.legal & ops.leaf(op.filter, child.vector);
+                    found[child.vector][result] |= legal & (child.plane(0) ^ invert);
                 },
             );
         }

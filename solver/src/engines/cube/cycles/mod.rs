@@ -10,7 +10,7 @@
 //! What stays open is drawn. While a lane is open its verdict planes hold its best exit; once it
 //! is closed they hold its depth, and both "won" and "lost".
 //!
-//! A slab is looked at only if one of its children has [`changes`]. Its steps are then played in all
+//! A slab is looked at only if one of its children has [`changes`], or an exit is [`due`]. Its steps are then played in all
 //! lanes ([`dense`]) or, once changes are rare, only in the lanes that lead to them ([`sparse`]).
 //!
 //! A pass must not see its own results, or depths would come out too small. Without depths it may,
@@ -18,16 +18,18 @@
 
 mod changes;
 mod dense;
+mod due;
 mod round;
 mod sparse;
 
+use kalmar_bitboards::internal::SLAB_AXES;
 use rayon::prelude::*;
 
 use super::index::{Span, TierIndex};
 use super::kernel::Vector;
 use super::planes::{DEPTH, LOST, Planes, WON, planes_for};
 use super::worker::{Flow, Worker};
-use super::{Job, SLAB_AXES, SolvedTier};
+use super::{Job, SolvedTier};
 use crate::Result;
 pub use changes::Changes;
 use round::{Frontier, Round, SpanState, close};
@@ -45,9 +47,9 @@ pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
         .budget
         .take((index.vectors().min(at_once * largest) * 2 * size_of::<Vector>()) as u64)?;
     let mut settled = Planes::new(job, &index, 2)?;
+    let mut changes = Changes::new(job, &index)?;
     let mut states = begin(job, &index, &spans, &mut planes, &mut settled);
     let mut frontiers: Vec<_> = (0..at_once).map(|_| Frontier::default()).collect();
-    let mut changes = Changes::new(job, &index)?;
     let mut number = 0;
     let mut deepest = 0;
     let mut work_left = WEIGHT * index.vectors();
@@ -55,7 +57,7 @@ pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
         if job.depths && planes_for(depth) > planes.count() {
             planes.widen(job)?;
         }
-        let exits_due = depth <= deepest_exit;
+        let exits_remain = depth <= deepest_exit;
         changes.begin_pass(number + 1);
         for (spans, states) in spans.chunks(at_once).zip(states.chunks_mut(at_once)) {
             number += 1;
@@ -66,7 +68,7 @@ pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
                 changes: &changes,
                 number,
                 depth,
-                exits_due,
+                exits_remain,
             };
             let work = (planes.split(spans), spans, states, &mut frontiers).into_par_iter();
             work.try_for_each_init(Worker::default, |worker, (values, span, state, frontier)| {
@@ -84,7 +86,7 @@ pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
                 .into_par_iter()
                 .for_each(|(settled, frontier)| frontier.commit(settled));
         }
-        if deepest < depth && !exits_due {
+        if deepest < depth && !exits_remain {
             break;
         }
         // The number of passes is not known, but each tends to cost less than the one before.
@@ -116,7 +118,7 @@ fn begin(
             |simd| {
                 for slab in index.slabs(span) {
                     worker.describe(job, index, &slab);
-                    worker.compile(simd, &slab, index, index, Flow::Back);
+                    worker.compile(simd, index, index, Flow::Back);
                     worker.find_terminal(job, &slab);
                     let mut values = values.of(&slab);
                     let vectors = values.each().zip(slab.part(settled));

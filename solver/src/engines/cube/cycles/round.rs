@@ -1,11 +1,13 @@
 //! One look at the slabs of a span: which need it, and which of their lanes it settles.
 
 use super::changes::{Change, Changes};
+use super::due::{Due, find_due};
+use super::sparse::Suspects;
 use crate::engines::cube::Job;
 use crate::engines::cube::index::{Span, TierIndex};
 use crate::engines::cube::kernel::{Simd, VECTOR_AXES, Vector};
 use crate::engines::cube::planes::{DEPTH, LOST, Pair, Planes, ViewMut, WON};
-use crate::engines::cube::program::{Kept, Op};
+use crate::engines::cube::program::Kept;
 use crate::engines::cube::worker::{Flow, Worker};
 
 /// What a slab's steps find, for each vector: the lanes with a step that wins, and the lanes that
@@ -19,6 +21,8 @@ pub struct SpanState {
     kept: Option<Kept>,
     /// For each slab, the round in which it was last looked at, or `None` once nothing is open.
     seen: Vec<Option<u32>>,
+    /// For each slab, the next depth that the best exit of an open lane may have.
+    next_due: Vec<u32>,
 }
 
 /// What a round has settled in one span.
@@ -37,13 +41,17 @@ pub struct Round<'a> {
     pub changes: &'a Changes,
     pub number: u32,
     pub depth: u32,
-    /// Whether some exit may be this deep, and so may count from now on.
-    pub exits_due: bool,
+    /// Whether some exit may be this deep or deeper.
+    pub exits_remain: bool,
 }
 
 impl SpanState {
     pub fn new(span: &Span, kept: Option<Kept>) -> SpanState {
-        SpanState { kept, seen: vec![Some(0); span.cubes.len()] }
+        SpanState {
+            kept,
+            seen: vec![Some(0); span.cubes.len()],
+            next_due: vec![1; span.cubes.len()],
+        }
     }
 }
 
@@ -79,6 +87,7 @@ impl Round<'_> {
         mut values: ViewMut,
         frontier: &mut Frontier,
     ) {
+        let mut suspects = Suspects::default();
         for (number, slab) in self.index.slabs(span).enumerate() {
             let Some(seen) = state.seen[number] else { continue };
             state.seen[number] = Some(self.number);
@@ -87,21 +96,26 @@ impl Round<'_> {
                 Some(kept) => kept.program.slab(number),
                 None => {
                     worker.describe(self.job, self.index, &slab);
-                    worker.compile_alone(simd, &slab, self.index, self.index, Flow::Back);
+                    worker.compile_alone(simd, self.index, self.index, Flow::Back);
                     worker.compiler.program.slab(0)
                 }
             };
+            suspects.winning.clear();
+            suspects.doubtful.clear();
+            let mut due = Due::default();
+            if self.exits_remain && state.next_due[number] <= self.depth {
+                (due, state.next_due[number]) =
+                    find_due(values, slab.vectors.len(), self.depth, &mut suspects);
+            }
             // A lane can only become won through a new loss, and lost through a new win.
-            let any_new =
-                |plane| ops.list.iter().any(|op: &Op| self.changes.has_new(op, plane, seen));
-            let may_lose = seen == 0 || any_new(WON) || self.has_due_loss(values);
-            if !may_lose && !self.exits_due && !any_new(LOST) {
+            let new = self.changes.new_planes(ops.list, seen);
+            let may_lose = seen == 0 || new[WON] || due.planes[LOST];
+            if !may_lose && !new[LOST] && !due.planes[WON] {
                 continue;
             }
-            let are_few = || self.changes.are_few(ops.list, seen, slab.vectors.len());
-            if seen > 0 && !self.exits_due && are_few() {
-                let lanes =
-                    self.play_sparsely(simd, &slab, &mut worker.cube, ops.list, seen, values);
+            if seen > 0 && !due.are_many && self.changes.are_few(ops.list, seen, slab.vectors.len())
+            {
+                let lanes = self.play_sparsely(simd, &slab, ops, seen, &mut suspects, values);
                 frontier.changes.extend(Change::of_lanes(slab, lanes));
                 continue;
             }
@@ -109,7 +123,8 @@ impl Round<'_> {
             worker.buffer.resize(slab.vectors.len(), [Vector::ZERO; 2]);
             let found = &mut worker.buffer[..];
             self.play_densely(simd, &mut worker.scratch, ops, seen, may_lose, found);
-            let [won, lost, open] = self.settle(values, found, may_lose);
+            let [won, lost, open] =
+                self.settle(values, found, seen == 0 || due.planes[WON], may_lose);
             if !open {
                 state.seen[number] = None;
             }
@@ -125,16 +140,28 @@ impl Round<'_> {
     }
 
     /// Turns what the steps have `found` into the newly won and lost lanes, and closes those.
+    /// Unless an `exit_wins` at this depth, only steps can win.
     /// Returns whether any lane is newly won, is newly lost, and is still open.
     #[inline(always)]
-    fn settle(&self, values: &mut ViewMut, found: &mut [Pair], may_lose: bool) -> [bool; 3] {
+    fn settle(
+        &self,
+        values: &mut ViewMut,
+        found: &mut [Pair],
+        exit_wins: bool,
+        may_lose: bool,
+    ) -> [bool; 3] {
         let mut any = [Vector::ZERO; 3];
         for (verdicts, found) in values.each().zip(found) {
             let open = !(verdicts[WON] & verdicts[LOST]);
-            let due =
-                if self.exits_due { within(&verdicts[DEPTH..], self.depth) } else { Vector::ONES };
-            let won = open & (found[WINNING] | verdicts[WON] & due);
-            let lost = open & !found[SAFE] & verdicts[LOST] & due & Vector::splat(may_lose);
+            let mut won = open & verdicts[WON] & Vector::splat(exit_wins);
+            let mut lost = open & !found[SAFE] & verdicts[LOST] & Vector::splat(may_lose);
+            // The depths are in other cache lines, so they are read only when they matter.
+            if self.exits_remain && (won | lost).any() {
+                let due = within(&verdicts[DEPTH..], self.depth);
+                won &= due;
+                lost &= due;
+            }
+            won |= open & found[WINNING];
             if (won | lost).any() {
                 close(verdicts, won | lost, self.depth);
             }
@@ -142,18 +169,6 @@ impl Round<'_> {
             any = [any[0] | won, any[1] | lost, any[2] | open & !won & !lost];
         }
         [any[0].any(), any[1].any(), any[2].any()]
-    }
-
-    /// Whether the best exit of some open lane is a loss in exactly this pass's depth.
-    #[inline(always)]
-    fn has_due_loss(&self, values: &mut ViewMut) -> bool {
-        let mut due = Vector::ZERO;
-        for verdicts in values.each().take_while(|_| self.exits_due) {
-            let exactly = within(&verdicts[DEPTH..], self.depth)
-                & !within(&verdicts[DEPTH..], self.depth - 1);
-            due |= verdicts[LOST] & !verdicts[WON] & exactly;
-        }
-        due.any()
     }
 }
 
@@ -169,7 +184,7 @@ pub fn close(verdicts: &mut [Vector], lanes: Vector, depth: u32) {
 
 /// The lanes whose depth is at most `most`.
 #[inline(always)]
-fn within(depths: &[Vector], most: u32) -> Vector {
+pub fn within(depths: &[Vector], most: u32) -> Vector {
     let mut within = Vector::ONES;
     for (place, &bit) in depths.iter().enumerate() {
         within = if most >> place & 1 == 1 { within | !bit } else { within & !bit };

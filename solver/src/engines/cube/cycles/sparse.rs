@@ -3,51 +3,59 @@
 //! Most lanes of a large cube are settled in a few passes, and the rest in a long tail of passes
 //! that each settle a handful. Those are found by taking the steps back, one lane at a time.
 
-use kalmar_bitboards::internal::Cube;
-
 use super::changes::Settled;
-use super::round::{Round, close};
+use super::round::{Round, close, within};
 use crate::engines::cube::index::Slab;
 use crate::engines::cube::kernel::{Simd, VECTOR_AXES, Vector};
-use crate::engines::cube::planes::{LOST, ViewMut, WON};
-use crate::engines::cube::program::Op;
+use crate::engines::cube::planes::{DEPTH, LOST, ViewMut, WON};
+use crate::engines::cube::program::Ops;
+
+/// The lanes that a round may settle.
+#[derive(Default)]
+pub struct Suspects {
+    /// Those with a step or an exit that wins.
+    pub winning: Vec<u32>,
+    /// Those that may have lost their last hope, each with room for a child.
+    pub doubtful: Vec<(u32, u32)>,
+}
+
+#[inline(always)]
+fn vector(lane: u32) -> usize {
+    (lane >> VECTOR_AXES) as usize
+}
 
 impl Round<'_> {
-    /// Closes and returns the lanes that are settled by what is new since round `seen`.
-    /// No exit may be due.
+    /// Closes and returns the lanes that are settled by what is new since round `seen`, or by the
+    /// exits that have made some `suspects` already.
     #[inline(always)]
     pub fn play_sparsely(
         &self,
         simd: Simd,
         slab: &Slab,
-        cube: &mut Cube,
-        ops: &[Op],
+        ops: Ops,
         seen: u32,
+        suspects: &mut Suspects,
         values: &mut ViewMut,
     ) -> Vec<Settled> {
-        let vector = |lane: u32| (lane >> VECTOR_AXES) as usize;
-        self.job.describe(self.index, slab, cube);
-        cube.steps.retain(|step| !step.leaves_tier);
-
+        let Suspects { winning, doubtful } = suspects;
         // A step to a new loss wins, and a step to a new win may have been the last hope.
-        let mut winning = Vec::new();
-        let mut doubtful = Vec::new();
-        for (step, op) in cube.steps.iter().zip(ops) {
-            let mut changed = self.changes.new_lanes(op, seen).peekable();
-            if changed.peek().is_none() {
+        for op in ops.list {
+            let changed = self.changes.new_lanes(op, seen);
+            if changed.len() == 0 {
                 continue;
             }
-            for back in step.reversed(slab.axes, self.index.axes(op.other.cube as usize)) {
-                for child in changed.clone() {
-                    if back.when.holds(child.lane()) {
-                        let lane = back.apply(child.lane());
-                        simd.prefetch(&values.at(vector(lane))[WON]);
-                        simd.prefetch(&values.at(vector(lane))[LOST]);
-                        if child.plane() == LOST {
-                            winning.push(lane)
-                        } else {
-                            doubtful.push((lane, 0))
-                        }
+            for back in ops.step(op).reversed(slab.axes, self.index.axes(op.other.cube as usize)) {
+                for child in changed.clone().filter(|child| back.when.holds(child.lane())) {
+                    let lane = back.apply(child.lane());
+                    if !ops.leaf(op.filter, vector(lane)).has(lane) {
+                        continue;
+                    }
+                    simd.prefetch(&values.at(vector(lane))[WON]);
+                    simd.prefetch(&values.at(vector(lane))[LOST]);
+                    if child.plane() == LOST {
+                        winning.push(lane)
+                    } else {
+                        doubtful.push((lane, 0))
                     }
                 }
             }
@@ -56,20 +64,28 @@ impl Round<'_> {
         let has =
             |values: &mut ViewMut, plane: usize, lane| values.at(vector(lane))[plane].has(lane);
         doubtful.retain(|&(lane, _)| has(values, LOST, lane) & !has(values, WON, lane));
-        for (step, op) in cube.steps.iter().zip(ops) {
+        for op in ops.list {
+            if doubtful.is_empty() {
+                break;
+            }
+            let step = ops.step(op);
             let settled = &self.settled.pairs()[op.other.start as usize..];
-            for (lane, child) in &mut doubtful {
+            for (lane, child) in &mut *doubtful {
                 *child = step.apply(*lane);
                 simd.prefetch(&settled[vector(*child)][WON]);
             }
             doubtful.retain(|&(lane, child)| {
-                !step.when.holds(lane) || settled[vector(child)][WON].has(child)
+                let is_legal = step.when.holds(lane) && ops.leaf(op.filter, vector(lane)).has(lane);
+                !is_legal || settled[vector(child)][WON].has(child)
             });
         }
+        doubtful.retain(|&(lane, _)| {
+            !self.exits_remain || within(&values.at(vector(lane))[DEPTH..], self.depth).has(lane)
+        });
 
-        let lost = doubtful.into_iter().map(|(lane, _)| (lane, LOST));
+        let lost = doubtful.iter().map(|&(lane, _)| (lane, LOST));
         let mut settled = Vec::new();
-        for (lane, plane) in winning.into_iter().map(|lane| (lane, WON)).chain(lost) {
+        for (lane, plane) in winning.iter().map(|&lane| (lane, WON)).chain(lost) {
             if !(has(values, WON, lane) && has(values, LOST, lane)) {
                 let mut alone = Vector::ZERO;
                 alone.set(lane);

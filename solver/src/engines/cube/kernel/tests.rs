@@ -25,7 +25,7 @@ fn random_step(random: &mut Random, axes: u32, child_axes: u32) -> Step {
         when = when.counting(bits(3), 3 + bits(3));
         flips = if bits(1) == 0 { 0 } else { (1 << child_axes) - 1 };
     }
-    Step { when, leaves_tier: false, child: 0, sources, flips }
+    Step { when, sources, flips, ..Step::STAY }
 }
 
 /// A step that keeps its axes in order, but for one that is moved, dropped or put in.

@@ -1,0 +1,126 @@
+//! Cubes as a game in Rust describes them.
+
+use std::ops::RangeInclusive;
+
+use super::{Cube, Cubes, Filter, Guard, Layout, Place, Share, Step, Tier};
+use crate::Side;
+use crate::key::Key;
+
+/// [`Cubes`] whose tiers each lead to the next, whose guards need no filter, and whose two views are
+/// the sides to move. The methods that it shares with that trait mean the same.
+pub(crate) trait ChainCubes: Send + Sync {
+    fn tiers(&self) -> Vec<Tier>;
+
+    fn layouts(&self, tier: usize) -> Vec<Layout>;
+
+    fn axes(&self, layout: Layout) -> u32;
+
+    /// Exactly the lanes that are positions.
+    fn lanes(&self, _layout: Layout) -> Guard {
+        Guard::ALL
+    }
+
+    /// Whether a layout's lanes are positions with this side to move.
+    fn has_side(&self, _layout: Layout, _side: Side) -> bool {
+        true
+    }
+
+    /// Describes the whole cube, whatever the slab.
+    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube);
+
+    fn symmetries(&self, _layout: Layout, _own: &mut Vec<Step>) -> u32 {
+        1
+    }
+
+    /// The pieces of `x` and `o` in the lanes with so many `ones`, on which they depend linearly.
+    fn pieces(&self, layout: Layout, side: Side, ones: u32) -> [u32; 2];
+
+    fn locate(&self, key: Key) -> Option<Place>;
+
+    /// The position in a lane.
+    fn key(&self, layout: Layout, lane: u32, side: Side) -> Key;
+}
+
+impl<C: ChainCubes> Cubes for C {
+    fn tiers(&self) -> Vec<Tier> {
+        ChainCubes::tiers(self)
+    }
+
+    fn children(&self, tier: usize) -> Vec<usize> {
+        vec![tier + 1]
+    }
+
+    fn layouts(&self, tier: usize) -> Vec<Layout> {
+        ChainCubes::layouts(self, tier)
+    }
+
+    /// One of its positions must lead back to it.
+    fn has_layout(&self, tier: usize, layout: Layout) -> bool {
+        let side = if self.has_side(layout, Side::X) { Side::X } else { Side::O };
+        let lane = !u32::MAX.unbounded_shl(ChainCubes::lanes(self, layout).ones.0 as u32);
+        let found = ChainCubes::locate(self, self.key(layout, lane, side));
+        found.is_some_and(|found| (found.tier, found.layout) == (tier, layout))
+    }
+
+    fn axes(&self, layout: Layout) -> u32 {
+        ChainCubes::axes(self, layout)
+    }
+
+    fn lanes(&self, layout: Layout) -> Guard {
+        ChainCubes::lanes(self, layout)
+    }
+
+    fn views(&self) -> usize {
+        Side::BOTH.len()
+    }
+
+    fn side(&self, layout: Layout, view: usize) -> Option<Side> {
+        Some(Side::BOTH[view]).filter(|&side| self.has_side(layout, side))
+    }
+
+    fn view_after(&self, view: usize, _: u8, is_ply: bool) -> usize {
+        view ^ usize::from(is_ply)
+    }
+
+    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) {
+        ChainCubes::describe(self, tier, layout, cube);
+    }
+
+    fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {
+        ChainCubes::symmetries(self, layout, own)
+    }
+
+    fn pieces(&self, layout: Layout) -> RangeInclusive<u32> {
+        let total = |ones| ChainCubes::pieces(self, layout, Side::X, ones).iter().sum();
+        let [a, b]: [u32; 2] = [0, ChainCubes::axes(self, layout)].map(total);
+        a.min(b)..=a.max(b)
+    }
+
+    fn shares(&self, layout: Layout, view: usize, cube: &mut Cube, out: &mut Vec<Share>) {
+        let positions = ChainCubes::lanes(self, layout);
+        let axes = ChainCubes::axes(self, layout);
+        let pieces = |ones| ChainCubes::pieces(self, layout, Side::BOTH[view], ones);
+        let mut add = |when: Guard, ones| {
+            let share = |when| Share { when, filter: Filter::ALL, pieces: pieces(ones) };
+            out.extend(when.within(cube.first, cube.axes).map(share));
+        };
+        if pieces(0) == pieces(axes) {
+            return add(positions, 0);
+        }
+        for ones in positions.ones.0 as u32..=axes.min(positions.ones.1 as u32) {
+            add(positions.counting(ones, ones), ones);
+        }
+    }
+
+    fn locate(&self, key: Key) -> Option<Place> {
+        ChainCubes::locate(self, key)
+    }
+
+    fn keys(&self, layout: Layout, entries: &[(u32, usize)], out: &mut Vec<Option<Key>>) {
+        let positions = ChainCubes::lanes(self, layout);
+        out.extend(entries.iter().map(|&(lane, view)| {
+            let side = Cubes::side(self, layout, view).filter(|_| positions.holds(lane))?;
+            Some(self.key(layout, lane, side))
+        }));
+    }
+}

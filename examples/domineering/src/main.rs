@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    kalmar::program::main(kalmar::Catalogue::default().with(&domineering::DOMINEERING))
+}

@@ -1,0 +1,259 @@
+//! The endings and steps of one slab.
+
+use kalmar_bitboards::internal::{CONSTANT, Cube, End, Ending, Layout, Step, refuse};
+use kalmar_bitboards::{Error, Side};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::board::Board;
+use super::lanes::{Lanes, Logic};
+use super::layouts::Masks;
+use super::partition::MOST_GROUPS;
+use super::patterns::Turn;
+use super::scheme::SectorKey;
+use super::turns::{Player, Sink};
+use super::{FileCubes, Sector};
+use crate::ground::views::Element;
+use crate::ground::{Finish, MOVES, Stuck, counters};
+use crate::ones;
+
+impl FileCubes {
+    pub(super) fn describe_slab(&self, layout: Layout, cube: &mut Cube) {
+        let (sector, masks) = self.split(layout);
+        let board =
+            Board::new(&self.scheme.groups, masks, sector.key.tallies, cube.first, cube.axes);
+        let Cube { endings, blocked, steps, leaves, axes, .. } = cube;
+        let logic = &mut Logic { leaves };
+        let positions = self.positions(sector, &board, *axes, logic);
+        // A lane that is no position is closed as a draw, which no position ever looks at.
+        end(endings, logic.not(positions), Ending::Drawn);
+        if positions.is_none() {
+            return;
+        }
+        let turn = &self.turns[sector.key.side];
+        for (finish, when) in turn.ends.iter().filter(|_| sector.key.list == MOVES) {
+            let mut cases = SmallVec::new();
+            when.cases(&board, None, logic, &mut cases);
+            cases
+                .into_iter()
+                .for_each(|lanes| finish_in(endings, lanes, *finish, turn, &board, logic));
+        }
+        if endings.iter().any(|it| lanes_of(it) == Lanes::ALL) {
+            return;
+        }
+
+        let mut maker =
+            StepMaker { cubes: self, sector, endings, steps, last_of: FxHashMap::default() };
+        let sink: Sink = &mut |board, list, lanes, logic| maker.add(board, list, lanes, logic);
+        Player {
+            turn,
+            halves: &self.scheme.halves,
+            most_stages: self.most_stages,
+            positions,
+            logic,
+            sink,
+        }
+        .play(&board, sector.key.list, Lanes::ALL);
+        let finish = match self.ground.stuck {
+            _ if sector.key.list != MOVES => return,
+            Stuck::Ends(finish) => finish,
+            Stuck::Passes => {
+                maker.add_pass(&board, positions, logic);
+                Finish::Score
+            }
+        };
+        finish_in(blocked, Lanes::ALL, finish, turn, &board, logic);
+    }
+
+    /// The step to a layout under a symmetry, with no guard, tier or child yet. Fails with an axis
+    /// that two cells copy.
+    #[inline]
+    pub(super) fn step_to(
+        &self,
+        board: &Board,
+        masks: &Masks,
+        symmetry: Element,
+    ) -> Result<Step, u8> {
+        let mut step = Step { frame: self.views.inverses[symmetry] as u8, ..Step::STAY };
+        let origins = &self.geometry.origins[symmetry];
+        let mut axis = 0;
+        let mut copied = 0u32;
+        for (group, &mask) in masks[..self.scheme.groups.len()].iter().enumerate() {
+            let swapped = if symmetry < self.keepers { 0 } else { self.swapped[group].1 };
+            for place in 0..self.scheme.groups.bits(group) {
+                for cell in ones(mask) {
+                    let bit = board.contents[usize::from(origins[cell]) % 64].bits[place];
+                    let source = bit.axis().unwrap_or(CONSTANT);
+                    let as_set = 1u32.unbounded_shl(source.into());
+                    if copied & as_set != 0 {
+                        return Err(source);
+                    }
+                    copied |= as_set;
+                    step.sources[axis % 32] = source;
+                    step.flips |=
+                        u32::from(bit.is_flipped() != (swapped >> place & 1 == 1)) << axis;
+                    axis += 1;
+                }
+            }
+        }
+        Ok(step)
+    }
+
+    /// The stored form of a layout: its sector, its cells, and the symmetry that gives them.
+    #[inline]
+    pub(super) fn stored(
+        &self,
+        masks: &Masks,
+        side: Side,
+        list: usize,
+        tallies: u64,
+    ) -> (SectorKey, Masks, Element) {
+        let mut key = SectorKey { side, list, tallies, sizes: [0; MOST_GROUPS] };
+        let mut symmetries = 0..self.keepers;
+        let mut own = *masks;
+        if side == Side::O && self.scheme.symmetries.len() > self.keepers {
+            symmetries = self.keepers..2 * self.keepers;
+            key.side = Side::X;
+            key.tallies = counters::swapped(tallies, &self.ground.counters);
+            self.swapped.iter().zip(masks).for_each(|(&(image, _), &mask)| own[image] = mask);
+        }
+        for (size, mask) in key.sizes.iter_mut().zip(&own[..self.scheme.groups.len()]) {
+            *size = mask.count_ones() as u8;
+        }
+        let symmetry = self.geometry.least(&own, symmetries);
+        (key, self.geometry.images(symmetry, &own), symmetry)
+    }
+}
+
+fn lanes_of(end: &End) -> Lanes {
+    Lanes { fixed: end.when.fixed, value: end.when.value, filter: end.filter }
+}
+
+fn end(ends: &mut Vec<End>, lanes: Lanes, ending: Ending) {
+    if !lanes.is_none() {
+        ends.push(End { when: lanes.guard(), filter: lanes.filter, ending });
+    }
+}
+
+fn finish_in(
+    ends: &mut Vec<End>,
+    lanes: Lanes,
+    finish: Finish,
+    turn: &Turn,
+    board: &Board,
+    logic: &mut Logic,
+) {
+    if finish == Finish::Score && !lanes.is_none() {
+        for (sign, ending) in [(1, Ending::Won), (-1, Ending::Lost)] {
+            let leading = turn.lead.lanes(board, None, logic, &|lead| lead.signum() == sign);
+            end(ends, logic.and(lanes, leading), ending);
+        }
+    }
+    match finish {
+        Finish::Win => end(ends, lanes, Ending::Won),
+        Finish::Loss => end(ends, lanes, Ending::Lost),
+        Finish::Draw | Finish::Score => end(ends, lanes, Ending::Drawn),
+    }
+}
+
+/// Turns the ways in which a turn can go into steps.
+struct StepMaker<'a> {
+    cubes: &'a FileCubes,
+    sector: &'a Sector,
+    endings: &'a [End],
+    steps: &'a mut Vec<Step>,
+    /// The latest step to each child.
+    last_of: FxHashMap<Layout, usize>,
+}
+
+impl StepMaker<'_> {
+    fn add(&mut self, board: &Board, list: usize, lanes: Lanes, logic: &mut Logic) {
+        let (cubes, from) = (self.cubes, self.sector);
+        let side = if list == MOVES { !from.key.side } else { from.key.side };
+        let (key, masks, symmetry) = cubes.stored(&board.masks, side, list, board.tallies);
+        let sector = if key == from.key {
+            Some(from)
+        } else {
+            cubes.sector_of.get(&key).map(|&it| &cubes.sectors[it])
+        };
+        let plan = &cubes.scheme.tiers[from.tier];
+        let is_planned = |to: &&Sector| {
+            if to.tier == from.tier { plan.cyclic } else { plan.children.contains(&to.tier) }
+        };
+        let Some(sector) = sector.filter(is_planned) else {
+            return self.check_unplayed(lanes, logic);
+        };
+        match cubes.step_to(board, &masks, symmetry) {
+            Ok(step) => {
+                let child = sector.first + cubes.geometry.rank(&masks);
+                self.push(
+                    Step { child, onward: (sector.tier - from.tier) as u32, ..step },
+                    lanes,
+                    logic,
+                );
+            }
+            // No step can copy an axis twice, so each of its values gets a step of its own.
+            Err(axis) => {
+                for lanes in [0, u32::MAX].map(|value| lanes.fixing(1 << axis, value)) {
+                    if !logic.is_empty(lanes) {
+                        let contents = board.contents.map(|content| content.within(lanes));
+                        self.add(&Board { contents, ..board.clone() }, list, lanes, logic);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds a step, or widens an earlier one that does the same.
+    fn push(&mut self, step: Step, mut lanes: Lanes, logic: &mut Logic) {
+        if self.last_of.is_empty() {
+            self.last_of.reserve(56);
+        }
+        let number = self.last_of.entry(step.child).or_insert(self.steps.len());
+        match self.steps.get(*number) {
+            Some(it)
+                if (it.sources, it.flips, it.frame) == (step.sources, step.flips, step.frame) =>
+            {
+                lanes = logic.any(&[lanes, legal_lanes(it)]);
+            }
+            _ => {
+                *number = self.steps.len();
+                self.steps.push(step);
+            }
+        }
+        self.steps[*number].when = lanes.guard();
+        self.steps[*number].filter = lanes.filter;
+    }
+
+    /// Adds the pass of a side that has no move, where the other has one.
+    fn add_pass(&mut self, board: &Board, positions: Lanes, logic: &mut Logic) {
+        let moving = logic.any(&Vec::from_iter(self.steps.iter().map(legal_lanes)));
+        let Some(stuck) = logic.without(positions, moving) else { return };
+        let mut answering = Vec::new();
+        let sink: Sink = &mut |_, _, lanes, _| answering.push(lanes);
+        let turn = &self.cubes.turns[!self.sector.key.side];
+        Player { turn, halves: &[], most_stages: self.cubes.most_stages, positions, logic, sink }
+            .play(board, MOVES, stuck);
+        let answering = logic.any(&answering);
+        if let Some(lanes) = logic.meet(stuck, answering) {
+            self.add(board, MOVES, lanes, logic);
+        }
+    }
+
+    /// A turn that the scheme has no place for must be in no lane that is still in play.
+    fn check_unplayed(&self, lanes: Lanes, logic: &mut Logic) {
+        let kept = logic.leaves.len();
+        let in_play =
+            self.endings.iter().try_fold(lanes, |lanes, it| logic.without(lanes, lanes_of(it)));
+        logic.leaves.truncate(kept);
+        if in_play.is_some() {
+            refuse(Error::option(
+                "the compiler to cubes has missed a move, which is a fault of Kalmar's; use --engine general",
+            ));
+        }
+    }
+}
+
+fn legal_lanes(step: &Step) -> Lanes {
+    Lanes { fixed: step.when.fixed, value: step.when.value, filter: step.filter }
+}

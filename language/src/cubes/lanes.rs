@@ -1,0 +1,325 @@
+//! Sets of lanes, and the logic on them.
+//!
+//! Most sets only fix a few axes, and cost nothing to make or to meet. Any other has a truth table
+//! too, over just the axes that it depends on.
+
+use kalmar_bitboards::internal::{Filter, Guard, LEAF_AXES, Leaf};
+use smallvec::SmallVec;
+
+const ZEROS: Leaf = [0; 8];
+const ONES: Leaf = [u64::MAX; 8];
+
+/// The lanes that have `value` on the `fixed` axes and pass the `filter`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lanes {
+    pub fixed: u32,
+    pub value: u32,
+    pub filter: Filter,
+}
+
+impl Lanes {
+    pub const ALL: Lanes = Lanes { fixed: 0, value: 0, filter: Filter::ALL };
+    /// A value on an axis that is not fixed is one that no lane has.
+    pub const NONE: Lanes = Lanes { fixed: 0, value: 1, filter: Filter::ALL };
+
+    pub fn always(holds: bool) -> Lanes {
+        if holds { Lanes::ALL } else { Lanes::NONE }
+    }
+
+    /// Whether it is plainly empty. [`Logic::is_empty`] also looks at the filter.
+    #[inline]
+    pub fn is_none(self) -> bool {
+        self.value & !self.fixed != 0
+    }
+
+    /// Those of its lanes that have `value` on `axes`.
+    #[inline]
+    pub fn fixing(self, axes: u32, value: u32) -> Lanes {
+        if self.is_none() || (self.value ^ value) & self.fixed & axes != 0 {
+            return Lanes::NONE;
+        }
+        Lanes { fixed: self.fixed | axes, value: self.value | value & axes, ..self }
+    }
+
+    /// Its fixed axes, without the filter.
+    pub fn guard(self) -> Guard {
+        Guard::ALL.fixing(self.fixed, self.value)
+    }
+
+    /// The bits of a vector's number that it depends on.
+    #[inline]
+    pub fn outer(self) -> u32 {
+        self.fixed >> LEAF_AXES | self.filter.outer
+    }
+
+    fn of(filter: Filter) -> Lanes {
+        Lanes { filter, ..Lanes::ALL }
+    }
+
+    /// The lanes of a leaf that pass its fixed inner axes.
+    #[inline]
+    fn inner(self) -> Leaf {
+        /// The lanes of a word that have a one on each of its six axes.
+        const IN_WORD: [u64; 6] = [
+            0xaaaa_aaaa_aaaa_aaaa,
+            0xcccc_cccc_cccc_cccc,
+            0xf0f0_f0f0_f0f0_f0f0,
+            0xff00_ff00_ff00_ff00,
+            0xffff_0000_ffff_0000,
+            0xffff_ffff_0000_0000,
+        ];
+        let passing =
+            |axis: usize| IN_WORD[axis] ^ u64::from(self.value >> axis & 1).wrapping_sub(1);
+        let word =
+            crate::ones((self.fixed & 63).into()).fold(u64::MAX, |word, axis| word & passing(axis));
+        let is_passed =
+            |number: usize| (number as u32 ^ self.value >> 6) & self.fixed >> 6 & 7 == 0;
+        std::array::from_fn(|number| if is_passed(number) { word } else { 0 })
+    }
+
+    #[inline]
+    fn has_vector(self, vector: u32) -> bool {
+        (vector ^ self.value >> LEAF_AXES) & self.fixed >> LEAF_AXES == 0
+    }
+}
+
+/// Makes sets of the lanes of one slab, and keeps their leaves.
+pub struct Logic<'a> {
+    pub leaves: &'a mut Vec<Leaf>,
+}
+
+#[inline(always)]
+pub fn zip(a: Leaf, b: Leaf, word: impl Fn(u64, u64) -> u64) -> Leaf {
+    std::array::from_fn(|at| word(a[at], b[at]))
+}
+
+#[inline(always)]
+pub fn is_zero(leaf: Leaf) -> bool {
+    leaf.into_iter().fold(0, |any, word| any | word) == 0
+}
+
+/// The numbers that have no bit outside `bits`, rising.
+#[inline]
+fn subsets(bits: u32) -> impl Iterator<Item = u32> {
+    std::iter::successors(Some(0), move |&subset: &u32| {
+        (subset != bits).then(|| subset.wrapping_sub(bits) & bits)
+    })
+}
+
+impl Logic<'_> {
+    /// The lanes of a set in one vector.
+    #[inline]
+    pub fn at(&self, lanes: Lanes, vector: u32) -> Leaf {
+        if lanes.is_none() || !lanes.has_vector(vector) {
+            return ZEROS;
+        }
+        zip(lanes.inner(), self.leaf(lanes.filter, vector), |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn leaf(&self, filter: Filter, vector: u32) -> Leaf {
+        self.leaves[filter.leaf(vector as usize)]
+    }
+
+    /// The set with these lanes in each vector, of whose number only the `outer` bits matter.
+    #[inline]
+    pub fn tabulate(&mut self, outer: u32, mut leaf: impl FnMut(&Self, u32) -> Leaf) -> Lanes {
+        let start = self.leaves.len();
+        for vector in subsets(outer) {
+            let leaf = leaf(self, vector);
+            self.leaves.push(leaf);
+        }
+        self.close(start, outer)
+    }
+
+    /// The set of the leaves from `start` on, which are dropped if it is all lanes or none.
+    fn close(&mut self, start: usize, outer: u32) -> Lanes {
+        for (leaf, lanes) in [(ZEROS, Lanes::NONE), (ONES, Lanes::ALL)] {
+            if self.leaves[start..].iter().all(|&it| is_zero(zip(it, leaf, |a, b| a ^ b))) {
+                self.leaves.truncate(start);
+                return lanes;
+            }
+        }
+        Lanes::of(Filter { start: start as u32, outer })
+    }
+
+    #[inline]
+    pub fn is_empty(&self, lanes: Lanes) -> bool {
+        if lanes.is_none() || lanes.filter == Filter::ALL {
+            return lanes.is_none();
+        }
+        let inner = lanes.inner();
+        subsets(lanes.filter.outer & !(lanes.fixed >> LEAF_AXES)).all(|free| {
+            is_zero(zip(inner, self.leaf(lanes.filter, free | lanes.value >> LEAF_AXES), |a, b| {
+                a & b
+            }))
+        })
+    }
+
+    #[inline]
+    pub fn and(&mut self, a: Lanes, b: Lanes) -> Lanes {
+        let both = if b.is_none() { b } else { a.fixing(b.fixed, b.value) };
+        if both.is_none() || b.filter == Filter::ALL || a.filter == b.filter {
+            return both;
+        }
+        if a.filter == Filter::ALL {
+            return Lanes { filter: b.filter, ..both };
+        }
+        let filter = self.tabulate(a.filter.outer | b.filter.outer, |logic, vector| {
+            zip(logic.leaf(a.filter, vector), logic.leaf(b.filter, vector), |a, b| a & b)
+        });
+        filter.fixing(both.fixed, both.value)
+    }
+
+    /// [`Logic::and`], or `None` if that is empty.
+    #[inline]
+    pub fn meet(&mut self, a: Lanes, b: Lanes) -> Option<Lanes> {
+        let both = self.and(a, b);
+        (!self.is_empty(both)).then_some(both)
+    }
+
+    /// The lanes of `a` that are not in `b`, unless there are none.
+    pub fn without(&mut self, a: Lanes, b: Lanes) -> Option<Lanes> {
+        // Within `a` its own fixed axes hold anyway, and the fewer are left the smaller the table.
+        let is_apart = b.is_none() || (a.value ^ b.value) & a.fixed & b.fixed != 0;
+        let rest = Lanes { fixed: b.fixed & !a.fixed, value: b.value & !a.fixed, ..b };
+        let rest =
+            if rest.filter == a.filter { Lanes { filter: Filter::ALL, ..rest } } else { rest };
+        let outside = if is_apart { Lanes::ALL } else { self.not(rest) };
+        self.meet(a, outside)
+    }
+
+    pub fn not(&mut self, lanes: Lanes) -> Lanes {
+        match lanes {
+            _ if lanes.is_none() => Lanes::ALL,
+            Lanes::ALL => Lanes::NONE,
+            Lanes { fixed, value, filter: Filter::ALL } if fixed.is_power_of_two() => {
+                Lanes::ALL.fixing(fixed, !value)
+            }
+            _ => {
+                let inner = lanes.inner();
+                self.tabulate(lanes.outer(), |logic, vector| match lanes.has_vector(vector) {
+                    true => zip(inner, logic.leaf(lanes.filter, vector), |a, b| !(a & b)),
+                    false => ONES,
+                })
+            }
+        }
+    }
+
+    /// The union of some sets.
+    pub fn any(&mut self, sets: &[Lanes]) -> Lanes {
+        let sets: SmallVec<[Lanes; 16]> = sets.iter().copied().filter(|it| !it.is_none()).collect();
+        let Some(&first) = sets.first() else { return Lanes::NONE };
+        // What all of them fix alike stays out of the table.
+        let common = sets
+            .iter()
+            .fold(first.fixed, |common, it| common & it.fixed & !(it.value ^ first.value));
+        let rests = sets.iter().map(|it| Lanes {
+            fixed: it.fixed & !common,
+            value: it.value & !common,
+            ..*it
+        });
+        let rest = if rests.clone().any(|rest| rest == Lanes::ALL) {
+            Lanes::ALL
+        } else if sets.iter().all(|&it| it == first) {
+            return first;
+        } else {
+            self.table_of_any(rests)
+        };
+        rest.fixing(common, first.value)
+    }
+
+    fn table_of_any(&mut self, sets: impl Iterator<Item = Lanes> + Clone) -> Lanes {
+        let outer = sets.clone().fold(0, |outer, it| outer | it.outer());
+        let union = Filter { start: self.leaves.len() as u32, outer };
+        self.leaves.resize(union.leaves().end, ZEROS);
+        for set in sets {
+            let inner = set.inner();
+            for free in subsets(outer & !(set.fixed >> LEAF_AXES)) {
+                let vector = free | set.value >> LEAF_AXES;
+                let own = zip(inner, self.leaf(set.filter, vector), |a, b| a & b);
+                let leaf = &mut self.leaves[union.leaf(vector as usize)];
+                *leaf = zip(*leaf, own, |a, b| a | b);
+            }
+        }
+        self.close(union.start as usize, outer)
+    }
+
+    /// The lanes in which `accept` takes the sum of the weights of the sets that hold them.
+    pub fn weighted(&mut self, terms: &[(i64, Lanes)], accept: &dyn Fn(i64) -> bool) -> Lanes {
+        // A term on one axis is a weight for that axis, and most terms are.
+        let mut constant = 0;
+        let mut weights = [0; 32];
+        let mut others: SmallVec<[(i64, Lanes); 8]> = SmallVec::new();
+        for &(weight, lanes) in terms.iter().filter(|term| term.0 != 0 && !term.1.is_none()) {
+            let axis = lanes.fixed.trailing_zeros() as usize;
+            match lanes {
+                Lanes::ALL => constant += weight,
+                _ if lanes.filter != Filter::ALL || !lanes.fixed.is_power_of_two() => {
+                    others.push((weight, lanes))
+                }
+                _ if lanes.value != 0 => weights[axis] += weight,
+                _ => {
+                    constant += weight;
+                    weights[axis] -= weight;
+                }
+            }
+        }
+        let (inner_weights, outer_weights) = weights.split_at(LEAF_AXES as usize);
+        let mut inner = Sums::of(constant);
+        for (axis, &weight) in inner_weights.iter().enumerate().filter(|it| *it.1 != 0) {
+            inner = inner.plus(weight, Lanes::ALL.fixing(1 << axis, u32::MAX).inner());
+        }
+        let weighed =
+            (0..).zip(outer_weights).fold(0, |set, (bit, &it)| set | u32::from(it != 0) << bit);
+        let mut known: SmallVec<[(i64, Leaf); 16]> = SmallVec::new();
+        self.tabulate(
+            others.iter().fold(weighed, |outer, it| outer | it.1.outer()),
+            |logic, vector| {
+                let offset: i64 =
+                    crate::ones((vector & weighed).into()).map(|bit| outer_weights[bit]).sum();
+                if let Some(&(_, leaf)) = known.iter().find(|known| known.0 == offset) {
+                    return leaf;
+                }
+                if others.is_empty() {
+                    known.push((offset, inner.accepted(offset, accept)));
+                    return known[known.len() - 1].1;
+                }
+                let add = |sums: Sums, &(weight, lanes): &(i64, Lanes)| {
+                    sums.plus(weight, logic.at(lanes, vector))
+                };
+                others.iter().fold(inner.clone(), add).accepted(offset, accept)
+            },
+        )
+    }
+}
+
+/// The lanes of a leaf, parted by a sum.
+#[derive(Clone)]
+struct Sums(SmallVec<[(i64, Leaf); 10]>);
+
+impl Sums {
+    fn of(constant: i64) -> Sums {
+        Sums(SmallVec::from_slice(&[(constant, ONES)]))
+    }
+
+    /// The sums with a weight added in some lanes.
+    fn plus(&self, weight: i64, lanes: Leaf) -> Sums {
+        let mut sums =
+            Sums(self.0.iter().map(|&(sum, own)| (sum, zip(own, lanes, |a, b| a & !b))).collect());
+        for &(sum, own) in &self.0 {
+            let moved = zip(own, lanes, |a, b| a & b);
+            match sums.0.iter_mut().find(|it| it.0 == sum + weight) {
+                Some(known) => known.1 = zip(known.1, moved, |a, b| a | b),
+                None if is_zero(moved) => {}
+                None => sums.0.push((sum + weight, moved)),
+            }
+        }
+        sums
+    }
+
+    fn accepted(&self, offset: i64, accept: &dyn Fn(i64) -> bool) -> Leaf {
+        let accepted = self.0.iter().filter(|it| accept(it.0 + offset));
+        accepted.fold(ZEROS, |all, it| zip(all, it.1, |a, b| a | b))
+    }
+}

@@ -1,0 +1,118 @@
+//! What goes into the layout, and what into the axes.
+//!
+//! The letters are parted into *groups* of one, two or four. A layout says which group is on each
+//! cell, and that cell then has no axis, one or two, which say the letter. Axes are numbered by
+//! group, then by bit, then by cell:
+//!
+//! ```text
+//! lane   ... | group 2, bit 0 | group 1, bit 1 | group 1, bit 0 | group 0, bit 0 |
+//! ```
+
+use serde::{Deserialize, Serialize};
+
+use crate::ground::effects::{Counts, MOST_LETTERS};
+use crate::ground::letters::{Alphabet, EMPTY, Letter, Letters};
+
+pub const MOST_GROUPS: usize = MOST_LETTERS;
+
+/// How many cells each group has.
+pub type Sizes = [u8; MOST_GROUPS];
+
+/// The letters of each group, in the order of their bits. The empty cell is in the first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Partition(pub Vec<Vec<Letter>>);
+
+impl Partition {
+    /// The partitions that are worth weighing against each other.
+    pub fn candidates(alphabet: &Alphabet) -> Vec<Partition> {
+        let players: Vec<Letter> = alphabet.players().iter().collect();
+        let neutrals = || (players.len() + 1..alphabet.len()).map(|letter| vec![letter as Letter]);
+        let by = |size: usize| {
+            let pieces = players.chunks(size).map(<[Letter]>::to_vec);
+            Partition([vec![EMPTY]].into_iter().chain(pieces).chain(neutrals()).collect())
+        };
+        // Owners on the axes; owners and kinds; one letter against the empty cell; or no axis.
+        let mut candidates = vec![by(2), by(4)];
+        candidates
+            .extend((1..alphabet.len() as Letter).map(|letter| by(2).with_beside_empty(letter)));
+        candidates.push(by(1));
+        candidates.dedup();
+        candidates
+    }
+
+    fn with_beside_empty(mut self, letter: Letter) -> Partition {
+        self.0.iter_mut().for_each(|group| group.retain(|&other| other != letter));
+        self.0.retain(|group| !group.is_empty());
+        self.0[0].push(letter);
+        self
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// How many axes a cell of a group has.
+    #[inline]
+    pub fn bits(&self, group: usize) -> usize {
+        self.0[group].len() / 2
+    }
+
+    /// A letter's group, and its place in it.
+    pub fn place(&self, letter: Letter) -> (usize, usize) {
+        let places = self.0.iter().map(|group| group.iter().position(|&it| it == letter));
+        places
+            .enumerate()
+            .find_map(|(group, at)| Some((group, at?)))
+            .expect("every letter is in a group")
+    }
+
+    /// For each group, the places in it of some letters: four bits a group.
+    pub fn places(&self, letters: Letters) -> u64 {
+        letters
+            .iter()
+            .map(|letter| self.place(letter))
+            .fold(0, |all, (group, at)| all | 1 << (4 * group + at))
+    }
+
+    pub fn sizes(&self, counts: &Counts) -> Sizes {
+        let size =
+            |group: &Vec<Letter>| group.iter().map(|&it| counts[usize::from(it)] as u8).sum();
+        std::array::from_fn(|group| self.0.get(group).map_or(0, size))
+    }
+
+    pub fn axes(&self, sizes: &Sizes) -> u32 {
+        (0..self.len()).map(|group| self.bits(group) as u32 * u32::from(sizes[group])).sum()
+    }
+
+    /// What swapping the sides does to each group: which it becomes, and which of its bits flip.
+    /// `None` if that would tear a group apart.
+    pub fn swapped(&self, alphabet: &Alphabet) -> Option<Vec<(usize, usize)>> {
+        let image = |group: &Vec<Letter>| {
+            let (image, flips) = self.place(alphabet.partner(group[0]));
+            let follows =
+                |at: usize| self.place(alphabet.partner(group[at])) == (image, at ^ flips);
+            (0..group.len()).all(follows).then_some((image, flips))
+        };
+        self.0.iter().map(image).collect()
+    }
+
+    /// Whether it parts just these letters, as one from a table might not.
+    pub fn is_of(&self, alphabet: &Alphabet) -> bool {
+        let mut letters = self.0.concat();
+        letters.sort_unstable();
+        letters.into_iter().eq(0..alphabet.len() as Letter)
+            && alphabet.len() <= MOST_LETTERS
+            && self.0.iter().all(|group| [1, 2, 4].contains(&group.len()))
+    }
+
+    /// What the axes are, in words.
+    pub fn describe(&self, alphabet: &Alphabet) -> String {
+        let signs = |group: &Vec<Letter>| {
+            String::from_iter(group.iter().map(|&it| alphabet.signs[usize::from(it)]))
+        };
+        let axes: Vec<String> =
+            self.0.iter().filter(|it| it.len() > 1).map(|it| format!("[{}]", signs(it))).collect();
+        if axes.is_empty() { "no axes".to_owned() } else { format!("axes for {}", axes.join(" ")) }
+    }
+}

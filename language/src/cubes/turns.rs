@@ -1,0 +1,199 @@
+//! Playing a turn in all lanes at once.
+
+use kalmar_bitboards::Error;
+use kalmar_bitboards::internal::refuse;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::after::Branch;
+use super::board::Board;
+use super::lanes::{Lanes, Logic};
+use super::patterns::{Play, Turn};
+use crate::ground::MOVES;
+use crate::ground::board::Cell;
+use crate::ground::counters::changed;
+
+/// Hears of each way in which a turn can go: the board, the list that is still to be played from,
+/// which is [`MOVES`] once the turn is over, and the lanes.
+pub type Sink<'a> = &'a mut dyn FnMut(&Board, usize, Lanes, &mut Logic);
+
+/// The middle of a turn.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Stage {
+    board: Board,
+    focus: Option<Cell>,
+    list: usize,
+    /// How many rules have been played, counted up to two.
+    rules: u8,
+}
+
+pub struct Player<'a, 'l> {
+    pub turn: &'a Turn,
+    /// The parts at which it stops.
+    pub halves: &'a [usize],
+    pub most_stages: usize,
+    /// The lanes that are positions. A rule that is legal in none of them is not played.
+    pub positions: Lanes,
+    pub logic: &'a mut Logic<'l>,
+    pub sink: Sink<'a>,
+}
+
+/// One turn while it is played.
+struct Course<'a, 'p, 'l> {
+    player: &'a mut Player<'p, 'l>,
+    /// The board that a turn of several rules must not end on, if it is known.
+    origin: Option<&'a Board>,
+    waiting: Vec<(Stage, Lanes)>,
+    /// The lanes in which each stage has come up, if parts may repeat.
+    seen: FxHashMap<Stage, Lanes>,
+    branches: [Vec<Branch>; 2],
+    work: usize,
+}
+
+impl Player<'_, '_> {
+    /// Plays a list, and all that follows, in some lanes of a board.
+    pub fn play(&mut self, board: &Board, list: usize, lanes: Lanes) {
+        let origin = (list == MOVES).then_some(board);
+        let first = Stage { board: board.clone(), focus: None, list, rules: 0 };
+        let mut course = Course {
+            player: self,
+            origin,
+            waiting: Vec::new(),
+            seen: FxHashMap::default(),
+            branches: Default::default(),
+            work: 0,
+        };
+        course.play_list(&first, lanes);
+        while let Some((stage, lanes)) = course.waiting.pop() {
+            course.play_list(&stage, lanes);
+        }
+    }
+}
+
+impl Course<'_, '_, '_> {
+    fn play_list(&mut self, stage: &Stage, mut lanes: Lanes) {
+        let turn = self.player.turn;
+        let sections = &turn.lists[stage.list];
+        for (number, section) in sections.iter().enumerate() {
+            let mut legal = SmallVec::new();
+            for play in &section.plays {
+                self.play(play, stage, lanes, &mut legal);
+            }
+            if section.has_pass {
+                return self.end(stage, lanes);
+            }
+            if stage.list == MOVES && number + 1 == sections.len() {
+                return;
+            }
+            let legal = self.player.logic.any(&legal);
+            let rest = self.player.logic.without(lanes, legal);
+            let Some(rest) = rest.and_then(|rest| self.among_positions(rest)) else { return };
+            lanes = rest;
+        }
+        if stage.list != MOVES {
+            self.end(stage, lanes);
+        }
+    }
+
+    /// Some lanes, unless none is a position. If they have all positions, all lanes will do as well.
+    fn among_positions(&mut self, lanes: Lanes) -> Option<Lanes> {
+        let Player { logic, positions, .. } = self.player;
+        if lanes.is_none() || lanes == Lanes::ALL || *positions == Lanes::ALL {
+            return Some(lanes).filter(|&lanes| !logic.is_empty(lanes));
+        }
+        let kept = logic.leaves.len();
+        let is_empty = logic.meet(*positions, lanes).is_none();
+        let is_all = !is_empty && logic.without(*positions, lanes).is_none();
+        logic.leaves.truncate(kept);
+        (!is_empty).then_some(if is_all { Lanes::ALL } else { lanes })
+    }
+
+    /// Plays one entry, and notes where it is legal.
+    fn play(
+        &mut self,
+        play: &Play,
+        stage: &Stage,
+        lanes: Lanes,
+        legal: &mut SmallVec<[Lanes; 32]>,
+    ) {
+        let board = &stage.board;
+        let allowed = play.before.lanes(board, None, self.player.logic);
+        let Some(allowed) = self.among_positions(allowed) else { return };
+        let Some(lanes) = self.player.logic.meet(lanes, allowed) else { return };
+        let mut next =
+            Stage { board: board.clone(), focus: None, list: MOVES, rules: 2.min(stage.rules + 1) };
+        next.board.tallies = changed(board.tallies, &play.rule.changes);
+        for placing in play.rule.pattern.placings(board, stage.focus) {
+            let logic = &mut *self.player.logic;
+            let matched = placing.matches(board, lanes, logic);
+            if matched.is_none() {
+                continue;
+            }
+            let allowed = play.at_match.lanes(board, placing.tested_at, logic);
+            let Some(matched) = logic.meet(matched, allowed) else { continue };
+            legal.push(matched);
+            placing.written(board).for_each(|(cell, content)| next.board.set(cell, content));
+            next.focus = placing.leaves_focus;
+            self.go_on(play, &next, matched);
+            placing.written(board).for_each(|(cell, _)| next.board.set(cell, board.contents[cell]));
+        }
+    }
+
+    /// Takes some lanes to the part that follows an entry, or to the end of the turn.
+    fn go_on(&mut self, play: &Play, stage: &Stage, lanes: Lanes) {
+        let Some((list, when)) = &play.then else { return self.end(stage, lanes) };
+        let holds = when.lanes(&stage.board, stage.focus, self.player.logic);
+        if let Some(ending) = self.player.logic.without(lanes, holds) {
+            self.end(stage, ending);
+        }
+        let Some(lanes) = self.player.logic.meet(lanes, holds) else { return };
+        if self.player.halves.contains(list) {
+            return (self.player.sink)(&stage.board, *list, lanes, self.player.logic);
+        }
+        self.spend();
+        let mut stage = Stage { list: *list, ..stage.clone() };
+        if !self.player.turn.may_repeat {
+            return self.waiting.push((stage, lanes));
+        }
+        // With the known bits filled in there are fewer stages to tell apart.
+        stage.board.contents = stage.board.contents.map(|content| content.within(lanes));
+        let seen = self.seen.entry(stage.clone()).or_insert(Lanes::NONE);
+        if let Some(fresh) = self.player.logic.without(lanes, *seen) {
+            *seen = self.player.logic.any(&[*seen, lanes]);
+            self.waiting.push((stage, fresh));
+        }
+    }
+
+    fn end(&mut self, stage: &Stage, mut lanes: Lanes) {
+        let Player { turn, logic, sink, .. } = self.player;
+        if let Some(origin) = self.origin.filter(|_| stage.rules == 2) {
+            let unchanged = stage.board.equals(origin, lanes, logic);
+            let Some(changed) = logic.without(lanes, unchanged) else { return };
+            lanes = changed;
+        }
+        if turn.after.is_empty() {
+            return sink(&stage.board, MOVES, lanes, logic);
+        }
+        let [before, after] = &mut self.branches;
+        before.push((stage.board.clone(), lanes));
+        for rule in &turn.after {
+            for (board, lanes) in before.drain(..) {
+                rule.apply_everywhere(board, stage.focus, lanes, logic, after);
+            }
+            std::mem::swap(before, after);
+        }
+        self.work += before.len();
+        before.drain(..).for_each(|(board, lanes)| sink(&board, MOVES, lanes, logic));
+        self.spend();
+    }
+
+    fn spend(&mut self) {
+        self.work += 1;
+        if self.work > self.player.most_stages {
+            refuse(Error::option(format!(
+                "one layout has over the limit of {} turns for the cube engine; use --engine general",
+                self.player.most_stages
+            )));
+        }
+    }
+}
