@@ -118,7 +118,8 @@ impl Owners for KingSteps {
     fn describe(&self, cube: &mut CubeBuilder) {
         cube.ends(&self.goals[Side::O], false);
         cube.ends(&self.goals[Side::X], true);
-        let (occupied, empty) = (cube.occupied, self.grid.all() - cube.occupied);
+        let occupied = cube.occupied;
+        let empty = self.grid.all() - cube.occupied;
         let others_stay = |to: usize| move |cell: usize| (cell != to).then_some(cell);
         if occupied.count() < 2 * self.pieces {
             return empty

@@ -24,7 +24,9 @@ where
     T: PartialOrd + Display + FromStr,
 {
     text.parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
-        let (least, most, text) = (range.start(), range.end(), quote(text));
+        let least = range.start();
+        let most = range.end();
+        let text = quote(text);
         Error::position(format!("{what} is a number from {least} to {most}, unlike {text}"))
     })
 }

@@ -73,7 +73,8 @@ impl Grid {
     /// A cell's file and rank, both counted from 0.
     #[inline]
     pub fn place(self, cell: usize) -> (i32, i32) {
-        let (cell, width) = (cell as u32, self.width as u32);
+        let cell = cell as u32;
+        let width = self.width as u32;
         ((cell % width) as i32, (cell / width) as i32)
     }
 
@@ -174,7 +175,9 @@ impl Grid {
         check_letters(text.chars().filter(|&c| c != '/'), letters)?;
         let ranks: Vec<&str> = text.rsplit('/').collect();
         if ranks.len() != self.height || ranks.iter().any(|r| r.chars().count() != self.width) {
-            let (width, height, text) = (self.width, self.height, quote(text));
+            let width = self.width;
+            let height = self.height;
+            let text = quote(text);
             return Err(Error::position(format!(
                 "the board has {height} ranks of {width} cells, joined by '/', unlike {text}"
             )));

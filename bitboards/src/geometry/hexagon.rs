@@ -110,7 +110,8 @@ impl Hexagon {
         let ranks = text.split('/').map(read).collect::<Result<Vec<_>, _>>()?;
         if !ranks.iter().map(Vec::len).eq(self.ranks().map(|rank| rank.len())) {
             let lengths: Vec<String> = self.ranks().map(|rank| rank.len().to_string()).collect();
-            let (lengths, text) = (lengths.join(", "), quote(text));
+            let lengths = lengths.join(", ");
+            let text = quote(text);
             return Err(Error::position(format!(
                 "the board has ranks of {lengths} cells, joined by '/', unlike {text}"
             )));
@@ -138,7 +139,8 @@ impl Hexagon {
         let spots = (0..self.area()).map(|cell| draw(cell, hexagon(cell))).collect();
         let mut labels = Vec::new();
         for cell in 0..self.area() {
-            let ((file, rank), name) = (self.place(cell), self.name(cell));
+            let (file, rank) = self.place(cell);
+            let name = self.name(cell);
             for (beyond, label) in [((file, rank - 1), &name[..1]), ((file - 1, rank), &name[1..])]
             {
                 if self.cell(beyond).is_none() {

@@ -46,8 +46,11 @@ impl<const N: usize> Runs<N> {
     /// The lengths of the runs that touch `cell` on a line, from behind and from ahead.
     #[inline]
     pub fn beside(&self, pieces: Cells<N>, cell: usize, line: usize) -> [u32; 2] {
-        let (stride, onward) = (self.strides[line], &self.onward[line]);
-        let (mut first, mut last, mut lengths) = (cell, cell, [0, 0]);
+        let stride = self.strides[line];
+        let onward = &self.onward[line];
+        let mut first = cell;
+        let mut last = cell;
+        let mut lengths = [0, 0];
         while first >= stride && onward.has(first - stride) && pieces.has(first - stride) {
             first -= stride;
             lengths[0] += 1;

@@ -7,7 +7,8 @@ use crate::{Error, KeyReader, KeyWriter, Side};
 /// The letters of any four cells, by `| o 4 | x 4 |`. An export spends most of its time on them.
 const FOURS: &str = {
     const LETTERS: [u8; 1024] = {
-        let (mut letters, mut at) = ([0; 1024], 0);
+        let mut letters = [0; 1024];
+        let mut at = 0;
         while at < letters.len() {
             let owners = (at / 4) >> (at % 4);
             letters[at] = b".xox"[owners & 1 | owners >> 3 & 2];
@@ -84,7 +85,8 @@ impl<const N: usize> Stones<N> {
             ((words[cell / 64] >> (cell % 64) | next) & 15) as usize
         };
         for rank in (0..grid.height()).rev() {
-            let (mut cell, end) = (rank * grid.width(), (rank + 1) * grid.width());
+            let mut cell = rank * grid.width();
+            let end = (rank + 1) * grid.width();
             while cell < end {
                 let at = 4 * (four_from(Side::X, cell) | four_from(Side::O, cell) << 4);
                 out.push_str(&FOURS[at..at + 4]);

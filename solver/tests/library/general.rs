@@ -1,6 +1,6 @@
 //! The general engine on the shapes of game that solvers get wrong.
 
-use kalmar::{Longest, Position, Value, Verdict, game};
+use kalmar::{Longest, Position, Value, Verdict, Verifier, game};
 
 use crate::support::{Solved, general, graph, positions, solve};
 
@@ -116,4 +116,25 @@ fn values_alone_are_the_same_values() {
         let value = full.probe(&position).unwrap().unwrap().value;
         assert_eq!(bare.probe(&position).unwrap(), Some(Verdict { value, depth: None }));
     }
+}
+
+#[test]
+fn an_endgame_of_a_built_in_game_agrees_with_the_whole_game() {
+    for (member, endgame) in [
+        ("panic-button size=4x4 men=2", "endgame=..3"),
+        ("awithlaknakwe size=3x3 home=3 wings=no", "endgame=2..3"),
+    ] {
+        let rules = game(member).unwrap();
+        let table = solve(&rules.with([endgame]).unwrap());
+        assert!(Verifier::new(&table).verify().unwrap().complete, "{member}");
+    }
+    let whole = solve(&game("panic-button size=4x4 men=2").unwrap());
+    let endgame = solve(&whole.rules().with(["endgame=..3"]).unwrap());
+    let mut found = 0;
+    for position in positions(whole.rules().start()) {
+        let Some(verdict) = endgame.probe(&position).unwrap() else { continue };
+        assert_eq!(Some(verdict), whole.probe(&position).unwrap(), "{position}");
+        found += 1;
+    }
+    assert!(found > 100);
 }

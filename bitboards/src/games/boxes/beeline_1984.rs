@@ -61,7 +61,8 @@ impl Beeline {
         )?;
         let enclose =
             options.number("enclose", 2, 1..=999, "How many enemy cells a group must surround")?;
-        let (cells, neighbours) = (0..hexagon.area(), hexagon.neighbours());
+        let cells = 0..hexagon.area();
+        let neighbours = hexagon.neighbours();
         let triangle = |cell, middle| {
             let corners = [cell, hexagon.step(cell, middle)?, hexagon.step(cell, (1, 1))?];
             let surroundings = corners.iter().fold(Set::EMPTY, |all, &c| all | neighbours[c]);
@@ -98,7 +99,8 @@ impl Beeline {
 
     /// The cells of `within` that are connected to `seeds`, which are among them.
     fn flood(&self, seeds: Set, within: Set) -> Set {
-        let (mut reached, mut front) = (seeds, seeds);
+        let mut reached = seeds;
+        let mut front = seeds;
         while !front.is_empty() {
             let around = front.iter().fold(Set::EMPTY, |all, cell| all | self.neighbours[cell]);
             front = (around & within) - reached;

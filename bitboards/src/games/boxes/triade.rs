@@ -84,7 +84,8 @@ impl Triade {
             }
             for (east, north) in Grid::COMPASS {
                 for leg in 2..halves.width().max(halves.height()) as i32 {
-                    let (dx, dy) = (leg * east, leg * north);
+                    let dx = leg * east;
+                    let dy = leg * north;
                     let quarters = (dx * dx + dy * dy) / 2;
                     let score = if crossings { quarters } else { quarters / 2 };
                     let outline = self.outline([(x, y), (x + dx, y + dy), (x - dy, y + dx)]);
@@ -199,7 +200,8 @@ impl Game for Triade {
     fn board(&self, position: &Position) -> Board {
         let dot = |point| Spot::new(self.points.name(point), self.points.at(point), Shape::Point);
         let stroke = |segment| {
-            let ((middle, way), owner) = (self.span(segment), position.owner(segment));
+            let (middle, way) = self.span(segment);
+            let owner = position.owner(segment);
             Spot::new(self.name(segment), middle, Shape::Segment(way)).holding(owner.map(Piece::of))
         };
         let strokes = (0..self.segments.len()).map(stroke);

@@ -44,7 +44,8 @@ impl Quixo {
         };
         let slides =
             Slide::across(grid).flat_map(beginnings).filter(|it| on_edge(it.exit)).collect();
-        let (lines, symmetries) = (grid.lines(grid.width()), grid.symmetries());
+        let lines = grid.lines(grid.width());
+        let symmetries = grid.symmetries();
         Ok(Quixo { grid, slides, lines, symmetries }.into())
     }
 }

@@ -23,7 +23,8 @@ fn build(options: &mut Options) -> Result<AnyGame, Error> {
     )?;
     let corners_win =
         options.choice("corners", &[("win", true), ("off", false)], "Whether four corners win")?;
-    let (width, area) = (grid.width(), grid.area());
+    let width = grid.width();
+    let area = grid.area();
     let home = Cells::below(width);
     let mut goals = grid.lines(width);
     goals.retain(|&line| line != home);

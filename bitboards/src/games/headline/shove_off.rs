@@ -142,7 +142,8 @@ impl Game for ShoveOff {
         let mut board = position.board(self.grid).decided(self.outcome(position), line);
         board.labels = self.grid.labels(4);
         board.spots.extend(self.pushes.iter().map(|push| {
-            let ((x, y), (east, north)) = (self.grid.at(push.entry), push.direction);
+            let (x, y) = self.grid.at(push.entry);
+            let (east, north) = push.direction;
             let outside = (x - 2 * east, y - 2 * north);
             Spot::new(name(self.grid, push), outside, Shape::Arrow(push.direction))
         }));
@@ -172,11 +173,13 @@ impl Owners for ShoveOff {
                 cube.ends(&self.lines, is_gift);
             }
         }
-        let (occupied, pieces) = (cube.occupied, cube.occupied.count());
+        let occupied = cube.occupied;
+        let pieces = cube.occupied.count();
         for push in &self.pushes {
             let ejected =
                 if self.ejects_any { Cells::EMPTY } else { occupied & Cells::of(push.exit) };
-            let (when, shifted) = (cube.mine(ejected), push.shift(occupied));
+            let when = cube.mine(ejected);
+            let shifted = push.shift(occupied);
             if pieces < 2 * self.pieces {
                 let in_hand = when.counting(0, self.pieces - 1);
                 cube.step(in_hand, shifted.with(push.entry), |cell| push.origin(cell));

@@ -81,8 +81,8 @@ impl<const N: usize> ChekRo<N> {
             "Where the game's first stone may go",
         )?;
         let is_central = |cell| {
-            let ((west, south), (east, north)) =
-                (grid.place(cell), grid.place(grid.area() - 1 - cell));
+            let (west, south) = grid.place(cell);
+            let (east, north) = grid.place(grid.area() - 1 - cell);
             west.abs_diff(east) <= 1 && south.abs_diff(north) <= 1
         };
         let opening = (0..grid.area()).filter(|&cell| opens_anywhere || is_central(cell)).collect();
@@ -101,7 +101,8 @@ impl<const N: usize> ChekRo<N> {
     }
 
     fn place(&self, position: &Tallied<N, 1>, cell: usize) -> Tallied<N, 1> {
-        let (me, mut child) = (position.stones.side, position.after_placing(cell));
+        let me = position.stones.side;
+        let mut child = position.after_placing(cell);
         let captured = self.brackets.closed_by(cell, child.stones.of[me], child.stones.of[!me]);
         if !captured.is_empty() {
             child.stones.of[!me] -= captured;

@@ -80,7 +80,8 @@ impl Lancelot {
             ("pieces captured", goal + grid.area() as u16),
             ("extra pieces played", excalibur.into()),
         ];
-        let (ledger, lines) = (Ledger::new(grid, tallies), lines.collect());
+        let ledger = Ledger::new(grid, tallies);
+        let lines = lines.collect();
         Ok(Lancelot { ledger, lines, goal, supply, bans_always, passes, excalibur }.into())
     }
 
@@ -92,8 +93,8 @@ impl Lancelot {
     /// What a side captures by putting a piece on an empty cell, if it may.
     fn captures(&self, position: &Position, side: Side, cell: usize) -> Option<Cells<2>> {
         self.lines[cell].iter().try_fold(Cells::EMPTY, |captured, &line| {
-            let (friends, enemies) =
-                (position.stones.of[side] & line, position.stones.of[!side] & line);
+            let friends = position.stones.of[side] & line;
+            let enemies = position.stones.of[!side] & line;
             match (friends.count() + 1).saturating_sub(enemies.count()) {
                 2 => Some(captured | enemies),
                 3.. if self.bans_always || !enemies.is_empty() => None,
@@ -140,7 +141,8 @@ impl Game for Lancelot {
     }
 
     fn moves(&self, position: &Position, mut each: impl FnMut(Move, Position)) {
-        let (me, mut passed) = (position.stones.side, *position);
+        let me = position.stones.side;
+        let mut passed = *position;
         passed.stones.side = !me;
         if self.is_stuck(position, me) {
             if self.passes {

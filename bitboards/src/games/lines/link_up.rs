@@ -53,15 +53,16 @@ impl LinkUp {
         let grid = options.size((8, 8), (2, 2)..=(8, 8), "The board")?;
         let usual = if grid == Grid::new(8, 8) { "d4,e6" } else { "none" };
         let blocked = options.cells("blocked", grid, usual, "Cells that take no tile")?;
-        let (allowed, help) =
-            ("three numbers from 0 to 99", "Each player's stars, pluses and crosses");
+        let allowed = "three numbers from 0 to 99";
+        let help = "Each player's stars, pluses and crosses";
         let tiles = options.list("tiles", "11,10,10", allowed, help, |text| {
             let counts = text.split(',').map(|count| count.parse().ok().filter(|&n| n <= 99));
             let tiles: [u32; 3] = counts.collect::<Option<Vec<_>>>()?.try_into().ok()?;
             Some((tiles, tiles.map(|count| count.to_string()).join(",")))
         })?;
         let komi = Komi::option(options)?;
-        let (open, symmetries) = (grid.all() - blocked, grid.symmetries().keeping(&[blocked]));
+        let open = grid.all() - blocked;
+        let symmetries = grid.symmetries().keeping(&[blocked]);
         Ok(LinkUp { grid, open, runs: Runs::new(grid), symmetries, tiles, komi }.into())
     }
 
@@ -143,7 +144,8 @@ impl Game for LinkUp {
 
     /// From the low end: `| straight bars | slanted bars | o's tiles | side |`.
     fn pack(&self, position: &Position, key: &mut KeyWriter) {
-        let ([straight, slanted], area) = (bars(position), self.grid.area());
+        let [straight, slanted] = bars(position);
+        let area = self.grid.area();
         key.cells(straight, area).cells(slanted, area).cells(position.stones.of[Side::O], area);
         key.side(position.stones.side);
     }

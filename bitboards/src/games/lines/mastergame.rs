@@ -99,7 +99,8 @@ impl Mastergame {
     }
 
     fn has_line(&self, position: &Position, side: Side) -> bool {
-        let (pieces, suits) = (position.stones.of[side], self.stripes.len());
+        let pieces = position.stones.of[side];
+        let suits = self.stripes.len();
         let has_every_suit =
             |line: Cells<2>| (0..suits).all(|suit| line.meets(position.of(side, suit)));
         self.runs.has(pieces, suits as u32)

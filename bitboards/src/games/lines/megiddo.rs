@@ -68,7 +68,8 @@ impl Megiddo {
     }
 
     fn place(&self, position: &Position, cell: usize) -> Position {
-        let (me, mut child) = (position.stones.side, position.after_placing(cell));
+        let me = position.stones.side;
+        let mut child = position.after_placing(cell);
         let mut wave = Cells::of(cell);
         loop {
             wave = self.turned_by(wave, child.stones.of[me], child.stones.of[!me]);
@@ -121,10 +122,12 @@ fn stretch(
 
 /// Turning the board, mirroring it, and swapping the inner rings with the outer ones.
 fn symmetries(grid: Grid) -> Symmetries {
-    let (spokes, rings) = (grid.width(), grid.height());
+    let spokes = grid.width();
+    let rings = grid.height();
     Symmetries::new((0..4 * spokes).map(|symmetry| {
         let image = |cell| {
-            let (spoke, ring) = ((cell + symmetry / 4) % spokes, cell / spokes);
+            let spoke = (cell + symmetry / 4) % spokes;
+            let ring = cell / spokes;
             let spoke = if symmetry & 1 == 0 { spoke } else { spokes - 1 - spoke };
             let ring = if symmetry & 2 == 0 { ring } else { rings - 1 - ring };
             ring * spokes + spoke

@@ -68,8 +68,8 @@ impl<const N: usize> Nebula<N> {
             return Err(Error::option("centre=blocked needs an odd width and an odd height"));
         }
         let is_open = |&cell: &usize| {
-            let ((west, south), (east, north)) =
-                (grid.place(cell), grid.place(grid.area() - 1 - cell));
+            let (west, south) = grid.place(cell);
+            let (east, north) = grid.place(grid.area() - 1 - cell);
             west.min(east) + south.min(north) >= cut && !(centre_blocked && cell == grid.area() / 2)
         };
         let open = (0..grid.area()).filter(is_open).collect();
@@ -79,7 +79,8 @@ impl<const N: usize> Nebula<N> {
     }
 
     fn place(&self, position: &Tallied<N, 2>, cell: usize) -> Tallied<N, 2> {
-        let (stones, mut child) = (&position.stones, position.after_placing(cell));
+        let stones = &position.stones;
+        let mut child = position.after_placing(cell);
         if (0..4).all(|line| self.runs.through(stones.theirs(), cell, line) < 3) {
             return child;
         }

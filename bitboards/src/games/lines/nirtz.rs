@@ -69,7 +69,8 @@ impl<const N: usize> Nirtz<N> {
             "Whether a winning line must join two of its owner's starting cells",
         )?;
         // The starting rows lie on the files and ranks `near` and `far`.
-        let (near, far) = (margin, margin + tokens + 1);
+        let near = margin;
+        let far = margin + tokens + 1;
         let width = far + 1 + margin;
         let (grid, cell) =
             (Grid::new(width, width), |file: usize, rank: usize| rank * width + file);
@@ -85,7 +86,8 @@ impl<const N: usize> Nirtz<N> {
         let ranks = lanes.map(|rank| (near..=far).map(|file| cell(file, rank)).collect());
         let goals = [files.collect(), ranks.collect()];
         let symmetries = grid.symmetries().keeping(&start.stones.of).keeping(&start.planes);
-        let (roster, walks) = (Roster::new(grid, &start), Walks::new(grid));
+        let roster = Roster::new(grid, &start);
+        let walks = Walks::new(grid);
         Ok(Nirtz::<N> { grid, start, roster, walks, goals, symmetries, jumps_own }.into())
     }
 }

@@ -92,7 +92,8 @@ impl Lane {
 
     /// Where its arrow is drawn. The three arrows of an edge cell queue up beside it.
     fn arrow(&self, grid: Grid) -> At {
-        let ((x, y), (east, north)) = (grid.at(self.cells[0]), self.direction);
+        let (x, y) = grid.at(self.cells[0]);
+        let (east, north) = self.direction;
         let (in_east, in_north) = inward(grid, self.cells[0]);
         if in_east != 0 && in_north != 0 {
             return (x - 2 * east, y - 2 * north);

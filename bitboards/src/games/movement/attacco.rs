@@ -1,5 +1,8 @@
 //! Attacco: leap through the enemy's walls into the stronghold.
 
+use std::ops::ControlFlow;
+
+use super::armies::Armies;
 use super::chains::{Chain, Course, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
@@ -50,8 +53,7 @@ struct Attacco {
     neighbours: Vec<Cells<3>>,
     jumps: Jumps,
     strongholds: [Cells<3>; 2],
-    /// Where each side's men may stand.
-    ground: [Cells<3>; 2],
+    armies: Armies<3>,
     jumps_friends: bool,
     men: Sparse,
     symmetries: Symmetries,
@@ -70,10 +72,13 @@ impl Attacco {
             options.choice("jump", &[("any", true), ("enemy", false)], "Whom a man may jump")?;
         let neighbours = diagram.neighbours(&Grid::COMPASS);
         let strongholds = ["X", "O"].map(|letter| diagram.marked(letter));
+        let ground =
+            strongholds.map(|own| diagram.all() - if is_open { Cells::EMPTY } else { own });
+        let men = diagram.marked::<3>("x").count();
         let game = Attacco {
             jumps: Jumps::new(&diagram, &Grid::COMPASS, &neighbours),
-            ground: strongholds.map(|own| diagram.all() - if is_open { Cells::EMPTY } else { own }),
-            men: Sparse::new(diagram.len(), diagram.marked::<3>("x").count()),
+            armies: Armies { ground, most: [men; 2] },
+            men: Sparse::new(diagram.len(), men).within(options.endgame()?),
             symmetries: diagram.symmetries(),
             diagram,
             neighbours,
@@ -86,7 +91,7 @@ impl Attacco {
     fn course(&self, position: &Stones<3>) -> Course<'_, 3> {
         Course {
             jumps: &self.jumps,
-            landings: self.ground[position.side] - position.occupied(),
+            landings: self.armies.ground[position.side] - position.occupied(),
             hurdles: if self.jumps_friends { position.mine() } else { Cells::EMPTY },
             prey: position.theirs(),
             stops: self.strongholds[!position.side],
@@ -138,10 +143,22 @@ impl Game for Attacco {
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<3>, Error> {
         let position = self.diagram.read_stones(fields[0], side, [self.men.most; 2])?;
         for side in Side::BOTH {
-            let misplaced = position.of[side] - self.ground[side];
+            let misplaced = position.of[side] - self.armies.ground[side];
             self.diagram.forbid(misplaced, &format!("under own-keep=closed, {side}"))?;
         }
         Ok(position)
+    }
+
+    fn placements(
+        &self,
+        pieces: u32,
+        each: &mut dyn FnMut(Self::Position) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.armies.each(pieces, each)
+    }
+
+    fn count_placements(&self, pieces: u32) -> f64 {
+        self.armies.count(pieces)
     }
 
     fn board(&self, position: &Stones<3>) -> Board {

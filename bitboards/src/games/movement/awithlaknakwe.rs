@@ -1,11 +1,14 @@
 //! Awithlaknakwe: warriors race to the enemy's home, and capture by enclosing.
 
+use std::ops::ControlFlow;
+
+use super::armies::Armies;
 use super::sparse::Sparse;
 use super::spelling::spelt;
 use crate::board::{Board, Piece, Shade, Shape};
 use crate::games::score::{read_number, write_number};
 use crate::geometry::{Cells, Diagram, Direction, Grid, Stones, Symmetries, cells_showing};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Endgame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("awithlaknakwe", "Awithlaknakwe", build)
     .credit("Traditional Zuni game, recorded in 1893 and printed by Stewart Culin in 1907")
@@ -83,9 +86,10 @@ fn build(options: &mut Options) -> Result<AnyGame, Error> {
             "Whether the finisher wins, or the side with fewer losses and the finisher on a tie",
         )?,
     };
+    let endgame = options.endgame()?;
     Ok(match diagram.len() {
-        ..=64 => Warriors::<1>::new(diagram, variant).into(),
-        _ => Warriors::<7>::new(diagram, variant).into(),
+        ..=64 => Warriors::<1>::new(diagram, variant, endgame).into(),
+        _ => Warriors::<7>::new(diagram, variant, endgame).into(),
     })
 }
 
@@ -103,7 +107,8 @@ fn diagram(options: &mut Options) -> Result<Diagram, Error> {
     };
     let homes = centred(core.width(), wing, "width")?;
     let wings = if wing == 1 { centred(core.height(), 1, "height")? } else { 0..0 };
-    let (files, top) = (wing..wing + core.width(), core.height() + 1);
+    let files = wing..wing + core.width();
+    let top = core.height() + 1;
     let frame = Grid::new(core.width() + 2 * wing, top + 1);
     Ok(Diagram::drawn(frame, |file, rank| match rank {
         0 if homes.contains(&file) => 'x',
@@ -132,11 +137,12 @@ struct Warriors<const N: usize> {
     pincers: Vec<Vec<(usize, usize)>>,
     pieces: Sparse,
     priests: Sparse,
+    armies: Armies<N>,
     symmetries: Symmetries,
 }
 
 impl<const N: usize> Warriors<N> {
-    fn new(diagram: Diagram, variant: Variant) -> Self {
+    fn new(diagram: Diagram, variant: Variant, endgame: Option<Endgame>) -> Self {
         let homes = ["x", "o"].map(|letter| diagram.marked::<N>(letter));
         let mut ways = variant.capture.to_vec();
         ways.sort_unstable();
@@ -149,7 +155,8 @@ impl<const N: usize> Warriors<N> {
             warrior_steps: [1, -1].map(|north| diagram.neighbours(&[(-1, north), (1, north)])),
             priest_steps: [1, -1].map(|north| diagram.neighbours(&priest_ways(north))),
             pincers: (0..diagram.len()).map(pincers).collect(),
-            pieces: Sparse::new(diagram.len(), most),
+            pieces: Sparse::new(diagram.len(), most).within(endgame),
+            armies: Armies { ground: [diagram.all(); 2], most: homes.map(Cells::count) },
             priests: Sparse::new(diagram.len(), if has_priests { 2 } else { 0 }),
             // Priests favour the lowest file, which spoils the mirror.
             symmetries: diagram.symmetries().such_that(|map| !has_priests || map.is_sorted()),
@@ -176,7 +183,8 @@ impl<const N: usize> Warriors<N> {
         if position.priests.has(from) {
             child.priests = child.priests.without(from).with(to);
         }
-        let (loser, mut first_victim) = (child.stones.side, None);
+        let loser = child.stones.side;
+        let mut first_victim = None;
         for &(victim, behind) in &self.pincers[to] {
             if theirs.has(victim) && mine.has(behind) {
                 child.stones.of[loser] -= Cells::of(victim);
@@ -211,7 +219,8 @@ impl<const N: usize> Warriors<N> {
             Priest::Captor => position.lost[!side] > 0,
             Priest::None => false,
         });
-        let (pieces, ever) = (position.stones.of[side], self.homes[side].count() + ordained);
+        let pieces = position.stones.of[side];
+        let ever = self.homes[side].count() + ordained;
         if (pieces & position.priests).count() > ordained {
             return Err(Error::position(format!(
                 "{side} has a priest that no first loss explains"
@@ -254,7 +263,8 @@ impl<const N: usize> Game for Warriors<N> {
     fn outcome(&self, position: &Position<N>) -> Option<Outcome> {
         let Position { stones, lost, .. } = position;
         let has_arrived = |&side: &Side| {
-            let (pieces, goal) = (stones.of[side], self.homes[!side]);
+            let pieces = stones.of[side];
+            let goal = self.homes[!side];
             goal.covers(pieces) && !pieces.is_empty() || pieces.covers(goal)
         };
         if let Some(finisher) = [!stones.side, stones.side].into_iter().find(has_arrived) {
@@ -313,8 +323,23 @@ impl<const N: usize> Game for Warriors<N> {
     }
 
     fn unpack(&self, key: &mut KeyReader) -> Position<N> {
-        let (stones, priests) = (self.pieces.unpack_stones(key), self.priests.unpack(key));
+        let stones = self.pieces.unpack_stones(key);
+        let priests = self.priests.unpack(key);
         Position { stones, priests, lost: Side::BOTH.map(|_| key.number(self.most_losses())) }
+    }
+
+    fn placements(
+        &self,
+        pieces: u32,
+        each: &mut dyn FnMut(Self::Position) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.armies.each(pieces, &mut |stones| {
+            each(Position { stones, priests: Cells::EMPTY, lost: [0; 2] })
+        })
+    }
+
+    fn count_placements(&self, pieces: u32) -> f64 {
+        self.armies.count(pieces)
     }
 
     fn board(&self, position: &Position<N>) -> Board {

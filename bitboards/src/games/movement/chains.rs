@@ -114,7 +114,8 @@ impl<const N: usize> Course<'_, N> {
     /// The fewest stages that lead from a chain's origin to its end. A step has none.
     fn shortest_path(&self, goal: Chain<N>) -> Option<Vec<Chain<N>>> {
         // Breadth first. Each chain is listed with the place of the one that it extends.
-        let (mut found, mut seen) = (vec![(Chain::step(goal.from, goal.from), None)], Seen::new());
+        let mut found = vec![(Chain::step(goal.from, goal.from), None)];
+        let mut seen = Seen::new();
         let mut head = 0;
         while found.get(head)?.0 != goal {
             let onward = self.onward(found[head].0).filter(|&next| seen.insert(next));

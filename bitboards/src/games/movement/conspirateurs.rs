@@ -120,21 +120,24 @@ impl<const N: usize> Game for Conspirateurs<N> {
     }
 
     fn moves(&self, position: &Stones<N>, mut each: impl FnMut(Self::Move, Stones<N>)) {
-        let (mine, hurdles) = (position.mine(), position.occupied());
+        let mine = position.mine();
+        let hurdles = position.occupied();
         if self.is_dropping(position) {
             for to in (self.meeting_place - hurdles).iter() {
                 each((None, to), position.after(mine.with(to), position.theirs()));
             }
             return;
         }
-        let (movers, landings) = (mine - self.binding, self.diagram.all() - hurdles);
+        let movers = mine - self.binding;
+        let landings = self.diagram.all() - hurdles;
         let mut play = |chain: Chain<N>| each((Some(chain.from), chain.to), chain.played(position));
         for from in movers.iter() {
             for to in (self.neighbours[from] & landings).iter() {
                 play(Chain::step(from, to));
             }
         }
-        let (prey, stops) = (Cells::EMPTY, Cells::EMPTY);
+        let prey = Cells::EMPTY;
+        let stops = Cells::EMPTY;
         Course { jumps: &self.jumps, landings, hurdles, prey, stops }.chains(movers, play);
     }
 

@@ -55,7 +55,8 @@ impl Enclos {
         let flocks = FLOCKS.map(|places| {
             places[..flock_size as usize].iter().flat_map(|&place| hexagon.cell(place)).collect()
         });
-        let (mut borders, mut gates) = (Vec::new(), vec![Vec::new(); hexagon.area()]);
+        let mut borders = Vec::new();
+        let mut gates = vec![Vec::new(); hexagon.area()];
         for a in 0..hexagon.area() {
             for b in [(0, 1), (1, 0), (1, 1)].into_iter().flat_map(|way| hexagon.step(a, way)) {
                 gates[a].push((b, borders.len()));

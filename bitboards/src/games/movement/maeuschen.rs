@@ -1,5 +1,8 @@
 //! Fangt die Mäuschen!: mice make for the pantry, and cats hunt them.
 
+use std::ops::ControlFlow;
+
+use super::armies::Armies;
 use super::chains::{Chain, Course, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
@@ -101,6 +104,7 @@ impl Hunt {
             "Whether a mouse may step to a lower rank",
         )?;
         let has_chains = options.flag("multi", false, "Let a cat go on jumping")?;
+        let endgame = options.endgame()?;
         let diagram = Diagram::new(ranks);
         let neighbours = neighbours(&diagram, gaps);
         let game = Hunt {
@@ -110,13 +114,19 @@ impl Hunt {
             trap: diagram.marked("T"),
             territory: diagram.marked(territory),
             exposed: diagram.marked(exposed),
-            animals: ["m", "C"]
-                .map(|on| Sparse::new(diagram.len(), diagram.marked::<2>(on).count())),
+            animals: ["m", "C"].map(|on| {
+                Sparse::new(diagram.len(), diagram.marked::<2>(on).count()).within(endgame)
+            }),
             diagram,
             neighbours,
             has_chains,
         };
         Ok(game.into())
+    }
+
+    fn armies(&self) -> Armies<2> {
+        let ground = Stones::new(MICE, self.diagram.all() - self.trap, self.territory).of;
+        Armies { ground, most: self.animals.map(|animals| animals.most) }
     }
 
     fn course(&self, position: &Stones<2>) -> Course<'_, 2> {
@@ -216,6 +226,18 @@ impl Game for Hunt {
 
     fn unpack(&self, key: &mut KeyReader) -> Stones<2> {
         Stones { of: self.animals.map(|animals| animals.unpack(key)), side: key.side() }
+    }
+
+    fn placements(
+        &self,
+        pieces: u32,
+        each: &mut dyn FnMut(Self::Position) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.armies().each(pieces, each)
+    }
+
+    fn count_placements(&self, pieces: u32) -> f64 {
+        self.armies().count(pieces)
     }
 
     fn board(&self, position: &Stones<2>) -> Board {

@@ -1,5 +1,6 @@
 //! Games of movement. The first group of modules holds what they share.
 
+mod armies;
 mod chains;
 mod distinct;
 mod sparse;

@@ -126,7 +126,8 @@ impl Oktro {
     }
 
     fn read_waiting(&self, position: &mut Position, side: Side, text: &str) -> Result<(), Error> {
-        let (numbers, colours) = (text.split('/'), self.men.len());
+        let numbers = text.split('/');
+        let colours = self.men.len();
         if numbers.clone().count() != colours {
             return Err(Error::position(format!(
                 "the start fields of {side} are {colours} numbers joined by '/', unlike {}",
@@ -134,7 +135,8 @@ impl Oktro {
             )));
         }
         for (colour, number) in numbers.enumerate() {
-            let (most, name) = (self.men[colour].most, NAMES[colour]);
+            let most = self.men[colour].most;
+            let name = NAMES[colour];
             let waiting = read_number(number, &format!("a {name} start field"), 0..=most)?;
             if waiting + (position.stones.of[side] & position.coloured[colour]).count() > most {
                 return Err(Error::position(format!("{side} has more than {most} {name} pieces")));

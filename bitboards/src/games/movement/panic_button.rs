@@ -1,5 +1,8 @@
 //! Panic Button: draughts on a board whose quarters spin.
 
+use std::ops::ControlFlow;
+
+use super::armies::Armies;
 use super::chains::{Chain, Course, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape, Spot};
@@ -56,6 +59,7 @@ struct PanicButton {
     /// Where a push carries each cell when the quarters are straight, and when they are turned.
     pushes: [Vec<usize>; 2],
     men: Sparse,
+    armies: Armies<3>,
     may_escape: bool,
     ender_wins_ties: bool,
     komi: Komi,
@@ -81,8 +85,9 @@ impl PanicButton {
             jumps: Side::BOTH.map(|side| Jumps::new(&diagram, &FORWARD[side], &steps[side])),
             halves: [south, grid.all() - south],
             pushes: [false, true].map(|back| quarter_turns(grid, back)),
-            men: Sparse::new(grid.area(), men),
             komi: Komi::option(options)?,
+            men: Sparse::new(grid.area(), men).within(options.endgame()?),
+            armies: Armies { ground: [grid.all(); 2], most: [men; 2] },
             grid,
             diagram,
             steps,
@@ -118,7 +123,8 @@ impl PanicButton {
 
 /// Where each cell goes when the quarters turn, or turn `back`.
 fn quarter_turns(grid: Grid, back: bool) -> Vec<usize> {
-    let (width, half) = (grid.width(), grid.width() / 2);
+    let width = grid.width();
+    let half = grid.width() / 2;
     let turned = |cell: usize| {
         let (file, rank) = (cell % width, cell / width);
         let (east, north) = (file % half, rank % half);
@@ -156,11 +162,13 @@ impl Game for PanicButton {
     }
 
     fn moves(&self, position: &Position, mut each: impl FnMut(Move, Position)) {
-        let (men, locked_for) = (&position.men, position.locked_for.saturating_sub(1));
+        let men = &position.men;
+        let locked_for = position.locked_for.saturating_sub(1);
         let mut play = |chain: Chain<3>| {
             each(Move::Man(chain), Position { men: chain.played(men), locked_for, ..*position });
         };
-        let (course, mut can_jump) = (self.course(men), false);
+        let course = self.course(men);
+        let mut can_jump = false;
         course.chains(men.mine(), |chain| {
             can_jump = true;
             if course.onward(chain).next().is_none() {
@@ -207,6 +215,20 @@ impl Game for PanicButton {
     fn unpack(&self, key: &mut KeyReader) -> Position {
         let men = self.men.unpack_stones(key);
         Position { men, is_turned: key.bits(1) == 1, locked_for: key.number(LOCK.into()) as u8 }
+    }
+
+    fn placements(
+        &self,
+        pieces: u32,
+        each: &mut dyn FnMut(Self::Position) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.armies.each(pieces, &mut |stones| {
+            each(Position { men: stones, is_turned: false, locked_for: 0 })
+        })
+    }
+
+    fn count_placements(&self, pieces: u32) -> f64 {
+        self.armies.count(pieces)
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -1,12 +1,15 @@
 //! Jeux de Patineurs: skaters glide along lines and sweep away whom they meet.
 
+use std::ops::ControlFlow;
+
+use super::armies::Armies;
 use super::distinct::distinct;
 use super::sparse::Sparse;
 use super::spelling::spelt;
 use crate::board::{At, Board, Piece, Shape, Spot};
 use crate::games::stones::stones_methods;
 use crate::geometry::{Diagram, Direction, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Endgame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("patineurs", "Jeux de Patineurs", build)
     .credit("Author unknown; an undated French print")
@@ -47,10 +50,11 @@ fn build(options: &mut Options) -> Result<AnyGame, Error> {
         &[("no", Bounce::No), ("back", Bounce::Back), ("mirror", Bounce::Mirror)],
         "At the end of its line a skater stops, may reverse, or may rebound like a billiard ball",
     )?;
+    let endgame = options.endgame()?;
     let rink = Rink::new(grid, has_centres);
     Ok(match rink.diagram.len() {
-        ..=128 => Patineurs::<2>::new(rink, bounce).into(),
-        _ => Patineurs::<11>::new(rink, bounce).into(),
+        ..=128 => Patineurs::<2>::new(rink, bounce, endgame).into(),
+        _ => Patineurs::<11>::new(rink, bounce, endgame).into(),
     })
 }
 
@@ -131,17 +135,20 @@ struct Patineurs<const N: usize> {
     tracks: Vec<Vec<Vec<usize>>>,
     bounces: bool,
     skaters: Sparse,
+    armies: Armies<N>,
     symmetries: Symmetries,
 }
 
 impl<const N: usize> Patineurs<N> {
-    fn new(rink: Rink, bounce: Bounce) -> Self {
+    fn new(rink: Rink, bounce: Bounce, endgame: Option<Endgame>) -> Self {
+        let skaters = rink.grid.width() as u32 - 2;
         let tracks =
             |from| rink.directions(from).map(|way| rink.track(from, way, bounce)).collect();
         Patineurs {
             tracks: (0..rink.diagram.len()).map(tracks).collect(),
             bounces: bounce != Bounce::No,
-            skaters: Sparse::new(rink.diagram.len(), rink.grid.width() as u32 - 2),
+            skaters: Sparse::new(rink.diagram.len(), skaters).within(endgame),
+            armies: Armies { ground: [rink.diagram.all(); 2], most: [skaters; 2] },
             symmetries: rink.diagram.symmetries(),
             rink,
         }
@@ -152,7 +159,8 @@ impl<const N: usize> Patineurs<N> {
         for from in position.mine().iter() {
             let friends = position.mine().without(from);
             for track in &self.tracks[from] {
-                let (mut enemies, mut victim) = (position.theirs(), None);
+                let mut enemies = position.theirs();
+                let mut victim = None;
                 for &to in track {
                     if friends.has(to) || enemies.has(to) && victim.is_some() {
                         break;
@@ -213,6 +221,18 @@ impl<const N: usize> Game for Patineurs<N> {
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<N>, Error> {
         self.rink.diagram.read_stones(fields[0], side, [self.skaters.most; 2])
+    }
+
+    fn placements(
+        &self,
+        pieces: u32,
+        each: &mut dyn FnMut(Self::Position) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.armies.each(pieces, each)
+    }
+
+    fn count_placements(&self, pieces: u32) -> f64 {
+        self.armies.count(pieces)
     }
 
     fn board(&self, position: &Stones<N>) -> Board {

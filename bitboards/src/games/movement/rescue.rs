@@ -144,10 +144,12 @@ impl Rescue {
     fn walk(&self, position: &Position, mut each: impl FnMut(Part, Position)) {
         let Stones { side, of } = position.stacks;
         let passed = Position { stacks: Stones { of, side: !side }, ..*position };
-        let (empty, mut is_stuck) = (self.grid.all() - position.stacks.occupied(), true);
+        let empty = self.grid.all() - position.stacks.occupied();
+        let mut is_stuck = true;
         for from in of[side].iter() {
             let height = position.height(from);
-            let (left, goals) = (passed.with(from, side, 0), self.goals[side][height - 1]);
+            let left = passed.with(from, side, 0);
+            let goals = self.goals[side][height - 1];
             let ends = self.walks.self_avoiding(from, height as u32, empty);
             for to in (ends & ((self.plain - of[side]) | goals)).iter() {
                 let mut walked = left;
@@ -180,7 +182,8 @@ impl Rescue {
 fn start(grid: Grid, stacks: &str) -> Option<Position> {
     let mut position = Position::default();
     for (file, digit) in stacks.chars().enumerate().take(grid.width()) {
-        let (height, opposite) = (digit.to_digit(4)? as usize, grid.area() - 1 - file);
+        let height = digit.to_digit(4)? as usize;
+        let opposite = grid.area() - 1 - file;
         position = position.with(file, Side::X, height).with(opposite, Side::O, height);
     }
     (stacks.len() == grid.width() && !position.is_over()).then_some(position)
@@ -200,7 +203,8 @@ impl Game for Rescue {
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
         position.is_over().then(|| {
-            let (last_mover, mut saved) = (!position.stacks.side, position.rescued.map(i32::from));
+            let last_mover = !position.stacks.side;
+            let mut saved = position.rescued.map(i32::from);
             saved[last_mover] += position.count(last_mover) as i32;
             match self.komi.outcome(saved[Side::X] - saved[Side::O]) {
                 Outcome::Draw => Outcome::Won(last_mover),

@@ -5,6 +5,7 @@ mod awithlaknakwe;
 mod conspirateurs;
 mod cubulous;
 mod enclos;
+mod endgames;
 mod maeuschen;
 mod oktro;
 mod panic_button;

@@ -61,13 +61,16 @@ impl Hive {
     }
 
     fn new(width: usize, height: usize, has_rim: bool) -> Hive {
-        let (mut columns, mut places, mut usable) = (Vec::new(), Vec::new(), [Cells::EMPTY; 2]);
+        let mut columns = Vec::new();
+        let mut places = Vec::new();
+        let mut usable = [Cells::EMPTY; 2];
         for column in 0..width {
             let out = column.abs_diff(width / 2);
             let length = height - out;
             columns.push(places.len()..places.len() + length);
             for row in 0..length {
-                let (y, from_end) = (2 * row + out, row.min(length - 1 - row));
+                let y = 2 * row + out;
+                let from_end = row.min(length - 1 - row);
                 let is_rim = out == width / 2 || from_end == 0 || from_end == 1 && out <= 1;
                 for (cells, is_far_half) in usable.iter_mut().zip([y >= height, y + 1 < height]) {
                     if is_far_half || !(has_rim && is_rim) {
@@ -80,7 +83,8 @@ impl Hive {
         let cell_at = |at: At| places.binary_search(&at).ok().map(|cell| cell as u16);
         let around = |&(x, y): &At| WAYS.map(|(_, (dx, dy))| cell_at((x + dx, y + dy)));
         let steps = places.iter().map(around).collect();
-        let (middle, inset) = (&columns[width / 2], if has_rim { 2 } else { 0 });
+        let middle = &columns[width / 2];
+        let inset = if has_rim { 2 } else { 0 };
         let homes = [middle.start + inset, middle.end - 1 - inset];
         Hive { columns, places, steps, usable, homes }
     }

@@ -166,8 +166,8 @@ impl Game for Beeline {
                 .number(supply.groups.into(), u32::from(self.groups) - 1)
                 .number(supply.nodes.into(), self.nodes.into());
         }
-        let (is_sparse, mut padding) =
-            (self.few_pieces().is_some(), self.few_pieces().unwrap_or(0));
+        let is_sparse = self.few_pieces().is_some();
+        let mut padding = self.few_pieces().unwrap_or(0);
         for content in self.hive.open_cells().map(|cell| position.at(cell)) {
             let is_piece = content != Content::EMPTY;
             if is_sparse {
@@ -186,7 +186,8 @@ impl Game for Beeline {
         (position.side, position.phase) = (key.side(), Phase::ALL[key.number(2).min(2) as usize]);
         for (line, supply) in position.lines.iter_mut().zip(&mut position.supplies) {
             let node = key.number(self.hive.cells().len() as u32 - 1) as usize;
-            let (length, way) = (key.number(self.longest_line()) as u8, key.number(6) as u8);
+            let length = key.number(self.longest_line()) as u8;
+            let way = key.number(6) as u8;
             *line = Line::new(node, length, (way < 6).then_some(way));
             supply.groups = key.number(u32::from(self.groups) - 1) as u8;
             supply.nodes = key.number(self.nodes.into()) as u8;

@@ -50,7 +50,8 @@ impl Beeline {
     }
 
     fn line_text(&self, position: &Position, side: Side) -> String {
-        let (hive, line) = (&self.hive, position.lines[side]);
+        let hive = &self.hive;
+        let line = position.lines[side];
         if line.length == 0 {
             return line.ends(hive).map(|end| hive.name(end)).collect::<Vec<_>>().join("+");
         }
@@ -84,7 +85,8 @@ impl Beeline {
     }
 
     fn read_cells(&self, text: &str) -> Result<Position, Error> {
-        let (hive, mut position) = (&self.hive, self.start);
+        let hive = &self.hive;
+        let mut position = self.start;
         let lengths = hive.columns.iter().map(|column| column.len());
         if !text.split('/').map(|column| column.chars().count()).eq(lengths.clone()) {
             let lengths = lengths.map(|length| length.to_string()).collect::<Vec<_>>().join(", ");
@@ -97,14 +99,16 @@ impl Beeline {
             position.put(cell, read_letter(letter)?);
         }
         for cell in hive.cells() {
-            let (content, side) = (position.at(cell), position.at(cell).side());
+            let content = position.at(cell);
+            let side = position.at(cell).side();
             let fits = if hive.homes.contains(&cell) {
                 content == self.start.at(cell)
             } else {
                 content == Content::EMPTY || hive.usable[side].has(cell)
             };
             if !fits {
-                let (name, letter) = (hive.name(cell), letter(content));
+                let name = hive.name(cell);
+                let letter = letter(content);
                 return Err(Error::position(format!("{name} cannot be '{letter}'")));
             }
             if content == Content::node(side) && position.nodes_by(hive, cell, side).count() > 1 {
@@ -116,7 +120,8 @@ impl Beeline {
 
     /// Sets a line and the turns of its tail, if the text fits the board.
     fn read_line(&self, position: &mut Position, side: Side, text: &str) -> Option<()> {
-        let (hive, read) = (&self.hive, *position);
+        let hive = &self.hive;
+        let read = *position;
         let is_node = |&cell: &usize| read.at(cell) == Content::node(side);
         let node = |name: &str| hive.cells().filter(is_node).find(|&cell| hive.name(cell) == name);
         if let Some((a, b)) = text.split_once('+') {
@@ -158,7 +163,8 @@ impl Beeline {
                 .push(spot.shaded(hive.owner(cell).map_or(unowned, Shade::Of)).holding(piece));
         }
         for column in &hive.columns {
-            let ((x, y), name) = (hive.places[column.start], hive.name(column.start));
+            let (x, y) = hive.places[column.start];
+            let name = hive.name(column.start);
             board.labels.push(((x, y - 2), name[..1].to_owned()));
         }
         for side in Side::BOTH {
@@ -178,8 +184,9 @@ impl Beeline {
             }
         }
         let supply = position.supplies[side];
-        let ([straights, angles, sharps], groups, nodes) =
-            (supply.hand, supply.groups, supply.nodes);
+        let [straights, angles, sharps] = supply.hand;
+        let groups = supply.groups;
+        let nodes = supply.nodes;
         let holds = format!(
             "straights {straights}, angles {angles}, sharps {sharps}, nodes {nodes}, groups {groups}"
         );

@@ -71,7 +71,8 @@ impl Beeline {
 
     /// Marks from the mover's hand.
     fn marks(&self, base: &Position, visit: Visit) -> ControlFlow<()> {
-        let (side, supply) = (base.side, base.supplies[base.side]);
+        let side = base.side;
+        let supply = base.supplies[base.side];
         for kind in (0..3).filter(|&kind| supply.hand[kind] > 0) {
             let mut taken = *base;
             let left = &mut taken.supplies[side];
@@ -86,7 +87,8 @@ impl Beeline {
 
     /// Nodes of the mover's colour on empty cells.
     fn nodes(&self, base: &Position, visit: Visit) -> ControlFlow<()> {
-        let (hive, side) = (&self.hive, base.side);
+        let hive = &self.hive;
+        let side = base.side;
         let ruts = Side::BOTH.map(|side| base.rut(hive, side));
         let is_free = |&cell: &usize| base.at(cell) == Content::EMPTY && ruts[!side] != Some(cell);
         for cell in hive.usable[side].iter().filter(is_free) {
@@ -103,7 +105,8 @@ impl Beeline {
 
     /// Replacements of the mark that the enemy line points at, as a turn's last piece.
     fn mend(&self, position: &Position, visit: Visit) -> ControlFlow<()> {
-        let (side, mut base) = (position.side, *position);
+        let side = position.side;
+        let mut base = *position;
         base.phase = Phase::First;
         match base.rut(&self.hive, !side) {
             Some(rut) if base.at(rut).side() != side && base.supplies[side].nodes > 0 => {
@@ -133,7 +136,8 @@ impl Beeline {
 
     /// The position with a node in place of the mark on `cell`, if that is allowed.
     fn with_mark_lifted(&self, base: &Position, cell: usize) -> Option<Position> {
-        let (hive, line) = (&self.hive, base.at(cell).side());
+        let hive = &self.hive;
+        let line = base.at(cell).side();
         let in_tail = base.tail(hive, line).zip(1..).find(|((mark, _), _)| *mark == cell);
         let length = base.lines[line].length;
         if !hive.usable[base.side].has(cell) || in_tail.is_some_and(|(_, nth)| nth == length) {

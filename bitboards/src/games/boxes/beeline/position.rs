@@ -146,7 +146,8 @@ impl Position {
     /// Each mark of a line's tail, and the way that it points.
     pub fn tail(&self, hive: &Hive, side: Side) -> impl Iterator<Item = (usize, Way)> {
         let line = self.lines[side];
-        let (mut cell, mut way) = (line.node(), line.way);
+        let mut cell = line.node();
+        let mut way = line.way;
         (0..line.length).map_while(move |_| {
             cell = hive.step(cell, way?)?;
             way = Some(turned(way?, self.at(cell).turn()?));

@@ -148,7 +148,8 @@ impl<const N: usize> Game for Fences<N> {
     }
 
     fn unpack(&self, key: &mut KeyReader) -> Position<N> {
-        let (side, lead) = (key.side(), unpack_lead(self.points, key));
+        let side = key.side();
+        let lead = unpack_lead(self.points, key);
         Position { open: key.cells(self.places()), lead, side }
     }
 

@@ -125,7 +125,8 @@ pub(super) fn completing<W: Word>(pieces: W, length: usize) -> W {
     let along = |step: usize| {
         // After k rounds, `found` has the bits with k pieces or fewer behind them, and with those
         // of the farthest k places ahead that the row then needs.
-        let (mut found, mut behind) = (!W::zero(), !W::zero());
+        let mut found = !W::zero();
+        let mut behind = !W::zero();
         for ahead in (1..length).rev() {
             behind = (behind & pieces) << step;
             found = found & pieces >> (ahead * step) | behind;

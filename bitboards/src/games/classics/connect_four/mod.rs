@@ -65,7 +65,8 @@ impl<W: Word> Position<W> {
 
 impl<W: Word> ConnectFour<W> {
     fn new(grid: Grid, line: usize) -> Self {
-        let (all, bottom) = (cells_where(grid, |_| true), cells_where(grid, |(_, rank)| rank == 0));
+        let all = cells_where(grid, |_| true);
+        let bottom = cells_where(grid, |(_, rank)| rank == 0);
         let upper = cells_where(grid, |(_, rank)| (grid.height() as i32 - rank) % 2 == 1);
         ConnectFour { grid, line, all, bottom, upper }
     }
@@ -156,7 +157,8 @@ impl<W: Word> Game for ConnectFour<W> {
     }
 
     fn unpack(&self, key: &mut KeyReader) -> Position<W> {
-        let (side, (low, high)) = (key.side(), self.key_fields());
+        let side = key.side();
+        let (low, high) = self.key_fields();
         let columns = W::truncate(u128::from(key.bits(low)) | u128::from(key.bits(high)) << 64);
         let beneath = |cells: W, _| ((cells | columns) >> 1) & self.all;
         let occupied = (0..self.grid.height()).fold(W::zero(), beneath);
@@ -188,7 +190,8 @@ impl<W: Word> Game for ConnectFour<W> {
     #[inline]
     fn images(&self, position: &Position<W>, mut each: impl FnMut(Position<W>)) {
         let mirrored = |cells: W| cells.mirrored(self.grid.width());
-        let (mine, occupied) = (mirrored(position.mine), mirrored(position.occupied));
+        let mine = mirrored(position.mine);
+        let occupied = mirrored(position.occupied);
         each(*position);
         each(Position { mine, occupied, side: position.side });
     }

@@ -8,7 +8,8 @@ impl<W: Word> ConnectFour<W> {
     /// Offers a win at once, or else the moves that do not lose at once, or else any move.
     #[inline(always)]
     pub(super) fn tactics(&self, at: &Position<W>, line: usize, mut each: impl FnMut(W, Advice)) {
-        let (empty, playable) = (self.all ^ at.occupied, self.playable(at.occupied));
+        let empty = self.all ^ at.occupied;
+        let playable = self.playable(at.occupied);
         let wins = completing(at.mine, line) & playable;
         if !wins.is_zero() {
             return each(wins.first(), Advice::exactly(Score::win(1)));
@@ -42,7 +43,8 @@ impl<W: Word> ConnectFour<W> {
     /// down instead. Play never gets above a threat on an upper cell.
     #[inline(always)]
     fn by_following(&self, at: &Position<W>, threats: W, left: u32, line: usize) -> Option<Score> {
-        let (empty, playable) = (self.all ^ at.occupied, self.playable(at.occupied));
+        let empty = self.all ^ at.occupied;
+        let playable = self.playable(at.occupied);
         let mut upper = self.upper;
         if left.is_multiple_of(2) {
             let threat = (threats & !upper & !playable).first();

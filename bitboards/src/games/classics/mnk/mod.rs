@@ -118,7 +118,8 @@ struct Mnk<const N: usize> {
 
 impl<const N: usize> Mnk<N> {
     fn new(grid: Grid, line: u32, supply: u32, overline_wins: bool) -> Self {
-        let (runs, symmetries) = (Runs::new(grid), grid.symmetries());
+        let runs = Runs::new(grid);
+        let symmetries = grid.symmetries();
         Mnk { grid, runs, rows: grid.lines(line as usize), symmetries, line, supply, overline_wins }
     }
 }

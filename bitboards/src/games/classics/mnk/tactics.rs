@@ -23,10 +23,12 @@ struct Chances<const N: usize> {
 
 impl<const N: usize> Chances<N> {
     fn new(rows: &[Cells<N>], own: Cells<N>, other: Cells<N>) -> Self {
-        let (through, nearest) = ([[0; 64]; N], Cells::EMPTY);
+        let through = [[0; 64]; N];
+        let nearest = Cells::EMPTY;
         let mut chances = Chances { worth: 0, through, fewest: WHOLE, nearest };
         for &row in rows.iter().filter(|row| !row.meets(other)) {
-            let (empty, lacking) = (row - own, (row - own).count());
+            let empty = row - own;
+            let lacking = (row - own).count();
             chances.worth += WHOLE >> lacking;
             for cell in empty.iter() {
                 chances.through.as_flattened_mut()[cell] += WHOLE >> lacking;
@@ -50,7 +52,8 @@ impl<const N: usize> Mnk<N> {
     pub(super) fn tactics(&self, position: &Stones<N>, mut each: impl FnMut(usize, Advice)) {
         let mine = Chances::new(&self.rows, position.mine(), position.theirs());
         let theirs = Chances::new(&self.rows, position.theirs(), position.mine());
-        let (empty, left) = (self.grid.all() - position.occupied(), self.left(position));
+        let empty = self.grid.all() - position.occupied();
+        let left = self.left(position);
         let mut any_of = |cells: Cells<N>, score| {
             cells.iter().take(1).for_each(|cell| each(cell, Advice::exactly(score)));
         };

@@ -39,7 +39,8 @@ struct Faces {
 }
 
 fn owned(layout: Layout) -> [Cells; 2] {
-    let (occupied, x) = (layout >> 32, layout & 0xffff_ffff);
+    let occupied = layout >> 32;
+    let x = layout & 0xffff_ffff;
     [Cells::from_words([x]), Cells::from_words([occupied ^ x])]
 }
 
@@ -120,8 +121,12 @@ impl FaceCubes {
         either_face: Option<usize>,
         steps: &mut Vec<Step>,
     ) {
-        let (symmetries, own) = (&self.game.symmetries, owned(child));
-        let (mut sources, mut flips, mut axes_of, mut dropped) = ([CONSTANT; 32], 0, [0u32; 2], 0);
+        let symmetries = &self.game.symmetries;
+        let own = owned(child);
+        let mut sources = [CONSTANT; 32];
+        let mut flips = 0;
+        let mut axes_of = [0u32; 2];
+        let mut dropped = 0;
         for (axis, cell) in self.unanchored(child).iter().enumerate() {
             let origin = symmetries.origin(view, cell);
             sources[axis] = faces.axis[origin];
@@ -142,7 +147,8 @@ impl FaceCubes {
                 let step = &mut steps[index];
                 step.flips ^= if faces.turned.has(origin) { axes } else { 0 };
                 if pivot != 0 {
-                    let (when, flips) = (step.when.fixing(pivot, pivot), step.flips ^ axes);
+                    let when = step.when.fixing(pivot, pivot);
+                    let flips = step.flips ^ axes;
                     step.when = step.when.fixing(pivot, 0);
                     steps.push(Step { when, flips, ..steps[index] });
                 }
@@ -167,7 +173,9 @@ impl FaceCubes {
     }
 
     fn describe_step(&self, layout: Layout, cube: &mut Cube) {
-        let (side, own, faces) = (mover(layout), owned(layout), self.faces(layout));
+        let side = mover(layout);
+        let own = owned(layout);
+        let faces = self.faces(layout);
         let empty = self.game.grid.all() - own[0] - own[1];
         if self.game.standing_wins {
             self.lines(own[side], &faces, Ending::Won, cube);
@@ -190,7 +198,9 @@ impl FaceCubes {
     }
 
     fn describe_drop(&self, layout: Layout, cube: &mut Cube) {
-        let (side, own, faces) = (mover(layout), owned(layout), self.faces(layout));
+        let side = mover(layout);
+        let own = owned(layout);
+        let faces = self.faces(layout);
         let images = self.images(layout);
         for cell in (self.game.grid.all() - own[0] - own[1]).iter() {
             let child = Self::least(self.toggled(images, cell, side));
@@ -213,8 +223,9 @@ impl ChainCubes for FaceCubes {
     }
 
     fn layouts(&self, tier: usize) -> Vec<Layout> {
-        let (pieces, symmetries, mut layouts) =
-            (tier as u32 / 2, &self.game.symmetries, Vec::new());
+        let pieces = tier as u32 / 2;
+        let symmetries = &self.game.symmetries;
+        let mut layouts = Vec::new();
         for occupied in subsets(self.game.grid.area() as u32, pieces) {
             let cells = Cells::from_words([occupied]);
             if !symmetries.is_least(cells) {
@@ -249,8 +260,9 @@ impl ChainCubes for FaceCubes {
     }
 
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {
-        let (symmetries, images, mut keeping) =
-            (self.game.symmetries.all(), self.images(layout), 1);
+        let symmetries = self.game.symmetries.all();
+        let images = self.images(layout);
+        let mut keeping = 1;
         for view in symmetries.clone().skip(1).filter(|&k| images[k] == layout) {
             self.push((layout, view), &self.faces(layout), None, own);
             keeping += 1;

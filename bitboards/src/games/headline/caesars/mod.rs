@@ -62,7 +62,8 @@ impl Caesars {
             &[("standing", true), ("locked", false)],
             "Whether a line that the opponent left standing wins, or only one that is locked",
         )?;
-        let (lines, neighbours) = (grid.lines(3), grid.neighbours(&Grid::ORTHOGONAL));
+        let lines = grid.lines(3);
+        let neighbours = grid.neighbours(&Grid::ORTHOGONAL);
         Ok(Caesars { grid, lines, neighbours, symmetries: grid.symmetries(), standing_wins }.into())
     }
 
@@ -127,7 +128,8 @@ impl Game for Caesars {
         let (mine, theirs) = (stones.mine(), stones.theirs());
         let mut drops = |step: Option<(u8, u8)>, theirs: Cells, upper: Cells| {
             for cell in (self.grid.all() - mine - theirs).iter() {
-                let (stones, drop) = (stones.after(mine.with(cell), theirs), cell as u8);
+                let stones = stones.after(mine.with(cell), theirs);
+                let drop = cell as u8;
                 each(Turn { step, drop, upper: false }, Position { stones, upper });
                 each(
                     Turn { step, drop, upper: true },
@@ -156,7 +158,8 @@ impl Game for Caesars {
     /// Only the last letter's case means anything.
     fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
         let (cells, face) = text.split_at_checked(text.len().checked_sub(1)?)?;
-        let (name, mut meant) = (cells.to_ascii_lowercase() + face, None);
+        let name = cells.to_ascii_lowercase() + face;
+        let mut meant = None;
         self.moves(position, |turn, child| {
             meant = meant.or((self.move_name(position, turn) == name).then_some(child));
         });

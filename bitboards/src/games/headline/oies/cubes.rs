@@ -64,7 +64,8 @@ impl GooseCubes {
             if let Some((over, Some(to))) = way
                 && used >> over & 1 == 0
             {
-                let (used, before) = (used | 1 << over | 1 << to, before | 1 << over);
+                let used = used | 1 << over | 1 << to;
+                let before = before | 1 << over;
                 self.steps_of_o.push(step(self.holes, used, before, 1 << to));
                 if self.game.chains {
                     self.add_jumps(to, used, before);

@@ -102,7 +102,8 @@ impl Game for Cubulous {
 
     fn moves(&self, position: &Position, mut each: impl FnMut(Turn, Position)) {
         // A trade adds a piece, so it never has the result of a plain turn.
-        let (mut last_plain, mut traded) = (None, Seen::new());
+        let mut last_plain = None;
+        let mut traded = Seen::new();
         self.turns(position, &mut |turn, child| {
             let is_new = match turn {
                 Turn::Plain(_) => last_plain.replace(child) != Some(child),

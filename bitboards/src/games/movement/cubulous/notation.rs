@@ -122,12 +122,13 @@ impl Cubulous {
                 Kind::Die(_) | Kind::Master => true,
             };
             if !fits {
-                let (name, text) = (self.grid.name(cell), piece_text((side, kind)));
+                let name = self.grid.name(cell);
+                let text = piece_text((side, kind));
                 return Err(Error::position(format!("{name} cannot hold {text}")));
             }
         }
-        let ([masters, dice, shields], [_, all_dice, all_shields]) =
-            (position.forces(side), self.forces);
+        let [masters, dice, shields] = position.forces(side);
+        let [_, all_dice, all_shields] = self.forces;
         if masters != 1 || dice > all_dice || shields > all_shields {
             return Err(Error::position(format!(
                 "{side} must have one master, and at most {all_dice} dice and {all_shields} shields"

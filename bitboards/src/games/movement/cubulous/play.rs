@@ -82,7 +82,8 @@ impl Cubulous {
         route: Route,
         to: usize,
     ) -> Option<Die> {
-        let (mut cell, passable) = (from, board.other_half(self.grid, to));
+        let mut cell = from;
+        let passable = board.other_half(self.grid, to);
         let tips = |(dx, dy): Direction| {
             repeat_n((dx.signum(), dy.signum()), (dx + dy).unsigned_abs() as usize)
         };
@@ -104,7 +105,8 @@ impl Cubulous {
         if board.of[side].has(to) || board.kind(to).is_some_and(Kind::is_master) {
             return None;
         }
-        let (mut after, other_half) = (*board, board.other_half(self.grid, to));
+        let mut after = *board;
+        let other_half = board.other_half(self.grid, to);
         from.into_iter().chain(other_half).for_each(|cell| after.clear(cell));
         after.put(to, side, kind);
         let is_supported = |half| {
@@ -212,7 +214,8 @@ impl Cubulous {
                 visit(trade, &after);
             }
         };
-        let ([_, dice, shields], [_, all_dice, all_shields]) = (board.forces(side), self.forces);
+        let [_, dice, shields] = board.forces(side);
+        let [_, all_dice, all_shields] = self.forces;
         if dice < all_dice {
             let mut replaced = *board;
             replaced.put(master, side, Kind::Die(Die::facing(1, side)));

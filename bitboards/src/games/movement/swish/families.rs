@@ -122,7 +122,8 @@ fn fixed_start(
     gives_bait: bool,
     has_jumpers: bool,
 ) -> Result<Position, Error> {
-    let (top_left, bottom_right) = (grid.area() - grid.width(), grid.width() - 1);
+    let top_left = grid.area() - grid.width();
+    let bottom_right = grid.width() - 1;
     let of = [Cells::of(0).with(grid.area() - 1), Cells::of(top_left).with(bottom_right)];
     if men.meets(of[0] | of[1]) {
         return Err(Error::option("men cannot stand in a corner, where the pieces start"));

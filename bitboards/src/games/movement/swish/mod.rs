@@ -217,7 +217,8 @@ impl Game for Swish {
             let man = position.men.has(cell).then(|| Piece::neutral('m'));
             spot.holding(position.pieces.owner(cell).map(piece).or(man))
         });
-        let ([x, o], majority) = (position.credits, self.total / 2 + 1);
+        let [x, o] = position.credits;
+        let majority = self.total / 2 + 1;
         let board = board.note("credits", format!("x {x}, o {o}; {majority} win"));
         match position.stage {
             Stage::Play => board,

@@ -27,7 +27,8 @@ impl Stage {
     pub fn named(text: &str) -> Result<Stage, Error> {
         Stage::ALL.into_iter().find(|stage| stage.name().eq_ignore_ascii_case(text)).ok_or_else(
             || {
-                let (names, text) = (Stage::NAMES.join(", "), quote(text));
+                let names = Stage::NAMES.join(", ");
+                let text = quote(text);
                 Error::position(format!("the stage is one of {names}, unlike {text}"))
             },
         )
@@ -59,7 +60,8 @@ impl Swish {
     }
 
     pub(super) fn offer_bait(&self, position: &Position, mut each: impl FnMut(Move, Position)) {
-        let (bait, stage) = (self.bait(position), Stage::Pair);
+        let bait = self.bait(position);
+        let stage = Stage::Pair;
         let declined = if self.gives_bait { bait } else { 0 };
         for (word, starter, credits) in
             [("bait", Side::X, [0, bait]), ("first", Side::O, [declined, 0])]

@@ -164,7 +164,8 @@ impl Tricolor {
 /// Reads the pieces on each cell of a rank.
 fn read_rank(rank: &str) -> Result<Vec<Vec<Side>>, Error> {
     let wrong = || Error::position(format!("{} is not made of ., x, o and (xo..)", quote(rank)));
-    let (mut cells, mut rest) = (Vec::new(), rank);
+    let mut cells = Vec::new();
+    let mut rest = rank;
     while !rest.is_empty() {
         let (pieces, after) = match rest.split_at_checked(1).ok_or_else(wrong)? {
             (".", after) => ("", after),
@@ -243,7 +244,8 @@ impl Game for Tricolor {
     }
 
     fn unpack(&self, key: &mut KeyReader) -> Position {
-        let (side, occupied) = (key.side(), key.cells(self.hexagon.area()));
+        let side = key.side();
+        let occupied = key.cells(self.hexagon.area());
         let [colours, tops] = [(); 2].map(|()| key.bits(self.start.pieces()).into());
         Position { stacks: Stacks { occupied, colours, tops }, side }
     }

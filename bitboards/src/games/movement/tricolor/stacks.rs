@@ -100,7 +100,8 @@ impl Stacks {
 
     /// The slot of each of the board's `area` cells.
     pub fn slots(&self, area: usize) -> [Slot; 128] {
-        let (mut slots, mut start) = ([Slot::default(); 128], 0);
+        let mut slots = [Slot::default(); 128];
+        let mut start = 0;
         for (cell, slot) in slots[..area].iter_mut().enumerate() {
             let next_top = || (self.tops >> start).trailing_zeros() as u8;
             let height = if self.occupied.has(cell) { next_top() + 1 } else { 0 };
@@ -124,7 +125,8 @@ impl Stacks {
     }
 
     fn with(self, slot: Slot, stack: Stack) -> Stacks {
-        let (cell, start) = (usize::from(slot.cell), u32::from(slot.start));
+        let cell = usize::from(slot.cell);
+        let start = u32::from(slot.start);
         let splice = |string: u128, part: u128| {
             let after = string.unbounded_shr(start + u32::from(slot.height));
             let onwards = part | after.unbounded_shl(stack.height);

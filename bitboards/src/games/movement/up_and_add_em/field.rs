@@ -36,7 +36,8 @@ impl Field {
         let may_revisit = options.flag("revisit", false, "Let a path use a cell twice")?;
         let grid = Grid::new(field.width(), field.height() + 2);
         let inside = Wide::below(grid.area() - grid.width()) - Wide::below(grid.width());
-        let (walks, open) = (Walks::new(grid), if is_open { grid.all() } else { inside });
+        let walks = Walks::new(grid);
+        let open = if is_open { grid.all() } else { inside };
         let walk = if may_revisit { Walks::free } else { Walks::self_avoiding };
         let ends = |from, steps| (walk(&walks, from, steps, open) & open).without(from);
         let ends = |from| [2, 3, 4].map(|steps| ends(from, steps).iter().collect());

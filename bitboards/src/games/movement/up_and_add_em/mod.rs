@@ -211,7 +211,8 @@ impl<const N: usize> Game for UpAndAddEm<N> {
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Position<N>, Error> {
-        let (stacks, most) = (self.field.read(fields[0])?, self.cells.most);
+        let stacks = self.field.read(fields[0])?;
+        let most = self.cells.most;
         if stacks.iter().map(|stack| u32::from(stack.height)).sum::<u32>() > most {
             return Err(Error::position(format!("there are more than {most} chips")));
         }
@@ -237,7 +238,8 @@ impl<const N: usize> Game for UpAndAddEm<N> {
     }
 
     fn unpack(&self, key: &mut KeyReader) -> Position<N> {
-        let (side, quiet) = (key.side(), key.number(self.variant.most_quiet.into()) as u16);
+        let side = key.side();
+        let quiet = key.number(self.variant.most_quiet.into()) as u16;
         let cells: Wide = self.cells.unpack(key);
         Position {
             stacks: cells.iter().map(|cell| Stack::unpack(cell, key)).collect(),

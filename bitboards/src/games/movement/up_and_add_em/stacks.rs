@@ -26,7 +26,8 @@ impl Stack {
     }
 
     pub fn onto(self, other: Stack) -> Stack {
-        let (height, sum) = (self.height + other.height, self.sum + other.sum);
+        let height = self.height + other.height;
+        let sum = self.sum + other.sum;
         Stack { cell: other.cell, height, sum, ..self }
     }
 
@@ -61,7 +62,9 @@ impl Stack {
     }
 
     pub fn unpack(cell: usize, key: &mut KeyReader) -> Stack {
-        let (owner, top, code) = (key.side(), key.bits(2) as u8 + 2, key.bits(4) as u8);
+        let owner = key.side();
+        let top = key.bits(2) as u8 + 2;
+        let code = key.bits(4) as u8;
         let buried = code.isqrt();
         let sum = top + 2 * buried + code - buried * buried;
         Stack { height: buried + 1, sum, ..Stack::chip(cell, owner, top) }
