@@ -78,7 +78,8 @@ fn count_cubes(
 }
 
 fn count_classes(table: &Table, classes: &Classes, side: Side) -> Found {
-    let (rules, mut weights) = (table.rules(), Vec::new());
+    let rules = table.rules();
+    let mut weights = Vec::new();
     rules.batch().weights(&classes.keys, &mut weights);
     let classes = classes.keys.iter().zip(&classes.verdicts).zip(weights);
     let wanted = classes.filter(|((key, _), _)| rules.batch().side(**key) == side);

@@ -99,7 +99,7 @@ pub fn probe(table: &Table, position: &Position) -> Result<Json> {
 
 /// The document of `kalmar search`.
 pub fn search(position: &Position, finding: &Finding) -> Json {
-    json!({
+    let mut document = json!({
         "position": position.to_string(),
         "value": finding.verdict.map_or(UNKNOWN, |verdict| verdict.value.name()),
         "depth": finding.verdict.and_then(|verdict| verdict.depth),
@@ -107,7 +107,11 @@ pub fn search(position: &Position, finding: &Finding) -> Json {
         "no_win_within": finding.no_win_within,
         "out_of_time": finding.out_of_time,
         "visited": finding.visited,
-    })
+    });
+    if let Some(best) = &finding.best {
+        document["best"] = best.name.clone().into();
+    }
+    document
 }
 
 /// The document of `kalmar play`: the moves that were `played` from `origin`, and their review.

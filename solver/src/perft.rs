@@ -3,7 +3,8 @@
 use kalmar_bitboards::Position;
 use rayon::prelude::*;
 
-use crate::{Error, Progress, Result};
+use crate::memory::check_room_for_moves;
+use crate::{Bytes, Error, Progress, Result, available_memory};
 
 const MOST_PLIES: u32 = 1_000_000;
 /// How many positions a thread expands between two reports.
@@ -19,17 +20,29 @@ const REPORT: u64 = 1 << 14;
 /// ```
 ///
 /// # Errors
-/// If `plies` is over a million, or the count is cancelled.
+/// If `plies` is over a million, the lines of play do not fit in memory, or the count is cancelled.
 pub fn perft(position: &Position, plies: u32, progress: &dyn Progress) -> Result<Vec<u64>> {
+    perft_within(position, plies, available_memory(), progress)
+}
+
+/// [`perft`] in a budget.
+pub(crate) fn perft_within(
+    position: &Position,
+    plies: u32,
+    memory: Bytes,
+    progress: &dyn Progress,
+) -> Result<Vec<u64>> {
     if plies > MOST_PLIES {
         return Err(Error::Input(format!(
             "at most {MOST_PLIES} plies can be counted, not {plies}"
         )));
     }
+    check_room_for_moves(position, memory)?;
     progress.begin("Counting", None);
     let lengths = plies as usize + 1;
     // The first plies are taken breadth first, until there is enough work to share out.
-    let (mut counts, mut level) = (vec![1], vec![position.clone()]);
+    let mut counts = vec![1];
+    let mut level = vec![position.clone()];
     while counts.len() + 1 < lengths
         && (1..64 * rayon::current_num_threads()).contains(&level.len())
     {
@@ -37,20 +50,36 @@ pub fn perft(position: &Position, plies: u32, progress: &dyn Progress) -> Result
         counts.push(level.len() as u64);
     }
     let rest = lengths - counts.len();
-    let below = level.par_iter().map(|position| count_below(position, rest, progress));
+    let below = level.par_iter().map(|position| count_below(position, rest, memory, progress));
     counts.extend(below.try_reduce(Vec::new, |a, b| Ok(add(a, b)))?);
     counts.resize(lengths, 0);
     Ok(counts)
 }
 
 /// The counts for lengths 1 to `plies`, as far as play goes.
-fn count_below(position: &Position, plies: usize, progress: &dyn Progress) -> Result<Vec<u64>> {
-    let (mut walk, mut counts, mut expanded) = (position.walk(), Vec::new(), 0u64);
+fn count_below(
+    position: &Position,
+    plies: usize,
+    memory: Bytes,
+    progress: &dyn Progress,
+) -> Result<Vec<u64>> {
+    // A list that grows is held twice for a moment, and the counts need room too.
+    let room = memory.0 as usize / 4 / rayon::current_num_threads();
+    let mut walk = position.walk();
+    let mut counts = Vec::new();
+    let mut expanded = 0u64;
     // For each position of the walk, the moves that are still to be followed.
     let mut untried: Vec<std::ops::Range<usize>> = Vec::new();
     while untried.len() < plies {
-        let (ply, moves) = (untried.len(), walk.expand().unwrap_or(0));
+        let ply = untried.len();
+        let moves = walk.expand().unwrap_or(0);
         if counts.len() == ply {
+            if walk.bytes() + size_of_val(&untried[..]) > room {
+                return Err(Error::TooLarge(format!(
+                    "a line of play of over {ply} plies does not fit in {memory} of memory; count \
+                     fewer plies"
+                )));
+            }
             counts.push(0);
         }
         counts[ply] += moves as u64;

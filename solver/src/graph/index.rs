@@ -50,7 +50,8 @@ impl Index {
 
     /// The most memory that an index takes on its way to so many keys.
     pub fn peak_bytes(keys: f64, key_bits: u32) -> f64 {
-        let (width, slot_bits) = (Packed::width(key_bits) as f64, slot_bits_for(keys));
+        let width = Packed::width(key_bits) as f64;
+        let slot_bits = slot_bits_for(keys);
         let slots = f64::from(slot_bits).exp2();
         // When it last grew, three eighths as many keys as it has slots were copied.
         (keys * width + 4.0 * slots).max(0.75 * slots * width)
@@ -143,8 +144,10 @@ impl Index {
     /// The first number under a key's hash that `accept` takes, or else the empty slot.
     #[inline]
     fn probe(&self, key: Key, accept: impl Fn(u32) -> bool) -> Result<u32, Empty> {
-        let (slots, mask) = (self.slots(), u32::MAX >> (u32::BITS - self.slot_bits));
-        let (mut at, tag) = (hash(key) as u32 & mask, (hash(key) >> 32) as u32 & !mask);
+        let slots = self.slots();
+        let mask = u32::MAX >> (u32::BITS - self.slot_bits);
+        let mut at = hash(key) as u32 & mask;
+        let tag = (hash(key) >> 32) as u32 & !mask;
         loop {
             match slots[at as usize] {
                 0 => return Err(Empty { at, tag }),
@@ -201,9 +204,11 @@ mod tests {
         for bits in [1, 8, 14, 33, 64, 65, 128] {
             let mut draw = || random.random::<Key>() >> (128 - bits) & random.random::<Key>();
             let keys: Vec<Key> = (0..20_000).map(|_| draw()).collect();
-            let (mut index, mut map) = (Index::new(bits).unwrap(), HashMap::new());
+            let mut index = Index::new(bits).unwrap();
+            let mut map = HashMap::new();
             for keys in keys.chunks(700) {
-                let (mut before, mut after) = (Vec::new(), Vec::new());
+                let mut before = Vec::new();
+                let mut after = Vec::new();
                 index.numbers(keys, &mut before);
                 let known = keys.iter().map(|key| map.get(key).copied().unwrap_or(ABSENT));
                 assert!(known.eq(before));

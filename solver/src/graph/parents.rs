@@ -48,7 +48,8 @@ impl MoveLog {
     pub fn push(&mut self, parent: u32, child: u32) -> Result<(), Refused> {
         let bucket = &mut self.buckets[child as usize / BUCKET];
         let mut gap = u64::from(parent - std::mem::replace(&mut bucket.last_parent, parent));
-        let (mut record, mut len) = (u64::from(child as u16), 2);
+        let mut record = u64::from(child as u16);
+        let mut len = 2;
         while gap >= 0x80 {
             record |= (gap & 0x7f | 0x80) << (8 * len);
             (gap, len) = (gap >> 7, len + 1);
@@ -125,7 +126,8 @@ impl Bucket {
 
     /// Each move's parent, and its child's place in the bucket.
     fn moves(&self) -> impl Iterator<Item = (u32, usize)> {
-        let (mut log, mut parent) = (self.log(), 0);
+        let mut log = self.log();
+        let mut parent = 0;
         std::iter::from_fn(move || {
             let child;
             (child, log) = log.split_first_chunk()?;

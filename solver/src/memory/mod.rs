@@ -6,6 +6,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use kalmar_bitboards::Position;
 use kalmar_bitboards::internal::quote;
 use sysinfo::System;
 
@@ -70,4 +71,22 @@ pub(crate) fn for_threads(fixed: Bytes, budget: Bytes) -> String {
         1 => format!(" ({fixed} of it for the program and its buffers)"),
         _ => format!(" ({fixed} of it for the buffers of {threads} threads; fewer need less)"),
     }
+}
+
+/// Refuses a position with so many moves that a list of them would break the budget by itself.
+pub(crate) fn check_room_for_moves(position: &Position, budget: Bytes) -> Result<(), Error> {
+    /// A move with its name and its position, in a few copies.
+    const MOVE_BYTES: f64 = 1500.0;
+    /// So many are part of the program's own needs.
+    const FEW_MOVES: f64 = 4000.0;
+    // Where moves run out as play goes on, the first position has twice the mean.
+    let moves = position.size_bounds().map_or(0.0, |bounds| 2.0 * bounds.mean_moves);
+    let needed = Bytes((moves * MOVE_BYTES) as u64);
+    if moves <= FEW_MOVES || needed <= budget {
+        return Ok(());
+    }
+    Err(Error::TooLarge(format!(
+        "{} has about {moves:.0} moves, which need {needed} of memory, where there is {budget}",
+        quote(&position.to_string())
+    )))
 }

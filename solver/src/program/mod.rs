@@ -21,7 +21,7 @@ mod web;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use kalmar_bitboards::catch_refusal;
 
 use crate::Catalogue;
@@ -61,11 +61,18 @@ pub fn main_with(catalogue: Catalogue, words: Vec<OsString>) -> ExitCode {
 }
 
 fn run(catalogue: Catalogue, words: Vec<OsString>) -> Result {
-    let Program { command, mut context } = match Program::try_parse_from(words) {
-        Ok(program) => program,
+    let matches = match Program::command().try_get_matches_from(words) {
+        Ok(matches) => matches,
         Err(help) if !help.use_stderr() => return Ok(help.print()?),
         Err(misuse) => return Err(misuse.into()),
     };
+    let Program { command, mut context } = Program::from_arg_matches(&matches)?;
+    // Clap overlooks this conflict when `--json` comes before the command.
+    let wants_csv =
+        |(_, flags): (_, &ArgMatches)| matches!(flags.try_get_one("csv"), Ok(Some(true)));
+    if context.json && matches.subcommand().is_some_and(wants_csv) {
+        return Err(Failure::Input("--csv cannot be used with --json".to_owned()));
+    }
     context.catalogue = catalogue;
     context.start_threads()?;
     command.run(&context)

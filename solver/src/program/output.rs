@@ -77,8 +77,10 @@ pub fn line(text: impl Display) -> Result {
 
 /// Prints one JSON document.
 pub fn json(document: &impl Serialize) -> Result {
-    let text = serde_json::to_string_pretty(document).map_err(std::io::Error::from)?;
-    Ok(writeln!(std::io::stdout().lock(), "{text}")?)
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    serde_json::to_writer_pretty(&mut out, document).map_err(std::io::Error::from)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
 }
 
 /// Tells the user something that is not a result.

@@ -11,33 +11,54 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use kalmar_bitboards::internal::{Candidate, Walk};
 use kalmar_bitboards::{Position, Score};
 
-use super::bounds::Target;
+use super::bounds::{Bounds, Target};
 use super::limits::Limits;
+use super::tables::Tables;
 use super::transpositions::{Transpositions, spread};
+use crate::{Error, Result};
 
 /// How many positions a thread visits between two looks at the clock and at the other threads.
 const POLL: u64 = 256;
 /// A question that looks less far ahead is quicker to answer again than to look up.
 const KEPT_HORIZON: u32 = 2;
+/// With so many moves open, one more ply may take much memory.
+const MANY_CANDIDATES: usize = 1 << 12;
 /// The rank of a move that was put off, which is below all others.
 const PUT_OFF: i32 = i32::MIN;
 
 /// One try at one question, which ends without an answer if it takes too long.
 pub(super) struct Attempt<'a> {
-    table: &'a Transpositions,
+    transpositions: &'a Transpositions,
+    tables: &'a Tables<'a>,
     limits: &'a Limits<'a>,
     /// About how many positions it may visit.
     allowance: u64,
+    /// The bytes that one thread's line of play may take.
+    room: usize,
     visited: AtomicU64,
-    answer: OnceLock<Score>,
+    answer: OnceLock<Result<Score>>,
     /// Hashes of the positions that threads are working on. It is empty if there is one thread.
     busy: Vec<AtomicU32>,
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(table: &'a Transpositions, limits: &'a Limits<'a>, allowance: u64) -> Self {
-        let (visited, answer) = (AtomicU64::new(0), OnceLock::new());
-        Attempt { table, limits, allowance, visited, answer, busy: Vec::new() }
+    pub fn new(
+        transpositions: &'a Transpositions,
+        tables: &'a Tables<'a>,
+        limits: &'a Limits<'a>,
+        allowance: u64,
+        room: usize,
+    ) -> Self {
+        Attempt {
+            transpositions,
+            tables,
+            limits,
+            allowance,
+            room,
+            visited: AtomicU64::new(0),
+            answer: OnceLock::new(),
+            busy: Vec::new(),
+        }
     }
 
     /// Runs a thread for each history. Gives any answer, and how many positions were visited.
@@ -46,7 +67,7 @@ impl<'a> Attempt<'a> {
         position: &Position,
         target: Target,
         histories: &mut [History],
-    ) -> (Option<Score>, u64) {
+    ) -> Result<(Option<Score>, u64)> {
         if let [history] = histories {
             self.work(position, target, history);
         } else if let [own, others @ ..] = histories {
@@ -59,17 +80,23 @@ impl<'a> Attempt<'a> {
                 attempt.work(position, target, own);
             });
         }
-        (self.answer.into_inner(), self.visited.into_inner())
+        Ok((self.answer.into_inner().transpose()?, self.visited.into_inner()))
     }
 
     fn work(&self, position: &Position, target: Target, history: &mut History) {
         let mut walk = position.walk();
         let fingerprint = walk.fingerprint();
-        let (candidates, path) = (Vec::new(), Vec::new());
-        let mut worker =
-            Worker { attempt: self, walk, history, candidates, path, marked: 0, visited: 0 };
+        let mut worker = Worker {
+            attempt: self,
+            walk,
+            history,
+            candidates: Vec::new(),
+            path: Vec::new(),
+            marked: 0,
+            visited: 0,
+        };
         if let Ok(answer) = worker.ask(fingerprint, target) {
-            self.answer.get_or_init(|| answer);
+            self.answer.get_or_init(|| Ok(answer));
         }
         self.visited.fetch_add(worker.visited % POLL, Relaxed);
     }
@@ -107,7 +134,8 @@ impl History {
     /// Moves a label's merit towards one end of its range, the further the more `work` it took.
     #[inline]
     fn learn(&mut self, label: u16, succeeded: bool, work: u32) {
-        let (merit, goal) = (self.merit(label), if succeeded { 8000 } else { -8000 });
+        let merit = self.merit(label);
+        let goal = if succeeded { 8000 } else { -8000 };
         let change = (goal - merit) * (work * work).min(256) as i32 / 1024;
         self.0[usize::from(label) % History::LABELS] = (merit + change) as i16;
     }
@@ -141,8 +169,16 @@ impl Worker<'_> {
         self.visited += 1;
         if self.visited.is_multiple_of(POLL) {
             self.poll()?;
+        } else if self.candidates.len() > MANY_CANDIDATES {
+            self.check_room()?;
         }
-        let (first, began) = (self.candidates.len(), self.visited);
+        if !self.attempt.tables.is_empty()
+            && let Some(answer) = self.probe(fingerprint, target)?
+        {
+            return Ok(answer);
+        }
+        let first = self.candidates.len();
+        let began = self.visited;
         let is_kept = target.horizon() >= KEPT_HORIZON;
         if is_kept {
             self.path.push((fingerprint, target));
@@ -153,7 +189,11 @@ impl Worker<'_> {
             return answer;
         }
         if let Ok(answer) = answer {
-            self.attempt.table.store(fingerprint, target.learnt(answer), self.work_since(began));
+            self.attempt.transpositions.store(
+                fingerprint,
+                target.learnt(answer),
+                self.work_since(began),
+            );
         }
         self.retreat();
         match answer {
@@ -164,7 +204,8 @@ impl Worker<'_> {
 
     #[inline(always)]
     fn try_moves(&mut self, target: Target) -> Result<Score, Interrupt> {
-        let (first, are_kept) = (self.candidates.len(), target.horizon() > KEPT_HORIZON);
+        let first = self.candidates.len();
+        let are_kept = target.horizon() > KEPT_HORIZON;
         let mut best = self.walk.survey(target.0, are_kept, &mut self.candidates);
         if are_kept {
             best = best.max(self.look_up_all(first, target));
@@ -211,8 +252,11 @@ impl Worker<'_> {
     #[inline(always)]
     fn look_up_all(&mut self, first: usize, target: Target) -> Score {
         // The cache misses overlap if nothing lies between them.
-        self.candidates[first..].iter().for_each(|it| self.attempt.table.touch(it.fingerprint));
-        let (mut best, mut open) = (Score::loss(0), first);
+        self.candidates[first..]
+            .iter()
+            .for_each(|it| self.attempt.transpositions.touch(it.fingerprint));
+        let mut best = Score::loss(0);
+        let mut open = first;
         for index in first..self.candidates.len() {
             let candidate = self.candidates[index];
             if let Some(answer) = self.look_up(&candidate, target) {
@@ -228,7 +272,7 @@ impl Worker<'_> {
 
     #[inline(always)]
     fn look_up(&self, candidate: &Candidate, target: Target) -> Option<Score> {
-        let known = self.attempt.table.get(candidate.fingerprint)?;
+        let known = self.attempt.transpositions.get(candidate.fingerprint)?;
         let answer = target.after_move(candidate.moves_again).answer(known)?;
         Some(answer.before_move(candidate.moves_again))
     }
@@ -250,8 +294,35 @@ impl Worker<'_> {
         }
     }
 
+    /// The answer of the solved tables, if they have one.
+    #[inline(never)]
+    fn probe(&self, fingerprint: u128, target: Target) -> Result<Option<Score>, Interrupt> {
+        let known = self.attempt.tables.bounds(self.walk.as_ref()).map_err(|it| self.fail(it))?;
+        // Near the horizon, no fingerprint was worked out.
+        if known != Bounds::ANY && target.horizon() >= KEPT_HORIZON {
+            self.attempt.transpositions.store(fingerprint, known, 1);
+        }
+        Ok(target.answer(known))
+    }
+
+    #[cold]
+    fn check_room(&self) -> Result<(), Interrupt> {
+        if self.walk.bytes() + size_of_val(&self.candidates[..]) <= self.attempt.room {
+            return Ok(());
+        }
+        let cause = "the moves along one line of the search do not fit in memory";
+        Err(self.fail(Error::TooLarge(cause.to_owned())))
+    }
+
+    /// Ends the attempt on all threads.
+    fn fail(&self, error: Error) -> Interrupt {
+        self.attempt.answer.get_or_init(|| Err(error));
+        Interrupt::Over
+    }
+
     #[cold]
     fn poll(&mut self) -> Result<(), Interrupt> {
+        self.check_room()?;
         let attempt = self.attempt;
         attempt.limits.progress.advance(POLL);
         let is_spent = attempt.visited.fetch_add(POLL, Relaxed) >= attempt.allowance;
@@ -260,7 +331,9 @@ impl Worker<'_> {
         }
         for (ply, &(fingerprint, target)) in self.path.iter().enumerate() {
             let Some((place, mark)) = attempt.mark(fingerprint) else { break };
-            if let Some(answer) = attempt.table.get(fingerprint).and_then(|it| target.answer(it)) {
+            if let Some(answer) =
+                attempt.transpositions.get(fingerprint).and_then(|it| target.answer(it))
+            {
                 return Err(Interrupt::Answered(ply as u32, answer));
             }
             if ply >= self.marked {

@@ -1,6 +1,6 @@
 //! What is known of a score, and the yes-or-no questions that narrow it.
 
-use kalmar_bitboards::Score;
+use kalmar_bitboards::{Position, Score};
 
 use crate::{Value, Verdict};
 
@@ -19,6 +19,20 @@ impl Bounds {
 
     pub fn exactly(score: Score) -> Bounds {
         Bounds { lower: score, upper: score }
+    }
+
+    /// What is known of a position without looking ahead.
+    pub fn at_first_sight(position: &Position) -> Bounds {
+        match position.outcome() {
+            Some(outcome) => Bounds::exactly(Score::of_ending(outcome, position.side())),
+            None => Bounds { lower: Score::loss(1), upper: Score::win(1) },
+        }
+    }
+
+    /// What a move to such a position is worth to its player.
+    pub fn before_move(self, moves_again: bool) -> Bounds {
+        let [a, b] = [self.lower, self.upper].map(|score| score.before_move(moves_again));
+        Bounds { lower: a.min(b), upper: a.max(b) }
     }
 
     pub fn is_exact(self) -> bool {

@@ -7,7 +7,7 @@ use super::bounds::{Bounds, MAX_PLIES, Target};
 /// Looks further and further ahead for a win of either side, and then homes in on its depth.
 pub(super) struct Deepening {
     /// How far the present round looks.
-    reach: u32,
+    horizon: u32,
     step: u32,
     /// The furthest that it is of any use, or possible, to look.
     furthest: u32,
@@ -18,11 +18,11 @@ pub(super) struct Deepening {
 impl Deepening {
     pub fn new(plies_left: Option<u32>) -> Deepening {
         let furthest = plies_left.unwrap_or(MAX_PLIES).min(MAX_PLIES);
-        Deepening { reach: 1, step: 1, furthest, visited: 0 }
+        Deepening { horizon: 1, step: 1, furthest, visited: 0 }
     }
 
-    pub fn reach(&self) -> u32 {
-        self.reach
+    pub fn horizon(&self) -> u32 {
+        self.horizon
     }
 
     /// The next question on a score that is not yet exact, after so many positions in all.
@@ -32,20 +32,20 @@ impl Deepening {
             Target(Score(known.lower.0 + (known.upper.0 - known.lower.0 + 1) / 2))
         } else {
             let [win, loss] = known.soonest_wins().map(|plies| plies.unwrap_or(u32::MAX));
-            if win.min(loss) > self.reach {
+            if win.min(loss) > self.horizon {
                 self.deepen(win.min(loss), visited);
             }
-            if win <= self.reach {
-                Target::win_within(self.reach)
+            if win <= self.horizon {
+                Target::win_within(self.horizon)
             } else {
-                Target::survive(self.reach)
+                Target::survive(self.horizon)
             }
         };
         (target.horizon() <= MAX_PLIES).then_some(target)
     }
 
-    /// Looking too far costs dearly where the tree grows fast, and so do many rounds where it does
-    /// not. So the step is made to keep each round several times as dear as all those before it.
+    /// Looking too far costs much where the tree grows fast, and so do many rounds where it does
+    /// not. So the step is made to keep each round several times as costly as all those before it.
     fn deepen(&mut self, at_least: u32, visited: u64) {
         let growth = visited / self.visited.max(1);
         self.step = match growth {
@@ -54,7 +54,7 @@ impl Deepening {
             _ => self.step.div_ceil(2),
         }
         .min(MAX_PLIES);
-        self.reach = (self.reach + self.step).min(self.furthest).max(at_least);
+        self.horizon = (self.horizon + self.step).min(self.furthest).max(at_least);
         self.visited = visited;
     }
 }

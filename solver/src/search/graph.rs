@@ -3,6 +3,7 @@
 //! No look ahead of a fixed number of plies can show that play may go on for ever. This can, and
 //! it takes wins of any length in its stride, but it needs all of the graph in memory.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use ahash::AHashMap;
@@ -10,7 +11,8 @@ use kalmar_bitboards::{Position, Score, Side};
 use rayon::prelude::*;
 
 use super::limits::{Limits, Stop};
-use crate::Bytes;
+use super::tables::Tables;
+use crate::{Bytes, Result};
 
 /// How many moves one step of the exploration follows, more or less.
 const STEP: usize = 1 << 14;
@@ -57,12 +59,13 @@ impl Graph {
     }
 
     /// Expands a few more positions, and says how many.
-    pub fn explore(&mut self) -> u64 {
+    pub fn explore(&mut self, tables: &Tables) -> Result<u64> {
         let branching = (self.children.len() + 256).div_ceil(self.nodes.len() + 1);
         let count = STEP.div_ceil(branching).min(self.waiting.len());
         let positions: Vec<Position> = self.waiting.drain(..count).collect();
-        let expand = |position| self.expand(position);
-        let expanded: Vec<_> = positions.par_iter().with_min_len(32).map(expand).collect();
+        let expand = |position| self.expand(position, tables);
+        let expanded: Vec<_> =
+            positions.par_iter().with_min_len(32).map(expand).collect::<Result<_>>()?;
         for (node, children) in expanded {
             self.nodes.push(node);
             for child in children {
@@ -70,11 +73,16 @@ impl Graph {
                 self.children.push(number);
             }
         }
-        count as u64
+        Ok(count as u64)
     }
 
-    fn expand(&self, position: &Position) -> (Node, Vec<Child>) {
-        let (mut walk, side) = (position.walk(), position.side());
+    fn expand(&self, position: &Position, tables: &Tables) -> Result<(Node, Vec<Child>)> {
+        let mut walk = position.walk();
+        let side = position.side();
+        let known = tables.bounds(walk.as_ref())?;
+        if known.is_exact() {
+            return Ok((Node { side, open: 0, score: known.lower }, Vec::new()));
+        }
         let (moves, score) = match walk.expand() {
             Ok(moves) => (moves, Score::DRAW),
             Err(outcome) => (0, Score::of_ending(outcome, side)),
@@ -89,7 +97,7 @@ impl Graph {
             walk.leave();
             child
         };
-        (Node { side, open: moves as u32, score }, (0..moves).map(child).collect())
+        Ok((Node { side, open: moves as u32, score }, (0..moves).map(child).collect()))
     }
 
     fn number(&mut self, child: Child) -> u32 {
@@ -110,8 +118,15 @@ impl Graph {
         let (starts, parents) = self.parents();
         let ended = |&number: &usize| self.nodes[number].score != Score::DRAW;
         // Positions are decided in order of depth: a win by its first move, a loss by its last.
-        let mut decided: VecDeque<usize> = (0..self.nodes.len()).filter(ended).collect();
-        while let Some(child) = decided.pop_front() {
+        // A leaf from a table has a depth already, and waits for its turn.
+        let mut leaves: Vec<usize> = (0..self.nodes.len()).filter(ended).collect();
+        leaves.sort_unstable_by_key(|&leaf| Reverse(self.nodes[leaf].score.plies()));
+        let mut decided: VecDeque<usize> = VecDeque::new();
+        loop {
+            let depth = |node: usize| self.nodes[node].score.plies();
+            let is_due =
+                |leaf: &mut usize| decided.front().is_none_or(|&it| depth(*leaf) <= depth(it));
+            let Some(child) = leaves.pop_if(is_due).or_else(|| decided.pop_front()) else { break };
             if child.is_multiple_of(1024) {
                 limits.check()?;
             }
@@ -135,7 +150,8 @@ impl Graph {
         let mut starts = vec![0; self.nodes.len() + 1];
         self.children.iter().for_each(|&child| starts[child as usize] += 1);
         (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        let (mut parents, mut children) = (vec![0; self.children.len()], self.children.iter());
+        let mut parents = vec![0; self.children.len()];
+        let mut children = self.children.iter();
         for (parent, node) in self.nodes.iter().enumerate() {
             for &child in children.by_ref().take(node.open as usize) {
                 starts[child as usize] -= 1;

@@ -3,25 +3,28 @@
 //! [`alphabeta`] answers whether a side can force a win within so many plies, [`deepening`] picks
 //! those questions, and [`transpositions`] keeps the answers. None depends on the path to a
 //! position, so cycles cannot spoil them. Endless play is proved by [`graph`] alone, which the
-//! [`prover`] gives a share of the time.
+//! [`prover`] gives a share of the time. Both stop where one of the solved [`tables`] knows the answer.
 
 mod alphabeta;
 mod bounds;
 mod deepening;
 mod graph;
 mod limits;
+mod moves;
 mod prover;
+mod tables;
 mod transpositions;
 
-use std::collections::HashSet;
 use std::time::Duration;
 
-use kalmar_bitboards::{Move, Position, Rules, Score};
+use kalmar_bitboards::{Move, Position, Rules};
 
-use crate::{Bytes, Progress, Result, Value, Verdict, available_memory};
-use bounds::{Bounds, Target, verdict};
+use crate::memory::check_room_for_moves;
+use crate::{Bytes, Error, Progress, Result, Table, Value, Verdict, available_memory};
+use bounds::{Bounds, verdict};
 use limits::{Limits, Stop};
 use prover::Prover;
+use tables::Tables;
 
 /// Proves the values of positions by searching forwards, on the threads of the current rayon pool.
 /// It remembers what it has proved, so use one for many positions of a game.
@@ -42,7 +45,8 @@ pub struct Searcher<'a> {
     time: Option<Duration>,
     line: bool,
     progress: &'a dyn Progress,
-    prover: Option<Prover>,
+    tables: &'a [Table],
+    prover: Option<Prover<'a>>,
 }
 
 /// What a search has proved.
@@ -59,6 +63,8 @@ pub struct Finding {
     pub line: Vec<Move>,
     /// Whether the time ran out. If there is a verdict, it is the line that was cut short.
     pub out_of_time: bool,
+    /// If the time ran out, the move that looks best by what has been proved.
+    pub best: Option<Move>,
     /// How many positions were visited.
     pub visited: u64,
 }
@@ -70,7 +76,15 @@ impl<'a> Searcher<'a> {
     /// A searcher with no time limit, which also finds the best line.
     pub fn new(rules: &Rules) -> Self {
         let rules = rules.clone();
-        Searcher { rules, memory: None, time: None, line: true, progress: &(), prover: None }
+        Searcher {
+            rules,
+            memory: None,
+            time: None,
+            line: true,
+            progress: &(),
+            tables: &[],
+            prover: None,
+        }
     }
 
     /// Stays within this much memory. It takes only as much as its searches turn out to need.
@@ -93,96 +107,89 @@ impl<'a> Searcher<'a> {
         Searcher { progress, ..self }
     }
 
+    /// Probes these tables where it can: one of the whole game, or of its endgames.
+    pub fn tables(self, tables: &'a [Table]) -> Self {
+        Searcher { tables, prover: None, ..self }
+    }
+
     /// Searches a position of the searcher's game.
     ///
     /// # Errors
-    /// If the position is not of this game, if the search is cancelled, or if no side can win
-    /// within 1,000 plies and the positions that can follow do not fit in memory.
+    /// If the position or a table is not of this game, if both sides have won where the rules do
+    /// not allow that, if the search is cancelled, or if it does not fit in memory: as when no
+    /// side can win within 1,000 plies and too many positions can follow.
     pub fn search(&mut self, position: &Position) -> Result<Finding> {
-        // A position brings its own rules along, and other rules would poison the table.
-        let position = self.rules.parse(&position.to_string())?;
+        let position = self.adopt(position)?;
         let limits = Limits::new(self.time, self.progress);
-        let prover = match &mut self.prover {
-            Some(prover) => prover,
-            none => none.insert(Prover::new(self.memory.unwrap_or_else(available_memory))?),
-        };
-        prover.begin_search();
-        let (mut known, mut line) = (first_sight(&position), Vec::new());
+        let wants_line = self.line;
+        let prover = self.prover(&position)?;
+        let mut known = Bounds::at_first_sight(&position);
+        let mut line = Vec::new();
         let mut ended = prover.narrow(&position, &mut known, None, |_| false, &limits);
-        if self.line && ended.is_ok() {
-            ended = follow(prover, position, known.lower, &mut line, &limits);
+        if wants_line && ended.is_ok() {
+            ended = moves::follow(prover, position.clone(), known.lower, &mut line, &limits);
         }
-        if let Err(Stop::Failed(error)) = ended {
-            return Err(error);
-        }
+        let best = match ended {
+            Ok(()) => None,
+            Err(Stop::Failed(error)) => return Err(error),
+            Err(Stop::OutOfTime) if line.is_empty() => moves::guess(prover, &position)?,
+            Err(Stop::OutOfTime) => line.first().cloned(),
+        };
         let soonest_win = known.soonest_wins().into_iter().flatten().min();
         Ok(Finding {
             verdict: known.is_exact().then(|| verdict(known.lower)),
             value: known.value(),
             no_win_within: soonest_win.and_then(|plies| plies.checked_sub(1)),
             line,
-            out_of_time: ended.is_err(),
+            out_of_time: best.is_some(),
+            best,
             visited: prover.visited,
         })
     }
-}
 
-/// What is known of a position without looking ahead.
-fn first_sight(position: &Position) -> Bounds {
-    match position.outcome() {
-        Some(outcome) => Bounds::exactly(Score::of_ending(outcome, position.side())),
-        None => Bounds { lower: Score::loss(1), upper: Score::win(1) },
+    /// The moves that share the first rank, by name, or just a guess if the time runs out.
+    ///
+    /// # Errors
+    /// As [`Searcher::search`].
+    pub fn best_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
+        let position = self.adopt(position)?;
+        let limits = Limits::new(self.time, self.progress);
+        let prover = self.prover(&position)?;
+        let mut known = Bounds::at_first_sight(&position);
+        let narrowed = prover.narrow(&position, &mut known, None, |_| false, &limits);
+        match narrowed.and_then(|()| moves::best(prover, &position, known.lower, &limits)) {
+            Ok(best) => Ok(best),
+            Err(Stop::Failed(error)) => Err(error),
+            Err(Stop::OutOfTime) => Ok(Vec::from_iter(moves::guess(prover, &position)?)),
+        }
+    }
+
+    /// A position brings its own rules along, and other rules would poison what is remembered.
+    fn adopt(&self, position: &Position) -> Result<Position> {
+        let position = self.rules.parse(&position.to_string())?;
+        check_possible(&position)?;
+        Ok(position)
+    }
+
+    /// The prover, ready to search a position.
+    fn prover(&mut self, position: &Position) -> Result<&mut Prover<'a>> {
+        let memory = *self.memory.get_or_insert_with(available_memory);
+        check_room_for_moves(position, memory)?;
+        let prover = match &mut self.prover {
+            Some(prover) => prover,
+            none => none.insert(Prover::new(memory, Tables::new(&self.rules, self.tables)?)?),
+        };
+        prover.begin_search();
+        Ok(prover)
     }
 }
 
-/// Adds to `line` the first-ranked moves from a position with this score.
-fn follow(
-    prover: &mut Prover,
-    mut position: Position,
-    mut score: Score,
-    line: &mut Vec<Move>,
-    limits: &Limits,
-) -> Result<(), Stop> {
-    let mut seen = HashSet::new();
-    while seen.insert(position.to_string()) {
-        let mut moves = position.moves();
-        moves.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-        // If no other move keeps the score, the last one must.
-        let Some(mut best) = moves.pop() else { break };
-        let after = |legal: &Move| after_best_move(score, legal.to.side() == position.side());
-        for legal in moves {
-            if keeps_score(prover, &legal.to, after(&legal), limits)? {
-                best = legal;
-                break;
-            }
-        }
-        (score, position) = (after(&best).0, best.to.clone());
-        line.push(best);
+/// Refuses a position that has no value, because play would have ended before both sides won.
+pub(crate) fn check_possible(position: &Position) -> Result<()> {
+    if position.is_contradictory() {
+        return Err(Error::Input(format!(
+            "'{position}' cannot arise in play: both sides have won"
+        )));
     }
     Ok(())
-}
-
-/// The score of the position that a best move leads to, and the scores that any move may lead to.
-fn after_best_move(score: Score, moves_again: bool) -> (Score, Bounds) {
-    let sooner = Score(score.0 + score.0.signum());
-    if moves_again {
-        (sooner, Bounds { upper: sooner, ..Bounds::ANY })
-    } else {
-        (-sooner, Bounds { lower: -sooner, ..Bounds::ANY })
-    }
-}
-
-/// Whether a position has the score `best`, which is at one end of what is `possible`.
-fn keeps_score(
-    prover: &mut Prover,
-    position: &Position,
-    (best, possible): (Score, Bounds),
-    limits: &Limits,
-) -> Result<bool, Stop> {
-    let mut known = possible.and(first_sight(position));
-    let is_excluded = |known: Bounds| best < known.lower || best > known.upper;
-    let threshold = if best == possible.upper { best } else { Score(best.0 + 1) };
-    let question = (best != Score::DRAW).then_some(Target(threshold));
-    prover.narrow(position, &mut known, question, is_excluded, limits)?;
-    Ok(!is_excluded(known))
 }

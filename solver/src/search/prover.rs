@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ahash::AHashMap;
+use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Position, Score};
 
 use super::alphabeta::{Attempt, History};
@@ -10,6 +11,7 @@ use super::bounds::{Bounds, MAX_PLIES, Target};
 use super::deepening::Deepening;
 use super::graph::Graph;
 use super::limits::{Limits, Stop};
+use super::tables::Tables;
 use super::transpositions::Transpositions;
 use crate::{Bytes, Error, Result};
 
@@ -18,12 +20,15 @@ const FIRST_TABLE: Bytes = Bytes(1 << 18);
 /// How many positions a question may take before other threads are woken for it.
 const ALONE: u64 = 1 << 11;
 /// With no win in sight after so many plies, the graph is the likelier to end the search.
-const DRAWISH_REACH: u32 = 32;
+const DRAWISH_HORIZON: u32 = 32;
+/// A thread's line of play may take this much, whatever the budget.
+const LEAST_PATH_BYTES: usize = 1 << 20;
 
 /// What is kept from one search of a game to the next.
-pub(super) struct Prover {
+pub(super) struct Prover<'a> {
     budget: Bytes,
-    table: Transpositions,
+    tables: Tables<'a>,
+    transpositions: Transpositions,
     histories: Vec<History>,
     /// The scores of the positions of exhausted graphs.
     solved: AHashMap<u128, Score>,
@@ -32,7 +37,7 @@ pub(super) struct Prover {
 }
 
 /// The work on one position.
-struct Task<'a> {
+struct Goal<'a> {
     position: &'a Position,
     limits: &'a Limits<'a>,
     /// `None` in a game that alpha-beta can finish, and once the graph has outgrown the budget.
@@ -41,16 +46,29 @@ struct Task<'a> {
     credit: Duration,
 }
 
-impl Prover {
-    pub fn new(budget: Bytes) -> Result<Prover> {
-        let table = Transpositions::new(FIRST_TABLE.min(Bytes(budget.0 / 3)))?;
-        let (histories, solved) = (vec![History::new()], AHashMap::new());
-        Ok(Prover { budget, table, histories, solved, visited: 0 })
+impl<'a> Prover<'a> {
+    pub fn new(budget: Bytes, tables: Tables<'a>) -> Result<Self> {
+        Ok(Prover {
+            budget,
+            tables,
+            transpositions: Transpositions::new(FIRST_TABLE.min(Bytes(budget.0 / 3)))?,
+            histories: vec![History::new()],
+            solved: AHashMap::new(),
+            visited: 0,
+        })
+    }
+
+    /// What is known of a walk's current position without any more search.
+    pub fn known(&self, walk: &mut dyn Walk) -> Result<Bounds> {
+        let fingerprint = walk.fingerprint();
+        let solved = self.solved.get(&fingerprint).map(|&score| Bounds::exactly(score));
+        let remembered = solved.or(self.transpositions.get(fingerprint)).unwrap_or(Bounds::ANY);
+        Ok(remembered.and(self.tables.bounds(walk)?))
     }
 
     pub fn begin_search(&mut self) {
         self.visited = 0;
-        self.table.grow_older();
+        self.transpositions.grow_older();
         if self.solved_size() > self.budget.0 / 4 {
             self.solved = AHashMap::new();
         }
@@ -67,15 +85,19 @@ impl Prover {
         limits: &Limits,
     ) -> Result<(), Stop> {
         let mut walk = position.walk();
-        let (fingerprint, plies_left) = (walk.fingerprint(), walk.plies_left());
+        let plies_left = walk.plies_left();
         let is_short = plies_left.is_some_and(|plies| plies <= MAX_PLIES);
         let graph = (!is_short).then(|| Graph::new(position));
-        let mut task = Task { position, limits, graph, credit: Duration::ZERO };
-        let (mut deepening, before) = (Deepening::new(plies_left), self.visited);
+        let mut goal = Goal { position, limits, graph, credit: Duration::ZERO };
+        let mut deepening = Deepening::new(plies_left);
+        let before = self.visited;
         let mut allowance = ALONE;
         loop {
-            let solved = self.solved.get(&fingerprint).map(|&score| Bounds::exactly(score));
-            *known = known.and(solved.or(self.table.get(fingerprint)).unwrap_or(Bounds::ANY));
+            *known = known.and(self.known(walk.as_mut())?);
+            if known.lower > known.upper {
+                let cause = format!("a table contradicts the rules after '{position}'; verify it");
+                return Err(Error::Input(cause).into());
+            }
             if known.is_exact() || is_enough(*known) {
                 return Ok(());
             }
@@ -87,33 +109,40 @@ impl Prover {
             .or_else(|| deepening.next(*known, self.visited - before));
             let began = Instant::now();
             let Some(target) = question else {
-                self.exhaust(&mut task)?;
+                self.exhaust(&mut goal)?;
                 continue;
             };
-            match self.attempt(&task, target, allowance)? {
-                Some(answer) => (*known, allowance) = (known.and(target.learnt(answer)), ALONE),
+            match self.attempt(&goal, target, allowance)? {
+                Some(answer) => {
+                    *known = known.and(target.learnt(answer));
+                    allowance = ALONE;
+                }
                 None => allowance = allowance.saturating_mul(4).min(self.visited.max(1 << 16)),
             }
             if self.visited - before > ALONE && known.value().is_none() {
-                let is_drawish = deepening.reach() >= DRAWISH_REACH;
-                task.credit += if is_drawish { began.elapsed() * 2 } else { began.elapsed() / 8 };
-                self.explore(&mut task)?;
+                let is_drawish = deepening.horizon() >= DRAWISH_HORIZON;
+                goal.credit += if is_drawish { began.elapsed() * 2 } else { began.elapsed() / 8 };
+                self.explore(&mut goal)?;
             }
         }
     }
 
     /// Gives alpha-beta a turn. What it learns stays in the table, so the next goes on from there.
-    fn attempt(&mut self, task: &Task, target: Target, allowance: u64) -> Result<Option<Score>> {
+    fn attempt(&mut self, goal: &Goal, target: Target, allowance: u64) -> Result<Option<Score>> {
         self.make_room(self.visited.saturating_add(allowance))?;
         let threads = if allowance > ALONE { rayon::current_num_threads() } else { 1 };
         if self.histories.len() < threads {
             self.histories.resize(threads, self.histories[0].clone());
         }
         if allowance > 1 << 16 {
-            task.limits.progress.begin(&format!("Looking {} plies ahead", target.horizon()), None);
+            goal.limits.progress.begin(&format!("Looking {} plies ahead", target.horizon()), None);
         }
-        let attempt = Attempt::new(&self.table, task.limits, allowance);
-        let (answer, visited) = attempt.run(task.position, target, &mut self.histories[..threads]);
+        // Beside the transpositions and the graph, a sixth of the budget is left for the paths.
+        let room = (self.budget.0 as usize / 6 / threads).max(LEAST_PATH_BYTES);
+        let attempt =
+            Attempt::new(&self.transpositions, &self.tables, goal.limits, allowance, room);
+        let (answer, visited) =
+            attempt.run(goal.position, target, &mut self.histories[..threads])?;
         self.visited += visited;
         Ok(answer)
     }
@@ -121,19 +150,20 @@ impl Prover {
     /// Lets the table grow with the search, up to a third of the budget. Beside the one that it
     /// replaces, that makes half at most, and the other half is the graph's.
     fn make_room(&mut self, positions: u64) -> Result<()> {
-        let (size, most) = (self.table.size().0, self.budget.0 / 3);
+        let size = self.transpositions.size().0;
+        let most = self.budget.0 / 3;
         if positions.saturating_mul(8) > size && 2 * size <= most {
-            self.table.resize(Bytes(most.min(4 * size)))?;
+            self.transpositions.resize(Bytes(most.min(4 * size)))?;
         }
         Ok(())
     }
 
     /// Gives the graph all the time that it needs.
-    fn exhaust(&mut self, task: &mut Task) -> Result<(), Stop> {
-        task.graph.get_or_insert_with(|| Graph::new(task.position));
-        task.credit = Duration::MAX;
-        task.limits.progress.begin("Exhausting the positions", None);
-        if self.explore(task)? {
+    fn exhaust(&mut self, goal: &mut Goal) -> Result<(), Stop> {
+        goal.graph.get_or_insert_with(|| Graph::new(goal.position));
+        goal.credit = Duration::MAX;
+        goal.limits.progress.begin("Exhausting the positions", None);
+        if self.explore(goal)? {
             return Ok(());
         }
         Err(Stop::Failed(Error::TooLarge(format!(
@@ -144,21 +174,21 @@ impl Prover {
     }
 
     /// Gives the graph a turn, and says whether that solved it.
-    fn explore(&mut self, task: &mut Task) -> Result<bool, Stop> {
+    fn explore(&mut self, goal: &mut Goal) -> Result<bool, Stop> {
         let room = Bytes((self.budget.0 / 2).saturating_sub(self.solved_size()));
         let began = Instant::now();
-        while let Some(graph) = task.graph.as_mut().filter(|_| began.elapsed() < task.credit) {
-            task.limits.check()?;
-            let expanded = graph.explore();
-            task.limits.progress.advance(expanded);
+        while let Some(graph) = goal.graph.as_mut().filter(|_| began.elapsed() < goal.credit) {
+            goal.limits.check()?;
+            let expanded = graph.explore(&self.tables)?;
+            goal.limits.progress.advance(expanded);
             self.visited += expanded;
-            if let Some(graph) = task.graph.take_if(|graph| graph.is_whole()) {
-                self.solved.extend(graph.solve(task.limits)?);
+            if let Some(graph) = goal.graph.take_if(|graph| graph.is_whole()) {
+                self.solved.extend(graph.solve(goal.limits)?);
                 return Ok(true);
             }
-            task.graph.take_if(|graph| !graph.fits(room));
+            goal.graph.take_if(|graph| !graph.fits(room));
         }
-        task.credit = Duration::ZERO;
+        goal.credit = Duration::ZERO;
         Ok(false)
     }
 

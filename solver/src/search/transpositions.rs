@@ -218,7 +218,8 @@ mod tests {
         let table = Transpositions::new(Bytes(1)).unwrap();
         let entry = |n: u32| (u128::from(n / 3) << 64 | u128::from(n % 3), Score::win(n));
         (0..2_000_000u32).into_par_iter().for_each(|turn| {
-            let ((stored, score), (sought, expected)) = (entry(turn % 9), entry(turn % 7));
+            let (stored, score) = entry(turn % 9);
+            let (sought, expected) = entry(turn % 7);
             table.store(stored, Bounds::exactly(score), turn % 5);
             assert!(table.get(sought).is_none_or(|found| found == Bounds::exactly(expected)));
         });

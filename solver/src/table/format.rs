@@ -57,7 +57,8 @@ impl Frame {
         });
         let mut bytes = packed.expect("zstd has room for the worst case");
         bytes.shrink_to_fit();
-        let (stored_len, plain_len) = (bytes.len() as u32, plain.len() as u32);
+        let stored_len = bytes.len() as u32;
+        let plain_len = plain.len() as u32;
         let extent = Extent { offset: 0, stored_len, plain_len, checksum: crc32fast::hash(&bytes) };
         Frame { bytes, extent }
     }

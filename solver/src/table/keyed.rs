@@ -69,7 +69,8 @@ pub(crate) fn encode(
     reach: Option<&Reach>,
 ) -> (Record, Frame) {
     let first = entries.first().map_or(0, |entry| entry.0);
-    let (mut plain, mut previous) = (Vec::new(), first);
+    let mut plain = Vec::new();
+    let mut previous = first;
     for &(key, _) in entries {
         write_number(key - std::mem::replace(&mut previous, key), &mut plain);
     }
@@ -110,7 +111,8 @@ impl KeyedBlock {
         if entries > BLOCK_ENTRIES || entries * count != record.entries as usize {
             return None;
         }
-        let (mut keys, mut verdicts) = (Vec::with_capacity(entries), Vec::with_capacity(entries));
+        let mut keys = Vec::with_capacity(entries);
+        let mut verdicts = Vec::with_capacity(entries);
         for _ in 0..entries {
             keys.push(keys.last().unwrap_or(&record.first).checked_add(read_number(&mut plain)?)?);
         }

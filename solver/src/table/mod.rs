@@ -13,7 +13,7 @@ mod scan;
 mod summary;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kalmar_bitboards::Rules;
 use kalmar_bitboards::internal::Cubes;
@@ -44,6 +44,8 @@ pub struct Table {
     orbits: Option<Arc<dyn Orbits>>,
     /// If the cube engine has solved a rules file.
     file_cubes: Option<FileCubes>,
+    /// The rules without `start` and `endgame`, once a probe has needed them.
+    whole_game: OnceLock<Option<Rules>>,
     header: Header,
     index: Vec<Record>,
     most_pieces: u32,
@@ -102,7 +104,17 @@ impl Table {
         let file_cubes = header.summary.file_cubes(&rules).map_err(foreign)?;
         let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);
         let cache = Cache::new(index.len(), DEFAULT_CACHE);
-        Ok(Table { source, rules, orbits, file_cubes, header, index, most_pieces, cache })
+        Ok(Table {
+            source,
+            rules,
+            orbits,
+            file_cubes,
+            whole_game: OnceLock::new(),
+            header,
+            index,
+            most_pieces,
+            cache,
+        })
     }
 
     /// The most pieces that one of its positions can have.

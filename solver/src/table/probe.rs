@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::block::Address;
 use super::{Table, cubes, keyed};
-use crate::{Engine, Result, Verdict};
+use crate::{Engine, Error, Result, Verdict};
 
 /// A move, and what it is worth to the player who makes it.
 #[derive(Clone, Debug, Serialize)]
@@ -31,9 +31,10 @@ impl Table {
     /// A table without a census may know the true verdict of such a position, and then gives it.
     ///
     /// # Errors
-    /// If the part of the file that holds it is damaged.
+    /// If the position is of another game or other options, or the part of the file that holds it
+    /// is damaged. A table with `start` or `endgame` also takes positions of the game without.
     pub fn probe(&self, position: &Position) -> Result<Option<Verdict>> {
-        position.class_key().map_or(Ok(None), |key| self.get(key))
+        self.class_key(position)?.map_or(Ok(None), |key| self.get(key))
     }
 
     /// The verdict of a position of the same game under another `start` or `endgame`, if the table
@@ -54,10 +55,13 @@ impl Table {
     /// [`Table::probe`] for many positions, in parallel, reading each block at most once.
     ///
     /// # Errors
-    /// If a part of the file that holds one of them is damaged.
+    /// As [`Table::probe`].
     pub fn probe_many(&self, positions: &[Position]) -> Result<Vec<Option<Verdict>>> {
-        let keys: Vec<Option<Key>> =
-            positions.par_iter().with_min_len(256).map(Position::class_key).collect();
+        let keys: Vec<Option<Key>> = positions
+            .par_iter()
+            .with_min_len(256)
+            .map(|it| self.class_key(it))
+            .collect::<Result<_>>()?;
         let found = self.get_many(&keys.iter().flatten().copied().collect::<Vec<_>>())?;
         let mut found = found.into_iter();
         Ok(keys.iter().map(|key| key.and_then(|_| found.next()?)).collect())
@@ -99,13 +103,32 @@ impl Table {
     /// # Errors
     /// If the table is damaged.
     pub fn line(&self, position: &Position) -> Result<Vec<RankedMove>> {
-        let (mut line, mut seen, mut position) = (Vec::new(), HashSet::new(), position.clone());
+        let mut line = Vec::new();
+        let mut seen = HashSet::new();
+        let mut position = position.clone();
         while self.summary().has_depths && seen.insert(position.key()) {
             let Some(best) = self.moves(&position)?.into_iter().next() else { break };
             position = best.to.clone();
             line.push(best);
         }
         Ok(line)
+    }
+
+    /// A position's key in this table, if it has one.
+    fn class_key(&self, position: &Position) -> Result<Option<Key>> {
+        if self.rules.owns(position) {
+            return Ok(position.class_key());
+        }
+        let whole = self.whole_game.get_or_init(|| self.rules.without(&["start", "endgame"]).ok());
+        if whole.as_ref().is_some_and(|whole| whole.owns(position)) {
+            // Keys and symmetries depend on those two options, and the notation does not.
+            return Ok(self.rules.parse(&position.to_string()).ok().and_then(|it| it.class_key()));
+        }
+        Err(Error::Input(format!(
+            "{} is a table of {}, and '{position}' is a position of other rules",
+            self.path().display(),
+            self.rules
+        )))
     }
 
     /// [`Table::probe`] by class key, as [`Batch::expand`](kalmar_bitboards::internal::Batch) and

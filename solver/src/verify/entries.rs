@@ -24,7 +24,7 @@ pub(super) struct Checker<'a> {
     waiting: Classes,
     task_entries: usize,
     /// Entries that have yet to be compared, and the keys to look up for them.
-    tasks: Vec<Task>,
+    tasks: Vec<Expanded>,
     lookups: Vec<Key>,
     enough_lookups: usize,
     entries: u64,
@@ -32,7 +32,7 @@ pub(super) struct Checker<'a> {
 }
 
 /// Some entries, expanded. Its lookups are its nodes' children, and then the nodes themselves.
-struct Task {
+struct Expanded {
     first_lookup: usize,
     verdicts: Vec<Verdict>,
     nodes: Vec<Node>,
@@ -70,7 +70,8 @@ impl<'a> Checker<'a> {
     }
 
     fn expand_waiting(&mut self) -> Result<()> {
-        let (Classes { keys, verdicts }, mut first) = (std::mem::take(&mut self.waiting), 0);
+        let Classes { keys, verdicts } = std::mem::take(&mut self.waiting);
+        let mut first = 0;
         while first < keys.len() {
             let end = keys.len().min(first + self.task_entries * TASKS_AT_ONCE);
             self.expand(&keys[first..end], &verdicts[first..end])?;
@@ -96,10 +97,11 @@ impl<'a> Checker<'a> {
         let before = self.lookups.len();
         for (expansion, verdicts) in expanded.into_iter().zip(verdicts.chunks(self.task_entries)) {
             let Expansion { nodes, children, child_sides } = expansion;
-            let (first_lookup, verdicts) = (self.lookups.len(), verdicts.to_vec());
+            let first_lookup = self.lookups.len();
+            let verdicts = verdicts.to_vec();
             self.entries += nodes.len() as u64;
             self.moves += child_sides.len() as u64;
-            self.tasks.push(Task { first_lookup, verdicts, nodes, child_sides });
+            self.tasks.push(Expanded { first_lookup, verdicts, nodes, child_sides });
             self.lookups.extend(children);
         }
         let fitting = TASK_MOVES * keys.len() / (self.lookups.len() - before);
@@ -112,7 +114,8 @@ impl<'a> Checker<'a> {
         let first_fault = self.tasks.par_iter().find_map_first(|task| {
             let (children, own) = found[task.first_lookup..].split_at(task.child_sides.len());
             let at = (0..task.nodes.len()).find(|&at| {
-                let (node, stored) = (&task.nodes[at], Some(task.verdicts[at]));
+                let node = &task.nodes[at];
+                let stored = Some(task.verdicts[at]);
                 let moves = node.children().map(|at| (children[at], task.child_sides[at]));
                 own[at] != stored || self.deduce(node, moves) != stored
             })?;
@@ -156,7 +159,8 @@ impl<'a> Checker<'a> {
 
     /// Why a position cannot have this verdict, if it cannot.
     fn fault(&self, position: &Position, stored: Verdict) -> Result<Option<String>> {
-        let (rules, mut expansion) = (self.table.rules(), Expansion::default());
+        let rules = self.table.rules();
+        let mut expansion = Expansion::default();
         rules.batch().expand(position.key().as_slice(), &mut expansion);
         let Some(node) = expansion.nodes.first() else { return Ok(None) };
         let children = self.table.get_many(&expansion.children)?;

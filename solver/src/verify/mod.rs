@@ -99,7 +99,8 @@ impl<'a> Verifier<'a> {
 
     /// Checks every entry, and takes the census anew if the table has one.
     fn check_all(&self, checker: &mut Checker) -> Result<Census> {
-        let (table, mut counted) = (self.table, Census::default());
+        let table = self.table;
+        let mut counted = Census::default();
         let count = |Classes { keys, verdicts }: &Classes| {
             let classes = Classes { keys: keys.clone(), verdicts: verdicts.clone() };
             Ok((table.census().map(|_| Census::of(table.rules(), &classes)), classes))
@@ -122,8 +123,10 @@ impl<'a> Verifier<'a> {
     }
 
     fn check_header(&self, counted: Option<Census>) -> Result<()> {
-        let (table, summary) = (self.table, self.table.summary());
-        let (start, stated) = (table.rules().start(), summary.verdict);
+        let table = self.table;
+        let summary = self.table.summary();
+        let start = table.rules().start();
+        let stated = summary.verdict;
         match table.probe(&start)? {
             Some(verdict) if verdict == stated && summary.has_start => {}
             None if !summary.has_start && table.rules().endgame().is_some() => {}

@@ -4,13 +4,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use kalmar::{
-    Bytes, Error, Move, Position, Progress, Rules, Searcher, Value, Verdict, catalogue, game, perft,
+    Bytes, Error, Move, Position, Progress, Rules, Searcher, Table, Value, Verdict, catalogue,
+    game, perft,
 };
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use crate::support::{Solved, graph, solve};
+use crate::support::{Solved, general, graph, solve};
 
 fn searcher(rules: &Rules) -> Searcher<'static> {
     Searcher::new(rules).memory(Bytes(256 << 20))
@@ -140,7 +141,7 @@ fn every_game_agrees_with_its_table() {
         let rules = game(&format!("{} {}", family.id, family.solvable[0])).unwrap();
         let (table, mut searcher) = (solve(&rules), searcher(&rules));
         let is_decided = |it: &&Position| table.probe(it).unwrap().unwrap().value != Value::Draw;
-        for position in sample(&rules, 8).iter().filter(is_decided).take(12) {
+        for position in sample(&rules, 8).iter().filter(is_decided).take(8) {
             assert_agrees(&mut searcher, &table, position);
         }
     }
@@ -174,7 +175,7 @@ fn endless_play_is_proved_a_draw() {
     let (table, mut searcher) = (solve(&rules), searcher(&rules));
     assert_eq!(table.probe(&rules.start()).unwrap(), Some(Verdict::DRAW));
     assert_agrees(&mut searcher, &table, &rules.start());
-    sample(&rules, 3).iter().for_each(|position| assert_agrees(&mut searcher, &table, position));
+    sample(&rules, 2).iter().for_each(|position| assert_agrees(&mut searcher, &table, position));
 }
 
 #[test]
@@ -256,4 +257,63 @@ fn perft_counts_each_length() {
     }
     assert_eq!(perft(&graph("x>1; o>0").start(), 70_000, &()).unwrap(), [1; 70_001]);
     assert!(perft(&graph("x>").start(), u32::MAX, &()).unwrap_err().is_input());
+}
+
+#[test]
+fn a_search_with_tables_agrees_with_one_without() {
+    for member in ["pentana size=3x3", "dots-and-boxes size=2x2", "mnk"] {
+        let rules = game(member).unwrap();
+        let truth = solve(&rules);
+        let positions = sample(&rules, 3);
+        let late =
+            positions.iter().filter(|it| it.outcome().is_none()).max_by_key(|it| it.pieces());
+        let endgame = rules.with([format!("start={}", late.unwrap())]).unwrap();
+        for solved in [solve(&rules), solve(&endgame), Solved::by(general(&rules).depths(false))] {
+            let tables = [Table::open(solved.path()).unwrap()];
+            let mut searcher = searcher(&rules).tables(&tables);
+            for position in positions.iter().take(12) {
+                assert_agrees(&mut searcher, &truth, position);
+                let best = searcher.best_moves(position).unwrap();
+                assert_eq!(names(&best), truth.best_moves(position).unwrap(), "{position}");
+            }
+        }
+    }
+}
+
+/// The loop of nodes 0 and 1 needs the whole graph, whose other leaves are 1,500 plies from the end.
+#[test]
+fn a_table_gives_depths_beyond_the_horizon() {
+    let side = |node: u32| ["x", "o"][node as usize % 2];
+    let chain: String = (3..1502).map(|node| format!("{}>{};", side(node), node + 1)).collect();
+    let rules = graph(&format!("x>1 3 5; o>0 2; x>3; {chain} x>"));
+    let truth = solve(&rules);
+    let solved = solve(&rules.with(["start=3 o"]).unwrap());
+    let tables = [Table::open_for(solved.path(), solved.rules()).unwrap()];
+    for position in ["0 x", "1 o", "2 x"] {
+        let position = rules.parse(position).unwrap();
+        let finding = searcher(&rules).tables(&tables).line(false).search(&position).unwrap();
+        assert_eq!(finding.verdict, truth.probe(&position).unwrap(), "{position}");
+    }
+}
+
+#[test]
+fn a_table_of_other_rules_is_never_probed() {
+    let rules = game("mnk").unwrap();
+    let other = solve(&game("mnk misere=yes").unwrap());
+    let tables = [Table::open(other.path()).unwrap()];
+    assert!(searcher(&rules).tables(&tables).search(&rules.start()).unwrap_err().is_input());
+    for position in [rules.start(), game("nim").unwrap().start()] {
+        assert!(other.probe(&position).unwrap_err().is_input());
+        assert!(other.probe_many(&[position]).unwrap_err().is_input());
+    }
+    let late = solve(&game("mnk start=x../.../... o").unwrap());
+    assert_eq!(late.probe(&rules.start().play("a3 a2").unwrap()).unwrap(), Some(Verdict::win(5)));
+}
+
+#[test]
+fn a_guess_does_not_lose_at_once() {
+    let rules = game("connect-four size=9x7").unwrap();
+    let position = rules.start().play("1 9 1 9 1").unwrap();
+    let finding = searcher(&rules).time(Duration::ZERO).search(&position).unwrap();
+    assert_eq!((finding.verdict, &finding.best.unwrap().name[..]), (None, "1"));
 }

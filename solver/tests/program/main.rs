@@ -10,6 +10,8 @@ mod formats;
 mod fuzz;
 mod grade;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod play;
 mod probe;
 mod rules_files;

@@ -9,12 +9,12 @@ fn search_gives_what_probe_gives() {
     let sandbox = Sandbox::new();
     for at in ["", "--moves 'a1 a2'", "--position 'oo./.../xxx o'"] {
         let [searched, probed] =
-            ["search", "probe"].map(|it| sandbox.json(&format!("{it} mnk {at}")));
+            ["search --no-tables", "probe"].map(|it| sandbox.json(&format!("{it} mnk {at}")));
         for key in ["position", "value", "depth", "line"] {
             assert_eq!(searched[key], probed[key], "{at}");
         }
     }
-    assert!(sandbox.ok("search connect-four --moves 4455").contains("x to move: win in 3"));
+    assert!(sandbox.ok("search connect-four --moves 4455").contains("x to move: win in 3 plies"));
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn a_search_out_of_time_succeeds_with_no_value() {
     let (sandbox, line) = (Sandbox::new(), "search connect-four size=9x7 --time 0.05");
     let answer = sandbox.json(line);
     assert_eq!((&answer["value"], &answer["depth"]), (&json!("unknown"), &json!(null)));
-    assert!(answer["no_win_within"].is_u64());
+    assert!(answer["no_win_within"].is_u64() && answer["best"].is_string());
     assert!(sandbox.ok(line).contains("no side can force a win within"));
 }
 
@@ -47,4 +47,41 @@ fn absurd_numbers_are_refused() {
     sandbox.fails("search mnk --time nan", 2, "number of seconds");
     sandbox.fails("perft mnk --plies 4000000000", 2, "at most");
     sandbox.fails("perft mnk --plies -1", 2, "--plies");
+}
+
+#[test]
+fn search_uses_a_stored_table_unless_told_not_to() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("solve mnk");
+    assert_eq!(sandbox.json("search mnk")["visited"], 0);
+    assert_ne!(sandbox.json("search mnk --no-tables")["visited"], 0);
+    let rows = "moves\nb2\nb2 a2\n";
+    let [searched, probed] = ["search --no-tables", "probe"]
+        .map(|it| sandbox.feed(&format!("{it} mnk --batch - --with best"), rows).out);
+    assert_eq!(searched, probed);
+}
+
+#[test]
+fn a_position_that_both_sides_have_won_has_no_value() {
+    let sandbox = Sandbox::new();
+    for at in ["mnk --position 'xxx/ooo/... x'", "connect-four size=4x2 --position 'oooo/xxxx o'"] {
+        sandbox.fails(&format!("search {at}"), 2, "both sides have won");
+        sandbox.fails(&format!("odds {at} --x random --o random"), 2, "both sides have won");
+    }
+    assert!(sandbox.feed("search mnk --batch -", "xxx/ooo/... x").out.contains("unreachable"));
+    // Here the rules say who has won.
+    assert_eq!(sandbox.json("search quixo size=2x2 --position 'xx/oo x'")["depth"], 0);
+}
+
+#[test]
+fn search_ends_in_a_stored_endgame_table() {
+    let sandbox = Sandbox::new();
+    let game = "patineurs size=4x4 centres=no";
+    sandbox.ok(&format!("solve {game} endgame=..3"));
+    let few = format!("search {game} --position '.o../..../..../.xx. x' --no-line");
+    assert_eq!(sandbox.json(&few)["visited"], 0);
+    for line in [few, format!("search {game} --no-line")] {
+        let [with, without] = ["", "--no-tables"].map(|it| sandbox.json(&format!("{line} {it}")));
+        assert_eq!([&with["value"], &with["depth"]], [&without["value"], &without["depth"]]);
+    }
 }

@@ -132,3 +132,19 @@ fn tables_removes_what_is_named_and_nothing_else() {
     sandbox.ok("tables remove --all");
     assert!(states().is_empty() && sandbox.path("tables/notes.txt").exists());
 }
+
+#[test]
+#[ignore = "needs strace"]
+fn where_locks_fail_a_solve_still_works_and_its_files_count_as_held() {
+    let sandbox = Sandbox::new();
+    let without_locks = |line: &str| {
+        let mut strace = std::process::Command::new("strace");
+        strace.args(["-f", "-o", "trace", "-e", "inject=flock:error=ENOLCK"]);
+        strace.arg(env!("CARGO_BIN_EXE_kalmar")).args(line.split(' ')).args(["--tables", "tables"]);
+        strace.current_dir(sandbox.path("")).output().unwrap().status.code()
+    };
+    assert_eq!(without_locks("solve mnk"), Some(0));
+    fs::write(sandbox.path("tables/nim.kalmar.partial"), "").unwrap();
+    assert_eq!(without_locks("tables remove --unfinished"), Some(1));
+    assert!(sandbox.path("tables/nim.kalmar.partial").exists());
+}

@@ -78,3 +78,10 @@ fn a_closed_pipe_ends_the_program_quietly() {
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]), "{line}");
     }
 }
+
+#[test]
+fn json_and_csv_conflict_wherever_they_stand() {
+    for line in ["--json bench --csv", "bench --json --csv"] {
+        Sandbox::new().fails(line, 2, "--csv");
+    }
+}

@@ -19,6 +19,7 @@ mod size;
 use kalmar_language::internal::Compiled;
 
 use crate::graph::{Analysis, ClassGraph};
+use crate::memory::check_room_for_moves;
 use crate::table::{Contents, Draft, Record};
 use crate::{Bytes, Engine, Plan, Result, Solver};
 use blocks::{Blocks, Nodes};
@@ -90,6 +91,7 @@ pub(super) fn solve(asked: &Solver, draft: &mut Draft) -> Result<Contents> {
     let solver = &Solver { rules: folded.as_ref().unwrap_or(asked.rules), ..*asked };
     let Solver { rules, memory, progress, .. } = *solver;
     let checkpoints = Checkpoints::open(draft)?;
+    check_room_for_moves(&rules.start(), memory)?;
     let least = estimate::before_a_solve(solver)?.decisive(rules);
     if let Some(obstacle) = least.obstacle(rules, memory) {
         return Err(obstacle.error(rules, least.classes, least.memory(rules)));

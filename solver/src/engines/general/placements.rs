@@ -23,10 +23,13 @@ pub(super) fn classes(rules: &Rules) -> f64 {
 
 /// The most positions that one ply seems to have, judged by one random line.
 fn along_line(rules: &Rules, seed: u64) -> f64 {
-    let (mut random, mut walk) = (Xoshiro256PlusPlus::seed_from_u64(seed), rules.start().walk());
-    let (mut positions, mut most) = (1.0, 1.0);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut walk = rules.start().walk();
+    let mut positions = 1.0;
+    let mut most = 1.0;
     for ply in 1..=LONGEST_LINE {
-        let (pieces, mut adding) = (walk.position().pieces(), Vec::new());
+        let pieces = walk.position().pieces();
+        let mut adding = Vec::new();
         for played in 0..walk.expand().unwrap_or(0) {
             walk.enter(played);
             if walk.position().pieces() == pieces + 1 {

@@ -128,7 +128,9 @@ fn classes(sightings: &[Sighting], games: usize) -> [f64; 2] {
 
 /// Chao's estimate, and the same as if repeats had been very much rarer than usual.
 fn chao(sightings: &[Sighting], games: usize) -> [f64; 2] {
-    let (mut seen, mut once, mut twice) = (0.0, 0.0, 0.0);
+    let mut seen = 0.0;
+    let mut once = 0.0;
+    let mut twice = 0.0;
     for same in sightings.chunk_by(|a, b| a == b) {
         seen += 1.0;
         once += f64::from(same.len() == 1);

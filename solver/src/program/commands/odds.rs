@@ -65,6 +65,8 @@ enum Choice {
 pub fn run(args: Args, context: &Context) -> Result {
     let rules = context.rules(&args.subject)?;
     let position = args.at.position(&rules)?;
+    crate::search::check_possible(&position)?;
+    crate::memory::check_room_for_moves(&position, context.memory())?;
     let method = match args.method {
         Choice::Auto => None,
         Choice::Exact => Some(Method::Exact),
@@ -122,7 +124,7 @@ fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
         }
         return Ok(Some(table));
     }
-    let is_cheap = |plan: Plan| plan.memory <= context.memory() && plan.disk <= CHEAP_TABLE;
+    let is_cheap = |plan: Plan| plan.fits == Some(true) && plan.disk <= CHEAP_TABLE;
     let is_free = matches!(args.method, Choice::Auto) && !context.no_solve;
     let solves = is_free
         && players().any(Player::wants_table)

@@ -1,7 +1,10 @@
 //! `kalmar perft`.
 
+use std::io::{BufWriter, Write};
+
+use crate::perft::perft_within;
 use crate::program::args::{At, Game};
-use crate::program::output::{self, Columns, thousands};
+use crate::program::output::{self, BOLD, paint, thousands};
 use crate::program::progress::Bar;
 use crate::program::{Context, Result};
 
@@ -23,13 +26,23 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result {
     let position = args.at.position(&args.game.rules(context)?)?;
-    let counts = crate::perft(&position, args.plies, &Bar::new())?;
+    let counts = perft_within(&position, args.plies, context.memory(), &Bar::new())?;
     if context.json {
-        return output::json(&serde_json::json!({ "counts": counts }));
+        return output::json(&Counts { counts: &counts });
     }
-    let mut columns = Columns::new(["plies", "sequences"]).right([0, 1]);
+    // There may be a million rows, so they are not gathered into columns first.
+    let [plies, sequences] = ["plies", "sequences"];
+    let left = plies.len().max(args.plies.to_string().len());
+    let right = sequences.len().max(thousands(counts.iter().copied().max().unwrap_or(0)).len());
+    say!("{}", paint(BOLD, format_args!("{plies:>left$}  {sequences:>right$}")))?;
+    let mut out = BufWriter::new(std::io::stdout().lock());
     for (plies, &count) in counts.iter().enumerate() {
-        columns.row([plies.to_string(), thousands(count)]);
+        writeln!(out, "{plies:>left$}  {:>right$}", thousands(count))?;
     }
-    say!("{columns}")
+    Ok(out.flush()?)
+}
+
+#[derive(serde::Serialize)]
+struct Counts<'a> {
+    counts: &'a [u64],
 }

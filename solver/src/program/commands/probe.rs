@@ -55,7 +55,14 @@ pub fn run(args: Args, context: &Context) -> Result {
     let (verdict, moves) = (table.probe(&position)?, table.moves(&position)?);
     let line = best_line(&table, &position)?;
     say!("{}\n", drawing::draw(&position.board()))?;
-    say!("{}\n{}", paint(BOLD, &position), standing(&position, verdict))?;
+    let is_partial = ["start", "endgame"].iter().any(|it| table.rules().setting(it).is_some());
+    let standing = match verdict {
+        None if is_partial => {
+            format!("{UNREACHABLE}: it does not follow from where this table begins")
+        }
+        _ => standing(&position, verdict),
+    };
+    say!("{}\n{standing}", paint(BOLD, &position))?;
     if !moves.is_empty() {
         say!("\n{}", ranking(&moves))?;
     }
@@ -115,7 +122,10 @@ pub fn standing(position: &Position, verdict: Option<Verdict>) -> String {
         (_, Some(Outcome::Won(side))) => {
             format!("The game is over: {} has won", output::side(side))
         }
-        (Some(verdict), None) => format!("{mover} to move: {}", output::verdict(verdict)),
+        (Some(verdict), None) => {
+            let unit = verdict.depth.map_or("", |depth| if depth == 1 { " ply" } else { " plies" });
+            format!("{mover} to move: {}{unit}", output::verdict(verdict))
+        }
     }
 }
 

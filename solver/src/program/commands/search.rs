@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::documents::{self, UNKNOWN};
-use crate::{Finding, Position, Searcher};
+use crate::documents::{self, UNKNOWN, UNREACHABLE};
+use crate::{Bytes, Finding, Position, Rules, Searcher, Table};
 
 use super::info::plies;
 use super::probe::standing;
@@ -14,7 +14,7 @@ use crate::program::output::{self, BOLD, paint};
 use crate::program::progress::Bar;
 use crate::program::{Context, Failure, Result, drawing};
 
-/// Prove a position's value and depth by searching forwards, with no table
+/// Prove a position's value and depth by searching forwards, without solving the game
 #[derive(clap::Args)]
 #[command(after_help = examples!(
     "kalmar search connect-four --moves 32751571231557",
@@ -35,31 +35,68 @@ pub struct Args {
     /// Leave out the best line, which can take longer to find than the value
     #[arg(long)]
     no_line: bool,
+    /// Do not use the stored tables of the game or of its endgames
+    #[arg(long)]
+    no_tables: bool,
+    /// One more column for a batch: the best moves, or a guess where the time ran out
+    #[arg(long, value_name = "COLUMN", value_parser = ["best"], requires = "batch")]
+    with: Option<String>,
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
     let rules = args.game.rules(context)?;
-    let searcher = Searcher::new(&rules).memory(context.memory()).time(args.time);
+    let tables = if args.no_tables { Vec::new() } else { stored_tables(&rules, context) };
+    let memory = if tables.is_empty() { context.memory() } else { context.uncached() };
+    let searcher = Searcher::new(&rules).memory(memory).time(args.time).tables(&tables);
     if let Some(path) = &args.batch {
         let mut searcher = searcher.line(false);
-        return Batch::open(path, &rules, &[], context)?.answer(1, |positions| {
-            let answer = |it| Ok(Answer::new(search(&mut searcher, it)?.verdict, UNKNOWN));
-            positions.iter().map(answer).collect()
+        let columns: &[&str] = if args.with.is_some() { &["best"] } else { &[] };
+        return Batch::open(path, &rules, columns, context)?.answer(1, |positions| {
+            positions.iter().map(|it| answer(&mut searcher, it, args.with.is_some())).collect()
         });
     }
     let position = args.at.position(&rules)?;
-    let finding = search(&mut searcher.line(!args.no_line).progress(&Bar::new()), &position)?;
+    let finding = searcher.line(!args.no_line).progress(&Bar::new()).search(&position);
+    let finding = finding.map_err(advised)?;
     if finding.out_of_time && finding.verdict.is_some() {
         output::note("the value is proved, but the time ran out before the end of the best line");
     }
     print(&position, &finding, context)
 }
 
-fn search(searcher: &mut Searcher, position: &Position) -> Result<Finding> {
-    searcher.search(position).map_err(|error| match error {
+/// The tables that can shorten the search, sharing half of the budget. It needs none of them.
+fn stored_tables(rules: &Rules, context: &Context) -> Vec<Table> {
+    let Ok(store) = context.store() else { return Vec::new() };
+    let whole = store.open(rules).unwrap_or_else(|error| {
+        output::note(format_args!("searching without a table: {error}"));
+        None
+    });
+    let tables = Vec::from_iter(whole.into_iter().chain(store.endgames(rules).unwrap_or_default()));
+    let share = Bytes(context.uncached().0 / tables.len().max(1) as u64);
+    tables.into_iter().map(|table| table.with_cache(share)).collect()
+}
+
+fn answer(searcher: &mut Searcher, position: &Position, with_best: bool) -> Result<Answer> {
+    if position.is_contradictory() {
+        return Ok(Answer::new(None, UNREACHABLE));
+    }
+    let finding = searcher.search(position).map_err(advised)?;
+    let mut answer = Answer::new(finding.verdict, UNKNOWN);
+    if with_best {
+        let best = match finding.best {
+            Some(guess) => vec![guess],
+            None => searcher.best_moves(position).map_err(advised)?,
+        };
+        answer.cells.push(best.into_iter().map(|it| it.name).collect());
+    }
+    Ok(answer)
+}
+
+fn advised(error: crate::Error) -> Failure {
+    match error {
         crate::Error::TooLarge(_) => Failure::from(error).advising("raise --memory, or try solve"),
         error => error.into(),
-    })
+    }
 }
 
 fn best_line(finding: &Finding) -> Vec<&str> {
@@ -75,6 +112,9 @@ fn print(position: &Position, finding: &Finding, context: &Context) -> Result {
     match finding.verdict {
         Some(_) => say!("{}", standing(position, finding.verdict))?,
         None => say!("{} to move: {}", output::side(position.side()), unsettled(finding))?,
+    }
+    if let Some(best) = finding.best.as_ref().filter(|_| line.is_empty()) {
+        say!("\nBest guess: {}", best.name)?;
     }
     if !line.is_empty() {
         say!("\n{}", output::wrap("Best line: ", &line.join(" ")))?;
