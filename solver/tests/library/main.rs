@@ -3,7 +3,9 @@
 mod answers;
 mod cube;
 mod forged;
+mod format;
 mod general;
+mod imports;
 mod limits;
 mod odds;
 mod pictures;
