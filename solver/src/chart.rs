@@ -131,7 +131,7 @@ impl Chart {
 
     pub fn svg(&self) -> String {
         let (heading, top) = self.heading();
-        let frame = Frame { chart: self, top };
+        let frame = PlotArea { chart: self, top };
         let height = top + PLOT_HEIGHT + 50.0;
         format!(
             "<svg xmlns='http://www.w3.org/2000/svg' class='kalmar-plot' role='img' width='{:.0}' \
@@ -172,12 +172,12 @@ impl Chart {
 }
 
 /// A chart's plot, in its place.
-struct Frame<'a> {
+struct PlotArea<'a> {
     chart: &'a Chart,
     top: f64,
 }
 
-impl Frame<'_> {
+impl PlotArea<'_> {
     fn x(&self, value: f64) -> f64 {
         LEFT + (RIGHT - LEFT) * self.chart.x.share(value)
     }

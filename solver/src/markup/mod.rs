@@ -1,9 +1,9 @@
 //! Text for pages and pictures.
 
-mod grid;
+mod table;
 
 use crate::Rules;
-pub(crate) use grid::Grid;
+pub(crate) use table::HtmlTable;
 
 /// Text as it must be written in HTML or SVG, between tags or in a quoted attribute.
 pub(crate) fn escape(text: impl ToString) -> String {

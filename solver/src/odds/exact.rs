@@ -6,7 +6,7 @@
 
 use rayon::prelude::*;
 
-use super::network::{Limits, Network, Turn};
+use super::network::{FlowLimits, Network, Status};
 use super::tiles::{BAND, STRIP, Shares};
 use super::{Match, Method, Odds, Results, Workload};
 use crate::players::Policy;
@@ -22,11 +22,11 @@ const SAMPLED_PLY: f64 = 1e7;
 pub(crate) struct Flow {
     network: Network,
     plies: u32,
-    limits: Limits,
+    limits: FlowLimits,
 }
 
-/// The probability of the nodes of a strip, for each [`Turn`].
-type Held = [u64; Turn::ALL.len()];
+/// The probability of the nodes of a strip, for each [`Status`].
+type Held = [u64; Status::ALL.len()];
 
 impl Flow {
     /// The flow between players who like the moves that these `policies` like.
@@ -34,7 +34,7 @@ impl Flow {
     pub fn new(
         the: &Match,
         policies: [Policy; 2],
-        limits: Limits,
+        limits: FlowLimits,
         workload: Workload,
     ) -> Result<Flow> {
         Ok(Flow {
@@ -48,7 +48,7 @@ impl Flow {
     pub fn odds(&self, skills: [f64; 2], progress: &dyn Progress) -> Result<Odds> {
         progress.begin("following every game", Some(self.plies.into()));
         let bands = &self.network.tiles.bands;
-        let strips = self.network.turns.len().div_ceil(STRIP);
+        let strips = self.network.statuses.len().div_ceil(STRIP);
         // Flat zeroed vectors, whose pages take no memory until they are written.
         let mut mass = vec![0; bands.len() * BAND];
         let mut shares = vec![0; strips * 2 * STRIP];
@@ -72,8 +72,8 @@ impl Flow {
                 });
             let held = held.reduce(Held::default, |a, b| std::array::from_fn(|i| a[i] + b[i]));
             let mut playing = 0;
-            for (turn, units) in Turn::ALL.into_iter().zip(held) {
-                match turn.outcome() {
+            for (status, units) in Status::ALL.into_iter().zip(held) {
+                match status.outcome() {
                     None => playing += units,
                     ended => results = results + Results::of(ended, ply, units),
                 }
@@ -112,26 +112,26 @@ impl Flow {
         mass: &mut [u64],
         shares: &mut Shares,
     ) -> Held {
-        let Network { turns, moves, best_moves, .. } = &self.network;
+        let Network { statuses, moves, best_moves, .. } = &self.network;
         let first = strip * STRIP;
         let mut held = Held::default();
-        let skill = Turn::ALL.map(|turn| turn.mover().map_or(0.0, |side| skills[side]));
+        let skill = Status::ALL.map(|status| status.mover().map_or(0.0, |side| skills[side]));
         // Signed numbers convert quickly, and are wide enough.
         let part = |mass: u64, chance: f64, moves: u32| {
             (mass as i64 as f64 * chance / f64::from(moves.max(1)) + 0.5) as i64 as u64
         };
         let (any, best) = shares.split_at_mut(STRIP);
-        for (((&turn, &moves), &mass), any) in
-            turns[first..].iter().zip(&moves[first..]).zip(&*mass).zip(&mut *any)
+        for (((&status, &moves), &mass), any) in
+            statuses[first..].iter().zip(&moves[first..]).zip(&*mass).zip(&mut *any)
         {
-            held[turn as usize] += mass;
-            *any = part(mass, 1.0 - skill[turn as usize], moves);
+            held[status as usize] += mass;
+            *any = part(mass, 1.0 - skill[status as usize], moves);
         }
         if let Some(best_moves) = best_moves {
-            for (i, (&turn, &moves)) in
-                turns[first..].iter().zip(&best_moves[first..]).take(STRIP).enumerate()
+            for (i, (&status, &moves)) in
+                statuses[first..].iter().zip(&best_moves[first..]).take(STRIP).enumerate()
             {
-                best[i] = any[i] + part(mass[i], skill[turn as usize], moves);
+                best[i] = any[i] + part(mass[i], skill[status as usize], moves);
             }
         }
         mass.fill(0);

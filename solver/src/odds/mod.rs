@@ -19,13 +19,13 @@ use crate::players::Tables;
 use crate::store::plays_alike;
 use crate::{Bot, Bytes, Error, Player, Progress, Result, Table, available_memory};
 pub(crate) use exact::Flow;
-pub(crate) use network::Limits;
-pub(crate) use sampled::Room;
+pub(crate) use network::FlowLimits;
+pub(crate) use sampled::Allotment;
 pub(crate) use workload::Workload;
 
 /// What takes seconds: the limits of exact odds when no method is named, and the moves that
 /// sampled odds generate when no number of games is.
-const QUICK_EXACT: Limits = Limits { moves: 20_000_000, steps: 3_000_000_000 };
+const QUICK_EXACT: FlowLimits = FlowLimits { moves: 20_000_000, steps: 3_000_000_000 };
 const QUICK_SAMPLE: f64 = 1e9;
 
 /// How a figure was found.
@@ -234,7 +234,7 @@ impl<'a> Match<'a> {
         let policies = self.players[0].policy().zip(self.players[1].policy());
         let (policies, limits) = match (policies, self.method) {
             (_, Some(Method::Sampled)) | (None, _) => return Ok(None),
-            (Some((x, o)), Some(Method::Exact)) => ([x, o], Limits::NONE),
+            (Some((x, o)), Some(Method::Exact)) => ([x, o], FlowLimits::NONE),
             (Some((x, o)), None) => ([x, o], QUICK_EXACT),
         };
         let flow = Flow::new(self, policies, limits, workload);

@@ -12,7 +12,7 @@ use crate::graph::{Analysis, ClassGraph, Round};
 use crate::players::Policy;
 use crate::{Bytes, Engine, Error, Player, Progress, Result, Solver, Table, Verdict};
 
-/// The bytes of a node: its turn, its number of moves, its probability and its share.
+/// The bytes of a node: its status, its number of moves, its probability and its share.
 const NODE: u64 = 1 + 4 + 8 + 8;
 /// What it adds if moves are ranked: its verdict, its number of best moves and their share.
 const RANKED_NODE: u64 = 12 + 4 + 8;
@@ -22,20 +22,20 @@ const ANALYSED_MOVE: u64 = 4;
 
 /// How large a graph is worth following.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Limits {
+pub(crate) struct FlowLimits {
     /// Its moves.
     pub moves: u64,
     /// About how often a move is followed, over all plies.
     pub steps: u64,
 }
 
-impl Limits {
-    pub const NONE: Limits = Limits { moves: u64::MAX, steps: u64::MAX };
+impl FlowLimits {
+    pub const NONE: FlowLimits = FlowLimits { moves: u64::MAX, steps: u64::MAX };
 }
 
 /// What happens at a node.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Turn {
+pub(super) enum Status {
     XMoves,
     OMoves,
     XHasWon,
@@ -43,15 +43,15 @@ pub(super) enum Turn {
     Drawn,
 }
 
-impl Turn {
-    pub const ALL: [Turn; 5] =
-        [Turn::XMoves, Turn::OMoves, Turn::XHasWon, Turn::OHasWon, Turn::Drawn];
+impl Status {
+    pub const ALL: [Status; 5] =
+        [Status::XMoves, Status::OMoves, Status::XHasWon, Status::OHasWon, Status::Drawn];
 
-    fn of(node: &Node) -> Turn {
+    fn of(node: &Node) -> Status {
         match node.outcome {
-            None => [Turn::XMoves, Turn::OMoves][node.side],
-            Some(Outcome::Won(side)) => [Turn::XHasWon, Turn::OHasWon][side],
-            Some(Outcome::Draw) => Turn::Drawn,
+            None => [Status::XMoves, Status::OMoves][node.side],
+            Some(Outcome::Won(side)) => [Status::XHasWon, Status::OHasWon][side],
+            Some(Outcome::Draw) => Status::Drawn,
         }
     }
 
@@ -61,10 +61,10 @@ impl Turn {
 
     pub fn outcome(self) -> Option<Outcome> {
         match self {
-            Turn::XMoves | Turn::OMoves => None,
-            Turn::XHasWon => Some(Outcome::Won(Side::X)),
-            Turn::OHasWon => Some(Outcome::Won(Side::O)),
-            Turn::Drawn => Some(Outcome::Draw),
+            Status::XMoves | Status::OMoves => None,
+            Status::XHasWon => Some(Outcome::Won(Side::X)),
+            Status::OHasWon => Some(Outcome::Won(Side::O)),
+            Status::Drawn => Some(Outcome::Draw),
         }
     }
 }
@@ -72,7 +72,7 @@ impl Turn {
 /// The classes that can arise from a match's position, by their numbers, and their moves.
 #[derive(Default)]
 pub(super) struct Network {
-    pub turns: Vec<Turn>,
+    pub statuses: Vec<Status>,
     /// How many moves each node has.
     pub moves: Vec<u32>,
     /// How many of them its mover likes, unless both players are random.
@@ -80,19 +80,19 @@ pub(super) struct Network {
     pub tiles: Tiles,
     /// Whether some move leads back, so that a node may hold probability at many plies.
     returns: bool,
-    level: Level,
+    layer: Layer,
 }
 
 /// The nodes that are equally far from the root. Their numbers are consecutive.
 #[derive(Default)]
-struct Level {
+struct Layer {
     plies: u32,
     last: u32,
     last_child: u32,
 }
 
 /// Where the nodes' verdicts come from.
-enum Judge<'a> {
+enum Ranker<'a> {
     Nobody,
     Table(&'a Table),
     Analysis(Analysis),
@@ -102,7 +102,7 @@ impl Network {
     pub fn new(
         the: &Match,
         policies: [Policy; 2],
-        limits: Limits,
+        limits: FlowLimits,
         workload: Workload,
     ) -> Result<Network> {
         // Each thread holds the moves of at least one position, and their keys.
@@ -113,19 +113,19 @@ impl Network {
             return Err(too_large(the));
         }
         let mut network = Network::default();
-        let mut judge = Judge::new(the, policies)?;
-        let horizon = the.plies.saturating_add(judge.sight(policies));
+        let mut ranker = Ranker::new(the, policies)?;
+        let horizon = the.plies.saturating_add(ranker.sight(policies));
         let visit = |graph: &ClassGraph, round: &Round| {
-            if let Judge::Analysis(analysis) = &mut judge {
+            if let Ranker::Analysis(analysis) = &mut ranker {
                 analysis.add(graph, round)?;
             }
             let flow = network.add(graph, round, horizon);
             let fits =
-                network.bytes(graph, &judge) <= memory && network.is_within(limits, the.plies);
+                network.bytes(graph, &ranker) <= memory && network.is_within(limits, the.plies);
             if fits { Ok(flow) } else { Err(too_large(the)) }
         };
         let graph = ClassGraph::discover(the.rules, &the.position, the.progress, visit)?;
-        if let Some(verdicts) = judge.verdicts(the, graph)? {
+        if let Some(verdicts) = ranker.verdicts(the, graph)? {
             network.rank(&verdicts, policies);
         }
         Ok(network)
@@ -135,39 +135,39 @@ impl Network {
     fn add(&mut self, graph: &ClassGraph, round: &Round, horizon: u32) -> ControlFlow<()> {
         self.tiles.cover(graph.len());
         for (node, children) in round.iter() {
-            let number = self.turns.len() as u32;
-            if number > self.level.last {
-                self.level.last = self.level.last_child;
-                self.level.plies += 1;
+            let number = self.statuses.len() as u32;
+            if number > self.layer.last {
+                self.layer.last = self.layer.last_child;
+                self.layer.plies += 1;
             }
-            if self.level.plies > horizon {
+            if self.layer.plies > horizon {
                 return ControlFlow::Break(());
             }
             for &child in children {
                 self.returns |= child <= number;
-                self.level.last_child = self.level.last_child.max(child);
+                self.layer.last_child = self.layer.last_child.max(child);
             }
             self.tiles.push(number as usize, children);
-            self.turns.push(Turn::of(node));
+            self.statuses.push(Status::of(node));
             self.moves.push(children.len() as u32);
         }
         ControlFlow::Continue(())
     }
 
     /// The memory that the odds would take if nothing more were found.
-    fn bytes(&self, graph: &ClassGraph, judge: &Judge) -> Bytes {
+    fn bytes(&self, graph: &ClassGraph, ranker: &Ranker) -> Bytes {
         let nodes = graph.len() as u64;
-        let ranking = match judge {
-            Judge::Nobody => 0,
-            Judge::Table(_) => nodes * RANKED_NODE,
-            Judge::Analysis(_) => {
+        let ranking = match ranker {
+            Ranker::Nobody => 0,
+            Ranker::Table(_) => nodes * RANKED_NODE,
+            Ranker::Analysis(_) => {
                 nodes * (RANKED_NODE + ANALYSED_NODE) + self.tiles.moves * ANALYSED_MOVE
             }
         };
         Bytes(graph.bytes().0 + nodes * NODE + self.tiles.bytes() + ranking)
     }
 
-    fn is_within(&self, limits: Limits, plies: u32) -> bool {
+    fn is_within(&self, limits: FlowLimits, plies: u32) -> bool {
         // At any ply, half of the nodes are the other side's. Most flows run dry long before a high
         // limit of plies, so that is left for the flow to find out.
         let visits = if self.returns { plies.min(Match::PLIES) / 2 } else { 2 };
@@ -177,9 +177,9 @@ impl Network {
 
     /// Marks and counts the moves that the movers like, given each node's verdict for `x`.
     fn rank(&mut self, verdicts: &[Verdict], policies: [Policy; 2]) {
-        let counts: Vec<AtomicU32> = self.turns.iter().map(|_| AtomicU32::new(0)).collect();
+        let counts: Vec<AtomicU32> = self.statuses.iter().map(|_| AtomicU32::new(0)).collect();
         self.tiles.mark(|source, target| {
-            let policy = policies[self.turns[source].mover().unwrap_or_default()];
+            let policy = policies[self.statuses[source].mover().unwrap_or_default()];
             let is_best = policy.likes(verdicts[target].before_move(true), verdicts[source]);
             if is_best {
                 counts[source].fetch_add(1, Relaxed);
@@ -190,29 +190,29 @@ impl Network {
     }
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Ranker<'a> {
     fn new(the: &Match<'a>, policies: [Policy; 2]) -> Result<Self> {
         if policies.iter().all(|policy| policy.skill == 0.0) {
-            return Ok(Judge::Nobody);
+            return Ok(Ranker::Nobody);
         }
         Ok(match the.tables.whole.filter(|table| table.summary().has_depths) {
-            Some(table) if table.probe(&the.position)?.is_some() => Judge::Table(table),
-            _ => Judge::Analysis(Analysis::default()),
+            Some(table) if table.probe(&the.position)?.is_some() => Ranker::Table(table),
+            _ => Ranker::Analysis(Analysis::default()),
         })
     }
 
     /// How many plies beyond a node the graph must reach for its moves to be ranked.
     fn sight(&self, policies: [Policy; 2]) -> u32 {
         let sights = policies.iter().filter(|it| it.skill > 0.0).map(|it| it.sight);
-        sights.max().filter(|_| matches!(self, Judge::Analysis(_))).unwrap_or(0)
+        sights.max().filter(|_| matches!(self, Ranker::Analysis(_))).unwrap_or(0)
     }
 
     /// Each node's verdict for `x`, whoever moves there.
     fn verdicts(self, the: &Match, graph: ClassGraph) -> Result<Option<Vec<Verdict>>> {
         Ok(match self {
-            Judge::Nobody => None,
-            Judge::Table(table) => Some(look_up(table, &graph, the.progress)?),
-            Judge::Analysis(analysis) => {
+            Ranker::Nobody => None,
+            Ranker::Table(table) => Some(look_up(table, &graph, the.progress)?),
+            Ranker::Analysis(analysis) => {
                 let states = analysis.finish(the.progress)?;
                 let known = states.into_iter().map(|state| state.verdict(Side::X));
                 Some(known.chain(std::iter::repeat(Verdict::DRAW)).take(graph.len()).collect())
@@ -240,7 +240,7 @@ fn look_up(table: &Table, graph: &ClassGraph, progress: &dyn Progress) -> Result
 }
 
 /// Whether the match needs the whole game, and that is known beforehand to be too large.
-fn is_hopeless(the: &Match, limits: Limits, memory: Bytes) -> Result<bool> {
+fn is_hopeless(the: &Match, limits: FlowLimits, memory: Bytes) -> Result<bool> {
     if the.position != the.rules.start() || the.plies < Match::PLIES {
         return Ok(false);
     }
@@ -249,7 +249,7 @@ fn is_hopeless(the: &Match, limits: Limits, memory: Bytes) -> Result<bool> {
         return Ok(classes > limits.moves / 2 || classes.saturating_mul(2 * NODE) > memory.0);
     }
     let solver = Solver::new(the.rules).engine(Engine::General).memory(memory);
-    Ok(limits == Limits::NONE && solver.plan()?.memory > memory)
+    Ok(limits == FlowLimits::NONE && solver.plan()?.memory > memory)
 }
 
 fn too_large(the: &Match) -> Error {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{Match, Method, Odds, Results, Workload};
 use crate::deadline::Deadline;
-use crate::players::{Aids, Chooser, Line, Random};
+use crate::players::{Aids, Chooser, Random, Walker};
 use crate::progress::Silent;
 use crate::sample::Sample;
 use crate::{Bytes, Error, Player, Result};
@@ -19,7 +19,7 @@ use crate::{Bytes, Error, Player, Result};
 pub(super) fn odds(the: &Match, games: u64, workload: Workload) -> Result<Odds> {
     let first_seed: u64 = Random::seed_from_u64(the.seed).random();
     let deadline = Deadline::after(the.time);
-    let room = Room::new(the, workload)?;
+    let room = Allotment::new(the, workload)?;
     let silent = Silent(the.progress);
     let next = AtomicU64::new(0);
     let play_share = || {
@@ -59,7 +59,7 @@ impl Results {
 }
 
 fn play(the: &Match, choosers: &mut [Chooser; 2], random: &mut Random) -> Result<Results> {
-    let mut line = Line::new(&the.position);
+    let mut line = Walker::new(&the.position);
     let mut ply = 0;
     loop {
         let walk = line.walk();
@@ -78,15 +78,15 @@ fn play(the: &Match, choosers: &mut [Chooser; 2], random: &mut Random) -> Result
 }
 
 /// How a match shares its memory out. What depends on the threads changes no move.
-pub(crate) struct Room {
+pub(crate) struct Allotment {
     pub games_at_once: usize,
     /// What the budget leaves the players of one game, once it has its line of play.
     spare: u64,
 }
 
-impl Room {
+impl Allotment {
     /// Fails with [`Error::TooLarge`] if not even one game fits.
-    pub fn new(the: &Match, workload: Workload) -> Result<Room> {
+    pub fn new(the: &Match, workload: Workload) -> Result<Allotment> {
         let budget = the.budget().0;
         let line = workload.line_bytes(the.rules, the.players).0;
         let trees = the.players.map(|player| player.tree_bytes(workload.moves).0);
@@ -106,7 +106,7 @@ impl Room {
         }
         let fitting = budget / (2 * line + trees[0] + trees[1]).max(1);
         let games_at_once = fitting.clamp(1, rayon::current_num_threads() as u64) as usize;
-        Ok(Room { games_at_once, spare: budget - least })
+        Ok(Allotment { games_at_once, spare: budget - least })
     }
 
     /// The memory for what one player of one game remembers.

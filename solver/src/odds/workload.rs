@@ -4,7 +4,7 @@ use kalmar_bitboards::Rules;
 use rand::{RngExt, SeedableRng};
 
 use super::Match;
-use crate::players::{Line, Random};
+use crate::players::{Random, Walker};
 use crate::{Bytes, Player, Position};
 
 /// Looking a move up in a table costs about as much as generating so many.
@@ -29,7 +29,7 @@ impl Workload {
         let mut widths = Vec::new();
         let mut games = 0;
         while games < GAMES && widths.iter().sum::<usize>() < ENOUGH_MOVES {
-            let mut line = Line::new(position);
+            let mut line = Walker::new(position);
             for _ in 0..Match::PLIES {
                 let Ok(moves) = line.walk().expand() else { break };
                 line.play(random.random_range(0..moves), moves);

@@ -3,14 +3,14 @@
 //! Styles are attributes, with no sheet and no ids, so pictures can share a page and open in any
 //! editor.
 
-mod layout;
 mod pieces;
+mod projection;
 
 use kalmar_bitboards::board::{Board, Shade, Shape, Spot};
 use kalmar_bitboards::{Outcome, Position};
 
 use crate::markup::{escape, wrap};
-use layout::{Bounds, Layout, Point};
+use projection::{Offset, Projection, ViewBox};
 
 const FRAME: &str = "#d6b884";
 const PRINT: &str = "#5c4724";
@@ -28,8 +28,8 @@ const LETTER_WIDTH: f64 = 0.6;
 /// ```
 pub fn svg(position: &Position) -> String {
     let board = position.board();
-    let layout = Layout::new(&board);
-    let Bounds { left, top, width, height } = layout.bounds(&board);
+    let projection = Projection::new(&board);
+    let ViewBox { left, top, width, height } = projection.bounds(&board);
     let span = width.max(height);
     let text_size = 0.22 + span / 40.0;
     let captions = captions(position, &board, width / text_size / LETTER_WIDTH);
@@ -51,37 +51,37 @@ pub fn svg(position: &Position) -> String {
             span / 40.0
         ),
     ];
-    parts.extend(layers(&board, &layout));
+    parts.extend(layers(&board, &projection));
     for (at, label) in &board.labels {
-        parts.push(text(label, layout.place(*at), text_size.min(1.0), PRINT));
+        parts.push(text(label, projection.place(*at), text_size.min(1.0), PRINT));
     }
     for (line, caption) in captions.iter().enumerate() {
         let y = top + height + spacing * (line as f64 + 0.4);
-        parts.push(text(caption, Point { x: left + width / 2.0, y }, text_size, PRINT));
+        parts.push(text(caption, Offset { x: left + width / 2.0, y }, text_size, PRINT));
     }
     parts.push("</svg>\n".to_owned());
     parts.join("\n")
 }
 
 /// The cells, the lines printed over them, the other spots, and the pieces on top.
-fn layers(board: &Board, layout: &Layout) -> Vec<String> {
+fn layers(board: &Board, projection: &Projection) -> Vec<String> {
     let is_cell = |spot: &&Spot| {
         matches!(spot.shape, Shape::Square | Shape::RowHexagon | Shape::ColumnHexagon)
     };
     let (cells, others): (Vec<&Spot>, Vec<&Spot>) = board.spots.iter().partition(is_cell);
     let placed = |spot: &Spot, drawing: String| {
-        format!("<g transform='translate({})'>{drawing}</g>", layout.place(spot.at))
+        format!("<g transform='translate({})'>{drawing}</g>", projection.place(spot.at))
     };
-    let mut parts = Vec::from_iter(cells.iter().map(|spot| placed(spot, ground(spot, layout))));
+    let mut parts = Vec::from_iter(cells.iter().map(|spot| placed(spot, ground(spot, projection))));
     for &(from, to) in &board.lines {
-        parts.push(stroke(layout.place(from), layout.place(to), "#8d7346", 0.06));
+        parts.push(stroke(projection.place(from), projection.place(to), "#8d7346", 0.06));
     }
-    parts.extend(others.iter().map(|spot| placed(spot, ground(spot, layout))));
+    parts.extend(others.iter().map(|spot| placed(spot, ground(spot, projection))));
     for spot in &board.spots {
         let Some(piece) = &spot.piece else { continue };
-        let drawing = match layout.half_edge(spot) {
+        let drawing = match projection.half_edge(spot) {
             Some(end) => pieces::bar(piece, end),
-            None => pieces::stack(piece, layout.radius),
+            None => pieces::stack(piece, projection.radius),
         };
         parts.push(placed(spot, drawing));
     }
@@ -89,10 +89,10 @@ fn layers(board: &Board, layout: &Layout) -> Vec<String> {
 }
 
 /// An empty spot at the origin, with its mark.
-fn ground(spot: &Spot, layout: &Layout) -> String {
+fn ground(spot: &Spot, projection: &Projection) -> String {
     let fill = colour(spot.shade);
     let is_plain = spot.shade == Shade::Plain && spot.mark.is_empty();
-    let outline = match (spot.shape, layout.half_edge(spot)) {
+    let outline = match (spot.shape, projection.half_edge(spot)) {
         (_, Some(end)) => stroke(end * -0.8, end * 0.8, "#bfa06c", 0.05),
         (Shape::Square, _) => {
             format!("<rect x='-.96' y='-.96' width='1.92' height='1.92' rx='.16' fill='{fill}'/>")
@@ -102,21 +102,21 @@ fn ground(spot: &Spot, layout: &Layout) -> String {
             format!("<path d='{HEXAGON}' transform='rotate(30)' fill='{fill}'/>")
         }
         (Shape::Arrow(toward), _) => {
-            let degrees = layout.place(toward).degrees();
+            let degrees = projection.place(toward).degrees();
             format!("<path d='{ARROW}' transform='rotate({degrees:.0})' fill='#a08555'/>")
         }
-        _ if is_plain => format!("<circle r='{:.3}' fill='{PRINT}'/>", 0.26 * layout.radius),
+        _ if is_plain => format!("<circle r='{:.3}' fill='{PRINT}'/>", 0.26 * projection.radius),
         _ => format!(
             "<circle r='{:.3}' fill='{fill}' stroke='{PRINT}' stroke-width='.04'/>",
-            1.2 * layout.radius
+            1.2 * projection.radius
         ),
     };
     if spot.mark.is_empty() {
         outline
     } else if spot.piece.is_some() && spot.shape == Shape::Square {
-        outline + &text(&spot.mark, Point { x: -0.72, y: -0.7 }, 0.4, PRINT)
+        outline + &text(&spot.mark, Offset { x: -0.72, y: -0.7 }, 0.4, PRINT)
     } else {
-        outline + &text(&spot.mark, Point::ORIGIN, layout.radius, PRINT)
+        outline + &text(&spot.mark, Offset::ORIGIN, projection.radius, PRINT)
     }
 }
 
@@ -146,12 +146,12 @@ fn colour(shade: Shade) -> &'static str {
     }
 }
 
-fn stroke(from: Point, to: Point, colour: &str, width: f64) -> String {
+fn stroke(from: Offset, to: Offset, colour: &str, width: f64) -> String {
     format!("<path d='M{from}L{to}' stroke='{colour}' stroke-width='{width}'/>")
 }
 
 /// Text about a centre. It is set large and scaled down, since browsers have a least font size.
-fn text(text: &str, centre: Point, size: f64, colour: &str) -> String {
+fn text(text: &str, centre: Offset, size: f64, colour: &str) -> String {
     format!(
         "<text transform='translate({centre}) scale({:.4})' y='7' font-size='20' \
          fill='{colour}'>{}</text>",

@@ -3,7 +3,7 @@
 use kalmar_bitboards::Side;
 use kalmar_bitboards::board::{Piece, Shade};
 
-use super::layout::Point;
+use super::projection::Offset;
 use super::{colour, stroke, text};
 
 /// A stack shows at most this many discs under its top. Its text gives the height.
@@ -27,7 +27,7 @@ impl Colours {
 }
 
 /// A piece on an edge, which reaches from `end` to its opposite.
-pub(super) fn bar(piece: &Piece, end: Point) -> String {
+pub(super) fn bar(piece: &Piece, end: Offset) -> String {
     let Colours { body, rim, .. } = Colours::of(piece.owner);
     let core = match (piece.shade, piece.owner) {
         (Shade::Plain, Some(_)) => body,
@@ -63,9 +63,9 @@ fn face(piece: &Piece) -> String {
     let paint = Colours::of(piece.owner).paint;
     if !piece.arms.is_empty() {
         let arm = |&(east, north): &(i32, i32)| {
-            let toward = Point { x: east.into(), y: (-north).into() };
-            let tip = toward * (0.78 / toward.distance(Point::ORIGIN).max(1.0));
-            stroke(Point::ORIGIN, tip, paint, 0.14)
+            let toward = Offset { x: east.into(), y: (-north).into() };
+            let tip = toward * (0.78 / toward.distance(Offset::ORIGIN).max(1.0));
+            stroke(Offset::ORIGIN, tip, paint, 0.14)
         };
         return piece.arms.iter().map(arm).collect();
     }
@@ -90,6 +90,6 @@ fn sign(owner: Option<Side>, writing: &str, room: f64, paint: &str) -> String {
         (0, Some(Side::X)) => format!("<path d='M-.3-.3l.6.6m0-.6l-.6.6' {pen}/>"),
         (0, Some(Side::O)) => format!("<circle r='.35' {pen}/>"),
         (0, None) => String::new(),
-        (letters, _) => text(writing, Point::ORIGIN, (room / letters as f64).min(1.1), paint),
+        (letters, _) => text(writing, Offset::ORIGIN, (room / letters as f64).min(1.1), paint),
     }
 }

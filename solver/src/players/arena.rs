@@ -1,7 +1,7 @@
 //! Numbered games between programs, as many as there is time for.
 //!
-//! A trial depends only on the seed and its number, and the result is always the first so many
-//! trials. So what a deadline has cut short can be repeated exactly, by asking for that many.
+//! A bout depends only on the seed and its number, and the result is always the first so many
+//! bouts. So what a deadline has cut short can be repeated exactly, by asking for that many.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -9,13 +9,13 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use kalmar_bitboards::{Outcome, Position};
 use rand::{RngExt, SeedableRng};
 
-use super::{Aids, Chooser, Line, Random, Tables};
+use super::{Aids, Chooser, Random, Tables, Walker};
 use crate::deadline::Deadline;
-use crate::odds::{Room, Workload};
+use crate::odds::{Allotment, Workload};
 use crate::progress::Silent;
 use crate::{Bytes, Match, Player, Progress, Result, Rules, Table};
 
-/// The units of progress of a series.
+/// The units of progress of a schedule.
 const WHOLE: u64 = 1000;
 
 /// Where and how games are played.
@@ -32,9 +32,9 @@ pub(crate) struct Arena<'a> {
     pub progress: &'a dyn Progress,
 }
 
-/// Some trials of one kind.
-pub(crate) struct Series {
-    /// What a listener is told, which also sets these trials' seeds apart from those of others.
+/// Some bouts of one kind.
+pub(crate) struct Schedule {
+    /// What a listener is told, which also sets these bouts' seeds apart from those of others.
     pub phase: &'static str,
     pub numbers: std::ops::Range<u64>,
     pub deadline: Deadline,
@@ -42,30 +42,30 @@ pub(crate) struct Series {
     pub strongest: Player,
 }
 
-/// One trial, with its random numbers.
-pub(crate) struct Trial<'a> {
+/// One bout, with its random numbers.
+pub(crate) struct Bout<'a> {
     pub number: u64,
     pub random: Random,
     pub progress: &'a dyn Progress,
     arena: &'a Arena<'a>,
-    room: &'a Room,
+    room: &'a Allotment,
 }
 
 /// A player who thinks only at some of its turns, and at the others moves at random.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Seat {
+pub(crate) struct Contestant {
     pub player: Player,
     /// The share of its turns, in per cent.
     pub care: u32,
 }
 
-impl From<Player> for Seat {
-    fn from(player: Player) -> Seat {
-        Seat { player, care: 100 }
+impl From<Player> for Contestant {
+    fn from(player: Player) -> Contestant {
+        Contestant { player, care: 100 }
     }
 }
 
-impl std::fmt::Display for Seat {
+impl std::fmt::Display for Contestant {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.care {
             100 => self.player.fmt(f),
@@ -85,15 +85,15 @@ pub(crate) struct Played {
 }
 
 impl Arena<'_> {
-    /// The results of a series' trials in order, up to the first that the deadline cuts short.
+    /// The results of a schedule's bouts in order, up to the first that the deadline cuts short.
     pub fn run<T: Send>(
         &self,
-        series: Series,
-        work: impl Fn(&mut Trial) -> Result<T> + Sync,
+        schedule: Schedule,
+        work: impl Fn(&mut Bout) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let Series { phase, numbers, deadline, strongest } = series;
+        let Schedule { phase, numbers, deadline, strongest } = schedule;
         let heaviest = Match::new(self.rules, strongest, strongest).memory(self.memory);
-        let room = Room::new(&heaviest, self.workload)?;
+        let room = Allotment::new(&heaviest, self.workload)?;
         let first_seed = xxhash_rust::xxh3::xxh3_64_with_seed(phase.as_bytes(), self.seed);
         let time = deadline.left();
         let next = AtomicU64::new(numbers.start);
@@ -112,11 +112,11 @@ impl Arena<'_> {
             }
             progress.step(0)?;
             let random = Random::seed_from_u64(first_seed.wrapping_add(number));
-            let result = work(&mut Trial { number, random, progress, arena: self, room: &room })?;
+            let result = work(&mut Bout { number, random, progress, arena: self, room: &room })?;
             results.lock().expect("pushing does not panic").push((number, result));
             show(number);
         };
-        // One that fails leaves the others no trial to begin.
+        // One that fails leaves the others no bout to begin.
         let worker = || {
             let ended = deadline.attempt(&Silent(self.progress), run_share);
             ended.inspect_err(|_| next.store(numbers.end, Relaxed)).map(drop)
@@ -137,11 +137,11 @@ impl Arena<'_> {
     }
 }
 
-impl Trial<'_> {
+impl Bout<'_> {
     /// Plays a game between the players of `x` and `o`.
-    pub fn play(&mut self, from: &Position, seats: [impl Into<Seat>; 2]) -> Result<Played> {
-        let seats: [Seat; 2] = seats.map(Into::into);
-        let mut choosers = seats.map(|Seat { player, .. }| {
+    pub fn play(&mut self, from: &Position, seats: [impl Into<Contestant>; 2]) -> Result<Played> {
+        let seats: [Contestant; 2] = seats.map(Into::into);
+        let mut choosers = seats.map(|Contestant { player, .. }| {
             let whole = self.arena.table.filter(|_| player.needs_table());
             let aids = Aids {
                 tables: Tables { whole, ..Tables::NONE },
@@ -152,7 +152,7 @@ impl Trial<'_> {
             Chooser::new(player, aids)
         });
         let mut game = Played { positions: Vec::new(), widths: Vec::new(), outcome: None };
-        let mut line = Line::new(from);
+        let mut line = Walker::new(from);
         loop {
             self.progress.step(0)?;
             let walk = line.walk();

@@ -10,6 +10,8 @@ use crate::{Bytes, Error, Progress, Result};
 const DEEPEST: u32 = 1000;
 /// Shallower searches are quicker done again than remembered.
 const REMEMBERED_FROM: u32 = 2;
+/// With more moves than this, even a search of one ply may need cancelling.
+const MANY_MOVES: usize = 1000;
 const MOST_REMEMBERED: u64 = 200_000;
 /// What an answer takes at worst, while the map moves to one of twice the size.
 const ANSWER_BYTES: u64 = 170;
@@ -126,9 +128,14 @@ impl<'a> Horizon<'a> {
         let moves = match walk.expand() {
             Err(outcome) if outcome == Outcome::Won(side) => return Ok(Forced::Yes),
             Err(_) => return Ok(Forced::Never),
-            Ok(_) if plies == 0 => return Ok(Forced::NotYet),
             Ok(moves) => moves,
         };
+        if moves > MANY_MOVES {
+            self.progress.step(0)?;
+        }
+        if plies == 0 {
+            return Ok(Forced::NotYet);
+        }
         let attacks = walk.side() == side;
         let mut forced = if attacks { Forced::Never } else { Forced::Yes };
         for played in 0..moves {

@@ -5,9 +5,9 @@ mod arena;
 mod chooser;
 mod engine;
 mod horizon;
-mod line;
 mod mcts;
 mod thinker;
+mod walker;
 
 use std::fmt;
 use std::str::FromStr;
@@ -17,11 +17,11 @@ use kalmar_bitboards::{Move, Position};
 
 use crate::{Bytes, Error, Progress, Result, Table, Verdict};
 pub(crate) use aids::{Aids, Tables};
-pub(crate) use arena::{Arena, Played, Seat, Series, Trial};
+pub(crate) use arena::{Arena, Bout, Contestant, Played, Schedule};
 pub(crate) use chooser::Chooser;
 pub(crate) use engine::Playouts;
-pub(crate) use line::Line;
 pub use thinker::Thinker;
+pub(crate) use walker::Walker;
 
 /// The source of every random choice. Its numbers are the same on every machine.
 pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;

@@ -21,7 +21,7 @@ use serde::Serialize;
 
 use crate::deadline::Deadline;
 use crate::odds::Workload;
-use crate::players::{Arena, Series, Trial};
+use crate::players::{Arena, Bout, Schedule};
 use crate::{Bytes, Error, Match, Player, Position, Progress, Result, Rules, Table};
 pub use page::html;
 pub(crate) use page::{diagrams, solutions};
@@ -179,20 +179,21 @@ pub(crate) fn in_games(
     depths: &RangeInclusive<u32>,
 ) -> Result<Vec<Option<Puzzle>>> {
     let start = arena.rules.start();
-    let series = Series { phase: "looking for puzzles", numbers, deadline, strongest: PLAYERS[1] };
-    arena.run(series, |trial: &mut Trial| {
-        let number = trial.number as usize;
+    let schedule =
+        Schedule { phase: "looking for puzzles", numbers, deadline, strongest: PLAYERS[1] };
+    arena.run(schedule, |bout: &mut Bout| {
+        let number = bout.number as usize;
         let players = [number % 3, number / 3 % 2].map(|kind| PLAYERS[kind]);
-        let game = trial.play(&start, players)?;
+        let game = bout.play(&start, players)?;
         let mut found = Vec::new();
         match arena.table {
             Some(table) => {
                 for position in &game.positions {
-                    trial.progress.step(0)?;
+                    bout.progress.step(0)?;
                     found.extend(solved::puzzle(table, position, depths)?);
                 }
             }
-            None => found = searched::puzzles(&game, depths, trial.progress)?,
+            None => found = searched::puzzles(&game, depths, bout.progress)?,
         }
         Ok(found.into_iter().max_by_key(|puzzle| (puzzle.sole_win, puzzle.depth)))
     })

@@ -32,13 +32,13 @@ pub(super) fn puzzles(
     let turns = game.positions.iter().zip(&game.widths).rev().take(deepest as usize + 4);
     let mut found = Vec::new();
     for (position, &moves) in turns.filter(|(it, moves)| it.side() == winner && **moves > 1) {
-        let prover = || Prover { visits_left: MOVES / moves.max(16), progress };
-        let solution = prover().solution(position, *depths.start()..=deepest);
+        let search = || WinSearch { visits_left: MOVES / moves.max(16), progress };
+        let solution = search().solution(position, *depths.start()..=deepest);
         progress.step(0)?;
         // Earlier positions would take longer still.
         let Some(line) = solution else { break };
         if !line.is_empty() {
-            let sole_win = prover().has_no_other_win(position, &line) == Some(true);
+            let sole_win = search().has_no_other_win(position, &line) == Some(true);
             progress.step(0)?;
             found.push(Puzzle::new(
                 position,
@@ -51,12 +51,12 @@ pub(super) fn puzzles(
 }
 
 /// A search whose every answer is `None` once its visits have run out, or it is cancelled.
-struct Prover<'a> {
+struct WinSearch<'a> {
     visits_left: usize,
     progress: &'a dyn Progress,
 }
 
-impl Prover<'_> {
+impl WinSearch<'_> {
     /// The mover's quickest win. It is empty if its depth is not one of these, or if at some turn
     /// a second move wins as soon.
     fn solution(&mut self, start: &Position, depths: RangeInclusive<u32>) -> Option<Vec<Move>> {

@@ -10,7 +10,7 @@ use super::Puzzle;
 /// Boards that differ in fewer places, however they are turned, show the same puzzle.
 const LEAST_DISTANCE: usize = 2;
 
-struct Candidate {
+struct Contender {
     puzzle: Puzzle,
     /// The symmetry classes of the unfinished positions of its solution.
     classes: Vec<u128>,
@@ -23,16 +23,16 @@ struct Candidate {
 /// Up to `count` of the puzzles, shortest first. No two have the same moves or pass through the
 /// same position. Each next one is of the rarest depth so far, and the least like those before it.
 pub(crate) fn most_varied(found: Vec<Puzzle>, count: usize) -> Vec<Puzzle> {
-    let mut candidates: Vec<Candidate> = found.into_iter().map(Candidate::new).collect();
+    let mut candidates: Vec<Contender> = found.into_iter().map(Contender::new).collect();
     let mut chosen: Vec<Puzzle> = Vec::new();
     let mut of_depth = BTreeMap::<u32, usize>::new();
     while chosen.len() < count {
         let demerit = |&index: &usize| {
-            let Candidate { puzzle, distance, .. } = &candidates[index];
+            let Contender { puzzle, distance, .. } = &candidates[index];
             (!puzzle.sole_win, of_depth.get(&puzzle.depth), Reverse(*distance))
         };
         let Some(best) = (0..candidates.len()).min_by_key(demerit) else { break };
-        let Candidate { puzzle, classes, boards, .. } = candidates.remove(best);
+        let Contender { puzzle, classes, boards, .. } = candidates.remove(best);
         let classes: HashSet<u128> = classes.into_iter().collect();
         candidates.retain_mut(|other| {
             let distances = boards.iter().map(|board| distance(board, &other.boards[0]));
@@ -48,8 +48,8 @@ pub(crate) fn most_varied(found: Vec<Puzzle>, count: usize) -> Vec<Puzzle> {
     chosen
 }
 
-impl Candidate {
-    fn new(puzzle: Puzzle) -> Candidate {
+impl Contender {
+    fn new(puzzle: Puzzle) -> Contender {
         let mut position = puzzle.position.clone();
         let mut classes = Vec::new();
         for name in &puzzle.line {
@@ -57,7 +57,7 @@ impl Candidate {
             position = position.find_move(name).map_or(position, |played| played.to);
         }
         let boards = puzzle.position.class().iter().map(contents).collect();
-        Candidate { puzzle, classes, boards, distance: usize::MAX }
+        Contender { puzzle, classes, boards, distance: usize::MAX }
     }
 }
 

@@ -9,7 +9,7 @@ use super::Figure;
 use super::effort::STRENGTHS;
 use super::figure::FEWEST_GAMES;
 use crate::deadline::Deadline;
-use crate::players::{Arena, Played, Seat, Series};
+use crate::players::{Arena, Contestant, Played, Schedule};
 use crate::sample::Sample;
 use crate::{Match, Method, Outcome, Player, Result, Side, Table, Value, Verdict};
 
@@ -95,7 +95,7 @@ impl Rating {
 }
 
 /// What the ladder keeps of a game.
-pub(super) struct Record {
+pub(super) struct Scoresheet {
     pub outcome: Option<Outcome>,
     pub plies: u32,
     /// The mean number of moves in a position.
@@ -104,11 +104,11 @@ pub(super) struct Record {
     pub stages: [u32; STAGES],
 }
 
-impl Record {
-    pub fn of(game: &Played) -> Record {
+impl Scoresheet {
+    pub fn of(game: &Played) -> Scoresheet {
         let plies = game.widths.len();
         let middle = |stage: usize| game.widths.get((2 * stage + 1) * plies / (2 * STAGES));
-        Record {
+        Scoresheet {
             outcome: game.outcome,
             plies: plies as u32,
             choices: game.widths.iter().sum::<usize>() as f32 / plies.max(1) as f32,
@@ -126,9 +126,9 @@ impl Record {
 
 /// One player's games.
 pub(super) struct Rung {
-    seat: Seat,
+    seat: Contestant,
     /// Those against itself.
-    pub games: Vec<Record>,
+    pub games: Vec<Scoresheet>,
     /// Its scores against the player below, as `x` and as `o` in turn.
     scores: Vec<f64>,
 }
@@ -140,13 +140,13 @@ pub(super) fn affordable_strength(arena: &Arena, time: Duration) -> Result<u32> 
     for pair in STRENGTHS.windows(2) {
         let player = Player::Engine(pair[1]);
         let deadline = Deadline::after(time / AFFORDABLE_GAMES * games.min(AFFORDABLE_GAMES / 16));
-        let series = Series {
+        let schedule = Schedule {
             phase: "timing the players",
             numbers: 0..games.into(),
             deadline,
             strongest: player,
         };
-        if arena.run(series, |trial| trial.play(&start, [player; 2]).map(drop))?.len()
+        if arena.run(schedule, |bout| bout.play(&start, [player; 2]).map(drop))?.len()
             < games as usize
         {
             return Ok(pair[0]);
@@ -163,9 +163,9 @@ pub(super) fn play(
     deadline: Deadline,
 ) -> Result<(Vec<Rung>, u64)> {
     let engines = STRENGTHS.into_iter().take_while(|&it| it <= strength).map(Player::Engine);
-    let mut players = vec![Seat::from(Player::Random)];
-    players.extend(CARES.map(|care| Seat { player: Player::Engine(STRENGTHS[0]), care }));
-    players.extend(engines.chain(arena.table.map(|_| Player::Perfect)).map(Seat::from));
+    let mut players = vec![Contestant::from(Player::Random)];
+    players.extend(CARES.map(|care| Contestant { player: Player::Engine(STRENGTHS[0]), care }));
+    players.extend(engines.chain(arena.table.map(|_| Player::Perfect)).map(Contestant::from));
     let strongest = Player::Engine(strength);
     // Each game of a round, as the rungs of x and o.
     let mut round: Vec<[usize; 2]> = Vec::new();
@@ -182,10 +182,10 @@ pub(super) fn play(
         );
     }
     let start = arena.rules.start();
-    let series = Series { phase: "playing the ladder", numbers: 0..games, deadline, strongest };
-    let records = arena.run(series, |trial| {
-        let seats = round[trial.number as usize % round.len()];
-        Ok(Record::of(&trial.play(&start, seats.map(|rung| players[rung]))?))
+    let schedule = Schedule { phase: "playing the ladder", numbers: 0..games, deadline, strongest };
+    let records = arena.run(schedule, |bout| {
+        let seats = round[bout.number as usize % round.len()];
+        Ok(Scoresheet::of(&bout.play(&start, seats.map(|rung| players[rung]))?))
     })?;
     let played = records.len() as u64;
     let empty = |&seat| Rung { seat, games: Vec::new(), scores: Vec::new() };

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Figure;
 use super::figure::FEWEST_GAMES;
 use crate::deadline::Deadline;
-use crate::players::{Arena, Playouts, Series, Trial};
+use crate::players::{Arena, Bout, Playouts, Schedule};
 use crate::{Outcome, Player, Position, Result, Side};
 
 /// Every game is watched between the same players, where it can afford them.
@@ -54,15 +54,15 @@ pub(super) fn watch(
     deadline: Deadline,
 ) -> Result<Vec<Watched>> {
     let start = arena.rules.start();
-    let series =
-        Series { phase: "watching the lead", numbers: 0..games, deadline, strongest: player };
-    arena.run(series, |trial| {
-        let game = trial.play(&start, [player; 2])?;
+    let schedule =
+        Schedule { phase: "watching the lead", numbers: 0..games, deadline, strongest: player };
+    arena.run(schedule, |bout| {
+        let game = bout.play(&start, [player; 2])?;
         let unfinished = &game.positions[..game.widths.len()];
         // An odd step, so that both sides' turns are judged.
         let judged = unfinished.iter().step_by(unfinished.len().div_ceil(MOST_JUDGED) | 1);
         let mut playouts = Playouts::default();
-        let leaders = judged.map(|position| leader(position, &mut playouts, trial));
+        let leaders = judged.map(|position| leader(position, &mut playouts, bout));
         let leaders: Vec<Option<Side>> = leaders.collect::<Result<_>>()?;
         let winner = match game.outcome {
             Some(Outcome::Won(winner)) => Some(winner),
@@ -77,12 +77,12 @@ pub(super) fn watch(
     })
 }
 
-fn leader(position: &Position, playouts: &mut Playouts, trial: &mut Trial) -> Result<Option<Side>> {
+fn leader(position: &Position, playouts: &mut Playouts, bout: &mut Bout) -> Result<Option<Side>> {
     let mut walk = position.walk();
     let mut wins = [0; 2];
     for _ in 0..PLAYOUTS {
-        trial.progress.step(0)?;
-        if let Outcome::Won(winner) = playouts.sample(walk.as_mut(), &mut trial.random)? {
+        bout.progress.step(0)?;
+        if let Outcome::Won(winner) = playouts.sample(walk.as_mut(), &mut bout.random)? {
             wins[winner] += 1;
         }
     }

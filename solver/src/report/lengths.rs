@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Figure;
-use super::ladder::{Record, STAGES};
+use super::ladder::{STAGES, Scoresheet};
 use crate::sample::Z95;
 
 const MOST_BINS: u32 = 16;
@@ -36,7 +36,7 @@ pub struct Bin {
 
 impl Lengths {
     /// `None` if there are too few games to bound the shortest and the longest tenth.
-    pub(super) fn of(games: &[Record]) -> Option<Lengths> {
+    pub(super) fn of(games: &[Scoresheet]) -> Option<Lengths> {
         let mut plies: Vec<u32> = games.iter().map(|game| game.plies).collect();
         plies.sort_unstable();
         let shortest = *plies.first()?;
@@ -72,7 +72,7 @@ fn quantile(sorted: &[u32], share: f64) -> Option<Figure> {
 }
 
 /// The mean number of moves in the middle of each stage of a game.
-pub(super) fn choices(games: &[Record]) -> Vec<Figure> {
+pub(super) fn choices(games: &[Scoresheet]) -> Vec<Figure> {
     let mean = |stage: usize| Figure::mean(games.iter().map(|game| game.stages[stage].into()));
     (0..STAGES).map(mean).collect()
 }

@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::Figure;
 use super::effort::STRENGTHS;
 use super::figure::FEWEST_GAMES;
-use super::ladder::Record;
+use super::ladder::Scoresheet;
 use crate::deadline::Deadline;
-use crate::players::{Arena, Series};
+use crate::players::{Arena, Schedule};
 use crate::sample::Sample;
 use crate::{Move, Player, Position, Result, Verdict};
 
@@ -61,12 +61,12 @@ pub(super) fn play(
     if classes.is_empty() {
         return Ok(Vec::new());
     }
-    let series =
-        Series { phase: "trying the openings", numbers: 0..games, deadline, strongest: player };
+    let schedule =
+        Schedule { phase: "trying the openings", numbers: 0..games, deadline, strongest: player };
     let after_opening = Arena { plies: arena.plies.saturating_sub(1), ..*arena };
-    let scores = after_opening.run(series, |trial| {
-        let opened = &classes[trial.number as usize % classes.len()][0].to;
-        Ok(Record::of(&trial.play(opened, [player; 2])?).score(start.side()))
+    let scores = after_opening.run(schedule, |bout| {
+        let opened = &classes[bout.number as usize % classes.len()][0].to;
+        Ok(Scoresheet::of(&bout.play(opened, [player; 2])?).score(start.side()))
     })?;
     let all: Sample = scores.iter().copied().collect();
     // A normal variable passes z with a chance below exp(-z²/2).

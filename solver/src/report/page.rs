@@ -2,7 +2,7 @@
 
 use super::scale::Comparison;
 use super::{Figure, Lead, Level, Opening, Rating, Report, Standing, plots};
-use crate::markup::{self, Grid, escape, thousands};
+use crate::markup::{self, HtmlTable, escape, thousands};
 use crate::{Match, puzzles, svg};
 
 const OWN: &str = "This game";
@@ -56,15 +56,15 @@ fn balance(report: &Report) -> Option<String> {
     report.strongest()?;
     let headings = ["First player's score", "Drawn", "Unfinished"];
     let cells = |level: &Level| [level.score, level.drawn, level.unfinished].map(Figure::percent);
-    let mut grid =
-        Grid::new("Each level against itself", "Level", &[&headings[..], &["Games"]].concat());
+    let mut table =
+        HtmlTable::new("Each level against itself", "Level", &[&headings[..], &["Games"]].concat());
     for (name, level) in numbered(report) {
         let games = if level.games > 0 { thousands(level.games) } else { String::new() };
-        grid.row(&name, cells(level).into_iter().chain([games]));
+        table.row(&name, cells(level).into_iter().chain([games]));
     }
     Some(format!(
         "<p>A game that is fair between beginners may not stay so. Here two equal players meet at \
-         each level, from random moves up.</p>\n<div class='pair'>\n{}{}</div>\n{grid}",
+         each level, from random moves up.</p>\n<div class='pair'>\n{}{}</div>\n{table}",
         plots::balance(report).svg(),
         for_scale(report, &headings[..2], |level| cells(level)[..2].to_vec())?
     ))
@@ -95,9 +95,10 @@ fn length(report: &Report) -> Option<String> {
 fn depth(report: &Report) -> Option<String> {
     let range = report.depth_of_play?.text();
     let rating = |level: &Level| level.rating.map_or_else(String::new, Rating::text);
-    let mut grid = Grid::new("The ladder", "Level", &["Score against the level below", "Elo"]);
+    let mut table =
+        HtmlTable::new("The ladder", "Level", &["Score against the level below", "Elo"]);
     for (name, level) in numbered(report) {
-        grid.row(
+        table.row(
             &name,
             [level.against_below.map_or_else(String::new, Figure::percent), rating(level)],
         );
@@ -105,7 +106,7 @@ fn depth(report: &Report) -> Option<String> {
     Some(format!(
         "<p>A deep game has many steps between a beginner and a master. This ladder spans {range} Elo \
          points, where 191 points mean that the better player scores 75%. A step that the weaker \
-         player hardly ever wins has only a floor.</p>\n<div class='pair'>\n{}{}</div>\n{grid}",
+         player hardly ever wins has only a floor.</p>\n<div class='pair'>\n{}{}</div>\n{table}",
         plots::ratings(report).svg(),
         for_scale(report, &["Elo above random"], |level| vec![rating(level)])?
     ))
@@ -117,15 +118,15 @@ fn lead(report: &Report) -> Option<String> {
         [it.changes.plain(), it.comebacks.percent(), it.uneven.percent(), it.player.clone()]
     };
     let own = report.lead.as_ref()?;
-    let mut grid = Grid::new("For scale", "Game", &headings);
-    grid.own_row(OWN, cells(own));
+    let mut table = HtmlTable::new("For scale", "Game", &headings);
+    table.own_row(OWN, cells(own));
     for yardstick in &report.yardsticks {
-        yardstick.lead.iter().for_each(|lead| grid.row(&yardstick.name, cells(lead)));
+        yardstick.lead.iter().for_each(|lead| table.row(&yardstick.name, cells(lead)));
     }
     Some(format!(
         "<p>A side leads where it wins clearly more of 64 quick games played on from the position. \
          The lead was followed through {} games. Where there is seldom a leader, the game hides who \
-         is ahead, and the other figures say little.</p>\n{grid}",
+         is ahead, and the other figures say little.</p>\n{table}",
         thousands(own.games)
     ))
 }
@@ -134,9 +135,12 @@ fn openings(report: &Report) -> Option<String> {
     let first = report.openings.first().filter(|it| it.score.is_some() || it.perfect.is_some())?;
     let headings =
         ["First player's score", "Games", "Against the rest", "With perfect play (exact)"];
-    let grid = |caption: &str, openings: &[Opening]| {
-        let mut grid =
-            Grid::new(caption, "Move", &headings[..3 + usize::from(report.solution.is_some())]);
+    let table = |caption: &str, openings: &[Opening]| {
+        let mut table = HtmlTable::new(
+            caption,
+            "Move",
+            &headings[..3 + usize::from(report.solution.is_some())],
+        );
         for opening in openings {
             let standing = match opening.standing {
                 Some(Standing::Better) => "better",
@@ -145,12 +149,12 @@ fn openings(report: &Report) -> Option<String> {
             };
             let score = opening.score.map_or_else(|| "too few games".to_owned(), Figure::percent);
             let cells = [score, thousands(opening.games), standing.to_owned()];
-            grid.row(
+            table.row(
                 &opening.moves.join(", "),
                 cells.into_iter().chain(opening.perfect.map(|it| it.to_string())),
             );
         }
-        grid
+        table
     };
     let (shown, others) = report.openings.split_at(report.openings.len().min(OPENINGS_SHOWN));
     let mut html = format!(
@@ -158,12 +162,12 @@ fn openings(report: &Report) -> Option<String> {
          move that is marked better or worse differs from the rest by more than chance: the order of \
          the others may be noise.</p>\n{}",
         first.player,
-        grid("By practical score", shown)
+        table("By practical score", shown)
     );
     if !others.is_empty() {
         let listed = &others[..others.len().min(MOST_OPENINGS)];
-        let grid = grid("The next by practical score", listed);
-        html += &format!("<details>\n<summary>{} more</summary>\n{grid}</details>", listed.len());
+        let table = table("The next by practical score", listed);
+        html += &format!("<details>\n<summary>{} more</summary>\n{table}</details>", listed.len());
     }
     Some(html)
 }
@@ -213,12 +217,13 @@ fn for_scale(
     report: &Report,
     headings: &[&str],
     cells: impl Fn(&Level) -> Vec<String>,
-) -> Option<Grid> {
+) -> Option<HtmlTable> {
     let Comparison { own, others } = Comparison::of(report)?;
-    let mut grid = Grid::new(&format!("For scale, all with {}", own.player), "Game", headings);
-    grid.own_row(OWN, cells(own));
-    others.into_iter().for_each(|(name, level)| grid.row(name, cells(level)));
-    Some(grid)
+    let mut table =
+        HtmlTable::new(&format!("For scale, all with {}", own.player), "Game", headings);
+    table.own_row(OWN, cells(own));
+    others.into_iter().for_each(|(name, level)| table.row(name, cells(level)));
+    Some(table)
 }
 
 /// Each level with the number that the plots give it.

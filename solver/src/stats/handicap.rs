@@ -33,10 +33,10 @@ impl Handicap {
         let against = level.skill;
         let method = level.odds.method;
         let weakened = |side| Weakened { side, against, odds };
-        let is_ahead = |&side: &Side| Edge::of(side, against, level.odds).is_clear(1.0);
+        let is_ahead = |&side: &Side| Surplus::of(side, against, level.odds).is_clear(1.0);
         let favoured = Side::BOTH.into_iter().find(is_ahead);
         let break_even = match favoured {
-            Some(side) => weakened(side).break_even(Edge::of(side, against, level.odds))?,
+            Some(side) => weakened(side).break_even(Surplus::of(side, against, level.odds))?,
             None => Some(against),
         };
         let margin = match (method, break_even, favoured) {
@@ -68,29 +68,29 @@ struct Weakened<'a> {
 }
 
 impl Weakened<'_> {
-    fn edge_at(&self, skill: f64) -> Result<Edge> {
+    fn surplus_at(&self, skill: f64) -> Result<Surplus> {
         let mut skills = [self.against; 2];
         skills[self.side] = skill;
-        Ok(Edge::of(self.side, skill, (self.odds)(skills)?))
+        Ok(Surplus::of(self.side, skill, (self.odds)(skills)?))
     }
 
     /// The skill at which it scores a half, given one at which it is ahead.
-    fn break_even(&self, mut ahead: Edge) -> Result<Option<f64>> {
+    fn break_even(&self, mut ahead: Surplus) -> Result<Option<f64>> {
         let mut step = 0.08;
         let mut behind = loop {
-            let weaker = self.edge_at((ahead.skill - step).max(0.0))?;
+            let weaker = self.surplus_at((ahead.skill - step).max(0.0))?;
             match weaker {
-                Edge { edge: ..=0.0, .. } => break weaker,
-                Edge { skill: 0.0, .. } => return Ok((!weaker.is_clear(1.0)).then_some(0.0)),
+                Surplus { surplus: ..=0.0, .. } => break weaker,
+                Surplus { skill: 0.0, .. } => return Ok((!weaker.is_clear(1.0)).then_some(0.0)),
                 _ => ahead = weaker,
             }
             step *= 1.5;
         };
-        // False position, which stops once the edge is lost in the noise or the rounding.
+        // False position, which stops once the surplus is lost in the noise or the rounding.
         for _ in 0..12 {
-            let between = self.edge_at(behind.root(ahead))?;
-            *(if between.edge > 0.0 { &mut ahead } else { &mut behind }) = between;
-            if between.edge.abs() <= between.margin.max(2e-5) {
+            let between = self.surplus_at(behind.root(ahead))?;
+            *(if between.surplus > 0.0 { &mut ahead } else { &mut behind }) = between;
+            if between.surplus.abs() <= between.margin.max(2e-5) {
                 break;
             }
         }
@@ -102,7 +102,7 @@ impl Weakened<'_> {
     fn doubt(&self, from: f64, direction: f64) -> Result<f64> {
         let room = if direction < 0.0 { from } else { self.against - from };
         let mut step = 0.01;
-        while step < room && !self.edge_at(from + direction * step)?.is_clear(direction) {
+        while step < room && !self.surplus_at(from + direction * step)?.is_clear(direction) {
             step *= 2.0;
         }
         Ok(step.min(room))
@@ -111,25 +111,25 @@ impl Weakened<'_> {
 
 /// By how much a side with some skill scores more than a half.
 #[derive(Clone, Copy)]
-struct Edge {
+struct Surplus {
     skill: f64,
-    edge: f64,
+    surplus: f64,
     margin: f64,
 }
 
-impl Edge {
-    fn of(side: Side, skill: f64, odds: Odds) -> Edge {
-        let edge = if side == Side::X { odds.advantage - 0.5 } else { 0.5 - odds.advantage };
-        Edge { skill, edge, margin: odds.margin }
+impl Surplus {
+    fn of(side: Side, skill: f64, odds: Odds) -> Surplus {
+        let surplus = if side == Side::X { odds.advantage - 0.5 } else { 0.5 - odds.advantage };
+        Surplus { skill, surplus, margin: odds.margin }
     }
 
     /// Whether it has this sign, beyond its margin.
     fn is_clear(self, sign: f64) -> bool {
-        sign * self.edge > self.margin.max(1e-9)
+        sign * self.surplus > self.margin.max(1e-9)
     }
 
-    /// The skill at which the straight line through two edges has none.
-    fn root(self, other: Edge) -> f64 {
-        self.skill + (other.skill - self.skill) * self.edge / (self.edge - other.edge)
+    /// The skill at which the straight line through two surpluses has none.
+    fn root(self, other: Surplus) -> f64 {
+        self.skill + (other.skill - self.skill) * self.surplus / (self.surplus - other.surplus)
     }
 }

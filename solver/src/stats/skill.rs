@@ -5,13 +5,13 @@ use serde::Serialize;
 
 use super::handicap::Handicap;
 use crate::deadline::Deadline;
-use crate::odds::{Flow, Limits, Workload};
+use crate::odds::{Flow, FlowLimits, Workload};
 use crate::players::Policy;
 use crate::progress::Silent;
 use crate::{Bytes, Error, Match, Method, Odds, Player, Progress, Result, Table};
 
 /// The statistics ask for about 30 odds, so each may cost only this much.
-const EXACT: Limits = Limits { moves: 10_000_000, steps: 400_000_000 };
+const EXACT: FlowLimits = FlowLimits { moves: 10_000_000, steps: 400_000_000 };
 const SAMPLE: f64 = 2e8;
 /// With a deadline: about the seconds that those exact odds take, and the most games of a sample.
 const EXACT_SECONDS: f64 = 15.0;
@@ -51,7 +51,7 @@ impl Referee<'_> {
         let workload = Workload::of(&self.table.rules().start());
         let scale = deadline.left().map_or(1.0, |left| left.as_secs_f64() / EXACT_SECONDS);
         let scaled = |limit: u64| (limit as f64 * scale) as u64;
-        let limits = Limits { moves: scaled(EXACT.moves), steps: scaled(EXACT.steps) };
+        let limits = FlowLimits { moves: scaled(EXACT.moves), steps: scaled(EXACT.steps) };
         let exact = |progress: &dyn Progress| Referee { progress, ..self }.exact(limits, workload);
         match deadline.part(0.7).attempt(self.progress, exact) {
             Ok(Some(curve)) => Ok(curve),
@@ -60,7 +60,7 @@ impl Referee<'_> {
         }
     }
 
-    fn exact(self, limits: Limits, workload: Workload) -> Result<Curve> {
+    fn exact(self, limits: FlowLimits, workload: Workload) -> Result<Curve> {
         let whole =
             Match::new(self.table.rules(), Player::Perfect, Player::Perfect).table(self.table);
         // Each thread follows a pair of skills of its own, with probabilities of its own.

@@ -92,3 +92,61 @@ fn compare_refuses_what_is_empty_or_unknown() {
     sandbox.fails("compare mnk size", 2, "name=value");
     assert_eq!(sandbox.run("compare mnk size=0x0,1x0").status, 2);
 }
+
+#[test]
+fn compare_puts_dead_games_last_and_marks_ties() {
+    let sandbox = Sandbox::new();
+    let rows = sandbox.json("compare mnk size=2x2,4x3,3x4,3x3 line=3");
+    let column = |key| Vec::from_iter(rows.as_array().unwrap().iter().map(|row| row[key].clone()));
+    assert_eq!(column("dead"), [false, false, false, true]);
+    assert_eq!(column("tied_with"), [json!([]), json!([3]), json!([2]), json!([])]);
+    assert_eq!((&rows[3]["bias"], &rows[3]["drawn_games"]), (&json!(0.0), &json!(1.0)));
+    let text = sandbox.ok("compare mnk size=2x2,4x3,3x4 line=3");
+    assert!(text.contains("ties 2") && text.contains("100% 100% 100%  "), "{text}");
+    sandbox.fails("--json compare mnk size=3x3 --csv", 2, "--json");
+}
+
+#[test]
+fn compare_plays_what_is_too_large_to_solve() {
+    let sandbox = Sandbox::new();
+    let line = "compare connect-four size=7x6,8x8 line=4,9 --player engine:20 --games 20";
+    let rows = sandbox.json(line);
+    assert_eq!((&rows[0]["options"]["line"], &rows[3]["dead"]), (&json!("4"), &json!(true)));
+    assert_eq!((&rows[0]["odds"]["games"], &rows[0]["tied_with"]), (&json!(20), &json!([2])));
+    assert!(rows[0]["value"].is_null() && !sandbox.path("tables").exists());
+    let csv = sandbox.ok(&format!("{line} --csv"));
+    assert!(csv.starts_with("size,line,value,depth,") && csv.contains(",engine:20,20,"), "{csv}");
+}
+
+#[test]
+fn no_time_gives_wide_margins() {
+    let sandbox = Sandbox::new();
+    let stats = sandbox.json("stats dots-and-boxes size=2x2 --time 0");
+    assert!(
+        stats["skill_curve"][5]["margin"].as_f64().unwrap() > 0.2
+            && stats["score_margin"].is_null()
+    );
+    assert_eq!(stats["zugzwangs"]["method"], "sampled");
+    assert_eq!(sandbox.json("compare mnk misere=no --time 0")[0]["skills"][0]["method"], "sampled");
+    assert_eq!(sandbox.json("stats mnk --time 1000"), sandbox.json("stats mnk"));
+}
+
+#[test]
+fn odds_name_the_whole_budget_and_refuse_what_cannot_be() {
+    let sandbox = Sandbox::new();
+    let exact = "odds shove-off size=4x3 line=3 pieces=6 --x perfect --o random --method exact";
+    sandbox.ok("solve shove-off size=4x3 line=3 pieces=6");
+    sandbox.fails(&format!("{exact} --memory 2M"), 1, "budget of 2.0 MiB");
+    let heaps = "odds nim heaps=100000,100000,100000,100000 --x random --o random --memory 32M";
+    sandbox.fails(heaps, 1, "400000 moves in a position");
+    sandbox.fails("odds mnk --position 'xxx/ooo/... x' --x random --o random", 2, "cannot arise");
+}
+
+#[test]
+fn odds_are_exact_whatever_the_limit_of_plies_and_need_no_tables_folder() {
+    let sandbox = Sandbox::new();
+    let long = sandbox.json("odds quixo size=3x3 --x random --o random --plies 1000000");
+    assert_eq!(long["method"], "exact");
+    std::fs::write(sandbox.path("tables"), "a file, so that no table can be written").unwrap();
+    assert_eq!(sandbox.json("odds nim --x lookahead:6 --o random")["method"], "exact");
+}

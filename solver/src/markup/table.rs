@@ -5,19 +5,19 @@ use std::fmt;
 use super::escape;
 
 /// An HTML table whose rows each begin with a name. It escapes all that it is given.
-pub(crate) struct Grid {
+pub(crate) struct HtmlTable {
     head: String,
     rows: String,
 }
 
-impl Grid {
+impl HtmlTable {
     /// `corner` is the heading of the names.
-    pub fn new(caption: &str, corner: &str, headings: &[&str]) -> Grid {
+    pub fn new(caption: &str, corner: &str, headings: &[&str]) -> HtmlTable {
         let heading = |text: &&str| format!("<th scope='col'>{}</th>", escape(text));
         let headings: String = [corner].iter().chain(headings).map(heading).collect();
         let head =
             format!("<caption>{}</caption>\n<thead><tr>{headings}</tr></thead>", escape(caption));
-        Grid { head, rows: String::new() }
+        HtmlTable { head, rows: String::new() }
     }
 
     pub fn row(&mut self, name: &str, cells: impl IntoIterator<Item = String>) {
@@ -36,9 +36,9 @@ impl Grid {
     }
 }
 
-impl fmt::Display for Grid {
+impl fmt::Display for HtmlTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Grid { head, rows } = self;
+        let HtmlTable { head, rows } = self;
         writeln!(f, "<div class='table'><table>\n{head}\n<tbody>\n{rows}</tbody>\n</table></div>")
     }
 }

@@ -7,14 +7,14 @@ use kalmar_bitboards::internal::Walk;
 const MOST_HELD: usize = 1 << 11;
 
 /// A line of play that only goes forwards, and so takes little memory however long or wide it is.
-pub(crate) struct Line {
+pub(crate) struct Walker {
     walk: Box<dyn Walk>,
     held: usize,
 }
 
-impl Line {
-    pub fn new(position: &Position) -> Line {
-        Line { walk: position.walk(), held: 0 }
+impl Walker {
+    pub fn new(position: &Position) -> Walker {
+        Walker { walk: position.walk(), held: 0 }
     }
 
     /// The walk whose current position is the line's last.
@@ -27,7 +27,7 @@ impl Line {
         self.walk.enter(played);
         self.held += moves;
         if self.held > MOST_HELD {
-            *self = Line::new(&self.walk.position());
+            *self = Walker::new(&self.walk.position());
         }
     }
 }
