@@ -126,7 +126,8 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 #[inline(always)]
                 |choice| {
                     if let Some((play, found)) = choice {
-                        out.push((number(out), play.apply(found, position).handed_over()));
+                        let played = play.apply(found, position);
+                        out.push((number(out), turn.finish(played, found.leaves_focus())));
                     }
                 },
             );
@@ -163,7 +164,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
         let cells = self.ground.board.len();
         let spelt = |(child, link)| {
             let played = courses.played(link).into_iter().map(|(before, found)| {
-                let touches = found.stencil.instance.touches.iter();
+                let touches = found.stencil.effect.touches.iter();
                 names::Played {
                     before: before.state(cells),
                     after: found.apply(&before).state(cells),
