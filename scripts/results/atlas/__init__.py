@@ -1,4 +1,4 @@
-"""results/atlas.md: every game of the catalogue, and the open questions about them."""
+"""results/atlas.md: the forgotten games of the catalogue, and the open questions about them."""
 
 from pathlib import Path
 
