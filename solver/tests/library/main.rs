@@ -11,6 +11,8 @@ mod odds;
 mod pictures;
 mod plans;
 mod players;
+mod puzzles;
+mod report;
 mod rules_files;
 mod search;
 mod stats;

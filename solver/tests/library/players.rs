@@ -153,3 +153,27 @@ fn a_search_answers_when_its_time_is_up_or_it_is_stopped() {
     }
     assert!(Thinker::new(Player::Mcts(1_000_000)).stop(&stop).choose(&open, 1).unwrap().is_some());
 }
+
+#[test]
+fn the_engine_looks_ahead_to_endgame_tables() {
+    let rules = game("breakthrough size=3x5 rows=1").unwrap();
+    let whole = solve(&rules);
+    let folder = tempfile::tempdir().unwrap();
+    let endgame = rules.with(["endgame=..5"]).unwrap();
+    let endgames = [kalmar::Solver::new(&endgame).solve(folder.path().join("table")).unwrap()];
+    let mut all = Vec::from_iter(positions(rules.start()));
+    all.sort_by_cached_key(Position::to_string);
+    let mut tested = 0;
+    for position in all.iter().step_by(7) {
+        // The table has six pieces only after a capture, and one look at each move finds that.
+        let ranked = whole.moves(position).unwrap();
+        let wins = |it: &&kalmar::RankedMove| it.verdict.value == kalmar::Value::Win;
+        if ranked.iter().filter(wins).any(|it| it.to.pieces() <= 5) {
+            let thinker = Thinker::new(Player::Engine(2000)).endgames(&endgames);
+            let chosen = thinker.choose(position, 1).unwrap().unwrap();
+            assert!(ranked.iter().filter(wins).any(|it| it.name == chosen.name), "{position}");
+            tested += usize::from(position.pieces() == 6);
+        }
+    }
+    assert!(tested > 20, "{tested}");
+}

@@ -146,3 +146,23 @@ fn every_solvable_member_is_one_combination() {
         }
     }
 }
+
+#[test]
+fn a_sampled_handicap_has_an_interval_that_holds_the_exact_one() {
+    let table = solve(&game("dots-and-boxes size=2x2").unwrap());
+    let exact = stats(&table).handicaps;
+    // Too little time and memory for exact odds, or to tell who is favoured.
+    let hurried = Stats::within(&table, Bytes(1 << 16), std::time::Duration::ZERO, &()).unwrap();
+    for (exact, sampled) in exact.iter().zip(hurried.handicaps) {
+        assert_eq!(sampled.method, Method::Sampled);
+        let error = sampled.break_even.unwrap() - exact.break_even.unwrap_or(0.0);
+        assert!(sampled.margin > 0.0 && error.abs() <= sampled.margin, "{exact:?} {sampled:?}");
+    }
+}
+
+#[test]
+fn a_plot_says_in_words_what_it_shows() {
+    let files = stats(&solve(&game("mnk").unwrap())).files();
+    let skill = &files.iter().find(|file| file.name == "skill.svg").unwrap().text;
+    assert!(skill.contains("x wins: from 58% at 0.0 to 0% at 1.0"), "{skill}");
+}

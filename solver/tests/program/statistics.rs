@@ -150,3 +150,13 @@ fn odds_are_exact_whatever_the_limit_of_plies_and_need_no_tables_folder() {
     std::fs::write(sandbox.path("tables"), "a file, so that no table can be written").unwrap();
     assert_eq!(sandbox.json("odds nim --x lookahead:6 --o random")["method"], "exact");
 }
+
+#[test]
+fn compare_varies_the_options_of_a_rules_file() {
+    let sandbox = Sandbox::new();
+    let text = "options = { goal = 2 }\nboard = '3x2'\nmoves = ['. -> x']\nends = ['win if count(x) = $goal']\nstuck = 'draw'";
+    std::fs::write(sandbox.path("race.toml"), format!("name = 'Race'\n{text}")).unwrap();
+    let rows = sandbox.json("compare race.toml goal=4,2,many");
+    assert_eq!((&rows[0]["options"]["goal"], &rows[0]["depth"]), (&json!("2"), &json!(3)));
+    assert!(rows[1]["dead"] == true && rows[2]["error"].is_string(), "{rows}");
+}

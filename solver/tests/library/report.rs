@@ -1,0 +1,132 @@
+//! The designer's report: its figures against exact ones, and its silence on noise.
+
+use kalmar::report::{Figure, Report, Reporter, Standing};
+use kalmar::{Error, Match, Method, Player, Progress, Rules, Table, Value, game};
+
+use crate::support::{graph, solve};
+
+fn report(rules: &Rules, table: Option<&Table>, effort: &str, seed: u64) -> Report {
+    Reporter::new(rules).table(table).effort(effort.parse().ok()).seed(seed).report().unwrap()
+}
+
+fn is_near(figure: Figure, truth: f64) -> bool {
+    (figure.value - truth).abs() <= 1.5 * figure.margin + 1e-9
+}
+
+fn says(report: &Report, words: &str) -> bool {
+    report.verdict.iter().any(|finding| finding.contains(words))
+}
+
+#[test]
+fn sampled_figures_are_near_the_exact_ones_and_so_are_the_yardsticks() {
+    let rules = game("tic-tac-toe").unwrap();
+    let report = report(&rules, None, "64-4000-0-0-0", 1);
+    let stored = report.yardsticks.iter().find(|it| it.game == "tic-tac-toe").unwrap();
+    let truth = Match::new(&rules, Player::Random, Player::Random).odds().unwrap();
+    let level = &report.levels[0];
+    assert_eq!(level.score.method, Method::Sampled);
+    assert!(is_near(level.score, truth.advantage) && is_near(level.drawn, truth.draw), "{level:?}");
+    assert!(is_near(level.plies.unwrap(), truth.mean_plies), "{level:?}");
+    for (level, stored) in report.levels.iter().zip(&stored.levels) {
+        assert!(is_near(level.drawn, stored.drawn.value), "run scripts/yardsticks: {level:?}");
+    }
+    let shares = report.lengths.unwrap().histogram.into_iter().map(|bin| bin.share.value);
+    assert!((shares.sum::<f64>() - 1.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_solved_game_has_exact_figures_and_its_mirror_images_share_a_row() {
+    let rules = game("mnk misere=yes").unwrap();
+    let report = report(&rules, Some(&solve(&rules)), "64-400-60-10-20-solved", 1);
+    assert!(says(&report, "with perfect play it is a draw") && says(&report, "5,478 positions"));
+    let perfect = report.levels.last().unwrap();
+    assert_eq!((perfect.drawn.value, perfect.drawn.method), (1.0, Method::Exact));
+    assert_eq!(report.levels[0].score.method, Method::Exact);
+    let rows = report.openings.iter().map(|it| (it.moves.join(" "), it.perfect.unwrap().value));
+    let mut rows = Vec::from_iter(rows);
+    rows.sort();
+    let known = [("a1 a3 c1 c3", Value::Loss), ("a2 b1 b3 c2", Value::Loss), ("b2", Value::Draw)];
+    assert_eq!(rows, known.map(|(moves, value)| (moves.to_owned(), value)));
+}
+
+#[test]
+fn an_opening_that_differs_stands_out() {
+    let report = report(&graph("x>1 2; o=o; o=x"), None, "16-200-60-0-0", 1);
+    let standings = Vec::from_iter(report.openings.iter().map(|opening| opening.standing));
+    assert_eq!(standings, [Some(Standing::Better), Some(Standing::Worse)]);
+    assert!(says(&report, "Better than the rest in practice: 2. Worse: 1."));
+}
+
+#[test]
+fn the_text_of_a_rules_file_stays_text() {
+    let text = r#"
+        name = "<script>alert(1)</script>"
+        credit = "<img src=x onerror='alert(1)'> & co"
+        board = "3x3"
+        moves = [". -> x"]
+        ends = ["win if count(x) = 3"]
+    "#;
+    let rules = kalmar::RulesFile::read("=1+1.toml", text).unwrap().member([""; 0]).unwrap();
+    let table = solve(&rules);
+    let files = kalmar::stats::Stats::of(&table, kalmar::Bytes(1 << 30), &()).unwrap().files();
+    let plots =
+        files.iter().filter(|file| file.name.ends_with(".svg")).map(|file| file.text.clone());
+    let pages =
+        [report(&rules, None, "16-200-20-5-5", 1).html(), kalmar::puzzles::html(&rules, &[])];
+    for page in plots.chain(pages) {
+        assert!(
+            page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<img")
+        );
+    }
+    assert!(!files[0].text.contains(",="), "{}", files[0].text);
+}
+
+#[test]
+fn noise_is_not_a_finding() {
+    // Four openings lead to one toss of a coin, too far from its result for engine:16 to see.
+    let chain = |first: usize, end: &str| {
+        let steps = (first..first + 60).map(|node| format!("x>{} {};", node + 1, node + 1));
+        steps.collect::<String>() + end
+    };
+    let nodes =
+        format!("x>1 2 3 4; o>5; o>5; o>5; o>5; x>6 67; {}{}", chain(6, "x>;"), chain(67, "o>"));
+    let rules = graph(&nodes);
+    for seed in 0..10 {
+        let report = report(&rules, None, "16-0-80-0-0", seed);
+        assert!(report.openings.iter().all(|it| it.games == 20 && it.standing.is_none()), "{seed}");
+    }
+    // Random play wins these heaps as often as it loses them, and a few games cannot show more.
+    let rules = game("nim heaps=9,9,9,9,9").unwrap();
+    for seed in 0..10 {
+        let report = report(&rules, None, "16-60-0-0-0", seed);
+        assert!(!says(&report, "player has"), "{:?}", report.verdict);
+    }
+}
+
+#[test]
+fn dead_and_endless_games_are_called_so() {
+    let dead = report(&game("mnk size=2x2").unwrap(), None, "16-400-20-5-5", 1);
+    assert!(says(&dead, "The game is dead") && !says(&dead, "even"), "{:?}", dead.verdict);
+    let endless = report(&graph("x>1; o>0"), None, "16-400-20-5-5", 1);
+    assert!(says(&endless, "Most games do not end"), "{:?}", endless.verdict);
+    let hurried = report(&game("mnk").unwrap(), None, "16-0-0-0-0", 1);
+    assert!(says(&hurried, "no time"));
+    for page in [dead, endless, hurried].map(|report| report.html()) {
+        assert!(!page.contains("NaN") && !page.contains("<script"));
+    }
+}
+
+#[test]
+fn a_report_can_be_cancelled_and_refuses_what_it_cannot_do() {
+    struct Cancelled;
+    impl Progress for Cancelled {
+        fn cancelled(&self) -> bool {
+            true
+        }
+    }
+    let rules = game("connect-four").unwrap();
+    assert!(matches!(Reporter::new(&rules).progress(&Cancelled).report(), Err(Error::Cancelled)));
+    let needs_table = Reporter::new(&rules).effort("16-1-1-1-1-solved".parse().ok()).report();
+    assert!(needs_table.unwrap_err().is_input());
+    assert!(Reporter::new(&graph("x>")).report().unwrap_err().is_input());
+}
