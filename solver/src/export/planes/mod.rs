@@ -223,9 +223,27 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_rules_file_has_a_plane_for_each_letter_and_holes_keep_their_place() {
+        let text = r##"
+            board = "3x3"
+            holes = "rank(2) a3"
+            pieces = { x = "wW", o = "bB", neutral = "#" }
+            moves = [". -> w"]
+        "##;
+        let rules = crate::RulesFile::read("holes.toml", text).unwrap().member([""; 0]).unwrap();
+        let planes = Planes::of(&rules);
+        assert!(planes.letters.is_some());
+        assert_eq!(planes.names(), ["w", "W", "b", "B", "#"]);
+        let board = &planes.encode(&[rules.parse("W./..W x").unwrap()]).unwrap()[0];
+        assert_eq!(board.bytes[9..18], [0, 1, 0, 0, 0, 0, 0, 0, 1]);
+    }
+
+    #[test]
     fn every_game_has_arrays_that_tell_its_positions_apart_by_either_reading() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(99);
-        for rules in crate::catalogue().map(|family| crate::game(family.id).unwrap()) {
+        for rules in
+            crate::Catalogue::default().games().iter().map(|it| it.member([""; 0]).unwrap())
+        {
             let planes = Planes::of(&rules);
             let pictured = Planes { letters: None, ..planes.clone() };
             let mut seen = HashMap::new();

@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use kalmar_bitboards::board::{At, Board, Shape, Spot};
+use kalmar_bitboards::board::{At, Board, Shade, Shape, Spot};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -119,7 +119,9 @@ pub(super) fn letters(text: &str) -> impl Iterator<Item = u8> {
 
 /// The spots that can hold a piece, in the order of reading.
 pub(super) fn cells(board: &Board) -> Vec<&Spot> {
-    let is_cell = |spot: &&Spot| !matches!(spot.shape, Shape::Arrow(_));
+    let is_hole =
+        |it: &Spot| it.shade == Shade::Blocked && it.name.is_empty() && it.piece.is_none();
+    let is_cell = |spot: &&Spot| !matches!(spot.shape, Shape::Arrow(_)) && !is_hole(spot);
     let mut cells = Vec::from_iter(board.spots.iter().filter(is_cell));
     cells.sort_by_key(|spot| (-spot.at.1, spot.at.0));
     cells
@@ -154,9 +156,7 @@ impl Survey {
         };
         survey.see(&rules.start());
         survey.play(&start);
-        if survey.letters.is_some() {
-            survey.try_letters(rules, &start.to_string());
-        }
+        survey.try_letters(whole.as_ref().unwrap_or(rules), &start.to_string());
         survey
     }
 
