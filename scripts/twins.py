@@ -61,7 +61,9 @@ def cells(pair: Pair, kalmar: Path, rounds: int) -> list[str]:
     for key in ["counts", "value", "depth", "positions"]:
         if runs[0][0].answer.get(key) != runs[0][1].answer.get(key):
             sys.exit(f"error: {pair.game} and its file differ in {key}")
-    built_in, file = (statistics.median(it.seconds for it in each) for each in zip(*runs, strict=True))
+    built_in, file = (
+        statistics.median(it.seconds for it in each) for each in zip(*runs, strict=True)
+    )
     times = [f"{built_in:.2f} s", f"{file:.2f} s", f"{file / built_in:.2f}"]
     return [f"`{pair.game}`", f"`{pair.work}`", *times]
 

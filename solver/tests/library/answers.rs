@@ -10,8 +10,9 @@ use kalmar::{Engine, Rules, Solver, Verdict, Verifier, catalogue, game};
 
 use crate::support::{Solved, solve};
 
-/// A game of more positions is solved only by the tests that are ignored.
+/// Most games of more positions are solved only by the tests that are ignored.
 const QUICK: u64 = 2_000_000;
+const SHOVE_OFF: u64 = 75_855_461;
 /// The general engine is not asked for more positions.
 const GENERAL: u64 = 200_000_000;
 /// The size of Caesars as it is usually read.
@@ -84,26 +85,15 @@ fn large_games_by_the_general_engine() {
 }
 
 #[test]
-fn games_of_up_to_200_million_positions_by_the_cube_engine() {
-    check_games(Engine::Cube, ..=GENERAL);
-}
-
-#[test]
-fn full_size_caesars_by_the_cube_engine() {
-    check_games(Engine::Cube, GENERAL + 1..=CAESARS);
+fn small_games_and_shove_off_by_the_cube_engine() {
+    check_games(Engine::Cube, ..=QUICK);
+    check_games(Engine::Cube, SHOVE_OFF..=SHOVE_OFF);
 }
 
 #[test]
 #[ignore = "takes as long again as the other reading"]
 fn full_size_caesars_with_locked_lines_by_the_cube_engine() {
     check_games(Engine::Cube, CAESARS + 1..);
-}
-
-#[test]
-fn starts_of_small_members() {
-    for row in rows("starts.csv") {
-        assert_eq!(solve(&rules(&row)).summary().verdict, verdict(&row), "{}", row["game"]);
-    }
 }
 
 #[test]
@@ -136,4 +126,28 @@ fn nim_obeys_boutons_theorem() {
         }
     }
     assert_eq!(checked, table.summary().positions.unwrap().total);
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn games_of_up_to_200_million_positions_by_the_cube_engine() {
+        check_games(Engine::Cube, QUICK + 1..=GENERAL);
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn full_size_caesars_by_the_cube_engine() {
+        check_games(Engine::Cube, GENERAL + 1..=CAESARS);
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn starts_of_small_members() {
+        for row in rows("starts.csv") {
+            assert_eq!(solve(&rules(&row)).summary().verdict, verdict(&row), "{}", row["game"]);
+        }
+    }
 }

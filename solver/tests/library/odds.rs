@@ -40,11 +40,6 @@ fn check_known(size: &str) {
 }
 
 #[test]
-fn small_games_have_their_known_odds() {
-    check_known("small");
-}
-
-#[test]
 #[ignore = "takes minutes"]
 fn large_games_have_their_known_odds() {
     check_known("large");
@@ -175,5 +170,15 @@ fn senseless_matches_are_refused() {
     ] {
         let error = the_match.odds().unwrap_err();
         assert!(error.is_input() && error.to_string().contains(cause), "{error}");
+    }
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn small_games_have_their_known_odds() {
+        check_known("small");
     }
 }

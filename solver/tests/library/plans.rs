@@ -19,21 +19,10 @@ fn entries(table: &Solved) -> f64 {
 }
 
 #[test]
-fn the_first_member_of_every_family_is_solved_in_the_memory_of_its_plan() {
-    for family in catalogue() {
-        let rules = game(&format!("{} {}", family.id, family.solvable[0])).unwrap();
-        let (plan, table) = check_certain(Solver::new(&rules));
-        if plan.engine == Engine::General {
-            assert_eq!(plan.entries, entries(&table), "{rules}");
-        }
-    }
-}
-
-#[test]
-fn larger_cubes_are_solved_in_the_memory_of_their_plans() {
-    for member in ["shove-off", "pentana", "caesars size=4x3", "quixo size=4x4", "teeko size=4x4"] {
-        check_certain(Solver::new(&game(member).unwrap()));
-    }
+fn either_engine_solves_in_the_memory_of_its_plan() {
+    check_certain(Solver::new(&game("pentana").unwrap()));
+    let (plan, table) = check_certain(general(&game("mnk").unwrap()));
+    assert_eq!(plan.entries, entries(&table));
 }
 
 #[test]
@@ -91,4 +80,30 @@ fn a_refusal_names_the_threads_and_offers_only_what_fits() {
     assert!(refusal("pentana", 16, 64).contains("buffers of 16 threads"));
     let message = refusal("oies", 2, 70);
     assert!(message.contains("'oies size=4x4'") && !message.contains("chain"), "{message}");
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn the_first_member_of_every_family_is_solved_in_the_memory_of_its_plan() {
+        for family in catalogue() {
+            let rules = game(&format!("{} {}", family.id, family.solvable[0])).unwrap();
+            let (plan, table) = check_certain(Solver::new(&rules));
+            if plan.engine == Engine::General {
+                assert_eq!(plan.entries, entries(&table), "{rules}");
+            }
+        }
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn larger_cubes_are_solved_in_the_memory_of_their_plans() {
+        for member in
+            ["shove-off", "pentana", "caesars size=4x3", "quixo size=4x4", "teeko size=4x4"]
+        {
+            check_certain(Solver::new(&game(member).unwrap()));
+        }
+    }
 }

@@ -97,7 +97,7 @@ fn a_table_of_older_rules_is_refused() {
 fn a_table_of_a_newer_format_is_refused() {
     let table = solve(&game(TINY).unwrap());
     let mut bytes = fs::read(table.path()).unwrap();
-    bytes[8] += 1;
+    bytes[8] = u8::MAX;
     fs::write(table.path(), bytes).unwrap();
     check_foreign(Table::open(table.path()), "upgrade Kalmar");
 }

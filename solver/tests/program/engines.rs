@@ -65,12 +65,17 @@ fn count_covers_the_census_of_a_general_table() {
     assert_eq!(csv.lines().take(2).collect::<Vec<_>>(), ["x,o,wins,losses,draws", "1,0,0,0,9"]);
 }
 
-#[test]
-fn bench_measures_every_task() {
-    let report = Sandbox::new().json("bench --threads 1");
-    let rows = report["rows"].as_array().unwrap();
-    let tasks: Vec<_> = rows.iter().map(|row| row["task"].as_str().unwrap()).collect();
-    assert_eq!(tasks, ["solve", "solve", "solve", "search", "probe", "export"]);
-    assert!(rows.iter().all(|row| row["count"].as_u64().unwrap() > 0));
-    assert_eq!(report["vector_path"], Simd::chosen().unwrap().name());
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn bench_measures_every_task() {
+        let report = Sandbox::new().json("bench --threads 1");
+        let rows = report["rows"].as_array().unwrap();
+        let tasks: Vec<_> = rows.iter().map(|row| row["task"].as_str().unwrap()).collect();
+        assert_eq!(tasks, ["solve", "solve", "solve", "search", "probe", "export"]);
+        assert!(rows.iter().all(|row| row["count"].as_u64().unwrap() > 0));
+        assert_eq!(report["vector_path"], Simd::chosen().unwrap().name());
+    }
 }

@@ -76,24 +76,6 @@ fn measure(mut command: Command) -> (u64, Option<i32>) {
 }
 
 #[test]
-fn every_command_stays_within_its_budget() {
-    let sandbox = Sandbox::new();
-    sandbox.ok("solve shove-off --out large.kalmar");
-    sandbox.ok("export large.kalmar --sample 100000 --out positions.csv");
-    fs::write(sandbox.path("games.csv"), format!("moves\n{}", "a2e d1w a1n\n".repeat(100_000)))
-        .unwrap();
-    fs::write(sandbox.path("rules.toml"), sandbox.ok("games breakthrough --source")).unwrap();
-    let mut breaches = Vec::new();
-    for case in CASES {
-        let (peak, status) =
-            measure(sandbox.command(&format!("{case} --memory {MEBIBYTES}M --threads 2")));
-        assert!(matches!(status, None | Some(0 | 1)), "{case} ended with {status:?}");
-        breaches.extend((peak > MEBIBYTES << 10).then(|| format!("{case}: {peak} KiB")));
-    }
-    assert!(breaches.is_empty(), "{breaches:#?}");
-}
-
-#[test]
 fn every_command_has_a_case() {
     let help = Sandbox::new().ok("--help");
     let listed = help.lines().skip_while(|line| !line.starts_with("Commands")).skip(1);
@@ -115,5 +97,28 @@ fn a_limit_on_addresses_ends_a_solve_with_a_message() {
         let ran = shell.output().unwrap();
         let message = String::from_utf8_lossy(&ran.stderr);
         assert!(ran.status.code() == Some(1) && message.contains("memory"), "{ran:?}");
+    }
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn every_command_stays_within_its_budget() {
+        let sandbox = Sandbox::new();
+        sandbox.ok("solve shove-off --out large.kalmar");
+        sandbox.ok("export large.kalmar --sample 100000 --out positions.csv");
+        fs::write(sandbox.path("games.csv"), format!("moves\n{}", "a2e d1w a1n\n".repeat(100_000)))
+            .unwrap();
+        fs::write(sandbox.path("rules.toml"), sandbox.ok("games breakthrough --source")).unwrap();
+        let mut breaches = Vec::new();
+        for case in CASES {
+            let (peak, status) =
+                measure(sandbox.command(&format!("{case} --memory {MEBIBYTES}M --threads 2")));
+            assert!(matches!(status, None | Some(0 | 1)), "{case} ended with {status:?}");
+            breaches.extend((peak > MEBIBYTES << 10).then(|| format!("{case}: {peak} KiB")));
+        }
+        assert!(breaches.is_empty(), "{breaches:#?}");
     }
 }

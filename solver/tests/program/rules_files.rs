@@ -30,7 +30,7 @@ fn every_command_takes_a_file() {
     }
     let rows = sandbox.ok("export my.toml size=4x2").lines().count() - 1;
     assert_eq!(json!(rows), solved["positions"]["total"]);
-    assert_eq!(sandbox.json("verify my.toml size=4x2")["complete"], true);
+    assert_eq!(sandbox.json("verify my.toml size=4x2")["verified"]["complete"], true);
     assert!(sandbox.ok("perft my.toml --plies 2").contains("72"));
     assert_eq!(sandbox.json("odds my.toml --x random --o random")["method"], "exact");
     assert!(sandbox.ok("stats my.toml").contains("my.toml"));
@@ -50,7 +50,7 @@ fn check_tells_what_was_understood() {
     assert_eq!(checked["first_moves"], json!(["a1", "b1", "c1"]));
     assert!(checked["warnings"][0].as_str().unwrap().starts_with("5:9: this can never apply"));
     let engine = |game: &str| Sandbox::new().json(&format!("check {game}"))["engine"].clone();
-    assert_eq!([engine("six-mens-morris"), engine("dodgem size=3x3")], ["cube", "general"]);
+    assert_eq!([engine("six-mens-morris"), engine("domineering size=9x9")], ["cube", "general"]);
 }
 
 #[test]

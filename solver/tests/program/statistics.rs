@@ -138,7 +138,7 @@ fn odds_name_the_whole_budget_and_refuse_what_cannot_be() {
     sandbox.ok("solve shove-off size=4x3 line=3 pieces=6");
     sandbox.fails(&format!("{exact} --memory 2M"), 1, "budget of 2.0 MiB");
     let heaps = "odds nim heaps=100000,100000,100000,100000 --x random --o random --memory 32M";
-    sandbox.fails(heaps, 1, "400000 moves in a position");
+    sandbox.fails(heaps, 1, "has about 400000 moves");
     sandbox.fails("odds mnk --position 'xxx/ooo/... x' --x random --o random", 2, "cannot arise");
 }
 

@@ -53,13 +53,14 @@ fn every_command_has_an_example_a_completion_and_a_manual_page() {
 fn every_game_is_listed_and_explains_itself() {
     let sandbox = Sandbox::new();
     let listed = sandbox.json("games");
-    assert_eq!(listed.as_array().unwrap().len(), kalmar::catalogue().count());
-    for (entry, family) in listed.as_array().unwrap().iter().zip(kalmar::catalogue()) {
-        assert_eq!((&entry["id"], &entry["name"]), (&family.id.into(), &family.name.into()));
+    let catalogue = kalmar::Catalogue::default();
+    assert_eq!(listed.as_array().unwrap().len(), catalogue.games().len());
+    for (entry, game) in listed.as_array().unwrap().iter().zip(catalogue.games()) {
+        assert_eq!((&entry["id"], &entry["name"]), (&game.id().into(), &game.name().into()));
         assert_eq!(entry["options"]["misere"], "no");
-        assert_eq!(entry["solvable"], serde_json::json!(family.solvable));
-        let start = kalmar::game(family.id).unwrap().start().to_string();
-        let page = sandbox.ok(&format!("games {}", family.id));
+        assert_eq!(entry["solvable"], serde_json::json!(game.solvable()));
+        let start = kalmar::game(game.id()).unwrap().start().to_string();
+        let page = sandbox.ok(&format!("games {}", game.id()));
         assert!(
             page.contains(&start) && page.contains("Rules") && !page.contains('\x1b'),
             "{page}"

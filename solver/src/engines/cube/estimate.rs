@@ -9,8 +9,8 @@ use super::kernel::{VECTOR_AXES, Vector};
 use super::planes::planes_for;
 use crate::{Bytes, Engine, Plan, Solver};
 
-/// The depth that a tier with cycles is given room for at first. The tests widen it early.
-pub const LIKELY_DEPTH: u32 = if cfg!(test) { 1 } else { 63 };
+/// The depth that a tier with cycles is given room for at first.
+pub const LIKELY_DEPTH: u32 = 63;
 /// The depth that a plan allows for.
 const PLANNED_DEPTH: u32 = 127;
 /// How much of its plain size a table tends to keep.

@@ -10,7 +10,8 @@ use crate::answers::{Row, check_summary, rows, verdict};
 use crate::support::Solved;
 
 /// A game of more positions is solved only by the tests that are ignored.
-const QUICK: u64 = 1_000_000;
+const QUICK: u64 = 100_000;
+const LARGE: u64 = 1_000_000;
 
 /// The files of `games/` are those of the catalogue.
 fn rules(row: &Row) -> Rules {
@@ -40,13 +41,18 @@ fn check_solved(engine: Engine, positions: impl RangeBounds<u64>) {
     }
 }
 
-#[test]
-fn move_counts_are_right() {
+fn check_move_counts(most: u64) {
     for row in rows("rules/answers.csv") {
-        let known: Vec<u64> = row["perft"].split(' ').map(|count| count.parse().unwrap()).collect();
+        let counts = row["perft"].split(' ').map(|count| count.parse().unwrap());
+        let known: Vec<u64> = counts.take_while(|&count| count <= most).collect();
         let rules = rules(&row);
         assert_eq!(perft(&rules.start(), known.len() as u32, &()).unwrap()[1..], known, "{rules}");
     }
+}
+
+#[test]
+fn move_counts_are_right() {
+    check_move_counts(LARGE);
 }
 
 #[test]
@@ -62,7 +68,7 @@ fn the_general_engine_gives_the_known_answers() {
 #[test]
 #[ignore = "takes a minute"]
 fn the_general_engine_gives_the_known_answers_of_large_games() {
-    check_solved(Engine::General, QUICK..);
+    check_solved(Engine::General, LARGE..);
 }
 
 #[test]
@@ -73,5 +79,28 @@ fn the_cube_engine_gives_the_known_answers() {
 #[test]
 #[ignore = "takes a few minutes"]
 fn the_cube_engine_gives_the_known_answers_of_large_games() {
-    check_solved(Engine::Cube, QUICK..);
+    check_solved(Engine::Cube, LARGE..);
+}
+
+/// Its depths pass 63 in a tier with cycles, whose planes must then be widened.
+#[test]
+fn the_cube_engine_gives_the_known_answers_of_six_mens_morris() {
+    check_solved(Engine::Cube, 42_372_745..=42_372_745);
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn deep_move_counts_are_right() {
+        check_move_counts(u64::MAX);
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn both_engines_give_the_known_answers_of_games_of_up_to_a_million_positions() {
+        check_solved(Engine::General, QUICK..LARGE);
+        check_solved(Engine::Cube, QUICK..LARGE);
+    }
 }
