@@ -96,16 +96,6 @@ fn full_size_caesars_with_locked_lines_by_the_cube_engine() {
     check_games(Engine::Cube, CAESARS + 1..);
 }
 
-#[test]
-fn the_first_solvable_member_of_every_family_verifies() {
-    for family in catalogue() {
-        let options = family.solvable.first().unwrap_or_else(|| panic!("{}", family.id));
-        let table = solve(&game(&format!("{} {options}", family.id)).unwrap());
-        let verified = Verifier::new(&table).verify().unwrap_or_else(|error| panic!("{error}"));
-        assert!(verified.complete && verified.moves > 0, "{}", table.rules());
-    }
-}
-
 /// Bouton, 1901: the mover loses if the heaps' XOR is 0, except that with only single pegs left
 /// the mover loses an odd number of them.
 #[test]
@@ -148,6 +138,17 @@ mod slow {
     fn starts_of_small_members() {
         for row in rows("starts.csv") {
             assert_eq!(solve(&rules(&row)).summary().verdict, verdict(&row), "{}", row["game"]);
+        }
+    }
+
+    #[test]
+    #[ignore = "slow"]
+    fn the_first_solvable_member_of_every_family_verifies() {
+        for family in catalogue() {
+            let options = family.solvable.first().unwrap_or_else(|| panic!("{}", family.id));
+            let table = solve(&game(&format!("{} {options}", family.id)).unwrap());
+            let verified = Verifier::new(&table).verify().unwrap_or_else(|error| panic!("{error}"));
+            assert!(verified.complete && verified.moves > 0, "{}", table.rules());
         }
     }
 }

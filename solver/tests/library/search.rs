@@ -148,28 +148,6 @@ fn every_game_agrees_with_its_table() {
 }
 
 #[test]
-fn advice_changes_no_verdict_and_no_line() {
-    for member in [
-        "connect-four size=4x4",
-        "connect-four size=4x4 misere=yes",
-        "connect-four size=4x5",
-        "connect-four size=5x3 line=3",
-        "connect-four size=3x5 line=3",
-        "connect-four size=2x9 line=3",
-        "mnk size=4x3 line=3",
-        "mnk size=4x3 line=3 supply=3",
-        "mnk size=4x3 line=3 overline=ignored",
-        "mnk size=6x2 line=3",
-    ] {
-        let rules = game(member).unwrap();
-        let table = solve(&rules);
-        for position in sample(&rules, 40) {
-            assert_agrees(&mut searcher(&rules), &table, &position);
-        }
-    }
-}
-
-#[test]
 fn endless_play_is_proved_a_draw() {
     let rules = game("shove-off size=3x3 line=3 pieces=4").unwrap();
     let (table, mut searcher) = (solve(&rules), searcher(&rules));
@@ -316,4 +294,31 @@ fn a_guess_does_not_lose_at_once() {
     let position = rules.start().play("1 9 1 9 1").unwrap();
     let finding = searcher(&rules).time(Duration::ZERO).search(&position).unwrap();
     assert_eq!((finding.verdict, &finding.best.unwrap().name[..]), (None, "1"));
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn advice_changes_no_verdict_and_no_line() {
+        for member in [
+            "connect-four size=4x4",
+            "connect-four size=4x4 misere=yes",
+            "connect-four size=4x5",
+            "connect-four size=5x3 line=3",
+            "connect-four size=3x5 line=3",
+            "connect-four size=2x9 line=3",
+            "mnk size=4x3 line=3",
+            "mnk size=4x3 line=3 supply=3",
+            "mnk size=4x3 line=3 overline=ignored",
+            "mnk size=6x2 line=3",
+        ] {
+            let rules = game(member).unwrap();
+            let table = solve(&rules);
+            for position in sample(&rules, 40) {
+                assert_agrees(&mut searcher(&rules), &table, &position);
+            }
+        }
+    }
 }

@@ -25,19 +25,24 @@ fn rows_do_not_wrap_from_one_column_to_the_next() {
     assert_eq!(at("connect-four size=2x7 line=2", tall).outcome(), Some(Outcome::Won(Side::X)));
 }
 
-#[test]
-fn every_size_ends_as_the_game_without_gravity_does() {
-    let mut random = fastrand::Rng::with_seed(4);
-    for size in ["2x2", "7x6", "8x7", "8x8", "9x7", "3x10", "11x2", "11x10"] {
-        for line in [1, 2, 3, 4, 5, 8, 11, 12, 64] {
-            let rules = game(&format!("connect-four size={size} line={line}")).unwrap();
-            contract::check(&rules, 1);
-            let flat = game(&format!("mnk size={size} line={line}")).unwrap();
-            let mut position = rules.start();
-            while let Some(played) = random.choice(position.moves()) {
-                position = played.to;
-                let expected = flat.parse(&position.to_string()).unwrap().outcome();
-                assert_eq!(position.outcome(), expected, "{rules}: {position}");
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn every_size_ends_as_the_game_without_gravity_does() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for size in ["2x2", "7x6", "8x7", "8x8", "9x7", "3x10", "11x2", "11x10"] {
+            for line in [1, 2, 3, 4, 5, 8, 11, 12, 64] {
+                let rules = game(&format!("connect-four size={size} line={line}")).unwrap();
+                contract::check(&rules, 1);
+                let flat = game(&format!("mnk size={size} line={line}")).unwrap();
+                let mut position = rules.start();
+                while let Some(played) = random.choice(position.moves()) {
+                    position = played.to;
+                    let expected = flat.parse(&position.to_string()).unwrap().outcome();
+                    assert_eq!(position.outcome(), expected, "{rules}: {position}");
+                }
             }
         }
     }

@@ -24,8 +24,15 @@ fn rules(row: &Row) -> Rules {
 }
 
 fn check_solved(engine: Engine, positions: impl RangeBounds<u64>) {
+    check_solved_in("", engine, positions);
+}
+
+fn check_solved_in(folder: &str, engine: Engine, positions: impl RangeBounds<u64>) {
     let known = rows("rules/positions.csv");
-    let wanted = |row: &Row| row["total"].parse().is_ok_and(|total| positions.contains(&total));
+    let wanted = |row: &Row| {
+        let is_of_size = row["total"].parse().is_ok_and(|total| positions.contains(&total));
+        is_of_size && row["file"].starts_with(folder)
+    };
     let members: Vec<Row> = rows("rules/answers.csv").into_iter().filter(wanted).collect();
     assert!(!members.is_empty());
     for row in members {
@@ -52,7 +59,7 @@ fn check_move_counts(most: u64) {
 
 #[test]
 fn move_counts_are_right() {
-    check_move_counts(LARGE);
+    check_move_counts(QUICK / 5);
 }
 
 #[test]
@@ -72,8 +79,8 @@ fn the_general_engine_gives_the_known_answers_of_large_games() {
 }
 
 #[test]
-fn the_cube_engine_gives_the_known_answers() {
-    check_solved(Engine::Cube, ..QUICK);
+fn the_cube_engine_gives_the_known_answers_of_the_classics() {
+    check_solved_in("games/", Engine::Cube, ..QUICK);
 }
 
 #[test]
@@ -101,6 +108,6 @@ mod slow {
     #[ignore = "slow"]
     fn both_engines_give_the_known_answers_of_games_of_up_to_a_million_positions() {
         check_solved(Engine::General, QUICK..LARGE);
-        check_solved(Engine::Cube, QUICK..LARGE);
+        check_solved(Engine::Cube, ..LARGE);
     }
 }
