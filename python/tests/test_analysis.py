@@ -60,6 +60,8 @@ def test_a_long_call_lets_a_thread_run_shows_progress_and_stops_on_ctrl_c(name, 
             time.sleep(0.01)
         signal.raise_signal(signal.SIGINT)
 
+    # A shell's background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         LONG_CALLS[name]()
