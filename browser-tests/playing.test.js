@@ -153,7 +153,7 @@ inTab(
     await tab.sees('.card[href$="=tic-tac-toe"]', "Solved: a draw");
     await tab.sees('.card[href$="=pentana"]', "Solvable");
     await tab.click('.card[href$="=shove-off"]');
-    await tab.sees("#solving", "at most 87 million positions");
+    await tab.sees("#solving", "at most 94 million positions");
     assert.equal(await tab.text("#player-o [value=perfect]:disabled"), "perfect (solve first)");
   },
 );
