@@ -1,6 +1,6 @@
 """Times the Python package against the program, on a million positions of Shove Off.
 
-    python benchmark.py [PROGRAM]
+    python benches/speed.py [PROGRAM]
 
 PROGRAM is the path of a `kalmar` built in the same profile; the default is the package's own. Each
 Python run opens the table afresh, as the program must, and the runs take turns.
