@@ -50,10 +50,8 @@ impl<'a> Builder<'a> {
     pub fn matcher<const W: usize, const P: usize>(
         &mut self,
         instances: &[Instance],
-        counted: bool,
     ) -> Option<Matcher<W, P>> {
-        let Ground { alphabet, board, .. } = self.ground;
-        Matcher::new(instances, counted, alphabet.all(), board.len(), &mut self.room)
+        Matcher::new(instances, self.ground.alphabet.all(), self.ground.board.len(), &mut self.room)
     }
 
     pub fn check<const W: usize, const P: usize>(
@@ -67,7 +65,7 @@ impl<'a> Builder<'a> {
             Condition::All(all) => Check::All(each(all)?),
             Condition::Any(any) => Check::Any(each(any)?),
             Condition::Not(inner) => Check::Not(Box::new(self.check(inner)?)),
-            Condition::Has(instances) => Check::Has(self.matcher(instances, false)?),
+            Condition::Has(instances) => Check::Has(self.matcher(instances)?),
             Condition::Joins(joins) => Check::Joins(Box::new(Flood::new(joins))),
             Condition::Within(sum, least, most) => Check::Within(Total::new(sum), *least, *most),
         })

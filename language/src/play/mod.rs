@@ -126,8 +126,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 #[inline(always)]
                 |choice| {
                     if let Some((play, found)) = choice {
-                        let played = play.apply(found, position);
-                        out.push((number(out), turn.finish(played, found.leaves_focus())));
+                        out.push((number(out), play.apply(found, position).handed_over()));
                     }
                 },
             );
@@ -164,7 +163,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
         let cells = self.ground.board.len();
         let spelt = |(child, link)| {
             let played = courses.played(link).into_iter().map(|(before, found)| {
-                let touches = found.stencil.effect.touches.iter();
+                let touches = found.stencil.instance.touches.iter();
                 names::Played {
                     before: before.state(cells),
                     after: found.apply(&before).state(cells),

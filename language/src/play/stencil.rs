@@ -1,11 +1,8 @@
 //! Testing many instances at once.
 //!
-//! Instances that differ only by a shift of the cells' numbers share a *probe*. Each lies at an
+//! Instances that differ only by a shift of the cells' numbers share a *stencil*. Each lies at an
 //! *anchor*, its lowest cell, and a few shifts and ANDs find all anchors at which it matches.
-//! Probes that have the same effect share a *stencil*, so one loop plays all their matches: a disc
-//! that drops has a probe for each height, and one stencil.
 
-use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 
 use kalmar_bitboards::geometry::Cells;
@@ -19,33 +16,19 @@ use crate::ground::{Instance, Touch, Write, needs_focus};
 /// The instances of one pattern.
 pub struct Matcher<const W: usize, const P: usize> {
     stencils: Vec<Stencil<W, P>>,
-    /// If the pattern needs the focus: for each cell, the instances that have it there.
-    at_focus: Option<Vec<Vec<Place>>>,
-}
-
-/// Where an instance is found.
-#[derive(Clone, Copy)]
-struct Place {
-    stencil: u32,
-    probe: u32,
-    anchor: Cell,
+    /// If the pattern needs the focus: for each cell, the stencils and anchors that have it there.
+    at_focus: Option<Vec<Vec<(u32, Cell)>>>,
 }
 
 pub struct Stencil<const W: usize, const P: usize> {
-    probes: Vec<Probe<W>>,
+    anchors: Cells<W>,
+    test: Test,
+    more_tests: Box<[Test]>,
     /// What follows is as it would be at anchor 0.
     written: Cells<W>,
     put: Position<W, P>,
     copies: Box<[Copy<W>]>,
-    pub effect: Instance,
-}
-
-struct Probe<const W: usize> {
-    anchors: Cells<W>,
-    /// How far the stencil's anchor lies above the probe's.
-    lead: Cell,
-    test: Test,
-    more_tests: Box<[Test]>,
+    pub instance: Instance,
 }
 
 /// Four cells that must hold one of some letters. Fewer are repeated, to spare a loop.
@@ -70,42 +53,30 @@ pub struct Match<'a, const W: usize, const P: usize> {
 }
 
 impl<const W: usize, const P: usize> Matcher<W, P> {
-    /// `None` if its stencils would take more than is left of `room`, in bytes. Matches that are
-    /// `counted` stay apart unless they cover the same cells.
+    /// `None` if its stencils would take more than is left of `room`, in bytes.
     pub fn new(
         instances: &[Instance],
-        counted: bool,
         any: Letters,
         cells: usize,
         room: &mut usize,
     ) -> Option<Self> {
         let at_focus = needs_focus(instances).then(|| vec![Vec::new(); cells]);
         let mut matcher = Matcher { stencils: Vec::new(), at_focus };
-        let mut stencils: FxHashMap<Instance, usize> = FxHashMap::default();
-        let mut probes: FxHashMap<Instance, (usize, usize)> = FxHashMap::default();
+        let mut numbers: FxHashMap<Instance, usize> = FxHashMap::default();
         for instance in instances {
-            let anchor = lowest(instance);
-            let (stencil, probe) = match probes.entry(shifted(instance, anchor)) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => {
-                    let effect = effect(new.key(), counted, any);
-                    let lead = lowest(&effect);
-                    let effect = shifted(&effect, lead);
-                    let number = *stencils.entry(effect.clone()).or_insert(matcher.stencils.len());
-                    if number == matcher.stencils.len() {
-                        matcher.stencils.push(Stencil::new(effect));
-                    }
-                    let stencil = &mut matcher.stencils[number];
-                    let bytes = size_of_val(stencil) + size_of_val(&*stencil.copies);
-                    *room = room.checked_sub(bytes + 64 * instance.touches.len())?;
-                    stencil.probes.push(Probe::new(new.key(), lead, any));
-                    *new.insert((number, stencil.probes.len() - 1))
-                }
-            };
-            matcher.stencils[stencil].probes[probe].anchors |= Cells::of(anchor.into());
+            let anchor = instance.touches.iter().map(|touch| touch.cell).min().unwrap_or(0);
+            let number =
+                *numbers.entry(shifted(instance, anchor)).or_insert(matcher.stencils.len());
+            if number == matcher.stencils.len() {
+                let stencil = Stencil::new(shifted(instance, anchor), any);
+                let copies = size_of_val(&*stencil.copies);
+                *room =
+                    room.checked_sub(size_of_val(&stencil) + copies + 64 * instance.touches.len())?;
+                matcher.stencils.push(stencil);
+            }
+            matcher.stencils[number].anchors |= Cells::of(anchor.into());
             if let Some((at_focus, focus)) = matcher.at_focus.as_mut().zip(instance.needs_focus) {
-                let place = Place { stencil: stencil as u32, probe: probe as u32, anchor };
-                at_focus[usize::from(focus)].push(place);
+                at_focus[usize::from(focus)].push((number as u32, anchor));
             }
         }
         Some(matcher)
@@ -123,10 +94,10 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
             self.at_focus.as_ref().map(|at| focus.map_or(&[][..], |it| &at[usize::from(it)]));
         for number in 0..at_focus.map_or(self.stencils.len(), <[_]>::len) {
             let (stencil, anchors) = match at_focus {
-                Some(places) => self.matching_at(places[number], position),
-                None => (&self.stencils[number], self.stencils[number].matching(position)),
+                Some(at) => (&self.stencils[at[number].0 as usize], Cells::of(at[number].1.into())),
+                None => (&self.stencils[number], self.stencils[number].anchors),
             };
-            for anchor in anchors.iter() {
+            for anchor in stencil.matching(anchors, position).iter() {
                 each(Match { stencil, anchor: anchor as Cell })?;
             }
         }
@@ -134,37 +105,12 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
     }
 
     #[inline(always)]
-    fn matching_at(&self, place: Place, position: &Position<W, P>) -> (&Stencil<W, P>, Cells<W>) {
-        let stencil = &self.stencils[place.stencil as usize];
-        let probe = &stencil.probes[place.probe as usize];
-        (stencil, probe.matching(Cells::of(place.anchor.into()), position))
-    }
-
-    #[inline(always)]
     pub fn has_match(&self, position: &Position<W, P>, focus: Option<Cell>) -> bool {
         if self.at_focus.is_some() {
             return self.matches(position, focus, |_| ControlFlow::Break(())).is_break();
         }
-        self.stencils.iter().any(|stencil| !stencil.matching(position).is_empty())
+        self.stencils.iter().any(|stencil| !stencil.matching(stencil.anchors, position).is_empty())
     }
-}
-
-/// The lowest cell that an instance speaks of.
-fn lowest(instance: &Instance) -> Cell {
-    let sources = instance.touches.iter().filter_map(|touch| match touch.write {
-        Write::Copy(from) => Some(from),
-        _ => None,
-    });
-    let cells = instance.touches.iter().map(|touch| touch.cell).chain(sources);
-    cells.chain(instance.tested_at).chain(instance.leaves_focus).min().unwrap_or(0)
-}
-
-/// An instance without what only decides whether it matches.
-fn effect(instance: &Instance, counted: bool, any: Letters) -> Instance {
-    let writes = |touch: &Touch| touch.write != Write::Keep;
-    let keeps_all = counted || !instance.touches.iter().any(writes);
-    let touches = instance.touches.iter().filter(|touch| keeps_all || writes(touch));
-    Instance { touches: touches.map(|&touch| Touch { fits: any, ..touch }).collect(), ..*instance }
 }
 
 /// An instance as it would be at anchor 0.
@@ -182,11 +128,22 @@ fn shifted(instance: &Instance, anchor: Cell) -> Instance {
 }
 
 impl<const W: usize, const P: usize> Stencil<W, P> {
-    fn new(effect: Instance) -> Self {
+    fn new(instance: Instance, any: Letters) -> Self {
+        let mut tested: Vec<&Touch> = instance.touches.iter().filter(|it| it.fits != any).collect();
+        // The empty cell comes first, since it is the rarer when there are many moves to make.
+        tested.sort_by_key(|touch| touch.fits);
+        let runs = tested.chunk_by(|a, b| a.fits == b.fits).flat_map(|run| run.chunks(4));
+        let mut tests = runs.map(|run| Test {
+            picker: Picker::new(run[0].fits),
+            cells: std::array::from_fn(|at| run[at % run.len()].cell),
+        });
+        let test = tests.next().unwrap_or(Test { picker: Picker::new(any), cells: [0; 4] });
+        let more_tests = tests.collect();
+
         let mut written = Cells::EMPTY;
         let mut put = Position::empty(0, Default::default());
         let mut copies: Vec<Copy<W>> = Vec::new();
-        for touch in effect.touches.iter().filter(|touch| touch.write != Write::Keep) {
+        for touch in instance.touches.iter().filter(|touch| touch.write != Write::Keep) {
             written |= Cells::of(touch.cell.into());
             if let Write::Put(letter) = touch.write {
                 put.put(touch.cell, letter);
@@ -198,41 +155,19 @@ impl<const W: usize, const P: usize> Stencil<W, P> {
                 }
             }
         }
-        Stencil { probes: Vec::new(), written, put, copies: copies.into(), effect }
+        let copies = copies.into();
+        Stencil { anchors: Cells::EMPTY, test, more_tests, written, put, copies, instance }
     }
 
     #[inline(always)]
-    fn matching(&self, position: &Position<W, P>) -> Cells<W> {
-        let found = self.probes.iter().map(|probe| probe.matching(probe.anchors, position));
-        found.fold(Cells::EMPTY, |all, anchors| all | anchors)
-    }
-}
-
-impl<const W: usize> Probe<W> {
-    fn new(instance: &Instance, lead: Cell, any: Letters) -> Self {
-        let mut tested: Vec<&Touch> = instance.touches.iter().filter(|it| it.fits != any).collect();
-        // The empty cell comes first, since it is the rarer when there are many moves to make.
-        tested.sort_by_key(|touch| touch.fits);
-        let runs = tested.chunk_by(|a, b| a.fits == b.fits).flat_map(|run| run.chunks(4));
-        let mut tests = runs.map(|run| Test {
-            picker: Picker::new(run[0].fits),
-            cells: std::array::from_fn(|at| run[at % run.len()].cell),
-        });
-        let test = tests.next().unwrap_or(Test { picker: Picker::new(any), cells: [0; 4] });
-        Probe { anchors: Cells::EMPTY, lead, test, more_tests: tests.collect() }
-    }
-
-    /// The stencil's anchors for those of its own `anchors` at which it matches.
-    #[inline(always)]
-    fn matching<const P: usize>(&self, anchors: Cells<W>, position: &Position<W, P>) -> Cells<W> {
+    fn matching(&self, anchors: Cells<W>, position: &Position<W, P>) -> Cells<W> {
         let mut anchors = self.test.narrow(anchors, position);
-        // On one word, the tests cost less than a branch that is guessed wrong.
-        if W == 1 || !anchors.is_empty() {
+        if !anchors.is_empty() {
             for test in &self.more_tests {
                 anchors = test.narrow(anchors, position);
             }
         }
-        raised(anchors, self.lead)
+        anchors
     }
 }
 
@@ -269,16 +204,16 @@ impl<const W: usize, const P: usize> Match<'_, W, P> {
 
     #[inline(always)]
     pub fn tested_at(self) -> Option<Cell> {
-        self.stencil.effect.tested_at.map(|cell| cell + self.anchor)
+        self.stencil.instance.tested_at.map(|cell| cell + self.anchor)
     }
 
     #[inline(always)]
     pub fn leaves_focus(self) -> Option<Cell> {
-        self.stencil.effect.leaves_focus.map(|cell| cell + self.anchor)
+        self.stencil.instance.leaves_focus.map(|cell| cell + self.anchor)
     }
 
-    /// The cells that it covers, if matches are counted.
+    /// The cells that it covers.
     pub fn cover(self) -> Cells<W> {
-        self.stencil.effect.touches.iter().map(|it| usize::from(it.cell + self.anchor)).collect()
+        self.stencil.instance.touches.iter().map(|it| usize::from(it.cell + self.anchor)).collect()
     }
 }

@@ -11,7 +11,6 @@ use super::position::Position;
 use super::stencil::{Match, Matcher};
 use crate::ground::board::Cell;
 use crate::ground::counters::{Change, changed};
-use crate::ground::letters::{Letter, Letters};
 use crate::ground::{self, Entry, Finish, MOVES, Write, plays};
 
 pub struct Turn<const W: usize, const P: usize> {
@@ -56,7 +55,7 @@ impl<const W: usize, const P: usize> Turn<W, P> {
             lead: Total::new(&turn.lead),
             lists,
             after: turn.after.iter().map(|rule| Rule::new(rule, builder)).collect::<Option<_>>()?,
-            is_simple: is_simple(turn, builder.ground.alphabet.all()),
+            is_simple: is_simple(turn),
         })
     }
 
@@ -151,8 +150,7 @@ impl<const W: usize, const P: usize> Play<W, P> {
 
 impl<const W: usize, const P: usize> Rule<W, P> {
     fn new(rule: &ground::Rule, builder: &mut Builder) -> Option<Self> {
-        let matcher = builder.matcher(&rule.instances, !rule.changes.is_empty())?;
-        Some(Rule { matcher, changes: rule.changes.clone() })
+        Some(Rule { matcher: builder.matcher(&rule.instances)?, changes: rule.changes.clone() })
     }
 
     /// Applies all matches together, as a rule of `after`.
@@ -177,20 +175,9 @@ impl<const W: usize, const P: usize> Rule<W, P> {
     }
 }
 
-/// Whether no rule of `after` can add or remove a letter.
-fn is_lasting(turn: &ground::Turn, letter: Letter) -> bool {
-    let instances = turn.after.iter().flat_map(|rule| &rule.instances);
-    instances.flat_map(|instance| &instance.touches).all(|touch| match touch.write {
-        Write::Keep => true,
-        Write::Put(put) => put != letter && !touch.fits.has(letter),
-        Write::Copy(_) => false,
-    })
-}
-
-/// Whether each match is a whole turn, is sure to change every cell that it writes, and leaves
-/// lasting letters that no other match of its section does.
-fn is_simple(turn: &ground::Turn, letters: Letters) -> bool {
-    let lasting: Letters = letters.iter().filter(|&letter| is_lasting(turn, letter)).collect();
+/// Whether each match is a whole turn, is sure to change every cell that it writes, and writes
+/// what no other match of its section does.
+fn is_simple(turn: &ground::Turn) -> bool {
     let sure_writes = |instance: &ground::Instance| {
         let written = instance.touches.iter().filter(|touch| touch.write != Write::Keep);
         let writes = written.map(|touch| match touch.write {
@@ -198,7 +185,6 @@ fn is_simple(turn: &ground::Turn, letters: Letters) -> bool {
             _ => None,
         });
         let mut writes: Vec<_> = writes.collect::<Option<_>>()?;
-        writes.retain(|&(_, letter)| lasting.has(letter));
         writes.sort_unstable();
         Some(writes)
     };
@@ -210,5 +196,7 @@ fn is_simple(turn: &ground::Turn, letters: Letters) -> bool {
         })
     };
     let moves = &turn.lists[MOVES];
-    plays(moves).all(|it| it.then.is_none()) && moves.iter().all(is_distinct)
+    turn.after.is_empty()
+        && plays(moves).all(|it| it.then.is_none())
+        && moves.iter().all(is_distinct)
 }
