@@ -58,7 +58,8 @@ def cells(pair: Pair, kalmar: Path, rounds: int) -> list[str]:
     twin = [str(TWINS / f"{name}.toml"), *(pair.options.split() if pair.options else options)]
     subjects = [pair.game.split(), twin]
     runs = [[run_afresh(kalmar, pair.work, it) for it in subjects] for _ in range(rounds)]
-    for key in ["counts", "value", "depth", "positions"]:
+    # Move counts may differ: in a file, two moves with the same result are one.
+    for key in ["value", "depth", "positions"]:
         if runs[0][0].answer.get(key) != runs[0][1].answer.get(key):
             sys.exit(f"error: {pair.game} and its file differ in {key}")
     built_in, file = (
@@ -70,6 +71,7 @@ def cells(pair: Pair, kalmar: Path, rounds: int) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time rules files against built-in games.")
+    parser.add_argument("only", nargs="?", default="", help="only work that has this text")
     parser.add_argument("--rounds", type=int, default=3, help="the median counts; default: 3")
     parser.add_argument("--programs", type=Path, help="a folder with kalmar")
     args = parser.parse_args()
@@ -77,7 +79,8 @@ def main() -> None:
     print("| Game | `kalmar ...` | Built in | From its file | Ratio |")
     print("|---|---|--:|--:|--:|")
     for pair in PAIRS:
-        print("|", " | ".join(cells(pair, kalmar, args.rounds)), "|", flush=True)
+        if args.only in pair.work:
+            print("|", " | ".join(cells(pair, kalmar, args.rounds)), "|", flush=True)
 
 
 if __name__ == "__main__":
