@@ -142,6 +142,13 @@ pub trait Game: Send + Sync + 'static {
         self.moves(position, |played, child| out.push((played, child)));
     }
 
+    /// How many moves a position has unless it is finished, if that is known without making them.
+    #[doc(hidden)]
+    #[inline]
+    fn count_moves(&self, _position: &Self::Position) -> Option<usize> {
+        None
+    }
+
     /// The names of all moves in order, for a game in which each depends on the others.
     #[doc(hidden)]
     fn move_names(&self, _position: &Self::Position) -> Option<Vec<String>> {

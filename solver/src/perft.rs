@@ -72,7 +72,8 @@ fn count_below(
     let mut untried: Vec<std::ops::Range<usize>> = Vec::new();
     while untried.len() < plies {
         let ply = untried.len();
-        let moves = walk.expand().unwrap_or(0);
+        let is_last = ply + 1 == plies;
+        let moves = if is_last { walk.count_moves() } else { walk.expand().unwrap_or(0) };
         if counts.len() == ply {
             if walk.bytes() + size_of_val(&untried[..]) > room {
                 return Err(Error::TooLarge(format!(
@@ -83,7 +84,7 @@ fn count_below(
             counts.push(0);
         }
         counts[ply] += moves as u64;
-        untried.push(0..if ply + 1 < plies { moves } else { 0 });
+        untried.push(0..if is_last { 0 } else { moves });
         expanded += 1;
         if expanded.is_multiple_of(REPORT) {
             progress.step(REPORT)?;

@@ -18,6 +18,11 @@ pub trait Walk: Send {
     /// has ended. They are numbered as in [`Position::moves`], and last until it is left.
     fn expand(&mut self) -> Result<usize, Outcome>;
 
+    /// How many moves the current position has. None of them can be entered.
+    fn count_moves(&mut self) -> usize {
+        self.expand().unwrap_or(0)
+    }
+
     /// Asks whether the current position scores at least `target`, as far as one ply and the game's
     /// advice can tell. A result that reaches `target` is a lower bound on the score. Otherwise the
     /// moves that may yet reach it are appended to `out`, with `fingerprints` if so asked, and the
@@ -100,6 +105,15 @@ impl<G: Game> Walk for Line<G> {
         match self.member.expand(&self.current.position, &mut self.children) {
             Some(outcome) => Err(outcome),
             None => Ok(self.children.len() - self.current.first_child),
+        }
+    }
+
+    fn count_moves(&mut self) -> usize {
+        let position = &self.current.position;
+        match self.member.game.count_moves(position) {
+            Some(count) if self.member.ending(position).is_none() => count,
+            Some(_) => 0,
+            None => self.expand().unwrap_or(0),
         }
     }
 

@@ -129,6 +129,11 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
         self.rules.children(position, out);
     }
 
+    #[inline]
+    fn count_moves(&self, position: &Self::Position) -> Option<usize> {
+        self.rules.turns[position.side()].count(position)
+    }
+
     fn move_name(&self, position: &Self::Position, played: u32) -> String {
         self.move_names(position).unwrap_or_default().swap_remove(played as usize)
     }

@@ -118,7 +118,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
     fn turns(&self, position: &Position<W, P>, out: &mut Vec<Child<W, P>>) {
         let (turn, first) = (&self.turns[position.side()], out.len());
         let number = |out: &Vec<Child<W, P>>| (out.len() - first) as u32;
-        if turn.is_simple {
+        if turn.is_simple() {
             turn.choices(
                 MOVES,
                 position,

@@ -104,6 +104,17 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
         ControlFlow::Continue(())
     }
 
+    /// How many matches there are without a focus.
+    #[inline(always)]
+    pub fn count(&self, position: &Position<W, P>) -> usize {
+        let count = |stencil: &Stencil<W, P>| stencil.matching(stencil.anchors, position).count();
+        if self.at_focus.is_some() {
+            0
+        } else {
+            self.stencils.iter().map(count).sum::<u32>() as usize
+        }
+    }
+
     #[inline(always)]
     pub fn has_match(&self, position: &Position<W, P>, focus: Option<Cell>) -> bool {
         if self.at_focus.is_some() {

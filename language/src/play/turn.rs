@@ -11,6 +11,7 @@ use super::position::Position;
 use super::stencil::{Match, Matcher};
 use crate::ground::board::Cell;
 use crate::ground::counters::{Change, changed};
+use crate::ground::letters::Letters;
 use crate::ground::{self, Entry, Finish, MOVES, Write, plays};
 
 pub struct Turn<const W: usize, const P: usize> {
@@ -19,7 +20,7 @@ pub struct Turn<const W: usize, const P: usize> {
     lists: Vec<Vec<Section<W, P>>>,
     after: Vec<Rule<W, P>>,
     /// Whether every match of `moves` is a whole turn that no other one leads to.
-    pub is_simple: bool,
+    is_distinct: bool,
 }
 
 struct Section<const W: usize, const P: usize> {
@@ -55,8 +56,30 @@ impl<const W: usize, const P: usize> Turn<W, P> {
             lead: Total::new(&turn.lead),
             lists,
             after: turn.after.iter().map(|rule| Rule::new(rule, builder)).collect::<Option<_>>()?,
-            is_simple: is_simple(turn),
+            is_distinct: is_distinct(turn),
         })
+    }
+
+    /// Whether each match of `moves` gives a child of its own, with nothing more to do.
+    #[inline(always)]
+    pub fn is_simple(&self) -> bool {
+        self.is_distinct && self.after.is_empty()
+    }
+
+    /// How many turns there are, if there is one and that is just the number of matches.
+    #[inline]
+    pub fn count(&self, position: &Position<W, P>) -> Option<usize> {
+        for section in self.lists[MOVES].iter().filter(|_| self.is_distinct) {
+            let mut count = 0;
+            for play in section.plays.iter().filter(|play| play.before.holds(position, None)) {
+                let Check::Always(true) = play.at_match else { return None };
+                count += play.rule.matcher.count(position);
+            }
+            if count > 0 {
+                return Some(count);
+            }
+        }
+        None
     }
 
     /// Calls `each` with the legal entries of a list, and tells whether there is one.
@@ -175,28 +198,40 @@ impl<const W: usize, const P: usize> Rule<W, P> {
     }
 }
 
-/// Whether each match is a whole turn, is sure to change every cell that it writes, and writes
-/// what no other match of its section does.
-fn is_simple(turn: &ground::Turn) -> bool {
-    let sure_writes = |instance: &ground::Instance| {
+/// Whether each match is a whole turn, is sure to change every cell that it writes, and leaves a
+/// mark that no other match of its section does. A mark is what it writes of the letters that
+/// `after` neither puts down nor takes away.
+fn is_distinct(turn: &ground::Turn) -> bool {
+    let unstable = changed_letters(&turn.after);
+    let mark = |instance: &ground::Instance| {
         let written = instance.touches.iter().filter(|touch| touch.write != Write::Keep);
         let writes = written.map(|touch| match touch.write {
             Write::Put(letter) if !touch.fits.has(letter) => Some((touch.cell, letter)),
             _ => None,
         });
         let mut writes: Vec<_> = writes.collect::<Option<_>>()?;
+        writes.retain(|&(_, letter)| !unstable.has(letter));
         writes.sort_unstable();
         Some(writes)
     };
-    let is_distinct = |section: &Vec<Entry>| {
+    let has_own_marks = |section: &Vec<Entry>| {
         let mut seen = FxHashSet::default();
         section.iter().all(|entry| {
             let Entry::Play(play) = entry else { return false };
-            play.rule.instances.iter().all(|it| sure_writes(it).is_some_and(|it| seen.insert(it)))
+            play.rule.instances.iter().all(|it| mark(it).is_some_and(|it| seen.insert(it)))
         })
     };
     let moves = &turn.lists[MOVES];
-    turn.after.is_empty()
-        && plays(moves).all(|it| it.then.is_none())
-        && moves.iter().all(is_distinct)
+    plays(moves).all(|it| it.then.is_none()) && moves.iter().all(has_own_marks)
+}
+
+/// The letters that some rules may put down or take away.
+fn changed_letters(rules: &[ground::Rule]) -> Letters {
+    let touches = rules.iter().flat_map(|rule| &rule.instances).flat_map(|it| &it.touches);
+    let changed = touches.map(|touch| match touch.write {
+        Write::Keep => 0,
+        Write::Put(letter) => touch.fits.0 | Letters::of(letter).0,
+        Write::Copy(_) => u64::MAX,
+    });
+    Letters(changed.fold(0, |all, letters| all | letters))
 }

@@ -32,6 +32,7 @@ fn moves_and_endings_are_those_of_the_language() {
             let found =
                 position.outcome().map_or(Ok(texts), |it| Err(documents::outcome(it).to_owned()));
             assert_eq!(found, game.expand(&position.to_string()), "in {position} of\n{game}");
+            assert_eq!(position.walk().count_moves(), children.len(), "in {position} of\n{game}");
             moves += children.len();
             let any_letter = |sign: char| match game.letters.contains(sign) {
                 true => char::from(*game.letters.as_bytes().choose(&mut random).unwrap()),
