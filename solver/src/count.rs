@@ -7,9 +7,8 @@ use kalmar_bitboards::internal::Cubes;
 use kalmar_bitboards::{Position, Side};
 use rayon::prelude::*;
 
-use crate::engines::cube::kernel::Simd;
-use crate::engines::cube::{Grouping, tally};
-use crate::table::{Classes, Record};
+use crate::engines::count_boards;
+use crate::table::Classes;
 use crate::{Counts, Progress, Result, Table, Value};
 
 /// So many boards with these pieces of `x` and `o` have this value.
@@ -36,10 +35,9 @@ pub fn count(
     };
     match table.cubes() {
         Some(cubes) => {
-            let simd = Simd::chosen()?;
             progress.begin("counting", Some(table.index().len() as u64));
             for records in table.index().chunks(1024) {
-                let count = |record| count_cubes(table, (simd, cubes), record, side);
+                let count = |record| count_boards(cubes, &table.cube_block(record, false)?, side);
                 records
                     .par_iter()
                     .map(count)
@@ -62,19 +60,6 @@ pub fn count(
         [total, win, loss, draw].into_iter().for_each(|count| *count /= unit);
     }
     Ok(counts)
-}
-
-fn count_cubes(
-    table: &Table,
-    (simd, cubes): (Simd, &dyn Cubes),
-    record: &Record,
-    side: Side,
-) -> Result<Found> {
-    let tallies = tally(simd, cubes, &table.cube_block(record, false)?, Grouping::Boards(side));
-    Ok(tallies
-        .into_iter()
-        .map(|(pieces, _, verdict, boards)| (pieces, verdict.value, boards))
-        .collect())
 }
 
 fn count_classes(table: &Table, classes: &Classes, side: Side) -> Found {

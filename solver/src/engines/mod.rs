@@ -13,6 +13,7 @@ use crate::memory::for_threads;
 use crate::table::{Contents, Draft, Summary};
 use crate::{Bytes, Error, Progress, Result, Table, available_memory};
 use cube::CubeGame;
+pub(crate) use cube::count_boards;
 use cube::kernel::Simd;
 
 /// A way to solve a whole game.

@@ -34,8 +34,9 @@ fn no_module_imports_from_a_later_layer_or_from_inside_an_engine() {
             let text = std::fs::read_to_string(&file).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
             for other in names.iter().filter(|other| code.contains(&format!("crate::{other}::"))) {
-                // `count` alone shares the cube engine's vectors, to count a block at a time.
-                let is_inside = other == "engines" && name != "count";
+                let is_inside = ["cube", "general"]
+                    .iter()
+                    .any(|engine| code.contains(&format!("crate::{other}::{engine}")));
                 if other != name && (layer(other) > layer(name) || is_inside) {
                     breaches.push(format!("{} imports {other}", file.display()));
                 }

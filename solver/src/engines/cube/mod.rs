@@ -28,7 +28,7 @@ use kalmar_language::internal::{Compiled, Effort, FileCubes};
 use serde::{Deserialize, Serialize};
 
 pub(super) use estimate::overhead;
-pub(crate) use tally::{Grouping, tally};
+pub(crate) use tally::count_boards;
 
 use crate::table::{Census, Contents, Draft, Extent, Record};
 use crate::{Bytes, Engine, Error, Plan, Result, Solver, Verdict};

@@ -7,12 +7,12 @@ use kalmar_bitboards::internal::{Cube, Cubes, Filter, Guard, Share};
 use super::kernel::{Simd, Vector};
 use super::planes::{DEPTH, LOST, WON};
 use super::worker::Selection;
-use crate::Verdict;
 use crate::table::cubes::CubeBlock;
+use crate::{Result, Value, Verdict};
 
 /// Which positions are counted, and what they are told apart by besides their verdict.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Grouping {
+pub enum Grouping {
     /// Those that can arise: by the side to move and the number of pieces, which are all given as
     /// those of `x`.
     Census,
@@ -20,8 +20,19 @@ pub(crate) enum Grouping {
     Boards(Side),
 }
 
+/// How many of a block's boards with `side` to move have these pieces of `x` and `o` and this
+/// value, times [`Cubes::census_unit`].
+pub(crate) fn count_boards(
+    cubes: &dyn Cubes,
+    block: &CubeBlock,
+    side: Side,
+) -> Result<Vec<([u32; 2], Value, u64)>> {
+    let tallies = tally(Simd::chosen()?, cubes, block, Grouping::Boards(side)).into_iter();
+    Ok(tallies.map(|(pieces, _, verdict, boards)| (pieces, verdict.value, boards)).collect())
+}
+
 /// Counts the positions of a block with no reduction by symmetry, times [`Cubes::census_unit`].
-pub(crate) fn tally(
+pub fn tally(
     simd: Simd,
     cubes: &dyn Cubes,
     block: &CubeBlock,
