@@ -97,15 +97,19 @@ pub(crate) fn lock_if_free(path: &Path) -> io::Result<Option<File>> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         file => file?,
     };
-    let reason = match file.try_lock() {
-        Ok(()) => return Ok(Some(file)),
-        Err(TryLockError::WouldBlock) => "a running solve is using it".to_owned(),
-        Err(TryLockError::Error(error)) => format!(
+    file.try_lock().map_err(busy)?;
+    Ok(Some(file))
+}
+
+fn busy(refusal: TryLockError) -> io::Error {
+    let reason = match refusal {
+        TryLockError::WouldBlock => "a running solve is using it".to_owned(),
+        TryLockError::Error(error) => format!(
             "a running solve may be using it, since its lock cannot be tested ({error}); \
              if none is, delete it by hand"
         ),
     };
-    Err(io::Error::new(io::ErrorKind::ResourceBusy, reason))
+    io::Error::new(io::ErrorKind::ResourceBusy, reason)
 }
 
 fn is_at(file: &File, path: &Path) -> bool {
@@ -144,4 +148,24 @@ pub(super) fn read_at(file: &File, mut offset: u64, mut bytes: &mut [u8]) -> io:
         offset += read as u64;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_disk_of_no_size_is_not_full() {
+        // Like ramfs, it reports no blocks at all.
+        assert_eq!(free_space(Path::new("/proc/self")), None);
+        assert!(free_space(Path::new(".")).is_some());
+    }
+
+    #[test]
+    fn a_lock_that_cannot_be_tested_counts_as_held() {
+        let failed = busy(TryLockError::Error(io::ErrorKind::Unsupported.into()));
+        assert_eq!(failed.kind(), io::ErrorKind::ResourceBusy);
+        assert!(failed.to_string().contains("cannot be tested"));
+    }
 }
