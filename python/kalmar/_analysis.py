@@ -15,14 +15,19 @@ Subject = Game | Table | Path
 
 
 def search(
-    position: Position | Game, *, time: float | None = None, line: bool = True
+    position: Position | Game,
+    *,
+    time: float | None = None,
+    line: bool = True,
+    use_tables: bool = True,
 ) -> dict[str, Any]:
     """Proves a position's value by searching forwards, as `kalmar search --json`.
 
     After `time` seconds the value is "unknown". Leaving out the best `line` can save time.
+    It probes the stored tables of the game and its endgames, unless `use_tables` is false.
     """
     with job() as settings:
-        return _native.search(settings, _position(position), time, line)
+        return _native.search(settings, _position(position), time, line, use_tables)
 
 
 def choose(

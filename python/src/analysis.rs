@@ -69,10 +69,17 @@ pub fn search<'py>(
     position: &Position,
     time: Option<f64>,
     line: bool,
+    use_tables: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
     let time = duration(time)?;
+    let rules = position.rules();
+    let tables = match use_tables {
+        true => job.store()?.aids(rules, job.half_memory()).map_err(raised)?,
+        false => Vec::new(),
+    };
+    let memory = if tables.is_empty() { job.memory } else { job.half_memory() };
     let finding = job.run(py, |link| {
-        let searcher = Searcher::new(position.rules()).memory(job.memory).progress(link);
+        let searcher = Searcher::new(rules).memory(memory).tables(&tables).progress(link);
         searcher.time(time).line(line).search(&position.inner)
     })?;
     loaded(py, documents::search(&position.inner, &finding))

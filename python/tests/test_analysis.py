@@ -17,6 +17,14 @@ def test_documents_are_those_of_the_command(table, command):
     assert kalmar.choose(table.game.start.play("a1 b2 a2"), "lookahead:2") == "a3"
 
 
+def test_a_search_uses_stored_tables():
+    stored = kalmar.solve("quixo size=3x3")
+    aided = kalmar.search(stored.game, line=False)
+    alone = kalmar.search(stored.game, line=False, use_tables=False)
+    assert (aided["value"], aided["depth"]) == (alone["value"], alone["depth"])
+    assert aided["nodes"] < alone["nodes"]
+
+
 def test_functions_and_engines_play(crowns):
     threads = set()
 

@@ -115,6 +115,17 @@ impl Store {
         Ok(tables)
     }
 
+    /// All that a [`Searcher`](crate::Searcher) of these rules can probe: their table and their
+    /// [endgames](Store::endgames), with caches that share `memory`.
+    ///
+    /// # Errors
+    /// As [`Store::open`] and [`Store::endgames`].
+    pub fn aids(&self, rules: &Rules, memory: Bytes) -> Result<Vec<Table>> {
+        let tables = Vec::from_iter(self.open(rules)?.into_iter().chain(self.endgames(rules)?));
+        let share = Bytes(memory.0 / tables.len().max(1) as u64);
+        Ok(tables.into_iter().map(|table| table.with_cache(share)).collect())
+    }
+
     /// A table with what is needed: the stored one if that will do, or else `solver`'s.
     ///
     /// # Errors

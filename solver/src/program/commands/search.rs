@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::documents::{self, UNKNOWN, UNREACHABLE};
-use crate::{Bytes, Finding, Position, Rules, Searcher, Table};
+use crate::{Finding, Position, Rules, Searcher, Table};
 
 use super::info::plies;
 use super::probe::standing;
@@ -67,13 +67,10 @@ pub fn run(args: Args, context: &Context) -> Result {
 /// The tables that can shorten the search, sharing half of the budget. It needs none of them.
 fn stored_tables(rules: &Rules, context: &Context) -> Vec<Table> {
     let Ok(store) = context.store() else { return Vec::new() };
-    let whole = store.open(rules).unwrap_or_else(|error| {
+    store.aids(rules, context.uncached()).unwrap_or_else(|error| {
         output::note(format_args!("searching without a table: {error}"));
-        None
-    });
-    let tables = Vec::from_iter(whole.into_iter().chain(store.endgames(rules).unwrap_or_default()));
-    let share = Bytes(context.uncached().0 / tables.len().max(1) as u64);
-    tables.into_iter().map(|table| table.with_cache(share)).collect()
+        Vec::new()
+    })
 }
 
 fn answer(searcher: &mut Searcher, position: &Position, with_best: bool) -> Result<Answer> {

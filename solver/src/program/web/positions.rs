@@ -1,6 +1,6 @@
 //! What a position is worth, and what a player would do in it.
 
-use crate::{Needs, Player, Searcher, Thinker, documents};
+use crate::{Bytes, Needs, Player, Searcher, Thinker, documents};
 use serde_json::json;
 
 use super::call::{self, Call};
@@ -16,7 +16,10 @@ pub fn search(call: &Call) -> Result {
     let rules = call.rules()?;
     let time = call.time(3.0, 30.0)?;
     let position = call.position(&rules)?;
-    let searcher = Searcher::new(&rules).memory(call.server.call_memory).progress(call);
+    let half = Bytes(call.server.call_memory.0 / 2);
+    let tables = call.server.tables.store().aids(&rules, half).unwrap_or_default();
+    let memory = if tables.is_empty() { call.server.call_memory } else { half };
+    let searcher = Searcher::new(&rules).memory(memory).tables(&tables).progress(call);
     let finding = searcher.time(time).search(&position)?;
     call::json(documents::search(&position, &finding))
 }
