@@ -31,6 +31,8 @@ class Row:
     # A game whose table the command reads, and which is solved before the clock starts.
     reads: str | None = None
     note: str = ""
+    # The vector path, if not the best that the CPU has.
+    simd: str | None = None
 
 
 def solve(game: str, flags: str = "") -> Row:
@@ -46,6 +48,13 @@ ROWS = [
     Row("solve caesars --no-census"),
     Row("solve caesars"),
     solve("shove-off", "--engine general"),
+    Row("solve shove-off", baseline="shove-off", simd="avx2"),
+    Row("solve six-mens-morris"),
+    Row("solve draughts endgame=..5"),
+    Row("solve push size=4x4 line=4"),
+    Row("solve push size=4x4 line=4 --engine general"),
+    Row("solve connect-four size=6x5"),
+    Row("solve mnk size=5x5 line=4 --values-only --no-census"),
     Row("export shove-off", reads="shove-off", note="75,855,461 rows"),
     Row("probe caesars", reads="caesars"),
     Row("odds shove-off --x random --o random --method exact", baseline="odds shove-off"),
@@ -88,6 +97,8 @@ def measure(row: Row, kalmar: Path, threads: int) -> Run:
         if row.reads:
             run(str(kalmar), "solve", *row.reads.split(), *shared, "--json")
         line = [str(kalmar), *row.command.split(), *shared, *["--json"] * has_answer]
+        if row.simd:
+            line = ["env", f"KALMAR_SIMD={row.simd}", *line]
         while len(runs) < MOST_RUNS and sum(it.seconds for it in runs) < REPEAT_SECONDS:
             runs.append(run(*line, has_answer=has_answer))
     median = statistics.median_low(it.seconds for it in runs)
@@ -106,8 +117,9 @@ def agrees(expected: object, found: object) -> bool:
 def cells(row: Row, programs: Path, args: argparse.Namespace) -> list[str]:
     ours = measure(row, programs / "kalmar", args.threads)
     size = ours.answer.get("bytes")
+    path = f", with `KALMAR_SIMD={row.simd}`" if row.simd else ""
     found = [
-        f"`{row.command}`" + (f", {row.note}" if row.note else ""),
+        f"`{row.command}`" + (f", {row.note}" if row.note else "") + path,
         f"{ours.seconds:.3g} s",
         f"{ours.peak_bytes >> 20} MiB",
         f"{size / 1e6:.3g} MB" if size else "",

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::ops::ControlFlow;
 
 use crate::board::Board;
-use crate::cubes::Cubes;
+use crate::cubes::{Cubes, Twin};
 use crate::size::SizeBounds;
 use crate::{Advice, Error, KeyReader, KeyWriter, Outcome, Side};
 
@@ -168,6 +168,12 @@ pub trait Game: Send + Sync + 'static {
     /// The game as the cube engine needs it, from [`stone_cubes`](crate::stone_cubes). Unless
     /// `symmetric`, it must use no symmetry.
     fn cubes(&self, _symmetric: bool) -> Option<Box<dyn Cubes>> {
+        None
+    }
+
+    /// The game as a rules file, which the compiler turns into cubes.
+    #[doc(hidden)]
+    fn twin(&self) -> Option<&dyn Twin> {
         None
     }
 }

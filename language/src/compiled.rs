@@ -1,5 +1,6 @@
 //! All that is made of one member of a rules file.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use kalmar_bitboards::internal::{TextFamily, TextMember};
@@ -8,7 +9,7 @@ use kalmar_bitboards::{Definition, GameOption, Mistake, Rules};
 use crate::cubes::{self, Effort, FileCubes};
 use crate::ground::Ground;
 use crate::ground::symmetry::{self, Symmetry};
-use crate::play::{AnyPlainRules, Orbits, plain_rules};
+use crate::play::{AnyPlainRules, Keying, Orbits, plain_rules};
 
 /// What the engines need of a game from a rules file, beyond its [`Rules`].
 #[derive(Clone)]
@@ -17,6 +18,8 @@ pub struct Compiled {
     /// Its symmetries in order, those that swap the sides last.
     pub(crate) group: Arc<[Symmetry]>,
     pub(crate) plain: Arc<dyn AnyPlainRules>,
+    /// The keys that its cubes go by.
+    pub(crate) keying: Arc<dyn Keying>,
     misere: bool,
     warnings: Arc<[Mistake]>,
     /// Those of a quick effort, once they are asked for.
@@ -29,7 +32,8 @@ impl Compiled {
         let ground = Arc::new(ground);
         let group: Arc<[Symmetry]> = symmetry::find(&ground).into();
         let plain = plain_rules(&ground, &group[..group.partition_point(|it| !it.swaps)])?;
-        Some(Compiled { ground, group, plain, misere, warnings, cubes: OnceLock::new() })
+        let keying = plain.clone();
+        Some(Compiled { ground, group, plain, keying, misere, warnings, cubes: OnceLock::new() })
     }
 
     pub(crate) fn member(self: Arc<Self>, options: Vec<GameOption>, folded: bool) -> TextMember {
@@ -40,6 +44,13 @@ impl Compiled {
     /// That of some rules, if they are from a file.
     pub fn of(rules: &Rules) -> Option<&Compiled> {
         rules.compiled()
+    }
+
+    /// What some rules' cubes are compiled from: their own file, or a built-in game's twin.
+    pub fn for_cubes(rules: &Rules) -> Option<Cow<'_, Compiled>> {
+        Compiled::of(rules)
+            .map(Cow::Borrowed)
+            .or_else(|| crate::twin::compile(rules).map(Cow::Owned))
     }
 
     /// Whether two games differ at most in where they start.

@@ -13,6 +13,7 @@ mod ground;
 mod limits;
 mod play;
 mod read;
+mod twin;
 
 pub use classics::classics;
 pub use file::RulesFile;

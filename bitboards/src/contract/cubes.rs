@@ -114,7 +114,7 @@ impl Checker<'_> {
     fn after(&self, place: Place, step: &Step, lane: u32) -> Result<Place, &'static str> {
         let tier = place.tier + step.onward as usize;
         let is_planned = match step.onward {
-            0 => self.tiers[tier].cyclic,
+            0 => self.tiers[tier].cyclic && !step.keeps_turn,
             _ => self.cubes.children(place.tier).contains(&tier) && tier < self.tiers.len(),
         };
         if !is_planned {
@@ -124,7 +124,12 @@ impl Checker<'_> {
         if is_ply && !self.cubes.has_layout(tier, step.child) {
             return Err("a step leads to a layout that its tier lacks");
         }
-        let view = self.cubes.view_after(place.view, step.frame, is_ply);
+        let view = self.cubes.view_after(place.view, step.frame, is_ply && !step.keeps_turn);
+        let [from, to] = [(place.layout, place.view), (step.child, view)];
+        let keeps_side = self.cubes.side(from.0, from.1) == self.cubes.side(to.0, to.1);
+        if is_ply && keeps_side != step.keeps_turn {
+            return Err("a step gives the turn to the wrong side");
+        }
         Ok(Place { tier, layout: step.child, lane: step.apply(lane), view })
     }
 

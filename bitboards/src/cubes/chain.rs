@@ -78,8 +78,8 @@ impl<C: ChainCubes> Cubes for C {
         Some(Side::BOTH[view]).filter(|&side| self.has_side(layout, side))
     }
 
-    fn view_after(&self, view: usize, _: u8, is_ply: bool) -> usize {
-        view ^ usize::from(is_ply)
+    fn view_after(&self, view: usize, _: u8, passes_turn: bool) -> usize {
+        view ^ usize::from(passes_turn)
     }
 
     fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) {

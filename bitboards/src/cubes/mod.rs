@@ -9,21 +9,30 @@
 //! positions that share a lane are its *views*: one for each side, and more if symmetries move the
 //! start. They have one verdict, but a census tells which of them can arise.
 
+mod accounts;
 mod chain;
 mod cube;
 mod filter;
+mod lanes;
 mod layouts;
 mod owners;
+mod sheet;
 mod step;
+mod twin;
 
 use std::ops::RangeInclusive;
 
+pub(crate) use accounts::{Account, Accounts, MOST_CELLS, Parts, account_cubes};
 pub(crate) use chain::ChainCubes;
 pub use cube::{Cube, End, Ending, SLAB_AXES};
 pub use filter::{Filter, LEAF_AXES, Leaf};
+pub use lanes::{Lanes, Logic, is_zero, zip};
 pub(crate) use layouts::{choose, deposit, extract, subsets};
 pub use owners::{CubeBuilder, Owners, owner_cubes};
+pub(crate) use sheet::{Branch, Sheet};
 pub use step::{CONSTANT, Guard, MAX_AXES, Step};
+pub use twin::{Twin, TwinPosition};
+pub(crate) use twin::{Twinned, twin_of};
 
 use crate::Side;
 use crate::key::Key;
@@ -120,7 +129,7 @@ pub trait Cubes: Send + Sync {
 
     /// The view that a step with this [`Step::frame`] leads to.
     #[doc(hidden)]
-    fn view_after(&self, view: usize, frame: u8, is_ply: bool) -> usize;
+    fn view_after(&self, view: usize, frame: u8, passes_turn: bool) -> usize;
 
     /// Appends a layout's endings and steps to `cube`, whose filters are those of its slab.
     #[doc(hidden)]

@@ -86,6 +86,8 @@ pub struct Step {
     /// The symmetry that takes the stored child to the one that the move leads to, where a game's
     /// views need that.
     pub frame: u8,
+    /// Whether it is a ply after which the same side moves again. Such a step leaves its tier.
+    pub keeps_turn: bool,
     /// The layout that it leads to.
     pub child: Layout,
     /// The parent axis that each child axis copies, no two the same, or [`CONSTANT`] for zero.
@@ -101,6 +103,7 @@ impl Step {
         filter: Filter::ALL,
         onward: 0,
         frame: 0,
+        keeps_turn: false,
         child: 0,
         sources: [CONSTANT; 32],
         flips: 0,

@@ -44,6 +44,12 @@ impl<const N: usize> Cells<N> {
         self.0
     }
 
+    /// The same cells in another number of words, which must hold them.
+    #[inline]
+    pub(crate) fn resized<const M: usize>(self) -> Cells<M> {
+        Cells(std::array::from_fn(|word| self.0.get(word).copied().unwrap_or(0)))
+    }
+
     /// The set and one more cell.
     #[inline]
     pub fn with(mut self, cell: usize) -> Self {

@@ -57,6 +57,11 @@ impl Grid {
         self.width * self.height
     }
 
+    /// As an option writes it: `4x3`.
+    pub(crate) fn size(self) -> String {
+        format!("{}x{}", self.width, self.height)
+    }
+
     /// All its cells.
     #[inline]
     pub fn all<const N: usize>(self) -> Cells<N> {

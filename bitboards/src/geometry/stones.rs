@@ -76,6 +76,12 @@ impl<const N: usize> Stones<N> {
         Stones { of: [image(Side::X), image(Side::O)], side: self.side }
     }
 
+    /// The same position in another number of words, which must hold it.
+    #[inline]
+    pub(crate) fn resized<const M: usize>(&self) -> Stones<M> {
+        Stones { of: self.of.map(Cells::resized), side: self.side }
+    }
+
     /// Appends the board in the letters `.`, `x` and `o`.
     #[inline]
     pub fn write(&self, grid: Grid, out: &mut String) {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::member::Member;
-use crate::cubes::Cubes;
+use crate::cubes::{Cubes, Twin};
 use crate::key::Key;
 use crate::{Game, Outcome, Side};
 
@@ -49,6 +49,9 @@ pub trait Batch: Send + Sync {
 
     /// The game as cubes, if it describes itself so.
     fn cubes(&self) -> Option<&dyn Cubes>;
+
+    /// The game as a rules file, if it gets its cubes from one.
+    fn twin(&self) -> Option<&dyn Twin>;
 
     /// Calls `each` with the class key of the start or, in an endgame, of every class that it
     /// begins with, until it breaks. `None` stands for a position with no key.
@@ -108,6 +111,10 @@ impl<G: Game> Batch for Member<G> {
 
     fn cubes(&self) -> Option<&dyn Cubes> {
         Member::cubes(self)
+    }
+
+    fn twin(&self) -> Option<&dyn Twin> {
+        self.game.twin()
     }
 
     fn roots(&self, each: &mut dyn FnMut(Option<Key>) -> ControlFlow<()>) {

@@ -2,10 +2,10 @@
 //!
 //! A step must do the same to every lane, so the lanes are split by how the board comes out.
 
+use kalmar_bitboards::internal::{Lanes, Logic};
 use smallvec::SmallVec;
 
 use super::board::{Board, Content};
-use super::lanes::{Lanes, Logic};
 use super::patterns::{Placing, Rule};
 use crate::ground::board::Cell;
 use crate::ground::counters::changed;

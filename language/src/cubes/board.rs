@@ -1,8 +1,8 @@
 //! A board whose letters depend on the lane.
 
+use kalmar_bitboards::internal::{Lanes, Logic};
 use smallvec::SmallVec;
 
-use super::lanes::{Lanes, Logic};
 use super::layouts::Masks;
 use super::partition::Partition;
 use crate::ground::counters::Tallies;

@@ -151,7 +151,7 @@ impl FileCubes {
     /// The layouts that steps lead to from the start, in order, unless they are over `most`.
     fn reachable(&self, most: usize) -> Option<Vec<Layout>> {
         const AT_ONCE: usize = 2048;
-        let start = self.locate(self.plain.key_of(&self.ground.start)?)?.layout;
+        let start = self.locate(self.keying.key_of(&self.ground.start)?)?.layout;
         let mut found = vec![start];
         let mut seen = FxHashSet::from_iter([start]);
         let mut followed = 0;

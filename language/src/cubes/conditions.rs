@@ -1,10 +1,9 @@
 //! The lanes in which conditions hold.
 
-use kalmar_bitboards::internal::Leaf;
+use kalmar_bitboards::internal::{Lanes, Leaf, Logic, is_zero, zip};
 use smallvec::SmallVec;
 
 use super::board::Board;
-use super::lanes::{Lanes, Logic, is_zero, zip};
 use super::patterns::{Item, Sum, Test};
 use crate::ground::board::Cell;
 use crate::ones;

@@ -1,12 +1,11 @@
 //! The endings and steps of one slab.
 
-use kalmar_bitboards::internal::{CONSTANT, Cube, End, Ending, Layout, Step, refuse};
+use kalmar_bitboards::internal::{CONSTANT, Cube, End, Ending, Lanes, Layout, Logic, Step, refuse};
 use kalmar_bitboards::{Error, Side};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::board::Board;
-use super::lanes::{Lanes, Logic};
 use super::layouts::Masks;
 use super::partition::MOST_GROUPS;
 use super::patterns::Turn;

@@ -4,14 +4,13 @@
 //! 2. [`choice`] picks the [`partition`] of the letters that makes the least work, and with it a
 //!    [`scheme`] of sectors and tiers.
 //! 3. The engine then asks for one layout at a time. The rules are played on a [`board`] whose
-//!    letters are axes, in sets of [`lanes`], and each way that a turn can go becomes a step.
+//!    letters are axes, in sets of lanes, and each way that a turn can go becomes a step.
 
 mod after;
 mod board;
 mod choice;
 mod conditions;
 mod describe;
-mod lanes;
 mod layouts;
 mod partition;
 mod patterns;
@@ -22,7 +21,7 @@ mod turns;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kalmar_bitboards::Side;
-use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, Place, Share, Step, Tier};
+use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, Logic, Place, Share, Step, Tier};
 use rustc_hash::FxHashMap;
 
 pub use choice::{Effort, compile};
@@ -31,9 +30,8 @@ pub use scheme::Scheme;
 use crate::ground::views::Views;
 use crate::ground::{Ground, MOVES, State, effects};
 use crate::ones;
-use crate::play::AnyPlainRules;
+use crate::play::Keying;
 use board::{Board, Content};
-use lanes::Logic;
 use layouts::{Geometry, Masks};
 use partition::{MOST_GROUPS, Sizes};
 use patterns::Turn;
@@ -43,7 +41,7 @@ use sectors::Sector;
 /// A rules file as the cube engine needs it.
 pub struct FileCubes {
     ground: Arc<Ground>,
-    plain: Arc<dyn AnyPlainRules>,
+    keying: Arc<dyn Keying>,
     scheme: Scheme,
     turns: [Turn; 2],
     /// What a cell with each letter holds.
@@ -279,7 +277,7 @@ impl Cubes for FileCubes {
     }
 
     fn locate(&self, key: Key) -> Option<Place> {
-        let state = self.plain.state_of(key);
+        let state = self.keying.state_of(key);
         let mut board = Board::new(&self.scheme.groups, [0; MOST_GROUPS], 0, 0, 0);
         let mut counts = effects::Counts::default();
         for (cell, &letter) in state.letters.iter().enumerate() {
@@ -320,7 +318,7 @@ impl Cubes for FileCubes {
                 &self.ground,
                 &mut image,
             );
-            self.plain.key_of(&image)
+            self.keying.key_of(&image)
         }));
     }
 }

@@ -1,9 +1,9 @@
 //! Ground rules, prepared for one partition of the letters.
 
+use kalmar_bitboards::internal::{Lanes, Logic};
 use smallvec::SmallVec;
 
 use super::board::{Board, Content};
-use super::lanes::{Lanes, Logic};
 use super::partition::Partition;
 use crate::ground::board::Cell;
 use crate::ground::counters::Change;

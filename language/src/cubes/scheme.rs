@@ -144,6 +144,11 @@ impl Scheme {
         format!("cubes in {} tiers, letters grouped {}", self.tiers.len(), groups.join("+"))
     }
 
+    /// Its symmetries that keep the sides, each as the image of every cell.
+    pub fn keeping_sides(&self) -> Vec<Vec<u16>> {
+        self.symmetries.iter().filter(|it| !it.swaps).map(|it| it.cells.clone()).collect()
+    }
+
     pub(super) fn swaps(&self) -> bool {
         self.symmetries.iter().any(|it| it.swaps)
     }

@@ -3,12 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
-use kalmar_bitboards::internal::{Layout, Leaf, MAX_AXES};
+use kalmar_bitboards::internal::{Lanes, Layout, Leaf, Logic, MAX_AXES};
 use smallvec::SmallVec;
 
 use super::FileCubes;
 use super::board::{Board, Content};
-use super::lanes::{Lanes, Logic};
 use super::layouts::Geometry;
 use super::patterns::Preparer;
 use super::scheme::{self, Scheme, SectorKey};
@@ -85,7 +84,7 @@ impl FileCubes {
         let preparer = Preparer { ground, groups };
         Some(FileCubes {
             ground: Arc::clone(ground),
-            plain: compiled.plain.clone(),
+            keying: compiled.keying.clone(),
             turns: ground.turns.each_ref().map(|turn| preparer.turn(turn)),
             contents: (0..ground.alphabet.len() as Letter)
                 .map(|it| Content::of(it, groups))

@@ -1,13 +1,12 @@
 //! Playing a turn in all lanes at once.
 
 use kalmar_bitboards::Error;
-use kalmar_bitboards::internal::refuse;
+use kalmar_bitboards::internal::{Lanes, Logic, refuse};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::after::Branch;
 use super::board::Board;
-use super::lanes::{Lanes, Logic};
 use super::patterns::{Play, Turn};
 use crate::ground::MOVES;
 use crate::ground::board::Cell;

@@ -34,10 +34,14 @@ use position::{Picker, Position};
 use turn::Turn;
 
 /// [`PlainRules`] of any size.
-pub trait AnyPlainRules: Orbits {
+pub trait AnyPlainRules: Orbits + Keying {
     /// The game, whose classes are whole orbits if it is `folded`.
     fn game(self: Arc<Self>, folded: bool) -> AnyGame;
     fn key_scheme(&self) -> String;
+}
+
+/// How positions are packed into keys.
+pub trait Keying: Send + Sync {
     fn key_of(&self, state: &State) -> Option<Key>;
     fn state_of(&self, key: Key) -> State;
 }
@@ -133,13 +137,9 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
             return;
         }
         let mut seen = Seen::default();
-        let mut add = |child: Position<W, P>| {
-            if seen.is_new(child, child.mixed(), out[first..].iter().map(|it| it.1)) {
-                out.push((number(out), child));
-            }
-        };
         if self.ground.turns[position.side()].lists.len() > 1 {
-            return Courses::default().follow(turn, position, |child, _| add(child));
+            let add = |child, _| push_if_new(child, &mut seen, out, first);
+            return Courses::default().follow(turn, position, add);
         }
         turn.choices(
             MOVES,
@@ -149,7 +149,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
             |choice| {
                 let played = choice.map(|(play, it)| (play.apply(it, position), it.leaves_focus()));
                 let (played, focus) = played.unwrap_or((*position, None));
-                add(turn.finish(played, focus));
+                push_if_new(turn.finish(played, focus), &mut seen, out, first);
             },
         );
     }
@@ -195,6 +195,19 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
     }
 }
 
+/// Appends a child, unless it is among those from the `first` on.
+#[inline(always)]
+fn push_if_new<const W: usize, const P: usize>(
+    child: Position<W, P>,
+    seen: &mut Seen<Position<W, P>>,
+    out: &mut Vec<Child<W, P>>,
+    first: usize,
+) {
+    if seen.is_new(child, child.mixed(), out[first..].iter().map(|it| it.1)) {
+        out.push(((out.len() - first) as u32, child));
+    }
+}
+
 impl<const W: usize, const P: usize> AnyPlainRules for PlainRules<W, P> {
     fn game(self: Arc<Self>, folded: bool) -> AnyGame {
         FileGame::new(self, folded).into()
@@ -203,7 +216,9 @@ impl<const W: usize, const P: usize> AnyPlainRules for PlainRules<W, P> {
     fn key_scheme(&self) -> String {
         self.keys.scheme()
     }
+}
 
+impl<const W: usize, const P: usize> Keying for PlainRules<W, P> {
     fn key_of(&self, state: &State) -> Option<Key> {
         self.key(&Position::of(state))
     }

@@ -36,6 +36,8 @@ pub struct Stencil<const W: usize, const P: usize> {
 struct Test {
     picker: Picker,
     cells: [Cell; 4],
+    /// All ones if the first cell must hold none of the letters instead.
+    inversion: u64,
 }
 
 /// Cells whose letters are all copied the same way: `from` lands on `to`, and the others alike.
@@ -107,12 +109,20 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
     /// How many matches there are without a focus.
     #[inline(always)]
     pub fn count(&self, position: &Position<W, P>) -> usize {
-        let count = |stencil: &Stencil<W, P>| stencil.matching(stencil.anchors, position).count();
         if self.at_focus.is_some() {
-            0
-        } else {
-            self.stencils.iter().map(count).sum::<u32>() as usize
+            return 0;
         }
+        // Counting ones is dear, so anchors pile up for as long as none comes twice.
+        let mut count = 0;
+        let mut uncounted = Cells::EMPTY;
+        for stencil in &self.stencils {
+            let anchors = stencil.matching(stencil.anchors, position);
+            if anchors.meets(uncounted) {
+                count += std::mem::take(&mut uncounted).count();
+            }
+            uncounted |= anchors;
+        }
+        (count + uncounted.count()) as usize
     }
 
     #[inline(always)]
@@ -120,7 +130,12 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
         if self.at_focus.is_some() {
             return self.matches(position, focus, |_| ControlFlow::Break(())).is_break();
         }
-        self.stencils.iter().any(|stencil| !stencil.matching(stencil.anchors, position).is_empty())
+        for stencil in &self.stencils {
+            if !stencil.matching(stencil.anchors, position).is_empty() {
+                return true;
+            }
+        }
+        false
     }
 }
 
@@ -140,15 +155,9 @@ fn shifted(instance: &Instance, anchor: Cell) -> Instance {
 
 impl<const W: usize, const P: usize> Stencil<W, P> {
     fn new(instance: Instance, any: Letters) -> Self {
-        let mut tested: Vec<&Touch> = instance.touches.iter().filter(|it| it.fits != any).collect();
-        // The empty cell comes first, since it is the rarer when there are many moves to make.
-        tested.sort_by_key(|touch| touch.fits);
-        let runs = tested.chunk_by(|a, b| a.fits == b.fits).flat_map(|run| run.chunks(4));
-        let mut tests = runs.map(|run| Test {
-            picker: Picker::new(run[0].fits),
-            cells: std::array::from_fn(|at| run[at % run.len()].cell),
-        });
-        let test = tests.next().unwrap_or(Test { picker: Picker::new(any), cells: [0; 4] });
+        let mut tests = Test::all(&instance, any).into_iter();
+        let always = Test { picker: Picker::new(any), cells: [0; 4], inversion: 0 };
+        let test = tests.next().unwrap_or(always);
         let more_tests = tests.collect();
 
         let mut written = Cells::EMPTY;
@@ -183,6 +192,27 @@ impl<const W: usize, const P: usize> Stencil<W, P> {
 }
 
 impl Test {
+    fn all(instance: &Instance, any: Letters) -> Vec<Test> {
+        let tested = instance.touches.iter().filter(|it| it.fits != any);
+        let mut tested: Vec<_> = tested.map(|it| (it.fits, false, it.cell)).collect();
+        // The empty cell comes first, since it is the rarer when there are many moves to make.
+        tested.sort_unstable();
+        // It may share a test with the cells that must not be empty.
+        if let Some(&(fits, _, cell)) = tested.first()
+            && let Some(at) = tested.iter().position(|it| it.0.0 == any.0 & !fits.0)
+        {
+            tested.insert(at, (tested[at].0, true, cell));
+            tested.remove(0);
+        }
+        let runs = tested.chunk_by(|a, b| a.0 == b.0).flat_map(|run| run.chunks(4));
+        let test = |run: &[(Letters, bool, Cell)]| Test {
+            picker: Picker::new(run[0].0),
+            cells: std::array::from_fn(|at| run[at.min(run.len() - 1)].2),
+            inversion: u64::from(run[0].1).wrapping_neg(),
+        };
+        runs.map(test).collect()
+    }
+
     #[inline(always)]
     fn narrow<const W: usize, const P: usize>(
         &self,
@@ -190,7 +220,9 @@ impl Test {
         position: &Position<W, P>,
     ) -> Cells<W> {
         let fitting = self.picker.cells(position);
-        self.cells.iter().fold(anchors, |anchors, &cell| anchors & lowered(fitting, cell))
+        let first = lowered(fitting, self.cells[0]) ^ Cells::from_words([self.inversion; W]);
+        let others = self.cells[1..].iter();
+        others.fold(anchors & first, |anchors, &cell| anchors & lowered(fitting, cell))
     }
 }
 

@@ -4,6 +4,9 @@ use super::cube::CubeGame;
 use super::{Engine, Solver, general};
 use crate::{Error, Result};
 
+/// A built-in game that the general engine solves in so many seconds gets that engine's smaller table.
+const MOMENT: f64 = 0.1;
+
 /// The engine for one solve.
 pub(super) struct Choice<'a> {
     /// The game as cubes, or `None` for the general engine.
@@ -37,9 +40,15 @@ impl<'a> Solver<'a> {
         let axes = cubes.from_file.as_ref().map(|it| format!(", with {}", it.axes_in_words()));
         let size = format!("{:.1e} lanes{}", plan.entries, axes.unwrap_or_default());
         let fits = cubes.least_memory(self) <= self.memory;
-        // Cubes hold every board, however few can arise. From its usual start a built-in game's are best.
-        let is_open = cubes.from_file.is_some() || self.rules.setting("start").is_some();
-        let to_beat = if fits { plan.seconds } else { f64::INFINITY };
+        // Cubes hold every board, however few can arise. Those that are made to measure for a game, and
+        // so tell no number of steps, are best from its usual start.
+        let is_generic = cubes.cubes().mean_steps().is_some();
+        let is_open = is_generic || self.rules.setting("start").is_some();
+        let to_beat = match is_generic && self.rules.definition().source().is_none() {
+            _ if !fits => f64::INFINITY,
+            true => plan.seconds.max(MOMENT),
+            false => plan.seconds,
+        };
         if self.engine.is_none() && is_open && general::is_quicker(self, to_beat)? {
             return general(match fits {
                 true => format!("few positions can arise, where its cubes would have {size}"),

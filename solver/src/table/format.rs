@@ -20,10 +20,11 @@ use serde::{Deserialize, Serialize};
 
 use super::files::read_at;
 use super::{Census, Summary};
-use crate::{Error, Result};
+use crate::{Engine, Error, Result};
 
 const MAGIC: [u8; 8] = *b"\x89KALMAR\n";
-/// Format 2 adds rules files. A table that needs nothing of it is written as format 1.
+/// Format 2 adds what the rules compiler makes, and a coding for cubes without depths. A table that
+/// needs neither is written as format 1.
 const VERSION: u32 = 2;
 const PREAMBLE_LEN: u64 = 12;
 const TRAILER_LEN: u64 = 28;
@@ -137,7 +138,8 @@ pub(super) fn preamble(summary: &Summary) -> Vec<u8> {
 }
 
 fn version_for(summary: &Summary) -> u32 {
-    if summary.source.is_some() { VERSION } else { 1 }
+    let may_have_pairs = summary.engine == Engine::Cube && !summary.has_depths;
+    if summary.addressing.is_some() || may_have_pairs { VERSION } else { 1 }
 }
 
 /// Everything that follows the frames, which end at `offset`.

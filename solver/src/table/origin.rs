@@ -6,6 +6,7 @@ use kalmar_language::internal::{Compiled, FileCubes, Scheme};
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
+use super::summary::built_in_scheme;
 use crate::Catalogue;
 
 /// The choices that Kalmar made for a rules file, on which the addresses in its table depend.
@@ -19,13 +20,16 @@ pub(crate) struct Addressing {
 }
 
 impl Addressing {
-    /// That of some rules, if they are from a file.
+    /// That of some rules, if they or their cubes are from a file.
     pub fn of(rules: &Rules, cubes: Option<&FileCubes>) -> Option<Addressing> {
-        let compiled = Compiled::of(rules)?;
+        let compiled = Compiled::of(rules);
+        let cubes = cubes.map(|it| it.scheme().clone());
         Some(Addressing {
-            keys: compiled.key_scheme(),
-            symmetries: compiled.symmetries(),
-            cubes: cubes.map(|it| it.scheme().clone()),
+            symmetries: compiled
+                .map(Compiled::symmetries)
+                .or(cubes.as_ref().map(Scheme::keeping_sides))?,
+            keys: compiled.map_or_else(built_in_scheme, Compiled::key_scheme),
+            cubes,
         })
     }
 
@@ -79,7 +83,8 @@ impl Summary {
         let Some(scheme) = self.addressing.as_ref().and_then(|it| it.cubes.clone()) else {
             return Ok(None);
         };
-        let cubes = Compiled::of(rules).and_then(|compiled| FileCubes::new(compiled, scheme));
+        let cubes =
+            Compiled::for_cubes(rules).and_then(|compiled| FileCubes::new(&compiled, scheme));
         cubes.map(Some).ok_or_else(|| format!("has cubes that do not go with {rules}"))
     }
 

@@ -44,7 +44,10 @@ fn check_games(engine: Engine, positions: impl std::ops::RangeBounds<u64>) {
     let mut checked = 0;
     for row in rows("games.csv").into_iter().filter(wanted) {
         let rules = rules(&row);
-        if engine == Engine::General || rules.batch().cubes().is_some() {
+        if engine == Engine::General
+            || rules.batch().cubes().is_some()
+            || rules.batch().twin().is_some()
+        {
             let table = Solved::by(Solver::new(&rules).engine(engine));
             check_game(&row, &table);
             Verifier::new(&table).sample(Some(2000)).verify().unwrap_or_else(|it| panic!("{it}"));

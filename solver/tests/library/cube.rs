@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use kalmar::{Bytes, Engine, Error, Progress, Rules, Solver, Verifier, game};
 
-use crate::support::{Solved, solve};
+use crate::support::Solved;
 
 /// Every option of every game with cubes, on boards small enough to check whole.
 const SMALL: &[&str] = &[
@@ -32,6 +32,35 @@ const SMALL: &[&str] = &[
     "quixo size=2x2",
     "quixo size=3x3",
     "teeko size=4x3",
+    "mnk",
+    "mnk size=2x2 line=1",
+    "mnk size=4x3 line=3 supply=3",
+    "mnk size=5x2 line=2 overline=ignored",
+    "mnk size=3x3 line=1 overline=ignored",
+    "mnk size=4x2 line=9",
+    "connect-four size=4x3 line=3",
+    "connect-four size=5x1 line=2",
+    "connect-four size=2x5",
+    "push size=2x2 line=2",
+    "push size=3x3 line=3",
+    "push size=4x2 line=3 corner=diagonal",
+    "push size=3x3 line=3 corner=diagonal",
+    "chek-ro size=2x2 line=2",
+    "chek-ro size=4x2 line=4 pairs=2",
+    "chek-ro size=5x2 line=3 pairs=2 entry=captured opening=free",
+    "megiddo size=2x2",
+    "megiddo size=2x5 pairs=2",
+    "megiddo size=4x2 line=4 pairs=2 cleopatra=yes",
+    "megiddo size=2x4 line=5 pairs=9 wrap=yes cleopatra=yes",
+    "lancelot size=4x2 goal=2",
+    "lancelot size=4x2 goal=2 supply=3 stuck=passes",
+    "lancelot size=5x2 goal=1 supply=4 limit=contested diagonals=yes",
+    "lancelot size=4x2 goal=2 supply=4 excalibur=yes stuck=passes",
+    "dots-and-boxes size=1x1",
+    "dots-and-boxes size=4x1 komi=1",
+    "dots-and-boxes size=3x3 border=drawn",
+    "squaresville size=3x2",
+    "pegpen size=2x1 take=forced",
 ];
 
 fn cube(rules: &Rules) -> Solver<'_> {
@@ -45,7 +74,8 @@ fn verify(table: &Solved) {
 
 /// Every entry follows from its children, and the two engines count the same positions.
 fn check(rules: &Rules) {
-    let (table, general) = (Solved::by(cube(rules)), solve(rules));
+    let (table, general) =
+        (Solved::by(cube(rules)), Solved::by(Solver::new(rules).engine(Engine::General)));
     verify(&table);
     assert_eq!(table.summary().verdict, general.summary().verdict, "{rules}");
     assert_eq!(table.census(), general.census(), "{rules}");

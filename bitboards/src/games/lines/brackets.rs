@@ -6,6 +6,7 @@ use crate::geometry::Cells;
 pub(super) type Four = [usize; 4];
 
 /// Every place on a board where a pair can be bracketed.
+#[derive(Clone)]
 pub(super) struct Brackets {
     /// For each cell, the fours of which it is the first, and those of which it is the second.
     by_cell: Vec<[Vec<Four>; 2]>,
@@ -20,6 +21,11 @@ impl Brackets {
             by_cell[four[1]][1].push(four);
         }
         Brackets { by_cell }
+    }
+
+    /// The fours of which a cell is the first, and those of which it is the second.
+    pub fn at(&self, cell: usize) -> &[Vec<Four>; 2] {
+        &self.by_cell[cell]
     }
 
     /// The pairs of `theirs` that lie between my stone on `cell` and another of `mine`.

@@ -3,6 +3,7 @@
 use super::brackets::{Brackets, Four};
 use super::tallied::{Ledger, Tallied, ledger_methods};
 use crate::board::Board;
+use crate::cubes::{Twin, TwinPosition, Twinned, twin_of};
 use crate::games::decisive::in_rows;
 use crate::geometry::{Cells, Grid, Runs};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
@@ -153,10 +154,35 @@ impl<const N: usize> Game for ChekRo<N> {
         self.ledger.board(position).decided(self.outcome(position), row)
     }
 
+    fn twin(&self) -> Option<&dyn Twin> {
+        twin_of(self, self.ledger.grid.area())
+    }
+
     /// Each ply fills a cell, and each pair that can still fall without a win frees two.
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {
         let [x, o] = position.tallies[PAIRS].map(u32::from);
         let room = self.ledger.vacant(position).count() + 4 * u32::from(self.pairs - 1);
         Some(room.saturating_sub(2 * (x + o)))
+    }
+}
+
+impl<const N: usize> Twinned for ChekRo<N> {
+    const TEXT: &'static str = include_str!("chek_ro.toml");
+
+    fn options(&self) -> String {
+        let ChekRo { ledger, line, pairs, .. } = self;
+        let size = ledger.grid.size();
+        let most = ledger.tallies[PAIRS].1;
+        let entry = if self.entry_captured { "captured" } else { "safe" };
+        let opening = if self.opening == ledger.grid.all() { "free" } else { "centre" };
+        format!("size={size} line={line} pairs={pairs} most={most} entry={entry} opening={opening}")
+    }
+
+    fn twin_position(&self, position: &Self::Position) -> TwinPosition {
+        TwinPosition { stones: position.stones.resized(), counter: position.tallies[PAIRS] }
+    }
+
+    fn own_position(&self, position: TwinPosition) -> Self::Position {
+        Tallied { stones: position.stones.resized(), tallies: [position.counter] }
     }
 }

@@ -1,6 +1,7 @@
 //! Push: shove counters in from the border, straight or slantwise, to make five in a row.
 
 use crate::board::{At, Board, Shape, Spot};
+use crate::cubes::{Twin, TwinPosition, Twinned, twin_of};
 use crate::games::decisive::in_rows;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Direction, Grid, Runs, Stones, Symmetries};
@@ -34,6 +35,8 @@ struct Push {
     runs: Runs<2>,
     symmetries: Symmetries,
     line: u32,
+    /// Whether a corner pushes along its borders too.
+    along_borders: bool,
 }
 
 /// The cells along which one move pushes, from its entry to the far edge.
@@ -63,7 +66,8 @@ impl Push {
                 }
             }
         }
-        Ok(Push { grid, lanes, runs: Runs::new(grid), symmetries: grid.symmetries(), line }.into())
+        let symmetries = grid.symmetries();
+        Ok(Push { grid, lanes, runs: Runs::new(grid), symmetries, line, along_borders }.into())
     }
 }
 
@@ -131,6 +135,10 @@ impl Game for Push {
         Stones::read(self.grid, fields[0], side, u32::MAX)
     }
 
+    fn twin(&self) -> Option<&dyn Twin> {
+        twin_of(self, self.grid.area())
+    }
+
     /// Every board, with either side to move.
     fn size_bounds(&self, _: &Position) -> Option<SizeBounds> {
         Some(SizeBounds {
@@ -149,5 +157,22 @@ impl Game for Push {
             Spot::new(lane.name(self.grid), lane.arrow(self.grid), Shape::Arrow(lane.direction))
         }));
         board
+    }
+}
+
+impl Twinned for Push {
+    const TEXT: &'static str = include_str!("push.toml");
+
+    fn options(&self) -> String {
+        let straight = if self.along_borders { "edge" } else { "!corners" };
+        format!("size={} line={} straight={straight}", self.grid.size(), self.line)
+    }
+
+    fn twin_position(&self, position: &Self::Position) -> TwinPosition {
+        TwinPosition { stones: position.resized(), counter: [0; 2] }
+    }
+
+    fn own_position(&self, position: TwinPosition) -> Self::Position {
+        position.stones.resized()
     }
 }

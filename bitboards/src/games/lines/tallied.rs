@@ -29,6 +29,7 @@ impl<const N: usize, const K: usize> Tallied<N, K> {
 pub(super) type Tally = (&'static str, u16);
 
 /// The notation, keys, picture and images of a game's [`Tallied`] positions.
+#[derive(Clone)]
 pub(super) struct Ledger<const K: usize> {
     pub grid: Grid,
     pub symmetries: Symmetries,

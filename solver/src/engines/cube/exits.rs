@@ -89,6 +89,7 @@ fn pull_best(
         children.expect(simd, &mut worker.scratch, next.index.extent(run[0].other.cube as usize));
     }
     for op in ops.list {
+        let passes_turn = is_ply && !op.keeps_turn;
         ops.pull(op, children.skip(op.other.start as usize)).run(
             simd,
             &mut worker.scratch,
@@ -97,7 +98,7 @@ fn pull_best(
                 let legal = child.legal & ops.leaf(op.filter, child.vector);
                 if legal.any() {
                     let (best, deeper) = values.at(child.vector)[..own_planes].split_at_mut(planes);
-                    keep_better(best, deeper, &child, legal, is_ply);
+                    keep_better(best, deeper, &child, legal, passes_turn);
                 }
             },
         );
@@ -112,10 +113,10 @@ fn keep_better(
     deeper: &mut [Vector],
     child: &Pulled,
     legal: Vector,
-    is_ply: bool,
+    passes_turn: bool,
 ) {
-    let won = child.plane(WON ^ usize::from(is_ply));
-    let lost = child.plane(LOST ^ usize::from(is_ply));
+    let won = child.plane(WON ^ usize::from(passes_turn));
+    let lost = child.plane(LOST ^ usize::from(passes_turn));
     // The highest plane that differs decides. A winner wants the lesser depth, a loser the greater.
     let mut better = Vector::ZERO;
     for (plane, &bit) in best.iter().enumerate().skip(DEPTH) {

@@ -107,7 +107,8 @@ impl<'a> CubeGame<'a> {
             Some(Engine::Cube) => Effort::UpTo((solver.memory.0 / BYTES_PER_LAYOUT) as usize),
             _ => Effort::Quick,
         };
-        let from_file = Compiled::of(rules).map(|compiled| compiled.cubes(effort)).transpose()?;
+        let from_file =
+            Compiled::for_cubes(rules).map(|compiled| compiled.cubes(effort)).transpose()?;
         let built_in = rules.batch().cubes().filter(|_| rules.endgame().is_none());
         let cubes = from_file.as_deref().map(|it| it as &dyn Cubes).or(built_in);
         let cubes = cubes.ok_or("it does not describe itself as cubes")?;
@@ -123,7 +124,7 @@ impl<'a> CubeGame<'a> {
         Ok(CubeGame { built_in, from_file, tiers, children, first, start })
     }
 
-    fn cubes(&self) -> &dyn Cubes {
+    pub fn cubes(&self) -> &dyn Cubes {
         let from_file = self.from_file.as_deref().map(|it| it as &dyn Cubes);
         from_file.or(self.built_in).expect("it has one or the other")
     }

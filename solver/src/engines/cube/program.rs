@@ -5,7 +5,7 @@ use kalmar_bitboards::internal::{Filter, Guard, Leaf, Step};
 
 use super::budget::{Budget, Lease};
 use super::index::CubeAt;
-use super::kernel::{Pull, Route, Simd, Vector};
+use super::kernel::{Mask, Pull, Route, Simd, Vector};
 use super::planes::View;
 
 /// A step whose route is worked out, and whose other cube is found.
@@ -18,6 +18,15 @@ pub struct Op {
     /// Its leaves are those of the program.
     pub filter: Filter,
     pub frame: u8,
+    pub keeps_turn: bool,
+}
+
+impl Op {
+    /// The lanes that pass its guard.
+    #[inline(always)]
+    pub fn mask(&self) -> Mask {
+        Mask::new(self.when)
+    }
 }
 
 /// The ops of some slabs, one slab after another.
@@ -129,8 +138,8 @@ impl Compiler {
             self.program.sources.push(step.sources);
         }
         self.last = Some((key, route));
-        let Step { flips, when, filter, frame, .. } = *step;
-        self.program.ops.push(Op { other, route, flips, when, filter, frame });
+        let Step { flips, when, filter, frame, keeps_turn, .. } = *step;
+        self.program.ops.push(Op { other, route, flips, when, filter, frame, keeps_turn });
     }
 
     /// Takes a filter into the program, unless it has one like it.

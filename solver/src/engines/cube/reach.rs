@@ -40,7 +40,7 @@ impl Reach {
 struct Targets<'a> {
     index: &'a TierIndex,
     cubes: Vec<Mutex<ViewMut<'a>>>,
-    /// Whether a step into these cubes passes the turn.
+    /// Whether a step into these cubes ends a ply.
     is_ply: bool,
 }
 
@@ -159,11 +159,12 @@ impl<'a> Targets<'a> {
             let Some(source) = frontier.within(ops, run[0].filter) else { continue };
             let mut target = self.lock(run[0].other.cube as usize);
             for op in run {
+                let passes_turn = self.is_ply && !op.keeps_turn;
                 for first in (0..live.len()).step_by(VIEWS_AT_ONCE) {
                     let planes = first..live.len().min(first + VIEWS_AT_ONCE);
                     let onward = &mut onward[..planes.len()];
                     for (onward, plane) in onward.iter_mut().zip(planes.clone()) {
-                        *onward = job.cubes.view_after(live.start + plane, op.frame, self.is_ply);
+                        *onward = job.cubes.view_after(live.start + plane, op.frame, passes_turn);
                     }
                     ops.pull(op, source.only(planes)).run(
                         simd,

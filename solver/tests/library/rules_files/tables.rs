@@ -120,7 +120,7 @@ fn a_file_may_be_saved_in_any_of_windows_encodings() {
     }
 }
 
-/// Each of these was written by the first Kalmar with rules files, and must open in every later one.
+/// Each of these was written by the first Kalmar that could write it, and must open in every later one.
 #[test]
 fn the_stored_tables_of_format_2_open() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-2");
@@ -130,5 +130,5 @@ fn the_stored_tables_of_format_2_open() {
         assert!(kalmar::Verifier::new(&table).verify().unwrap().complete);
         opened += 1;
     }
-    assert!(opened >= 8);
+    assert!(opened >= 16);
 }

@@ -13,6 +13,7 @@ pub(super) enum Material {
     Pegs,
 }
 
+#[derive(Clone)]
 pub(super) struct Lattice {
     /// The lattice's cells: boxes, sides and corners.
     grid: Grid,

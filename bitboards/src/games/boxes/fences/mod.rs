@@ -12,6 +12,7 @@
 //!
 //! Only the places that are open at the start take a bit, in the lattice's order.
 
+mod cubes;
 mod families;
 mod lattice;
 
@@ -19,6 +20,7 @@ pub(super) use families::{DOTS_AND_BOXES, PEGPEN, SQUARESVILLE};
 use lattice::Lattice;
 
 use crate::board::Board;
+use crate::cubes::Cubes;
 use crate::games::score::{Komi, pack_lead, read_number, unpack_lead, write_number};
 use crate::geometry::{Cells, Symmetries};
 use crate::size::SizeBounds;
@@ -38,6 +40,7 @@ struct Position<const N: usize> {
 /// The places around a box, and the box's points.
 type Fence<const N: usize> = (Cells<N>, i32);
 
+#[derive(Clone)]
 struct Fences<const N: usize> {
     lattice: Lattice,
     fences: Vec<Fence<N>>,
@@ -47,6 +50,8 @@ struct Fences<const N: usize> {
     symmetries: Symmetries,
     must_take: bool,
     komi: Komi,
+    /// The places that are axes of its cubes.
+    axes: Cells,
 }
 
 /// The game on a lattice, in the narrowest bitboards that hold it.
@@ -66,7 +71,8 @@ impl<const N: usize> Fences<N> {
         let fences_at = (0..lattice.places.len()).map(through).collect();
         let points = completed(&fences, Cells::EMPTY).unsigned_abs();
         let symmetries = lattice.symmetries();
-        Fences { lattice, fences, fences_at, points, symmetries, must_take, komi }
+        let axes = cubes::axes(&symmetries, lattice.places.len());
+        Fences { lattice, fences, fences_at, points, symmetries, must_take, komi, axes }
     }
 
     fn places(&self) -> usize {
@@ -183,6 +189,10 @@ impl<const N: usize> Game for Fences<N> {
             most_symmetric: 2.0 * f64::from(self.points + 1) * symmetric_sets,
             mean_moves: open / 2.0,
         })
+    }
+
+    fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
+        cubes::of(self, self.symmetries.if_used(symmetric))
     }
 
     fn plies_left(&self, position: &Position<N>) -> Option<u32> {

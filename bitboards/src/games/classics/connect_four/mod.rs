@@ -4,7 +4,7 @@ mod columns;
 mod tactics;
 
 use crate::board::Board;
-use crate::cubes::choose;
+use crate::cubes::{Twin, TwinPosition, Twinned, choose, twin_of};
 use crate::games::decisive::in_rows;
 use crate::geometry::{Grid, Stones};
 use crate::size::SizeBounds;
@@ -86,6 +86,13 @@ impl<W: Word> ConnectFour<W> {
         Stones::new(position.side, cells(position.mine), cells(position.theirs()))
     }
 
+    fn in_columns(&self, stones: Stones<2>) -> Position<W> {
+        let [mine, occupied] = [stones.mine(), stones.occupied()].map(|cells| {
+            cells.iter().fold(W::zero(), |set, cell| set | W::cell(self.grid.place(cell)))
+        });
+        Position { mine, occupied, side: stones.side }
+    }
+
     /// How a key's columns are split into two fields, each of at most 64 bits.
     #[inline]
     fn key_fields(&self) -> (u32, u32) {
@@ -141,10 +148,7 @@ impl<W: Word> Game for ConnectFour<W> {
             let cell = self.grid.name(cell);
             return Err(Error::position(format!("the piece on {cell} has nothing beneath it")));
         }
-        let [mine, occupied] = [stones.mine(), taken].map(|cells| {
-            cells.iter().fold(W::zero(), |set, cell| set | W::cell(self.grid.place(cell)))
-        });
-        Ok(Position { mine, occupied, side })
+        Ok(self.in_columns(stones))
     }
 
     /// `| side | columns |`. In each column a 1 lies on top of the pieces, which are 1 for the
@@ -225,6 +229,10 @@ impl<W: Word> Game for ConnectFour<W> {
         })
     }
 
+    fn twin(&self) -> Option<&dyn Twin> {
+        twin_of(self, self.grid.area())
+    }
+
     fn plies_left(&self, position: &Position<W>) -> Option<u32> {
         Some((self.all ^ position.occupied).count_ones())
     }
@@ -237,5 +245,21 @@ impl<W: Word> Game for ConnectFour<W> {
             4 => self.tactics(position, 4, each),
             line => self.tactics(position, line, each),
         }
+    }
+}
+
+impl<W: Word> Twinned for ConnectFour<W> {
+    const TEXT: &'static str = include_str!("twin.toml");
+
+    fn options(&self) -> String {
+        format!("size={} line={}", self.grid.size(), self.line)
+    }
+
+    fn twin_position(&self, position: &Self::Position) -> TwinPosition {
+        TwinPosition { stones: self.stones(position).resized(), counter: [0; 2] }
+    }
+
+    fn own_position(&self, position: TwinPosition) -> Self::Position {
+        self.in_columns(position.stones.resized())
     }
 }

@@ -3,7 +3,7 @@
 mod tactics;
 
 use crate::board::Board;
-use crate::cubes::choose;
+use crate::cubes::{Twin, TwinPosition, Twinned, choose, twin_of};
 use crate::games::decisive::in_rows;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Runs, Stones, Symmetries};
@@ -184,6 +184,10 @@ impl<const N: usize> Game for Mnk<N> {
         })
     }
 
+    fn twin(&self) -> Option<&dyn Twin> {
+        twin_of(self, self.grid.area())
+    }
+
     fn plies_left(&self, position: &Stones<N>) -> Option<u32> {
         Some(self.left(position))
     }
@@ -193,5 +197,23 @@ impl<const N: usize> Game for Mnk<N> {
             let after = |cell| position.after(position.mine().with(cell), position.theirs());
             self.tactics(position, |cell, advice| each(cell, after(cell), advice));
         }
+    }
+}
+
+impl<const N: usize> Twinned for Mnk<N> {
+    const TEXT: &'static str = include_str!("twin.toml");
+
+    fn options(&self) -> String {
+        let supply = self.supply.min(self.grid.area() as u32);
+        let overline = if self.overline_wins { "wins" } else { "ignored" };
+        format!("size={} line={} supply={supply} overline={overline}", self.grid.size(), self.line)
+    }
+
+    fn twin_position(&self, position: &Self::Position) -> TwinPosition {
+        TwinPosition { stones: position.resized(), counter: [0; 2] }
+    }
+
+    fn own_position(&self, position: TwinPosition) -> Self::Position {
+        position.stones.resized()
     }
 }

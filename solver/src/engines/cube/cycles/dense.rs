@@ -7,7 +7,7 @@ use crate::engines::cube::program::{Op, Ops};
 
 impl Round<'_> {
     /// Finds the lanes that win by a loss that is new since round `seen` and, if `may_lose`, the
-    /// lanes that are safe.
+    /// lanes that are safe. It adds them to those that were `found` before.
     #[inline(always)]
     pub fn play_densely(
         &self,
@@ -30,7 +30,7 @@ impl Round<'_> {
         }
         for op in ops.list {
             let source = settled.skip(op.other.start as usize);
-            let (plane, result, invert) = match (may_win(op), may_lose) {
+            let (plane, result, invert) = match (may_win(op), may_lose && is_in_doubt(found, op)) {
                 (false, false) => continue,
                 (true, false) => (LOST, WINNING, Vector::ZERO),
                 (false, true) => (WON, SAFE, Vector::ONES),
@@ -58,5 +58,19 @@ impl Round<'_> {
                 },
             );
         }
+        // A step that wins is safe, though it may not have been asked that.
+        found.iter_mut().for_each(|found| found[SAFE] |= found[WINNING]);
     }
+}
+
+/// Whether an op may be legal in a lane that has yet to find a step that wins or is safe.
+#[inline(always)]
+fn is_in_doubt(found: &[Pair], op: &Op) -> bool {
+    let mask = op.mask();
+    for (vector, found) in found.iter().enumerate() {
+        if (mask.lanes(vector) & !(found[WINNING] | found[SAFE])).any() {
+            return true;
+        }
+    }
+    false
 }

@@ -120,7 +120,10 @@ impl Round<'_> {
                 continue;
             }
             worker.buffer.clear();
-            worker.buffer.resize(slab.vectors.len(), [Vector::ZERO; 2]);
+            for verdicts in values.each() {
+                // Only an open lane whose best exit loses has to find a safe step.
+                worker.buffer.push([Vector::ZERO, verdicts[WON] | !verdicts[LOST]]);
+            }
             let found = &mut worker.buffer[..];
             self.play_densely(simd, &mut worker.scratch, ops, seen, may_lose, found);
             let [won, lost, open] =

@@ -1,8 +1,11 @@
 //! Megiddo: fill a ring, a spoke or a spiral, while captured pairs change colour in waves.
 
+mod cubes;
+
 use super::brackets::{Brackets, Four};
 use super::tallied::{Ledger, Tallied, ledger_methods};
 use crate::board::Board;
+use crate::cubes::{Cubes, MAX_AXES, account_cubes};
 use crate::games::decisive::filled;
 use crate::geometry::{Cells, Direction, Grid, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
@@ -35,6 +38,7 @@ const TURNED: usize = 0;
 
 type Position = Tallied<2, 1>;
 
+#[derive(Clone)]
 struct Megiddo {
     ledger: Ledger<1>,
     brackets: Brackets,
@@ -173,6 +177,11 @@ impl Game for Megiddo {
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Position, Error> {
         self.ledger.read(fields, side)
+    }
+
+    fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
+        let symmetries = self.ledger.symmetries.if_used(symmetric);
+        (self.ledger.grid.area() <= MAX_AXES as usize).then(|| account_cubes(self, symmetries))?
     }
 
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {

@@ -1,7 +1,10 @@
 //! Lancelot: outnumber the enemy by exactly two on a rank or a file to capture every enemy there.
 
+mod cubes;
+
 use super::tallied::{Ledger, Tallied, ledger_methods};
 use crate::board::Board;
+use crate::cubes::{Cubes, MAX_AXES, account_cubes};
 use crate::geometry::{Cells, Grid};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
@@ -39,6 +42,7 @@ enum Move {
     PlaceWithExtra(usize, usize),
 }
 
+#[derive(Clone)]
 struct Lancelot {
     ledger: Ledger<2>,
     /// For each cell, the whole lines through it on which pieces are counted.
@@ -181,6 +185,11 @@ impl Game for Lancelot {
             return Err(Error::position(format!("{side} {cause}")));
         }
         Ok(position)
+    }
+
+    fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
+        let symmetries = self.ledger.symmetries.if_used(symmetric);
+        (self.ledger.grid.area() <= MAX_AXES as usize).then(|| account_cubes(self, symmetries))?
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -3,8 +3,12 @@
 //! Most sets only fix a few axes, and cost nothing to make or to meet. Any other has a truth table
 //! too, over just the axes that it depends on.
 
-use kalmar_bitboards::internal::{Filter, Guard, LEAF_AXES, Leaf};
+#![allow(missing_docs, reason = "it is public only for the rules compiler")]
+
 use smallvec::SmallVec;
+
+use super::{Filter, Guard, LEAF_AXES, Leaf};
+use crate::geometry::Cells;
 
 const ZEROS: Leaf = [0; 8];
 const ONES: Leaf = [u64::MAX; 8];
@@ -22,6 +26,7 @@ impl Lanes {
     /// A value on an axis that is not fixed is one that no lane has.
     pub const NONE: Lanes = Lanes { fixed: 0, value: 1, filter: Filter::ALL };
 
+    #[inline]
     pub fn always(holds: bool) -> Lanes {
         if holds { Lanes::ALL } else { Lanes::NONE }
     }
@@ -42,6 +47,7 @@ impl Lanes {
     }
 
     /// Its fixed axes, without the filter.
+    #[inline]
     pub fn guard(self) -> Guard {
         Guard::ALL.fixing(self.fixed, self.value)
     }
@@ -52,6 +58,7 @@ impl Lanes {
         self.fixed >> LEAF_AXES | self.filter.outer
     }
 
+    #[inline]
     fn of(filter: Filter) -> Lanes {
         Lanes { filter, ..Lanes::ALL }
     }
@@ -70,8 +77,7 @@ impl Lanes {
         ];
         let passing =
             |axis: usize| IN_WORD[axis] ^ u64::from(self.value >> axis & 1).wrapping_sub(1);
-        let word =
-            crate::ones((self.fixed & 63).into()).fold(u64::MAX, |word, axis| word & passing(axis));
+        let word = ones(self.fixed & 63).fold(u64::MAX, |word, axis| word & passing(axis));
         let is_passed =
             |number: usize| (number as u32 ^ self.value >> 6) & self.fixed >> 6 & 7 == 0;
         std::array::from_fn(|number| if is_passed(number) { word } else { 0 })
@@ -96,6 +102,11 @@ pub fn zip(a: Leaf, b: Leaf, word: impl Fn(u64, u64) -> u64) -> Leaf {
 #[inline(always)]
 pub fn is_zero(leaf: Leaf) -> bool {
     leaf.into_iter().fold(0, |any, word| any | word) == 0
+}
+
+#[inline(always)]
+fn ones(bits: u32) -> impl Iterator<Item = usize> {
+    Cells::from_words([bits.into()]).iter()
 }
 
 /// The numbers that have no bit outside `bits`, rising.
@@ -276,8 +287,7 @@ impl Logic<'_> {
         self.tabulate(
             others.iter().fold(weighed, |outer, it| outer | it.1.outer()),
             |logic, vector| {
-                let offset: i64 =
-                    crate::ones((vector & weighed).into()).map(|bit| outer_weights[bit]).sum();
+                let offset: i64 = ones(vector & weighed).map(|bit| outer_weights[bit]).sum();
                 if let Some(&(_, leaf)) = known.iter().find(|known| known.0 == offset) {
                     return leaf;
                 }

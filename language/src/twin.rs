@@ -1,0 +1,66 @@
+//! The compiler's way in for a built-in game that describes itself as a rules file.
+
+use std::sync::Arc;
+
+use kalmar_bitboards::geometry::{Cells, Stones};
+use kalmar_bitboards::internal::{Key, Twin, TwinPosition};
+use kalmar_bitboards::{Rules, Side};
+
+use crate::ground::{Ground, State};
+use crate::play::Keying;
+use crate::{Compiled, RulesFile};
+
+/// Gives a twin's positions the keys of the built-in game.
+struct TwinKeys {
+    rules: Rules,
+    ground: Arc<Ground>,
+}
+
+/// The twin of some rules, with their own keys and symmetries. `None` if they have none.
+pub fn compile(rules: &Rules) -> Option<Compiled> {
+    let twin = rules.batch().twin().filter(|_| rules.endgame().is_none())?;
+    let options = twin.options();
+    let shared = ["misere", "start"].map(|name| Some(format!("{name}={}", rules.setting(name)?)));
+    let words = options.split(' ').chain(shared.iter().flatten().map(String::as_str));
+    let member = RulesFile::read(rules.id(), twin.text()).ok()?.member(words).ok()?;
+    let mut compiled = Compiled::of(&member)?.clone();
+    // A table's classes are those of the built-in game, which uses all its symmetries or none.
+    let symmetries = rules.batch().symmetries() as usize;
+    if symmetries == 1 {
+        compiled.group = compiled.group.iter().filter(|it| it.cells.is_sorted()).cloned().collect();
+    }
+    compiled.keying = Arc::new(TwinKeys { rules: rules.clone(), ground: compiled.ground.clone() });
+    (compiled.symmetries().len() == symmetries).then_some(compiled)
+}
+
+impl TwinKeys {
+    fn twin(&self) -> &dyn Twin {
+        self.rules.batch().twin().expect("it was made from the twin")
+    }
+}
+
+/// The letter of a side's stones.
+fn letter(side: Side) -> u8 {
+    1 + side as u8
+}
+
+impl Keying for TwinKeys {
+    fn key_of(&self, state: &State) -> Option<Key> {
+        let cells_of = |side| {
+            let holding = state.letters.iter().enumerate().filter(|(_, it)| **it == letter(side));
+            holding.map(|(cell, _)| cell).collect::<Cells>()
+        };
+        let stones = Stones { of: Side::BOTH.map(cells_of), side: state.side };
+        let slots = self.ground.counters.first().map(|counter| counter.slots);
+        let counter = slots.map_or([0; 2], |slots| slots.map(|it| it.get(state.tallies) as u16));
+        Some(self.twin().key(TwinPosition { stones, counter }))
+    }
+
+    fn state_of(&self, key: Key) -> State {
+        let TwinPosition { stones, counter } = self.twin().position(key);
+        let letters = (0..self.ground.board.len()).map(|cell| stones.owner(cell).map_or(0, letter));
+        let slots = self.ground.counters.iter().flat_map(|counter| counter.slots);
+        let tallies = slots.fold(0, |tallies, slot| slot.set(tallies, counter[slot.side].into()));
+        State { letters: letters.collect(), tallies, side: stones.side }
+    }
+}
