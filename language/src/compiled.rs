@@ -20,6 +20,8 @@ pub struct Compiled {
     pub(crate) plain: Arc<dyn AnyPlainRules>,
     /// The keys that its cubes go by.
     pub(crate) keying: Arc<dyn Keying>,
+    /// Whether those keys are only for the sets of occupied cells that can arise.
+    pub(crate) is_sparse: bool,
     misere: bool,
     warnings: Arc<[Mistake]>,
     /// Those of a quick effort, once they are asked for.
@@ -33,7 +35,7 @@ impl Compiled {
         let group: Arc<[Symmetry]> = symmetry::find(&ground).into();
         let plain = plain_rules(&ground, &group[..group.partition_point(|it| !it.swaps)])?;
         let keying = plain.clone();
-        Some(Compiled { ground, group, plain, keying, misere, warnings, cubes: OnceLock::new() })
+        Some(Compiled { ground, group, plain, keying, is_sparse: false, misere, warnings, cubes: OnceLock::new() })
     }
 
     pub(crate) fn member(self: Arc<Self>, options: Vec<GameOption>, folded: bool) -> TextMember {

@@ -29,6 +29,7 @@ pub fn compile(rules: &Rules) -> Option<Compiled> {
     if symmetries == 1 {
         compiled.group = compiled.group.iter().filter(|it| it.cells.is_sorted()).cloned().collect();
     }
+    compiled.is_sparse = twin.is_sparse();
     compiled.keying = Arc::new(TwinKeys { rules: rules.clone(), ground: compiled.ground.clone() });
     (compiled.symmetries().len() == symmetries).then_some(compiled)
 }

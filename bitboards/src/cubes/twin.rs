@@ -22,6 +22,10 @@ pub trait Twin {
     /// Its options for this member, parted by spaces.
     fn options(&self) -> String;
 
+    /// Whether the game has no keys for some sets of occupied cells, as under gravity. Its cubes
+    /// must then keep to those that can arise.
+    fn is_sparse(&self) -> bool;
+
     /// The position with one of the game's own keys.
     fn position(&self, key: Key) -> TwinPosition;
 
@@ -32,6 +36,7 @@ pub trait Twin {
 /// What a game says of itself to have a [`Twin`].
 pub(crate) trait Twinned: Game {
     const TEXT: &'static str;
+    const IS_SPARSE: bool = false;
 
     fn options(&self) -> String;
 
@@ -52,6 +57,10 @@ impl<G: Twinned> Twin for G {
 
     fn options(&self) -> String {
         Twinned::options(self)
+    }
+
+    fn is_sparse(&self) -> bool {
+        G::IS_SPARSE
     }
 
     fn position(&self, key: Key) -> TwinPosition {

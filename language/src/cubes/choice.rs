@@ -64,6 +64,11 @@ pub fn compile(compiled: &Compiled, effort: Effort) -> Result<FileCubes, String>
         let with_halves = half_moves.as_ref().and_then(|materials| scheme(&halves, materials));
         FileCubes::new(compiled, with_halves.or_else(|| scheme(&[], &whole_turns))?)
     };
+    if compiled.is_sparse {
+        let owners = cubes_of(Partition::candidates(&ground.alphabet).swap_remove(0));
+        let found = owners.and_then(FileCubes::only_in_play);
+        return found.ok_or_else(|| "too many layouts can arise for cubes".to_owned());
+    }
     let mut candidates: Vec<FileCubes> =
         Partition::candidates(&ground.alphabet).into_iter().filter_map(cubes_of).collect();
     let too_large =
@@ -133,6 +138,14 @@ impl FileCubes {
         if self.ground.endgame.is_none() {
             self.found = self.impatiently(|cubes| cubes.reachable(most as usize)).flatten();
         }
+    }
+
+    /// The same cubes with only the layouts that play can lead to, if those are quickly found.
+    fn only_in_play(mut self) -> Option<FileCubes> {
+        self.seek_layouts(QUICKLY_FOUND);
+        self.found.as_ref()?;
+        self.sample_steps();
+        Some(self)
     }
 
     /// Runs `work`, but gives up on a layout whose turns have many stages.

@@ -38,6 +38,7 @@ const SMALL: &[&str] = &[
     "mnk size=5x2 line=2 overline=ignored",
     "mnk size=3x3 line=1 overline=ignored",
     "mnk size=4x2 line=9",
+    "connect-four size=3x3 line=3",
     "connect-four size=4x3 line=3",
     "connect-four size=5x1 line=2",
     "connect-four size=2x5",

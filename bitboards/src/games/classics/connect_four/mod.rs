@@ -250,6 +250,7 @@ impl<W: Word> Game for ConnectFour<W> {
 
 impl<W: Word> Twinned for ConnectFour<W> {
     const TEXT: &'static str = include_str!("twin.toml");
+    const IS_SPARSE: bool = true;
 
     fn options(&self) -> String {
         format!("size={} line={}", self.grid.size(), self.line)
