@@ -29,6 +29,12 @@ pub(super) fn most_bytes(playouts: u32, moves: f64) -> Bytes {
     Bytes((f64::from(playouts) * each) as u64)
 }
 
+/// As many of some playouts as there is memory for, and at least one.
+pub(super) fn affordable(playouts: u32, moves: usize, memory: Bytes) -> u32 {
+    let room = memory.0 / most_bytes(1, moves as f64).0;
+    u64::from(playouts).min(room.max(1)) as u32
+}
+
 /// The most visited move of the walk's current position after so many playouts.
 pub(super) fn choose(
     walk: &mut dyn Walk,

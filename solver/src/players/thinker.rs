@@ -6,7 +6,7 @@ use std::time::Duration;
 use kalmar_bitboards::{Move, Position};
 use rand::SeedableRng;
 
-use super::{Aids, Chooser, Random};
+use super::{Aids, Chooser, Random, mcts};
 use crate::deadline::Deadline;
 use crate::{Bytes, Player, Progress, Result, Table};
 
@@ -48,7 +48,8 @@ impl<'a> Thinker<'a> {
         self
     }
 
-    /// Keeps what `engine:N` and `lookahead:K` remember within this much memory.
+    /// Keeps what `engine:N` and `lookahead:K` remember within this much memory. `mcts:N` makes
+    /// fewer playouts if its tree would not fit.
     pub fn memory(mut self, memory: Bytes) -> Self {
         self.aids.memory = memory;
         self
@@ -83,7 +84,13 @@ impl<'a> Thinker<'a> {
         self.aids.tables.whole.map(|table| table.probe(position)).transpose()?;
         let mut walk = position.walk();
         let Ok(moves) = walk.expand() else { return Ok(None) };
-        let mut chooser = Chooser::new(self.player, Aids { deadline, ..self.aids });
+        let player = match self.player {
+            Player::Mcts(playouts) => {
+                Player::Mcts(mcts::affordable(playouts, moves, self.aids.memory))
+            }
+            other => other,
+        };
+        let mut chooser = Chooser::new(player, Aids { deadline, ..self.aids });
         let played = chooser.choose(walk.as_mut(), moves, &mut Random::seed_from_u64(seed))?;
         Ok(position.moves().into_iter().nth(played))
     }

@@ -43,6 +43,7 @@ const CASES: &[&str] = &[
     "stats large.kalmar",
     "compare shove-off entries=all,ramps",
     "play connect-four --x mcts:1000000 --o random",
+    "play connect-four --x engine:1000000000 --o random",
     "report shove-off --out report.html",
     "puzzles large.kalmar --count 1000",
     "grade large.kalmar games.csv",

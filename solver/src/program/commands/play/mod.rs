@@ -97,12 +97,13 @@ pub fn run(args: Args, context: &Context) -> Result {
     let engines = args.engines.start(entrants, &rules, position, &())?;
     engines.iter().flatten().try_for_each(|engine| engine.begin_game(position, &()))?;
     let seats = seats(named, position.side(), opponent(table.as_ref(), position)?);
-    let searcher = Searcher::new(&rules).memory(context.memory()).time(SEARCH_TIME);
+    let searcher = Searcher::new(&rules).memory(context.uncached()).time(SEARCH_TIME);
     let mut session = Session {
         judge: Judge::new(table.as_ref(), searcher),
         table: table.as_ref(),
         endgames: &endgames,
         seed: args.seed.unwrap_or_else(rand::random),
+        memory: context.uncached(),
         json: context.json,
         seats,
         engines,

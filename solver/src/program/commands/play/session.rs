@@ -6,7 +6,8 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
 use crate::{
-    Bot, Judge, Move, Player, Position, Progress, Rules, Ruling, Side, Table, Thinker, UgiEngine,
+    Bot, Bytes, Judge, Move, Player, Position, Progress, Rules, Ruling, Side, Table, Thinker,
+    UgiEngine,
 };
 
 use super::Seat;
@@ -30,6 +31,8 @@ pub struct Session<'a> {
     /// Those of the seats that have one.
     pub engines: [Option<UgiEngine>; 2],
     pub seed: u64,
+    /// What a computer player may take.
+    pub memory: Bytes,
     /// Whether standard output is kept for a JSON document.
     pub json: bool,
     pub origin: Position,
@@ -122,7 +125,7 @@ impl Session<'_> {
         let bar = Bar::new();
         bar.begin("thinking", None);
         let thinker = Thinker::new(player).table(self.table).endgames(self.endgames);
-        let chosen = thinker.progress(&bar).choose(self.position(), seed)?;
+        let chosen = thinker.memory(self.memory).progress(&bar).choose(self.position(), seed)?;
         Ok(chosen.expect("an unfinished position has a move"))
     }
 
