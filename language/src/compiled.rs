@@ -35,7 +35,16 @@ impl Compiled {
         let group: Arc<[Symmetry]> = symmetry::find(&ground).into();
         let plain = plain_rules(&ground, &group[..group.partition_point(|it| !it.swaps)])?;
         let keying = plain.clone();
-        Some(Compiled { ground, group, plain, keying, is_sparse: false, misere, warnings, cubes: OnceLock::new() })
+        Some(Compiled {
+            ground,
+            group,
+            plain,
+            keying,
+            is_sparse: false,
+            misere,
+            warnings,
+            cubes: OnceLock::new(),
+        })
     }
 
     pub(crate) fn member(self: Arc<Self>, options: Vec<GameOption>, folded: bool) -> TextMember {

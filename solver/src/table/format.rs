@@ -131,15 +131,24 @@ pub(super) fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
 pub(super) struct Header {
     pub summary: Summary,
     pub census: Option<Census>,
+    /// Whether its blocks may have two bits for each lane.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    paired: bool,
+}
+
+impl Header {
+    /// That of a new table.
+    pub fn new(summary: Summary, census: Option<Census>) -> Header {
+        Header { paired: summary.engine == Engine::Cube && !summary.has_depths, summary, census }
+    }
+
+    fn version(&self) -> u32 {
+        if self.summary.addressing.is_some() || self.paired { VERSION } else { 1 }
+    }
 }
 
 pub(super) fn preamble(summary: &Summary) -> Vec<u8> {
-    [&MAGIC[..], &version_for(summary).to_le_bytes()].concat()
-}
-
-fn version_for(summary: &Summary) -> u32 {
-    let may_have_pairs = summary.engine == Engine::Cube && !summary.has_depths;
-    if summary.addressing.is_some() || may_have_pairs { VERSION } else { 1 }
+    [&MAGIC[..], &Header::new(summary.clone(), None).version().to_le_bytes()].concat()
 }
 
 /// Everything that follows the frames, which end at `offset`.
@@ -241,7 +250,7 @@ impl Source {
         let header = self.read(header_offset, trailer_offset - header_offset)?;
         let header: Header = serde_json::from_slice(&header)
             .map_err(|error| self.damaged(format!("its header is unreadable ({error})")))?;
-        if version != version_for(&header.summary) {
+        if version != header.version() {
             return Err(self.damaged("its format version does not go with its header"));
         }
         let index = self.read(index_offset, header_offset - index_offset)?;

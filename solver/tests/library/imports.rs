@@ -34,9 +34,8 @@ fn no_module_imports_from_a_later_layer_or_from_inside_an_engine() {
             let text = std::fs::read_to_string(&file).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
             for other in names.iter().filter(|other| code.contains(&format!("crate::{other}::"))) {
-                let is_inside = ["cube", "general"]
-                    .iter()
-                    .any(|engine| code.contains(&format!("crate::{other}::{engine}")));
+                let names = |engine| code.contains(&format!("crate::engines::{engine}"));
+                let is_inside = other == "engines" && ["cube", "general"].into_iter().any(names);
                 if other != name && (layer(other) > layer(name) || is_inside) {
                     breaches.push(format!("{} imports {other}", file.display()));
                 }

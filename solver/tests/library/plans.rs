@@ -10,7 +10,9 @@ fn check_certain(solver: Solver) -> (Plan, Solved) {
     let tight = solver.memory(plan.memory);
     assert_eq!((plan.certain, plan.fits), (true, Some(true)), "{plan:?}");
     assert_eq!(tight.plan().unwrap().fits, Some(true), "{plan:?}");
-    assert_ne!(solver.memory(Bytes(plan.memory.0 - 1)).plan().unwrap().fits, Some(true));
+    // With less, only the other engine may fit.
+    let short = solver.memory(Bytes(plan.memory.0 - 1)).plan().unwrap();
+    assert_ne!((short.engine, short.fits), (plan.engine, Some(true)));
     (plan, Solved::by(tight))
 }
 

@@ -1,7 +1,7 @@
-//! Tables that the first release wrote, and a reader that knows only `docs/table-format.md`.
+//! Tables as the first release wrote them, and a reader that knows only `docs/table-format.md`.
 //!
 //! `tests/data/format-1` has a small table of every family, one of each game with cubes
-//! (`.cube`), and for most families one that holds a single position of the published size
+//! (`.cube`), one without depths (`.values`), and for most families one that holds a single position of the published size
 //! (`.end`). They pin the keys and addresses, so they must never be written again.
 
 mod reader;
