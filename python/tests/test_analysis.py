@@ -22,7 +22,7 @@ def test_a_search_uses_stored_tables():
     aided = kalmar.search(stored.game, line=False)
     alone = kalmar.search(stored.game, line=False, use_tables=False)
     assert (aided["value"], aided["depth"]) == (alone["value"], alone["depth"])
-    assert aided["nodes"] < alone["nodes"]
+    assert aided["visited"] < alone["visited"]
 
 
 def test_functions_and_engines_play(crowns):

@@ -1,6 +1,6 @@
 //! Which engine solves a game.
 
-use super::cube::CubeGame;
+use super::cube::{CubeGame, Placement};
 use super::{Engine, Solver, general};
 use crate::{Error, Result};
 
@@ -28,6 +28,12 @@ impl<'a> Solver<'a> {
         }
         let cubes = match (CubeGame::new(self), self.engine) {
             (Ok(cubes), _) => cubes,
+            (Err(reason), _) if self.team.is_some() => {
+                return Err(Error::Input(format!(
+                    "only cubes can be shared among ranks, and {} has none: {reason}",
+                    self.rules
+                )));
+            }
             (Err(reason), None) => return general(format!("the game has no cubes: {reason}")),
             (Err(reason), Some(_)) => {
                 return Err(Error::Input(format!(
@@ -39,7 +45,7 @@ impl<'a> Solver<'a> {
         let plan = cubes.plan(self);
         let axes = cubes.from_file.as_ref().map(|it| format!(", with {}", it.axes_in_words()));
         let size = format!("{:.1e} lanes{}", plan.entries, axes.unwrap_or_default());
-        let fits = cubes.least_memory(self) <= self.memory;
+        let fits = cubes.placement(self) != Placement::Nowhere;
         // Cubes hold every board, however few can arise. Those that are made to measure for a game, and
         // so tell no number of steps, are best from its usual start.
         let is_generic = cubes.cubes().mean_steps().is_some();
@@ -49,7 +55,11 @@ impl<'a> Solver<'a> {
             true => plan.seconds.max(MOMENT),
             false => plan.seconds,
         };
-        if self.engine.is_none() && is_open && general::is_quicker(self, to_beat)? {
+        if self.engine.is_none()
+            && self.team.is_none()
+            && is_open
+            && general::is_quicker(self, to_beat)?
+        {
             return general(match fits {
                 true => format!("few positions can arise, where its cubes would have {size}"),
                 false => format!("its cubes would have {size}, and need {} of memory", plan.memory),

@@ -9,12 +9,11 @@ use std::path::Path;
 use kalmar_bitboards::{Rules, catch_refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::memory::for_threads;
 use crate::table::{Contents, Draft, Summary};
 use crate::{Bytes, Error, Progress, Result, Table, available_memory};
-use cube::CubeGame;
-pub(crate) use cube::count_boards;
 use cube::kernel::Simd;
+use cube::{CubeGame, Placement};
+pub(crate) use cube::{Team, count_boards};
 
 /// A way to solve a whole game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +67,8 @@ pub struct Solver<'a> {
     pub(crate) depths: bool,
     pub(crate) census: bool,
     pub(crate) memory: Bytes,
+    pub(crate) scratch: Option<&'a Path>,
+    pub(crate) team: Option<&'a dyn Team>,
     pub(crate) progress: &'a dyn Progress,
 }
 
@@ -75,7 +76,16 @@ impl<'a> Solver<'a> {
     /// A solver that finds depths and the census, with the fastest engine that applies.
     pub fn new(rules: &'a Rules) -> Self {
         let memory = available_memory();
-        Solver { rules, engine: None, depths: true, census: true, memory, progress: &() }
+        Solver {
+            rules,
+            engine: None,
+            depths: true,
+            census: true,
+            memory,
+            scratch: None,
+            team: None,
+            progress: &(),
+        }
     }
 
     /// Uses this engine, or with `None` the fastest that applies.
@@ -96,6 +106,18 @@ impl<'a> Solver<'a> {
     /// Stays within this much memory, or stops with [`Error::TooLarge`].
     pub fn memory(self, memory: Bytes) -> Self {
         Solver { memory, ..self }
+    }
+
+    /// Lets the cube engine keep what does not fit in memory in this folder, which it makes if need
+    /// be. The table is the same, and takes a few times as long.
+    pub fn scratch(self, folder: &'a Path) -> Self {
+        Solver { scratch: Some(folder), ..self }
+    }
+
+    /// Shares the solve with the other members of a team, who [assist](Solver::assist).
+    #[cfg(any(test, feature = "mpi"))]
+    pub(crate) fn team(self, team: &'a dyn Team, scratch: &'a Path) -> Self {
+        Solver { team: Some(team), ..self.scratch(scratch) }
     }
 
     /// Reports to this listener.
@@ -128,8 +150,35 @@ impl<'a> Solver<'a> {
             return self.write(None, path, |draft| general::solve(self, draft));
         };
         let simd = Simd::chosen()?;
-        self.check_fit(&cubes)?;
+        if let Some(team) = self.team {
+            team.heed(Some((self.depths, self.census)));
+        }
+        self.prepare(&cubes)?;
         self.write(Some(&cubes), path, |draft| cubes.solve(self, simd, draft))
+    }
+
+    /// Does this member's part of the solve that its team's leader makes.
+    #[cfg(any(test, feature = "mpi"))]
+    pub(crate) fn assist(&self) -> Result<()> {
+        let (Some(team), Some(folder), Some(cubes)) =
+            (self.team, self.scratch, self.choose()?.cubes)
+        else {
+            unreachable!("a solver with a team has a folder, and chooses only cubes");
+        };
+        // The leader may keep more than was asked for, if the table that it replaces has it.
+        let (depths, census) = team.heed(None);
+        let solver = self.depths(depths).census(census);
+        solver.prepare(&cubes)?;
+        catch_refusal(|| cubes.assist(&solver, Simd::chosen()?, team, folder))?
+    }
+
+    /// Fails unless the solve has a place.
+    fn prepare(&self, cubes: &CubeGame) -> Result<()> {
+        if cubes.placement(self) == Placement::Nowhere {
+            return Err(cubes.refusal(self));
+        }
+        self.scratch
+            .map_or(Ok(()), |folder| std::fs::create_dir_all(folder).map_err(Error::io(folder)))
     }
 
     fn write(
@@ -146,32 +195,13 @@ impl<'a> Solver<'a> {
         draft.finish(contents, self.rules)
     }
 
-    fn check_fit(&self, cubes: &CubeGame) -> Result<()> {
-        if cubes.least_memory(self) <= self.memory {
-            return Ok(());
-        }
-        let plan = cubes.plan(self);
-        let leanest = cubes.plan(&self.depths(false).census(false)).memory;
-        let leaner = format!("; values only, with no census, need {leanest}");
-        Err(Error::TooLarge(format!(
-            "{} is too large to solve: up to symmetry it has about {:.1e} positions, and they need \
-             {} of memory{}, where the budget is {}{}",
-            self.rules,
-            plan.entries,
-            plan.memory,
-            for_threads(Bytes(cube::overhead()), self.memory),
-            self.memory,
-            if leanest <= self.memory { &leaner } else { "" },
-        )))
-    }
-
     /// Adds to a refusal the other members of the family that this solver is sure to manage.
     fn with_alternatives(&self, error: Error) -> Error {
         /// No member that is listed as solvable needs as much.
         const AMPLE: Bytes = Bytes(4 << 30);
         let Error::TooLarge(cause) = error else { return error };
         let fits = |rules: &Rules| {
-            let solver = Solver { rules, ..*self };
+            let solver = Solver { rules, scratch: None, team: None, ..*self };
             match CubeGame::new(&solver).ok().filter(|_| self.engine != Some(Engine::General)) {
                 Some(cubes) => cubes.plan(&solver).fits == Some(true),
                 None => self.memory >= AMPLE || general::plainly_fits(&solver),

@@ -43,6 +43,12 @@ impl Context {
         self.memory.unwrap_or_else(crate::available_memory)
     }
 
+    /// The budget of one of so many processes on this machine.
+    #[cfg(feature = "mpi")]
+    pub fn memory_among(&self, processes: u64) -> Bytes {
+        self.memory.unwrap_or_else(|| Bytes(crate::available_memory().0 / processes))
+    }
+
     pub fn store(&self) -> Result<Store> {
         let folder = self.tables.clone().or_else(tables_folder);
         let homeless = || Failure::Other("there is no cache folder; give --tables DIR".to_owned());

@@ -15,6 +15,8 @@ mod machine;
 mod out_file;
 mod progress;
 mod quick_table;
+#[cfg_attr(not(feature = "mpi"), path = "no_ranks.rs")]
+mod ranks;
 #[cfg(feature = "web")]
 mod web;
 

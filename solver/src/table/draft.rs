@@ -141,6 +141,18 @@ impl Draft {
         self.partial.damaged("a block has changed since it was written")
     }
 
+    /// A number that only this solve's draft has, and only with just these frames.
+    pub fn stamp(&self) -> u64 {
+        let state =
+            serde_json::json!([self.summary, self.partial.len, self.checksum.clone().finalize()]);
+        xxhash_rust::xxh3::xxh3_64(state.to_string().as_bytes())
+    }
+
+    /// The name of a file for what an engine saves besides its checkpoints.
+    pub fn scratch_name(&self) -> PathBuf {
+        Path::new(self.slot.partial.file_name().unwrap_or_default()).with_extension("scratch")
+    }
+
     /// Whether enough work has been done since the last checkpoint to be worth another.
     pub fn checkpoint_is_due(&self) -> bool {
         self.checkpointed.elapsed() >= CHECKPOINT_EVERY

@@ -3,6 +3,7 @@
 //! ```text
 //! TABLE.lock                                held while a store decides whether to solve
 //! TABLE.partial, TABLE.resume               the frames and the checkpoint of a solve
+//! TABLE.scratch                             its pages at that checkpoint, if it works in pages
 //! TABLE.1f2e3d4c.partial, ....resume        the same, while the first two are another solve's
 //! ```
 
@@ -42,7 +43,7 @@ impl Slot {
 /// The table that a file of an unfinished solve belongs to, going by its name.
 pub(crate) fn table_of_leftover(path: &Path) -> Option<PathBuf> {
     let name = path.file_name()?.to_str()?;
-    let suffixes = [".partial", ".resume", ".resume.new", ".lock"];
+    let suffixes = [".partial", ".resume", ".resume.new", ".scratch", ".scratch.new", ".lock"];
     let stem = suffixes.into_iter().find_map(|suffix| name.strip_suffix(suffix))?;
     let is_tag = |tag: &str| tag.len() == 8 && tag.bytes().all(|it| it.is_ascii_hexdigit());
     let untagged = stem.rsplit_once('.').filter(|(_, tag)| is_tag(tag));
@@ -50,7 +51,7 @@ pub(crate) fn table_of_leftover(path: &Path) -> Option<PathBuf> {
 }
 
 /// The folder of a file, in a form that can be opened.
-pub(super) fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
@@ -128,6 +129,11 @@ pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
 pub(super) fn free_space(path: &Path) -> Option<u64> {
     let disk = fs4::statvfs(path).ok()?;
     (disk.total_space() > 0).then(|| disk.available_space())
+}
+
+/// The free space of a folder, which need not exist yet.
+pub(crate) fn free_space_near(folder: &Path) -> Option<u64> {
+    free_space(folder.ancestors().find(|it| it.exists()).unwrap_or(Path::new(".")))
 }
 
 /// Fills `bytes` from an offset, whatever other threads are reading.

@@ -42,7 +42,9 @@ pub(crate) struct Extent {
 }
 
 /// A compressed frame that is not in a file yet.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Frame {
+    #[serde(with = "serde_bytes")]
     pub(super) bytes: Vec<u8>,
     pub(super) extent: Extent,
 }

@@ -22,7 +22,9 @@ use kalmar_language::internal::{Compiled, FileCubes, Orbits};
 
 pub(crate) use block::Classes;
 pub(crate) use draft::{Contents, Draft};
-pub(crate) use files::{followed, lock, lock_if_free, rename_durably, table_of_leftover};
+pub(crate) use files::{
+    folder_of, followed, free_space_near, lock, lock_if_free, rename_durably, table_of_leftover,
+};
 pub(crate) use format::{Extent, Frame, Record};
 pub use probe::RankedMove;
 pub use summary::{Census, Counts, Longest, Summary, Tally};

@@ -16,6 +16,7 @@ const CASES: &[&str] = &[
     "check rules.toml",
     "solve shove-off --out cubes.kalmar",
     "solve connect-four size=4x5 --out keys.kalmar",
+    "solve caesars --out pages.kalmar",
     "solve connect-four size=5x5",
     "solve connect-four size=4x6 --dry-run",
     "solve nim heaps=100000,100000,100000,100000 --dry-run",

@@ -111,12 +111,9 @@ impl Backward<'_> {
 fn write(job: &Job, solved: &SolvedTier, written: &mut Written, draft: &mut Draft) -> Result<()> {
     let tier = solved.index.tier;
     let reach = written.reach.get(tier - job.first).map_or(&[][..], Vec::as_slice);
-    let (records, census) = blocks::write_verdicts(job, solved, reach, draft)?;
-    written.records.extend(records);
-    written.census = census.merged(std::mem::take(&mut written.census));
-    written.deepest.insert(tier, solved.deepest);
-    if let Some(start) = job.start.filter(|start| start.tier == tier) {
-        written.start = Some(solved.verdict(start, job.depths));
-    }
+    let blocks = blocks::write_verdicts(job, solved, reach, draft)?;
+    let start = job.start.filter(|start| start.tier == tier);
+    let start = start.map(|start| solved.verdict(start, job.depths));
+    written.add_tier(tier, blocks, solved.deepest, start);
     if tier > job.first && draft.checkpoint_is_due() { draft.checkpoint(written) } else { Ok(()) }
 }

@@ -1,22 +1,23 @@
 //! A tier's planes as blocks of the table, and back again.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::index::{Slab, Span, TierIndex};
 use super::kernel::Vector;
-use super::planes::{Planes, planes_for};
+use super::planes::{Planes, View, ViewMut, planes_for};
 use super::reach::Reach;
 use super::tally::{Grouping, tally};
 use super::{Job, SolvedTier};
 use crate::Result;
 use crate::table::cubes::{self, CubeBlock};
-use crate::table::{Census, Draft, Extent, Record};
+use crate::table::{Census, Draft, Extent, Frame, Record};
 
 /// How many blocks for each thread are compressed before they are written.
 const BLOCKS_AT_ONCE: usize = 16;
 
 /// The spans that become blocks. They depend on nothing but the layouts and the kind of table.
-fn spans(job: &Job, index: &TierIndex) -> Vec<Span> {
+pub fn spans(job: &Job, index: &TierIndex) -> Vec<Span> {
     let axes = if job.depths { 18 } else { 19 };
     index.spans(super::kernel::vectors(axes), axes)
 }
@@ -33,9 +34,8 @@ pub fn write_reach(
 ) -> Result<Vec<Extent>> {
     let mut extents = Vec::new();
     for spans in spans(job, index).chunks(at_once()) {
-        let encode = |span| {
-            cubes::encode_reach(to_bytes(index, span, planes, planes.count()), planes.count())
-        };
+        let encode =
+            |span: &Span| encode_reach(index, span, planes.view().skip(span.vectors.start));
         for frame in spans.par_iter().map(encode).collect::<Vec<_>>() {
             extents.push(draft.append(&frame)?);
         }
@@ -51,34 +51,22 @@ pub fn write_verdicts(
     draft: &mut Draft,
 ) -> Result<(Vec<Record>, Census)> {
     let index = &solved.index;
-    let planes = planes_for(solved.deepest);
+    let verdicts = solved.planes.view().only(0..planes_for(solved.deepest));
     let mut records = Vec::new();
     let mut census = Census::default();
     for spans in spans(job, index).chunks(at_once()) {
         let encode = |(number, span): (usize, &Span)| {
-            let slabs: Vec<Slab> = index.slabs(span).collect();
-            let layouts = slabs.iter().map(|slab| slab.layout).collect();
-            let verdicts = to_bytes(index, span, &solved.planes, planes);
-            let mut block =
-                CubeBlock::new(job.cubes, layouts, slabs[0].first, verdicts, planes, job.depths);
-            let (mut record, frame) =
-                block.encode(job.cubes, index.tier, job.tiers[index.tier].cyclic);
-            let mut counts = Vec::new();
-            if let Some(&extent) = reach.get(records.len() + number) {
-                record.reach = extent;
-                block.set_reach(draft.frame(extent)?).ok_or_else(|| draft.damaged())?;
-                counts = tally(job.simd, job.cubes, &block, Grouping::Census);
-            }
             job.meter.step(0)?;
-            Ok((record, frame, counts))
+            let extent = reach.get(records.len() + number).copied();
+            let reach = extent.map(|extent| draft.frame(extent)).transpose()?;
+            let block = encode_verdicts(job, index, span, verdicts.skip(span.vectors.start), reach);
+            Ok((block.ok_or_else(|| draft.damaged())?, extent.unwrap_or_default()))
         };
-        for (record, frame, counts) in
+        for (block, reach) in
             spans.par_iter().enumerate().map(encode).collect::<Result<Vec<_>>>()?
         {
-            records.push(Record { verdicts: draft.append(&frame)?, ..record });
-            for ([pieces, _], side, verdict, positions) in counts {
-                census.add(pieces, side, verdict, positions);
-            }
+            records.push(Record { verdicts: draft.append(&block.frame)?, reach, ..block.record });
+            census = census.merged(block.census);
         }
     }
     Ok((records, census.divided(job.cubes.census_unit())))
@@ -86,8 +74,9 @@ pub fn write_verdicts(
 
 /// Reads back what [`write_reach`] wrote.
 pub fn read_reach(job: &Job, reach: &mut Reach, extents: &[Extent], draft: &Draft) -> Result<()> {
-    read(job, &reach.index, &mut reach.planes, draft, |number| {
-        Ok(cubes::decode_reach(draft.frame(extents[number])?, job.cubes.views()))
+    read(job, &reach.index, &mut reach.planes, |number, span, planes| {
+        let plain = draft.frame(extents[number])?;
+        decode_reach(job, &reach.index, span, plain, planes).ok_or_else(|| draft.damaged())
     })
 }
 
@@ -99,50 +88,114 @@ pub fn read_verdicts(
     deepest: u32,
     draft: &Draft,
 ) -> Result<SolvedTier> {
-    let records = &records[records.partition_point(|it| it.tier as usize > tier)..];
+    let records = records_of(records, tier);
     let index = TierIndex::new(job, tier)?;
     let mut planes = Planes::new(job, &index, planes_for(deepest))?;
-    read(job, &index, &mut planes, draft, |number| {
+    read(job, &index, &mut planes, |number, span, planes| {
         let plain = draft.frame(records[number].verdicts)?;
-        Ok(CubeBlock::decode(job.cubes, &records[number], plain, job.depths)
-            .map(CubeBlock::into_planes))
+        decode_verdicts(job, &index, span, &records[number], plain, planes)
+            .ok_or_else(|| draft.damaged())
     })?;
     Ok(SolvedTier { index, planes, deepest })
+}
+
+/// The records of all tiers, the last first, from those of this tier on.
+pub fn records_of(records: &[Record], tier: usize) -> &[Record] {
+    &records[records.partition_point(|it| it.tier as usize > tier)..]
 }
 
 fn read(
     job: &Job,
     index: &TierIndex,
     planes: &mut Planes,
-    draft: &Draft,
-    bytes_of: impl Fn(usize) -> Result<Option<Vec<u8>>> + Sync,
+    fill: impl Fn(usize, &Span, ViewMut) -> Result<()> + Sync,
 ) -> Result<()> {
-    let count = planes.count();
     let spans = spans(job, index);
-    (planes.split(&spans), &spans).into_par_iter().enumerate().try_for_each(
-        |(number, (mut vectors, span))| {
-            let bytes = bytes_of(number)?.ok_or_else(|| draft.damaged())?;
-            let mut bytes = &bytes[..];
-            for plane in 0..count {
-                for slab in index.slabs(span) {
-                    for vector in slab.vectors.clone() {
-                        let own = bytes
-                            .split_off(..vector_bytes(&slab))
-                            .ok_or_else(|| draft.damaged())?;
-                        vectors.at(vector)[plane] = Vector::from_bytes(own);
-                    }
-                }
-            }
-            job.meter.step(0)
-        },
-    )
+    let blocks = (planes.split(&spans), &spans).into_par_iter().enumerate();
+    blocks
+        .try_for_each(|(number, (planes, span))| fill(number, span, planes).and(job.meter.step(0)))
 }
 
-/// The first `count` planes of a span, one after another.
-fn to_bytes(index: &TierIndex, span: &Span, planes: &Planes, count: usize) -> Vec<u8> {
+/// The verdicts of one span, ready to be appended to a draft.
+#[derive(Serialize, Deserialize)]
+pub struct Encoded {
+    /// It has no extents yet.
+    pub record: Record,
+    pub frame: Frame,
+    /// Its positions that can arise, times the census's unit.
+    pub census: Census,
+}
+
+pub fn encode_reach(index: &TierIndex, span: &Span, reach: View) -> Frame {
+    cubes::encode_reach(to_bytes(index, span, reach), reach.planes)
+}
+
+/// `None` if `reach` is not the plain bytes of the span's reach.
+pub fn encode_verdicts(
+    job: &Job,
+    index: &TierIndex,
+    span: &Span,
+    verdicts: View,
+    reach: Option<Vec<u8>>,
+) -> Option<Encoded> {
+    let slabs: Vec<Slab> = index.slabs(span).collect();
+    let layouts = slabs.iter().map(|slab| slab.layout).collect();
+    let bytes = to_bytes(index, span, verdicts);
+    let mut block =
+        CubeBlock::new(job.cubes, layouts, slabs[0].first, bytes, verdicts.planes, job.depths);
+    let (record, frame) = block.encode(job.cubes, index.tier, job.tiers[index.tier].cyclic);
+    let mut census = Census::default();
+    if let Some(reach) = reach {
+        block.set_reach(reach)?;
+        for ([pieces, _], side, verdict, positions) in
+            tally(job.simd, job.cubes, &block, Grouping::Census)
+        {
+            census.add(pieces, side, verdict, positions);
+        }
+    }
+    Some(Encoded { record, frame, census })
+}
+
+/// Fills a span's planes from the plain bytes of its reach. `None` if they are not that.
+pub fn decode_reach(
+    job: &Job,
+    index: &TierIndex,
+    span: &Span,
+    plain: Vec<u8>,
+    reach: ViewMut,
+) -> Option<()> {
+    from_bytes(index, span, &cubes::decode_reach(plain, job.cubes.views())?, reach)
+}
+
+/// The same for its verdicts.
+pub fn decode_verdicts(
+    job: &Job,
+    index: &TierIndex,
+    span: &Span,
+    record: &Record,
+    plain: Vec<u8>,
+    verdicts: ViewMut,
+) -> Option<()> {
+    let block = CubeBlock::decode(job.cubes, record, plain, job.depths)?;
+    from_bytes(index, span, &block.into_planes(), verdicts)
+}
+
+fn from_bytes(index: &TierIndex, span: &Span, mut bytes: &[u8], mut planes: ViewMut) -> Option<()> {
+    for plane in 0..planes.view().planes {
+        for slab in index.slabs(span) {
+            for vector in slab.vectors.clone() {
+                planes.at(vector)[plane] =
+                    Vector::from_bytes(bytes.split_off(..vector_bytes(&slab))?);
+            }
+        }
+    }
+    Some(())
+}
+
+/// The planes of a span, one after another.
+fn to_bytes(index: &TierIndex, span: &Span, source: View) -> Vec<u8> {
     let len: usize = index.slabs(span).map(|slab| cubes::bytes_of(slab.axes)).sum();
-    let source = planes.view().only(0..count).skip(span.vectors.start);
-    let mut bytes = vec![0; len * count];
+    let mut bytes = vec![0; len * source.planes];
     let mut at = 0;
     for slab in index.slabs(span) {
         let used = vector_bytes(&slab);

@@ -34,6 +34,11 @@ impl Budget {
         lease.ok_or_else(|| self.exceeded((self.used.load(Relaxed) + spare).saturating_add(bytes)))
     }
 
+    /// What is not taken.
+    pub fn free(&self) -> u64 {
+        self.limit.0.saturating_sub(self.used.load(Relaxed) + self.spare_used.load(Relaxed))
+    }
+
     /// Half of what the plan leaves over. Solved tiers may stay in so much.
     pub fn well_over(&self) -> u64 {
         self.limit.0.saturating_sub(self.planned.0) / 2
@@ -56,6 +61,10 @@ impl Budget {
 }
 
 impl Lease {
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
     fn within(used: &Arc<AtomicU64>, bytes: u64, limit: u64) -> Option<Lease> {
         let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit);
         used.try_update(Relaxed, Relaxed, add).ok()?;

@@ -52,7 +52,7 @@ pub fn take(job: &Job, written: &mut Written, draft: &mut Draft) -> Result<()> {
 }
 
 /// Whether a tier's reach is still to be found, or is a half-move's on the way to one that is.
-fn lacks_reach(job: &Job, tier: usize, unwritten: usize) -> bool {
+pub fn lacks_reach(job: &Job, tier: usize, unwritten: usize) -> bool {
     let leads_on = || job.children[tier].iter().any(|&child| lacks_reach(job, child, unwritten));
     tier >= unwritten || job.tiers[tier].half_move && leads_on()
 }

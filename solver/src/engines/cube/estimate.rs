@@ -12,7 +12,7 @@ use crate::{Bytes, Engine, Plan, Solver};
 /// The depth that a tier with cycles is given room for at first.
 pub const LIKELY_DEPTH: u32 = 63;
 /// The depth that a plan allows for.
-const PLANNED_DEPTH: u32 = 127;
+pub const PLANNED_DEPTH: u32 = 127;
 /// How much of its plain size a table tends to keep.
 const COMPRESSED: f64 = 0.35;
 /// The program itself, and the buffers of each thread.
@@ -32,7 +32,7 @@ fn lanes(tier: &Tier) -> f64 {
     total(tier, |axes| f64::from(axes).exp2())
 }
 
-fn cubes(tier: &Tier) -> f64 {
+pub fn cubes(tier: &Tier) -> f64 {
     total(tier, |_| 1.0)
 }
 
@@ -40,6 +40,7 @@ fn total(tier: &Tier, per_cube: impl Fn(u32) -> f64) -> f64 {
     tier.sizes.iter().map(|&(axes, layouts)| layouts * per_cube(axes)).sum()
 }
 
+/// The plan of a solve that is all in memory.
 pub fn plan(game: &CubeGame, solver: &Solver) -> Plan {
     let planes = planes(game, solver, LIKELY_DEPTH);
     let stored =
@@ -103,7 +104,7 @@ fn census_memory(game: &CubeGame) -> f64 {
     peak
 }
 
-fn plane(tier: &Tier) -> f64 {
+pub fn plane(tier: &Tier) -> f64 {
     vectors(tier) * size_of::<Vector>() as f64
 }
 
@@ -112,7 +113,7 @@ fn index(tier: &Tier) -> f64 {
 }
 
 /// How many planes each tier has. One without cycles is a ply deeper than its children.
-fn planes(game: &CubeGame, solver: &Solver, cyclic_depth: u32) -> Vec<f64> {
+pub fn planes(game: &CubeGame, solver: &Solver, cyclic_depth: u32) -> Vec<f64> {
     let mut depths = vec![0; game.tiers.len()];
     for tier in (0..depths.len()).rev().filter(|_| solver.depths) {
         let through = |&child: &usize| depths[child] + u32::from(!game.tiers[child].half_move);

@@ -5,8 +5,9 @@ use rayon::prelude::*;
 
 use super::estimate::LIKELY_DEPTH;
 use super::index::TierIndex;
-use super::kernel::{Pulled, Simd, Vector};
-use super::planes::{DEPTH, LOST, Planes, ViewMut, WON, planes_for};
+use super::kernel::{Pulled, Scratch, Simd, Vector};
+use super::planes::{DEPTH, LOST, Planes, ViewMut, WON, Window, planes_for};
+use super::program::Ops;
 use super::worker::{Flow, Terminal, Worker};
 use super::{Job, SolvedTier};
 use crate::Result;
@@ -14,14 +15,9 @@ use crate::Result;
 /// The verdict of each lane's best step into the `children`, or a loss where it has none. In a tier
 /// without cycles the endings are applied too.
 pub fn solve(job: &Job, index: TierIndex, children: &[&SolvedTier]) -> Result<SolvedTier> {
-    let is_ply = |child: &SolvedTier| !job.tiers[child.index.tier].half_move;
-    let depth_through =
-        |child: &&SolvedTier| child.deepest + u32::from(is_ply(child) && job.depths);
-    let deepest = children.iter().map(depth_through).max().unwrap_or(0);
-    // A half-move's depths have its ply in them, so those come after the others' ply is added.
+    let deepest = deepest(job, children.iter().map(|child| (child.index.tier, child.deepest)));
     let mut children = children.to_vec();
-    children.sort_by_key(|child| !is_ply(child));
-    let plies = children.iter().filter(|child| is_ply(child)).count();
+    let plies = order(job, &mut children, |child| child.index.tier);
     let cyclic = job.tiers[index.tier].cyclic;
     let mut planes = match cyclic && job.depths {
         true => Planes::widenable(job, &index, planes_for(deepest.max(LIKELY_DEPTH)))?,
@@ -43,11 +39,15 @@ pub fn solve(job: &Job, index: TierIndex, children: &[&SolvedTier]) -> Result<So
                     }
                     for (number, child) in children.iter().enumerate() {
                         worker.compile_alone(simd, &index, &child.index, Flow::Back);
-                        pull_best(
-                            simd,
-                            worker,
-                            child,
-                            number < plies,
+                        let child = Child {
+                            index: &child.index,
+                            verdicts: child.planes.window().only(0..planes_for(child.deepest)),
+                        };
+                        let ops = worker.compiler.program.slab(0);
+                        child.offer(
+                            job,
+                            &mut worker.scratch,
+                            ops,
                             planes_for(deepest),
                             &mut values,
                         );
@@ -71,28 +71,64 @@ pub fn solve(job: &Job, index: TierIndex, children: &[&SolvedTier]) -> Result<So
     Ok(SolvedTier { index, planes, deepest })
 }
 
-/// Plays the steps that the worker has compiled, and keeps the best of each lane in its first
-/// `own_planes`.
+/// The greatest depth of an exit, from each child tier with its own greatest depth.
+pub fn deepest(job: &Job, children: impl Iterator<Item = (usize, u32)>) -> u32 {
+    let ply = |tier: usize| u32::from(!job.tiers[tier].half_move && job.depths);
+    children.map(|(tier, deepest)| deepest + ply(tier)).max().unwrap_or(0)
+}
+
+/// Puts first the children whose depths lack the ply that leads to them, and tells how many they
+/// are. A half-move's depths have that ply in them, so it comes after the others' is added.
+pub fn order<T>(job: &Job, children: &mut [T], tier: impl Fn(&T) -> usize) -> usize {
+    let is_half = |child: &T| job.tiers[tier(child)].half_move;
+    children.sort_by_key(is_half);
+    children.partition_point(|child| !is_half(child))
+}
+
+/// A solved tier, or a part of one.
+#[derive(Clone, Copy)]
+pub struct Child<'a> {
+    pub index: &'a TierIndex,
+    pub verdicts: Window<'a>,
+}
+
+impl Child<'_> {
+    /// Plays a slab's steps into it, and keeps the best of each lane in its first `own_planes`.
+    pub fn offer(
+        self,
+        job: &Job,
+        scratch: &mut Scratch,
+        ops: Ops,
+        own_planes: usize,
+        values: &mut ViewMut,
+    ) {
+        let is_ply = !job.tiers[self.index.tier].half_move;
+        job.simd.run(
+            #[inline(always)]
+            |simd| pull_best(simd, scratch, ops, self, is_ply, own_planes, values),
+        );
+    }
+}
+
 #[inline(always)]
 fn pull_best(
     simd: Simd,
-    worker: &mut Worker,
-    next: &SolvedTier,
+    scratch: &mut Scratch,
+    ops: Ops,
+    Child { index, verdicts }: Child,
     is_ply: bool,
     own_planes: usize,
     values: &mut ViewMut,
 ) {
-    let ops = worker.compiler.program.slab(0);
-    let planes = planes_for(next.deepest);
-    let children = next.planes.view().only(0..planes);
+    let planes = verdicts.view.planes;
     for run in ops.list.chunk_by(|a, b| a.other.cube == b.other.cube) {
-        children.expect(simd, &mut worker.scratch, next.index.extent(run[0].other.cube as usize));
+        verdicts.expect(simd, scratch, index.extent(run[0].other.cube as usize));
     }
     for op in ops.list {
         let passes_turn = is_ply && !op.keeps_turn;
-        ops.pull(op, children.skip(op.other.start as usize)).run(
+        ops.pull(op, verdicts.from(op.other.start)).run(
             simd,
-            &mut worker.scratch,
+            scratch,
             #[inline(always)]
             |child| {
                 let legal = child.legal & ops.leaf(op.filter, child.vector);
@@ -138,7 +174,7 @@ fn keep_better(
 }
 
 #[inline(always)]
-fn add_ply(verdicts: &mut [Vector]) {
+pub fn add_ply(verdicts: &mut [Vector]) {
     let mut carry = verdicts[WON] | verdicts[LOST];
     for bit in &mut verdicts[DEPTH..] {
         (*bit, carry) = (*bit ^ carry, *bit & carry);
@@ -146,7 +182,7 @@ fn add_ply(verdicts: &mut [Vector]) {
 }
 
 #[inline(always)]
-fn end(verdicts: &mut [Vector], terminal: &Terminal) {
+pub fn end(verdicts: &mut [Vector], terminal: &Terminal) {
     for plane in &mut *verdicts {
         *plane &= !terminal.all;
     }

@@ -70,6 +70,11 @@ impl TierIndex {
         self.starts[self.cubes()] as usize
     }
 
+    /// The most vectors that one of its cubes has.
+    pub fn largest_cube(&self) -> usize {
+        vectors(self.axes.iter().max().map_or(0, |&axes| axes.into()))
+    }
+
     /// Finds the cube of each layout. The binary searches go in step, so that they wait for memory
     /// together.
     #[inline(always)]
@@ -108,9 +113,14 @@ impl TierIndex {
         self.axes[cube].into()
     }
 
-    /// Each cube alone.
-    pub fn cube_spans(&self) -> Vec<Span> {
-        self.spans(1, u32::MAX)
+    /// Each of some cubes alone, with its vectors counted from the first of them all.
+    pub fn cube_spans(&self, cubes: Range<usize>) -> Vec<Span> {
+        let first = self.starts[cubes.start] as usize;
+        let span = |cube: usize| {
+            let Range { start, end } = self.extent(cube);
+            Span { cubes: cube..cube + 1, vectors: start - first..end - first }
+        };
+        cubes.map(span).collect()
     }
 
     /// Cuts the tier into spans of at most `most` vectors where its cubes allow, and cubes of over

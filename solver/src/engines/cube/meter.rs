@@ -6,7 +6,7 @@ use crate::{Progress, Result};
 
 /// Counts work towards an estimated total, and never past it.
 pub struct Meter<'a> {
-    progress: &'a dyn Progress,
+    pub progress: &'a dyn Progress,
     left: AtomicU64,
 }
 
@@ -22,8 +22,13 @@ impl<'a> Meter<'a> {
 
     /// Reports work done, and fails if the rest is no longer wanted.
     pub fn step(&self, vectors: usize) -> Result<()> {
+        self.advance(vectors);
+        self.progress.step(0)
+    }
+
+    pub fn advance(&self, vectors: usize) {
         let take = |left: u64| Some(left.saturating_sub(vectors as u64));
         let left = self.left.try_update(Relaxed, Relaxed, take).unwrap_or(0);
-        self.progress.step(left.min(vectors as u64))
+        self.progress.advance(left.min(vectors as u64));
     }
 }

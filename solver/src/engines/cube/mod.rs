@@ -2,7 +2,8 @@
 //!
 //! A game describes itself as [`Cubes`]. The [`census`] then goes through the tiers forwards, and the
 //! solve [`backward`] by their [`exits`] and [`cycles`], both on the one [`kernel`]. Each tier is
-//! written as soon as it is done, and a solve can resume there.
+//! written as soon as it is done, and a solve can resume there. Tiers that do not fit in memory are
+//! [`paged`].
 
 mod backward;
 mod blocks;
@@ -14,6 +15,8 @@ mod exits;
 mod index;
 pub(crate) mod kernel;
 mod meter;
+mod paged;
+mod placement;
 mod planes;
 mod program;
 mod reach;
@@ -21,6 +24,7 @@ mod tally;
 mod worker;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use kalmar_bitboards::internal::{Cubes, Place, Tier, check_cubes};
@@ -28,6 +32,8 @@ use kalmar_language::internal::{Compiled, Effort, FileCubes};
 use serde::{Deserialize, Serialize};
 
 pub(super) use estimate::overhead;
+pub(crate) use paged::Team;
+pub(super) use placement::Placement;
 pub(crate) use tally::count_boards;
 
 use crate::table::{Census, Contents, Draft, Extent, Record};
@@ -36,7 +42,8 @@ use budget::Budget;
 use index::TierIndex;
 use kernel::Simd;
 use meter::Meter;
-use planes::{DEPTH, LOST, Planes, WON};
+use paged::{Alone, Writer};
+use planes::{Planes, verdict_at};
 
 /// A table may be this many times smaller than planned.
 const BEST_COMPRESSION: u64 = 32;
@@ -66,6 +73,7 @@ struct Job<'a> {
     is_endgame: bool,
     misere: bool,
     depths: bool,
+    census: bool,
     simd: Simd,
     budget: Budget,
     meter: Meter<'a>,
@@ -129,19 +137,51 @@ impl<'a> CubeGame<'a> {
         from_file.or(self.built_in).expect("it has one or the other")
     }
 
-    pub fn plan(&self, solver: &Solver) -> Plan {
-        estimate::plan(self, solver)
-    }
-
-    /// The memory without which the solve cannot even be tried: a plan also allows for great depths.
-    pub fn least_memory(&self, solver: &Solver) -> Bytes {
-        estimate::memory(self, solver, estimate::LIKELY_DEPTH)
-    }
-
     pub fn solve(&self, solver: &Solver, simd: Simd, draft: &mut Draft) -> Result<Contents> {
-        let plan = self.plan(solver);
+        let plan = estimate::plan(self, solver);
         self.check(solver, &plan)?;
-        let job = Job {
+        let job = self.job(solver, simd, &plan);
+        let resumed = draft.resume::<Written>()?;
+        let snapshot = solver.scratch.map(|folder| paged::snapshot_path(folder, draft));
+        // Only a solve in pages can carry on from within a tier.
+        let is_within_tier = resumed.is_some() && snapshot.as_ref().is_some_and(|it| it.exists());
+        if resumed.is_some() {
+            let from = if is_within_tier { "checkpoint" } else { "finished tier" };
+            solver.progress.note(&format!("resuming from the last {from}"));
+        }
+        let mut written = resumed.unwrap_or_default();
+        draft.reserve(Bytes(plan.disk.0 / BEST_COMPRESSION))?;
+        let in_memory = self.placement(solver) == Placement::Memory && !is_within_tier;
+        match (in_memory.then(|| job.solve_in_memory(&mut written, draft)), solver.scratch) {
+            // A tier may turn out deeper than was planned.
+            (None | Some(Err(Error::TooLarge(_))), Some(folder)) => {
+                let writer = Writer { written: &mut written, draft };
+                paged::solve(&job, solver.team.unwrap_or(&Alone), folder, Some(writer))?;
+            }
+            (solved, _) => solved.expect("only a solver with a folder for scratch uses pages")?,
+        }
+        if let Some(snapshot) = snapshot {
+            // One that stays is harmless: it goes with no checkpoint.
+            let _ = std::fs::remove_file(snapshot);
+        }
+        let start = written.start.filter(|_| !written.lacks_start);
+        Ok(Contents { start, census: written.census, index: written.records })
+    }
+
+    /// Does the part of a member of a team that is not its leader.
+    #[cfg(any(test, feature = "mpi"))]
+    pub fn assist(
+        &self,
+        solver: &Solver,
+        simd: Simd,
+        team: &dyn Team,
+        folder: &Path,
+    ) -> Result<()> {
+        paged::solve(&self.job(solver, simd, &estimate::plan(self, solver)), team, folder, None)
+    }
+
+    fn job<'b>(&'b self, solver: &Solver<'b>, simd: Simd, plan: &Plan) -> Job<'b> {
+        Job {
             cubes: self.cubes(),
             tiers: &self.tiers,
             children: &self.children,
@@ -150,22 +190,11 @@ impl<'a> CubeGame<'a> {
             is_endgame: solver.rules.endgame().is_some(),
             misere: solver.rules.setting("misere") == Some("yes"),
             depths: solver.depths,
+            census: solver.census,
             simd,
             budget: Budget::new(solver.memory, plan.memory, estimate::overhead()),
             meter: Meter::new(solver.progress),
-        };
-        let resumed = draft.resume::<Written>()?;
-        if resumed.is_some() {
-            solver.progress.note("resuming from the last finished tier");
         }
-        let mut written = resumed.unwrap_or_default();
-        draft.reserve(Bytes(plan.disk.0 / BEST_COMPRESSION))?;
-        if solver.census && job.first + written.reach.len() < job.tiers.len() {
-            census::take(&job, &mut written, draft)?;
-        }
-        backward::solve(&job, &mut written, draft)?;
-        let start = written.start.filter(|_| !written.lacks_start);
-        Ok(Contents { start, census: written.census, index: written.records })
     }
 
     /// Holds a sample of the cubes to the plain rules. A longer solve gets a larger one.
@@ -180,6 +209,34 @@ impl<'a> CubeGame<'a> {
     }
 }
 
+impl Job<'_> {
+    fn solve_in_memory(&self, written: &mut Written, draft: &mut Draft) -> Result<()> {
+        if self.census
+            && written.deepest.is_empty()
+            && self.first + written.reach.len() < self.tiers.len()
+        {
+            census::take(self, written, draft)?;
+        }
+        backward::solve(self, written, draft)
+    }
+}
+
+impl Written {
+    /// Takes in a tier's blocks with their census, and the verdict of the start if it is there.
+    fn add_tier(
+        &mut self,
+        tier: usize,
+        (records, census): (Vec<Record>, Census),
+        deepest: u32,
+        start: Option<Verdict>,
+    ) {
+        self.records.extend(records);
+        self.census = census.merged(std::mem::take(&mut self.census));
+        self.deepest.insert(tier, deepest);
+        self.start = self.start.or(start);
+    }
+}
+
 impl SolvedTier {
     fn bytes(&self) -> u64 {
         let planes = self.index.vectors() * self.planes.count() * size_of::<kernel::Vector>();
@@ -187,16 +244,6 @@ impl SolvedTier {
     }
 
     fn verdict(&self, place: Place, has_depths: bool) -> Verdict {
-        let planes = self.planes.view().at(self.index.vector_of(place));
-        let depth = planes[DEPTH..]
-            .iter()
-            .rev()
-            .fold(0, |depth, bits| 2 * depth + u32::from(bits.has(place.lane)));
-        let verdict = match [WON, LOST].map(|plane| planes[plane].has(place.lane)) {
-            [true, _] => Verdict::win(depth),
-            [_, true] => Verdict::loss(depth),
-            _ => Verdict::DRAW,
-        };
-        if has_depths { verdict } else { verdict.without_depth() }
+        verdict_at(self.planes.view().at(self.index.vector_of(place)), place.lane, has_depths)
     }
 }

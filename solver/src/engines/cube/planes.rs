@@ -19,8 +19,8 @@ use super::Job;
 use super::budget::Lease;
 use super::index::{Slab, Span, TierIndex};
 use super::kernel::{Scratch, Simd, Vector};
-use crate::Result;
 use crate::pages::huge_pages;
+use crate::{Result, Verdict};
 
 pub const WON: usize = 0;
 pub const LOST: usize = 1;
@@ -37,7 +37,19 @@ pub fn planes_for(deepest: u32) -> usize {
     DEPTH + (u32::BITS - deepest.leading_zeros()) as usize
 }
 
-/// The planes of a whole tier.
+/// The verdict of a lane, from the planes of its vector.
+pub fn verdict_at(planes: &[Vector], lane: u32, has_depths: bool) -> Verdict {
+    let bits = planes[DEPTH..].iter().rev().map(|bits| u32::from(bits.has(lane)));
+    let depth = bits.fold(0, |depth, bit| 2 * depth + bit);
+    let verdict = match [WON, LOST].map(|plane| planes[plane].has(lane)) {
+        [true, _] => Verdict::win(depth),
+        [_, true] => Verdict::loss(depth),
+        _ => Verdict::DRAW,
+    };
+    if has_depths { verdict } else { verdict.without_depth() }
+}
+
+/// The planes of a whole tier, or of a part of one.
 pub struct Planes {
     count: usize,
     vectors: usize,
@@ -51,7 +63,13 @@ impl Planes {
         Planes::with_room(job, index.vectors(), count, count)
     }
 
-    /// The same, with room to [`Planes::widen`] them in place.
+    /// So many planes of zeros for some vectors, whose memory the caller accounts for.
+    pub fn of_part(vectors: usize, count: usize) -> Result<Planes> {
+        let map = huge_pages((count * vectors).max(1) * size_of::<Vector>())?;
+        Ok(Planes { count, vectors, map, memory: Vec::new() })
+    }
+
+    /// [`Planes::new`] with room to [`Planes::widen`] them in place.
     pub fn widenable(job: &Job, index: &TierIndex, count: usize) -> Result<Planes> {
         Planes::with_room(job, index.vectors(), count, count + SPARE_PLANES)
     }
@@ -97,6 +115,21 @@ impl Planes {
         View { vectors: self.all(), stride: self.count, planes: self.count }
     }
 
+    #[inline(always)]
+    pub fn view_mut(&mut self) -> ViewMut<'_> {
+        ViewMut { stride: self.count, vectors: self.all_mut() }
+    }
+
+    /// The planes of a whole tier, for its parents' steps.
+    #[inline(always)]
+    pub fn window(&self) -> Window<'_> {
+        Window { view: self.view(), first: 0 }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(self.all()) as u64
+    }
+
     pub fn vector_mut(&mut self, vector: usize, plane: usize) -> &mut Vector {
         let at = vector * self.count + plane;
         &mut self.all_mut()[at]
@@ -107,6 +140,12 @@ impl Planes {
     pub fn pairs(&self) -> &[Pair] {
         assert_eq!(self.count, 2);
         self.all().as_chunks().0
+    }
+
+    #[inline(always)]
+    pub fn pairs_mut(&mut self) -> &mut [Pair] {
+        assert_eq!(self.count, 2);
+        self.all_mut().as_chunks_mut().0
     }
 
     /// The planes of each of some consecutive spans.
@@ -149,11 +188,6 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    #[inline(always)]
-    pub fn of_pairs(pairs: &'a [Pair]) -> View<'a> {
-        View { vectors: pairs.as_flattened(), stride: 2, planes: 2 }
-    }
-
     /// The planes of one vector.
     #[inline(always)]
     pub fn at(self, vector: usize) -> &'a [Vector] {
@@ -171,17 +205,34 @@ impl<'a> View<'a> {
     pub fn only(self, planes: Range<usize>) -> View<'a> {
         View { vectors: &self.vectors[planes.start..], planes: planes.len(), ..self }
     }
+}
+
+/// The vectors of a tier that are in memory, by their numbers in the tier.
+#[derive(Clone, Copy)]
+pub struct Window<'a> {
+    pub view: View<'a>,
+    /// The number of the view's first vector.
+    pub first: usize,
+}
+
+impl<'a> Window<'a> {
+    /// The vectors from the one with this number on.
+    #[inline(always)]
+    pub fn from(self, vector: u32) -> View<'a> {
+        self.view.skip(vector as usize - self.first)
+    }
+
+    /// Only these planes, numbered from 0.
+    #[inline(always)]
+    pub fn only(self, planes: Range<usize>) -> Window<'a> {
+        Window { view: self.view.only(planes), ..self }
+    }
 
     /// Tells the kernel that it will soon pull the cube with these vectors.
     #[inline(always)]
     pub fn expect(self, simd: Simd, scratch: &mut Scratch, cube: Range<usize>) {
-        let end = (cube.end - 1) * self.stride + self.planes;
-        scratch.expect(
-            simd,
-            &self.vectors[cube.start * self.stride..end],
-            self.stride,
-            self.planes,
-        );
+        let View { vectors, stride, planes } = self.from(cube.start as u32);
+        scratch.expect(simd, &vectors[..(cube.len() - 1) * stride + planes], stride, planes);
     }
 }
 
@@ -207,6 +258,11 @@ impl ViewMut<'_> {
     #[inline(always)]
     pub fn each(&mut self) -> ChunksExactMut<'_, Vector> {
         self.vectors.chunks_exact_mut(self.stride)
+    }
+
+    /// All their planes, one vector after another.
+    pub fn flat(&mut self) -> &mut [Vector] {
+        self.vectors
     }
 
     /// A slab's part of its span.

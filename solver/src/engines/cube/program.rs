@@ -1,5 +1,7 @@
 //! Steps compiled for the kernel.
 
+use std::ops::Range;
+
 use ahash::AHashMap;
 use kalmar_bitboards::internal::{Filter, Guard, Leaf, Step};
 
@@ -73,7 +75,16 @@ impl Program {
         Ops { list: &self.ops[start as usize..self.ends[number] as usize], program: self }
     }
 
-    fn bytes(&self) -> u64 {
+    /// Puts each slab's ops in the order of their other cubes.
+    pub fn sort(&mut self) {
+        let mut start = 0;
+        for &end in &self.ends {
+            self.ops[start..end as usize].sort_by_key(|op| op.other.cube);
+            start = end as usize;
+        }
+    }
+
+    pub fn bytes(&self) -> u64 {
         let of_ops = size_of_val(&self.ops[..]) + size_of_val(&self.ends[..]);
         let of_routes = size_of_val(&self.routes[..]) + size_of_val(&self.sources[..]);
         (of_ops + of_routes + size_of_val(&self.leaves[..])) as u64
@@ -81,6 +92,13 @@ impl Program {
 }
 
 impl<'a> Ops<'a> {
+    /// Those of a sorted program's ops whose other cube is one of these.
+    #[inline(always)]
+    pub fn within(self, cubes: &Range<usize>) -> Ops<'a> {
+        let before = |cube: usize| self.list.partition_point(|op| (op.other.cube as usize) < cube);
+        Ops { list: &self.list[before(cubes.start)..before(cubes.end)], ..self }
+    }
+
     /// One of the ops, on the planes of its other cube.
     #[inline(always)]
     pub fn pull(self, op: &Op, source: View<'a>) -> Pull<'a> {
@@ -186,6 +204,12 @@ impl Compiler {
 
     /// Hands over the program, if there is memory to spare for it, and begins another.
     pub fn keep(&mut self, budget: &Budget) -> Option<Kept> {
+        let program = self.finish();
+        Some(Kept { _memory: budget.take_spare(program.bytes())?, program })
+    }
+
+    /// Hands over the program, and begins another.
+    pub fn finish(&mut self) -> Program {
         self.known.clear();
         self.last = None;
         self.filters.clear();
@@ -198,7 +222,7 @@ impl Compiler {
             leaves: exact(leaves),
         };
         self.program.leaves.push(Vector::ONES);
-        Some(Kept { _memory: budget.take_spare(program.bytes())?, program })
+        program
     }
 }
 

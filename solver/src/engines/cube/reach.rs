@@ -37,8 +37,10 @@ impl Reach {
 }
 
 /// The reach of each cube, which any thread may add to.
-struct Targets<'a> {
+pub struct Targets<'a> {
     index: &'a TierIndex,
+    /// The number of the first of `cubes` in its tier.
+    first: usize,
     cubes: Vec<Mutex<ViewMut<'a>>>,
     /// Whether a step into these cubes ends a ply.
     is_ply: bool,
@@ -46,7 +48,7 @@ struct Targets<'a> {
 
 /// The lanes of a slab whose steps are to be followed, in every view.
 #[derive(Default)]
-struct Frontier {
+pub struct Frontier {
     vectors: Vec<Vector>,
     views: usize,
     /// The views outside these are empty.
@@ -58,7 +60,7 @@ struct Frontier {
 impl Frontier {
     /// Makes it the lanes of `source` that `keep` leaves of each vector and view.
     #[inline(always)]
-    fn fill(
+    pub fn fill(
         &mut self,
         source: View,
         len: usize,
@@ -78,6 +80,10 @@ impl Frontier {
                 self.live = if self.live.is_empty() { view } else { self.live.start }..view + 1;
             }
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.live.is_empty()
     }
 
     /// Its live views within a filter, unless nothing is left.
@@ -107,13 +113,29 @@ impl Frontier {
 
 impl<'a> Targets<'a> {
     fn new(job: &Job, Reach { index, planes }: &'a mut Reach) -> Self {
-        let cubes = planes.split(&index.cube_spans()).into_iter().map(Mutex::new).collect();
-        Targets { index, cubes, is_ply: !job.tiers[index.tier].half_move }
+        Targets::of_part(job, index, 0..index.cubes(), planes)
+    }
+
+    /// Some cubes of a tier, whose reach is at the start of `planes`.
+    pub fn of_part(
+        job: &Job,
+        index: &'a TierIndex,
+        cubes: Range<usize>,
+        planes: &'a mut Planes,
+    ) -> Self {
+        let first = cubes.start;
+        let cubes = planes.split(&index.cube_spans(cubes)).into_iter().map(Mutex::new).collect();
+        Targets { index, first, cubes, is_ply: !job.tiers[index.tier].half_move }
+    }
+
+    /// The same, for steps that are symmetries and no moves.
+    pub fn for_symmetries(self) -> Self {
+        Targets { is_ply: false, ..self }
     }
 
     #[inline(always)]
     fn lock(&self, cube: usize) -> MutexGuard<'_, ViewMut<'a>> {
-        self.cubes[cube].lock().unwrap_or_else(PoisonError::into_inner)
+        self.cubes[cube - self.first].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Fills a frontier from one of its own slabs.
@@ -133,7 +155,7 @@ impl<'a> Targets<'a> {
     }
 
     /// Adds the lanes that `ops` lead to from those of a frontier that is not empty.
-    fn add(&self, job: &Job, scratch: &mut Scratch, ops: Ops, frontier: &mut Frontier) {
+    pub fn add(&self, job: &Job, scratch: &mut Scratch, ops: Ops, frontier: &mut Frontier) {
         job.simd.run(
             #[inline(always)]
             |simd| self.add_on(simd, job, scratch, ops, frontier),
@@ -150,7 +172,7 @@ impl<'a> Targets<'a> {
         frontier: &mut Frontier,
     ) {
         for op in ops.list {
-            simd.prefetch(&self.cubes[op.other.cube as usize]);
+            simd.prefetch(&self.cubes[op.other.cube as usize - self.first]);
             ops.prefetch(simd, op);
         }
         let live = frontier.live.clone();
@@ -186,19 +208,28 @@ impl<'a> Targets<'a> {
 /// Adds the lanes that an endgame begins with.
 pub fn add_roots(job: &Job, Reach { index, planes }: &mut Reach) {
     let spans = index.tasks(SLAB_AXES);
-    (planes.split(&spans), &spans).into_par_iter().for_each_init(
-        Worker::default,
-        |worker, (mut reach, span)| {
-            for slab in index.slabs(span) {
-                worker.cube.reset(slab.first, slab.axes);
-                let Some(roots) = job.cubes.roots(slab.layout, &mut worker.cube) else { continue };
-                let roots = Selection::new(&worker.cube, roots.when, roots.filter);
-                for (vector, views) in reach.of(&slab).each().enumerate() {
-                    views.iter_mut().for_each(|view| *view |= roots.lanes(vector));
-                }
-            }
-        },
-    );
+    let spans = (planes.split(&spans), &spans).into_par_iter();
+    spans.for_each_init(Worker::default, |worker, (reach, span)| {
+        add_roots_of(job, worker, index, span, reach)
+    });
+}
+
+/// [`add_roots`] in one span.
+pub fn add_roots_of(
+    job: &Job,
+    worker: &mut Worker,
+    index: &TierIndex,
+    span: &Span,
+    mut reach: ViewMut,
+) {
+    for slab in index.slabs(span) {
+        worker.cube.reset(slab.first, slab.axes);
+        let Some(roots) = job.cubes.roots(slab.layout, &mut worker.cube) else { continue };
+        let roots = Selection::new(&worker.cube, roots.when, roots.filter);
+        for (vector, views) in reach.of(&slab).each().enumerate() {
+            views.iter_mut().for_each(|view| *view |= roots.lanes(vector));
+        }
+    }
 }
 
 /// Follows the steps that stay in a tier until they reach nothing new.
@@ -247,7 +278,7 @@ pub fn spread_within(job: &Job, reach: &mut Reach) -> Result<()> {
                                     reached & !std::mem::replace(done, *done | reached)
                                 },
                             );
-                            if frontier.live.is_empty() {
+                            if frontier.is_empty() {
                                 continue;
                             }
                             found.store(true, Relaxed);
@@ -297,7 +328,7 @@ pub fn spread_onward(
                         #[inline(always)]
                         |vector, _, lanes| lanes & !worker.terminal[vector].all,
                     );
-                    if frontier.live.is_empty() {
+                    if frontier.is_empty() {
                         continue;
                     }
                     for targets in &children {
@@ -318,19 +349,17 @@ pub fn spread_onward(
 
 /// Adds to each cube's reach its images under the layout's stabiliser.
 pub fn close_under_symmetry(job: &Job, reach: &mut Reach) {
-    let targets = Targets { is_ply: false, ..Targets::new(job, reach) };
+    let targets = Targets::new(job, reach).for_symmetries();
     let index = targets.index;
     let tasks = index.tasks(SLAB_AXES).into_par_iter();
     tasks.for_each_init(<(Worker, Frontier)>::default, |(worker, frontier), span| {
         for slab in index.slabs(&span) {
-            worker.cube.reset(slab.first, slab.axes);
-            job.cubes.symmetries(slab.layout, &mut worker.cube.steps);
+            worker.describe_symmetries(job, &slab);
             if worker.cube.steps.is_empty() {
                 continue;
             }
-            worker.cube.narrow();
             targets.read(&slab, frontier, |_, _, lanes| lanes);
-            if !frontier.live.is_empty() {
+            if !frontier.is_empty() {
                 worker.compile_alone(job.simd, index, index, Flow::Forward);
                 targets.add(job, &mut worker.scratch, worker.compiler.program.slab(0), frontier);
             }

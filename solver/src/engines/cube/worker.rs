@@ -71,6 +71,13 @@ impl Worker {
         self.cube.describe(job.cubes, index.tier, slab.layout, slab.first, slab.axes);
     }
 
+    /// Takes the symmetries that keep a slab's layout for its steps.
+    pub fn describe_symmetries(&mut self, job: &Job, slab: &Slab) {
+        self.cube.reset(slab.first, slab.axes);
+        job.cubes.symmetries(slab.layout, &mut self.cube.steps);
+        self.cube.narrow();
+    }
+
     /// Compiles those of the described steps that lead from tier `from` to tier `to`.
     #[inline(always)]
     pub fn compile(&mut self, simd: Simd, from: &TierIndex, to: &TierIndex, flow: Flow) {

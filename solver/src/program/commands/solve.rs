@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::{Engine, Plan, Rules, documents};
+use crate::table::folder_of;
+use crate::{Engine, Plan, Rules, Solver, documents};
 use serde::Serialize;
 
 use super::info;
@@ -11,7 +12,7 @@ use crate::program::args::Game;
 use crate::program::context::unsolved;
 use crate::program::output::{self, BOLD, Columns, paint, thousands};
 use crate::program::progress::Bar;
-use crate::program::{Context, Result};
+use crate::program::{Context, Failure, Result, ranks};
 
 /// Solve a game afresh, or resume an interrupted solve, and write its table
 #[derive(clap::Args)]
@@ -35,6 +36,12 @@ pub struct Args {
     /// Do not find which positions can arise in play
     #[arg(long)]
     no_census: bool,
+    /// Keep here what does not fit in --memory [default: beside the table]
+    #[arg(long, value_name = "DIR")]
+    scratch: Option<PathBuf>,
+    /// Share the solve among the ranks of mpirun. --memory and --threads are for each
+    #[arg(long, conflicts_with = "dry_run")]
+    mpi: bool,
     /// Only say what the solve would take
     #[arg(long)]
     dry_run: bool,
@@ -56,25 +63,42 @@ struct Solved {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
-    let (rules, began, bar) = (args.game.rules(context)?, Instant::now(), Bar::new());
+    let (rules, began) = (args.game.rules(context)?, Instant::now());
     let engine = match args.engine {
         Choice::Auto => None,
         Choice::Cube => Some(Engine::Cube),
+        Choice::General if args.mpi => {
+            return Err(Failure::Input("--mpi cannot be used with --engine general".to_owned()));
+        }
         Choice::General => Some(Engine::General),
     };
-    let solver = context.solver(&rules, &bar).engine(engine);
+    let scratch = match (&args.scratch, &args.out) {
+        (Some(folder), _) => folder.clone(),
+        (None, Some(table)) => folder_of(table).to_owned(),
+        (None, None) => context.store()?.folder().to_owned(),
+    };
+    let bar = Bar::new();
+    let solver = context.solver(&rules, &bar).engine(engine).scratch(&scratch);
     let solver = solver.depths(!args.values_only).census(!args.no_census);
     if args.dry_run {
         let plan = solver.plan().map_err(|error| unsolved(error, &rules))?;
         drop(bar);
         return print_plan(&rules, &plan, context);
     }
-    let table = match &args.out {
-        Some(path) => solver.solve(path),
-        None => context.store()?.solve(solver),
+    let solve = |solver: Solver| {
+        let table = match &args.out {
+            Some(path) => solver.solve(path),
+            None => context.store()?.solve(solver),
+        };
+        table.map_err(|error| unsolved(error, &rules))
+    };
+    let table = if args.mpi {
+        ranks::solve(solver, &scratch, context, solve)
+    } else {
+        solve(solver).map(Some)
     };
     drop(bar);
-    let table = table.map_err(|error| unsolved(error, &rules))?;
+    let Some(table) = table? else { return Ok(()) };
     let seconds = began.elapsed().as_secs_f64();
     if context.json {
         return output::json(&Solved { info: documents::info(&table), seconds });
@@ -112,6 +136,9 @@ fn print_plan(rules: &Rules, plan: &Plan, context: &Context) -> Result {
     let fits = match plan.fits {
         Some(true) => format!("yes, in the budget of {budget}"),
         Some(false) => format!("no: the budget is {budget}"),
+        None if plan.scratch.0 > 0 => {
+            "not known: the disk may have no room for the table too".to_owned()
+        }
         None => format!("not known: it may need more than the budget of {budget}"),
     };
     let or_more = if plan.certain { "" } else { ", or far more" };
@@ -120,6 +147,9 @@ fn print_plan(rules: &Rules, plan: &Plan, context: &Context) -> Result {
     facts.fact("Entries", format_args!("{bound} {entries}"));
     facts.fact("Memory", format_args!("{bound} {}", plan.memory));
     facts.fact("Table", format_args!("roughly {}{or_more}", plan.disk));
+    if plan.scratch.0 > 0 {
+        facts.fact("Scratch", format_args!("roughly {}", plan.scratch));
+    }
     facts.fact("Time", format_args!("roughly {}{or_more}", duration(plan.seconds)));
     facts.fact("Fits", fits);
     say!("{}: what a solve would take\n\n{facts}", paint(BOLD, rules))

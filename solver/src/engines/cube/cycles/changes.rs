@@ -1,5 +1,7 @@
 //! What has lately been settled in each cube of a tier.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Result;
 use crate::engines::cube::Job;
 use crate::engines::cube::budget::Lease;
@@ -12,7 +14,7 @@ use crate::engines::cube::program::Op;
 const LARGE_CUBE: usize = 4;
 
 /// A lane of a cube, and whether it is won or lost: `| lane | plane 1 |`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Settled(u32);
 
 impl Settled {
@@ -47,6 +49,11 @@ impl Change {
         let planes = [WON, LOST].map(|plane| lanes.iter().any(|lane| lane.plane() == plane));
         (!lanes.is_empty()).then_some(Change { slab, planes, lanes: Some(lanes) })
     }
+
+    /// Its lanes, if they are few enough to be followed one by one.
+    pub fn listed(&self) -> Option<&[Settled]> {
+        self.lanes.as_deref().filter(|lanes| lanes.len() <= self.slab.vectors.len())
+    }
 }
 
 pub struct Changes {
@@ -56,6 +63,9 @@ pub struct Changes {
     lists: Vec<List>,
     /// The first rounds of the pass before this one, and of this one.
     pass_starts: [u32; 2],
+    /// How many lanes the lists have, and how many they may have.
+    listed: usize,
+    most_listed: usize,
     _memory: Lease,
 }
 
@@ -71,13 +81,23 @@ impl Changes {
     /// The most that the lists take for each vector: a lane in each of two passes, and spare room.
     pub const BYTES_PER_VECTOR: usize = 3 * size_of::<(u32, Settled)>();
 
+    /// What the rest takes for each cube.
+    pub const BYTES_PER_CUBE: usize = size_of::<[u32; 2]>() + size_of::<List>();
+
     pub fn new(job: &Job, index: &TierIndex) -> Result<Changes> {
+        Changes::within(job, index, index.vectors() * Changes::BYTES_PER_VECTOR)
+    }
+
+    /// With lists of at most so many bytes.
+    pub fn within(job: &Job, index: &TierIndex, bytes: usize) -> Result<Changes> {
         let listed = if index.vectors() >= LARGE_CUBE * index.cubes() { index.cubes() } else { 0 };
         Ok(Changes {
             last: vec![[0; 2]; index.cubes()],
             lists: vec![List::default(); listed],
             pass_starts: [0; 2],
-            _memory: job.budget.take((index.vectors() * Changes::BYTES_PER_VECTOR) as u64)?,
+            listed: 0,
+            most_listed: 2 * (bytes / Changes::BYTES_PER_VECTOR),
+            _memory: job.budget.take(bytes as u64)?,
         })
     }
 
@@ -88,6 +108,7 @@ impl Changes {
             list.lanes.retain(|&(round, _)| round >= self.pass_starts[0]);
             list.lanes.shrink_to_fit();
         }
+        self.listed = self.lists.iter().map(|list| list.lanes.len()).sum();
     }
 
     /// A slab's newly won and lost lanes as a list, if they are worth listing.
@@ -109,13 +130,23 @@ impl Changes {
         Some(lanes)
     }
 
-    pub fn record(&mut self, change: &Change, round: u32) {
-        for plane in [WON, LOST].into_iter().filter(|&plane| change.planes[plane]) {
-            self.last[change.slab.cube][plane] = round;
+    /// Notes which `planes` of a cube have changed, and in which lanes if those are listed.
+    pub fn record(
+        &mut self,
+        cube: usize,
+        planes: [bool; 2],
+        lanes: Option<&[Settled]>,
+        round: u32,
+    ) {
+        for plane in [WON, LOST].into_iter().filter(|&plane| planes[plane]) {
+            self.last[cube][plane] = round;
         }
-        let Some(list) = self.lists.get_mut(change.slab.cube) else { return };
-        match change.lanes.as_ref().filter(|lanes| lanes.len() <= change.slab.vectors.len()) {
-            Some(lanes) => list.lanes.extend(lanes.iter().map(|&lane| (round, lane))),
+        let Some(list) = self.lists.get_mut(cube) else { return };
+        match lanes.filter(|lanes| self.listed + lanes.len() <= self.most_listed) {
+            Some(lanes) => {
+                self.listed += lanes.len();
+                list.lanes.extend(lanes.iter().map(|&lane| (round, lane)));
+            }
             None => list.overflowed = round,
         }
     }
@@ -128,8 +159,8 @@ impl Changes {
 
     /// Whether any child has new won lanes since round `seen`, and whether any has new lost ones.
     #[inline(always)]
-    pub fn new_planes(&self, ops: &[Op], seen: u32) -> [bool; 2] {
-        let lasts = ops.iter().map(|op| self.last[op.other.cube as usize]);
+    pub fn new_planes(&self, children: impl Iterator<Item = u32>, seen: u32) -> [bool; 2] {
+        let lasts = children.map(|cube| self.last[cube as usize]);
         let latest = lasts.fold([0; 2], |a, b| [a[WON].max(b[WON]), a[LOST].max(b[LOST])]);
         latest.map(|round| round >= seen)
     }

@@ -1,25 +1,37 @@
 //! Playing a slab's steps in all its lanes.
 
-use super::round::{Round, SAFE, WINNING};
+use super::round::{Questions, Round, SAFE, WINNING};
 use crate::engines::cube::kernel::{Scratch, Simd, Vector};
-use crate::engines::cube::planes::{LOST, Pair, View, WON};
+use crate::engines::cube::planes::{LOST, Pair, WON, Window};
 use crate::engines::cube::program::{Op, Ops};
 
 impl Round<'_> {
-    /// Finds the lanes that win by a loss that is new since round `seen` and, if `may_lose`, the
-    /// lanes that are safe. It adds them to those that were `found` before.
-    #[inline(always)]
+    /// Adds to what was `found` the lanes that win by a new loss and, if asked, those that are safe.
     pub fn play_densely(
+        &self,
+        scratch: &mut Scratch,
+        ops: Ops,
+        settled: Window,
+        questions: Questions,
+        found: &mut [Pair],
+    ) {
+        self.job.simd.run(
+            #[inline(always)]
+            |simd| self.play_densely_on(simd, scratch, ops, settled, questions, found),
+        );
+    }
+
+    #[inline(always)]
+    fn play_densely_on(
         &self,
         simd: Simd,
         scratch: &mut Scratch,
         ops: Ops,
-        seen: u32,
-        may_lose: bool,
+        settled: Window,
+        Questions { seen, may_lose, .. }: Questions,
         found: &mut [Pair],
     ) {
         let may_win = |op: &Op| self.changes.has_new(op, LOST, seen);
-        let settled = View::of_pairs(self.settled.pairs());
         for op in ops.list {
             let planes = usize::from(!may_lose)..1 + usize::from(may_win(op));
             if !planes.is_empty() {
@@ -29,7 +41,7 @@ impl Round<'_> {
             }
         }
         for op in ops.list {
-            let source = settled.skip(op.other.start as usize);
+            let source = settled.from(op.other.start);
             let (plane, result, invert) = match (may_win(op), may_lose && is_in_doubt(found, op)) {
                 (false, false) => continue,
                 (true, false) => (LOST, WINNING, Vector::ZERO),
@@ -58,8 +70,6 @@ impl Round<'_> {
                 },
             );
         }
-        // A step that wins is safe, though it may not have been asked that.
-        found.iter_mut().for_each(|found| found[SAFE] |= found[WINNING]);
     }
 }
 

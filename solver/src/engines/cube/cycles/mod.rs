@@ -21,18 +21,21 @@ mod dense;
 mod due;
 mod round;
 mod sparse;
+mod whole;
 
 use kalmar_bitboards::internal::SLAB_AXES;
 use rayon::prelude::*;
 
 use super::index::{Span, TierIndex};
 use super::kernel::Vector;
-use super::planes::{DEPTH, LOST, Planes, WON, planes_for};
+use super::planes::{DEPTH, LOST, Pair, Planes, ViewMut, WON, planes_for};
 use super::worker::{Flow, Worker};
 use super::{Job, SolvedTier};
 use crate::Result;
-pub use changes::Changes;
-use round::{Frontier, Round, SpanState, close};
+pub use changes::{Changes, Settled};
+pub use round::{Frontier, Look, Round, Watch, close, nothing_found};
+pub use sparse::Suspects;
+use whole::SpanState;
 
 /// The share of a tier's progress that its passes count for, against 1 for its exits.
 pub const WEIGHT: usize = 15;
@@ -62,25 +65,20 @@ pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
         changes.begin_pass(number + 1);
         for (spans, states) in spans.chunks(at_once).zip(states.chunks_mut(at_once)) {
             number += 1;
-            let round = Round {
-                job,
-                index: &index,
-                settled: &settled,
-                changes: &changes,
-                number,
-                depth,
-                exits_remain,
-            };
+            let round =
+                Round { job, index: &index, changes: &changes, number, depth, exits_remain };
             let work = (planes.split(spans), spans, states, &mut frontiers).into_par_iter();
             work.try_for_each_init(Worker::default, |worker, (values, span, state, frontier)| {
                 job.simd.run(
                     #[inline(always)]
-                    |simd| round.visit(simd, worker, span, state, values, frontier),
+                    |simd| {
+                        state.visit(simd, &round, worker, span, settled.window(), values, frontier)
+                    },
                 );
                 job.meter.step(0)
             })?;
             for change in frontiers.iter().flat_map(|frontier| &frontier.changes) {
-                changes.record(change, number);
+                changes.record(change.slab.cube, change.planes, change.listed(), number);
                 deepest = depth;
             }
             (settled.split_pairs(spans), &mut frontiers)
@@ -96,12 +94,17 @@ pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
     }
     job.meter.step(work_left)?;
     (planes.split(&spans), &spans).into_par_iter().for_each(|(mut values, span)| {
-        for (verdicts, settled) in values.each().zip(&settled.pairs()[span.vectors.clone()]) {
-            verdicts[..DEPTH].copy_from_slice(settled);
-            verdicts[DEPTH..].iter_mut().for_each(|bit| *bit &= settled[WON] | settled[LOST]);
-        }
+        finish(&mut values, &settled.pairs()[span.vectors.clone()]);
     });
     Ok(SolvedTier { index, planes, deepest: if job.depths { deepest } else { 0 } })
+}
+
+/// Turns the planes of lanes that are open or closed into those of their verdicts.
+pub fn finish(values: &mut ViewMut, settled: &[Pair]) {
+    for (verdicts, settled) in values.each().zip(settled) {
+        verdicts[..DEPTH].copy_from_slice(settled);
+        verdicts[DEPTH..].iter_mut().for_each(|bit| *bit &= settled[WON] | settled[LOST]);
+    }
 }
 
 /// Settles the finished lanes, and compiles the steps.

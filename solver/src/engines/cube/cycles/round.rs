@@ -1,28 +1,45 @@
-//! One look at the slabs of a span: which need it, and which of their lanes it settles.
+//! One look at a slab: whether it needs one, and which of its lanes that settles.
 
 use super::changes::{Change, Changes};
 use super::due::{Due, find_due};
 use super::sparse::Suspects;
 use crate::engines::cube::Job;
-use crate::engines::cube::index::{Span, TierIndex};
+use crate::engines::cube::index::{Slab, TierIndex};
 use crate::engines::cube::kernel::{Simd, VECTOR_AXES, Vector};
-use crate::engines::cube::planes::{DEPTH, LOST, Pair, Planes, ViewMut, WON};
-use crate::engines::cube::program::Kept;
-use crate::engines::cube::worker::{Flow, Worker};
+use crate::engines::cube::planes::{DEPTH, LOST, Pair, ViewMut, WON};
+use crate::engines::cube::program::Ops;
 
 /// What a slab's steps find, for each vector: the lanes with a step that wins, and the lanes that
 /// are safe, having a step that does not lose.
 pub const WINNING: usize = 0;
 pub const SAFE: usize = 1;
 
-/// What a span keeps from pass to pass.
-pub struct SpanState {
-    /// Its compiled steps, if there is memory for them.
-    kept: Option<Kept>,
-    /// For each slab, the round in which it was last looked at, or `None` once nothing is open.
-    seen: Vec<Option<u32>>,
-    /// For each slab, the next depth that the best exit of an open lane may have.
-    next_due: Vec<u32>,
+/// What a slab keeps from pass to pass.
+#[derive(Clone, Copy)]
+pub struct Watch {
+    /// The round in which it was last looked at, or `None` once nothing is open.
+    seen: Option<u32>,
+    /// The next depth that the best exit of an open lane may have.
+    next_due: u32,
+}
+
+/// How a slab's steps are to be played.
+#[derive(Clone, Copy)]
+pub enum Look {
+    /// Only in the lanes of its suspects.
+    Sparse,
+    Dense(Questions),
+}
+
+/// What is asked of all the lanes of a slab.
+#[derive(Clone, Copy)]
+pub struct Questions {
+    /// The first round whose changes are new to it.
+    pub seen: u32,
+    /// Whether a lane may have lost its last hope.
+    pub may_lose: bool,
+    /// Whether an exit may win at this depth.
+    exit_wins: bool,
 }
 
 /// What a round has settled in one span.
@@ -31,13 +48,14 @@ pub struct Frontier {
     pub changes: Vec<Change>,
     /// The won and lost lanes of the changes that do not list them.
     fresh: Vec<Pair>,
+    /// How many those can come to.
+    pub most_fresh: usize,
 }
 
 /// What every slab sees in one round: a pass, or without depths a part of one.
 pub struct Round<'a> {
     pub job: &'a Job<'a>,
     pub index: &'a TierIndex,
-    pub settled: &'a Planes,
     pub changes: &'a Changes,
     pub number: u32,
     pub depth: u32,
@@ -45,14 +63,20 @@ pub struct Round<'a> {
     pub exits_remain: bool,
 }
 
-impl SpanState {
-    pub fn new(span: &Span, kept: Option<Kept>) -> SpanState {
-        SpanState {
-            kept,
-            seen: vec![Some(0); span.cubes.len()],
-            next_due: vec![1; span.cubes.len()],
-        }
+impl Watch {
+    pub const NEW: Watch = Watch { seen: Some(0), next_due: 1 };
+
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        self.seen.is_some()
     }
+}
+
+/// What a vector's steps have found before any is played. Only an open lane whose best exit loses
+/// has to find a safe one.
+#[inline(always)]
+pub fn nothing_found(verdicts: &[Vector]) -> Pair {
+    [Vector::ZERO, verdicts[WON] | !verdicts[LOST]]
 }
 
 impl Frontier {
@@ -76,69 +100,67 @@ impl Frontier {
 }
 
 impl Round<'_> {
-    /// Closes the lanes of a span that this round settles, and notes them in `frontier`.
+    /// Whether anything may be new to a slab whose steps lead to these cubes.
+    pub fn concerns(&self, watch: Watch, children: impl Iterator<Item = u32>) -> bool {
+        let is_due = self.exits_remain && watch.next_due <= self.depth;
+        watch.seen.is_some_and(|seen| {
+            seen == 0 || is_due || self.changes.new_planes(children, seen).contains(&true)
+        })
+    }
+
+    /// How a slab is to be played, unless nothing can change in it.
     #[inline(always)]
-    pub fn visit(
+    pub fn look(
         &self,
         simd: Simd,
-        worker: &mut Worker,
-        span: &Span,
-        state: &mut SpanState,
-        mut values: ViewMut,
+        slab: &Slab,
+        ops: Ops,
+        watch: &mut Watch,
+        values: &mut ViewMut,
+        suspects: &mut Suspects,
+    ) -> Option<Look> {
+        let seen = std::mem::replace(watch.seen.as_mut()?, self.number);
+        suspects.winning.clear();
+        suspects.doubtful.clear();
+        let mut due = Due::default();
+        if self.exits_remain && watch.next_due <= self.depth {
+            (due, watch.next_due) = find_due(values, slab.vectors.len(), self.depth, suspects);
+        }
+        // A lane can only become won through a new loss, and lost through a new win.
+        let new = self.changes.new_planes(ops.list.iter().map(|op| op.other.cube), seen);
+        let may_lose = seen == 0 || new[WON] || due.planes[LOST];
+        if !may_lose && !new[LOST] && !due.planes[WON] {
+            return None;
+        }
+        if seen > 0 && !due.are_many && self.changes.are_few(ops.list, seen, slab.vectors.len()) {
+            self.find_suspects(simd, slab, ops, seen, suspects, values);
+            return Some(Look::Sparse);
+        }
+        Some(Look::Dense(Questions { seen, may_lose, exit_wins: seen == 0 || due.planes[WON] }))
+    }
+
+    /// Closes the lanes that are settled by what all a slab's steps have `found`.
+    #[inline(always)]
+    pub fn conclude_densely(
+        &self,
+        slab: Slab,
+        questions: Questions,
+        watch: &mut Watch,
+        values: &mut ViewMut,
+        found: &mut [Pair],
         frontier: &mut Frontier,
     ) {
-        let mut suspects = Suspects::default();
-        for (number, slab) in self.index.slabs(span).enumerate() {
-            let Some(seen) = state.seen[number] else { continue };
-            state.seen[number] = Some(self.number);
-            let values = &mut values.of(&slab);
-            let ops = match &state.kept {
-                Some(kept) => kept.program.slab(number),
-                None => {
-                    worker.describe(self.job, self.index, &slab);
-                    worker.compile_alone(simd, self.index, self.index, Flow::Back);
-                    worker.compiler.program.slab(0)
-                }
-            };
-            suspects.winning.clear();
-            suspects.doubtful.clear();
-            let mut due = Due::default();
-            if self.exits_remain && state.next_due[number] <= self.depth {
-                (due, state.next_due[number]) =
-                    find_due(values, slab.vectors.len(), self.depth, &mut suspects);
+        let [won, lost, open] = self.settle(values, found, questions.exit_wins, questions.may_lose);
+        if !open {
+            watch.seen = None;
+        }
+        if won || lost {
+            let lanes = self.changes.list(&slab, found);
+            if lanes.is_none() {
+                frontier.fresh.reserve_exact(frontier.most_fresh - frontier.fresh.len());
+                frontier.fresh.extend(&*found);
             }
-            // A lane can only become won through a new loss, and lost through a new win.
-            let new = self.changes.new_planes(ops.list, seen);
-            let may_lose = seen == 0 || new[WON] || due.planes[LOST];
-            if !may_lose && !new[LOST] && !due.planes[WON] {
-                continue;
-            }
-            if seen > 0 && !due.are_many && self.changes.are_few(ops.list, seen, slab.vectors.len())
-            {
-                let lanes = self.play_sparsely(simd, &slab, ops, seen, &mut suspects, values);
-                frontier.changes.extend(Change::of_lanes(slab, lanes));
-                continue;
-            }
-            worker.buffer.clear();
-            for verdicts in values.each() {
-                // Only an open lane whose best exit loses has to find a safe step.
-                worker.buffer.push([Vector::ZERO, verdicts[WON] | !verdicts[LOST]]);
-            }
-            let found = &mut worker.buffer[..];
-            self.play_densely(simd, &mut worker.scratch, ops, seen, may_lose, found);
-            let [won, lost, open] =
-                self.settle(values, found, seen == 0 || due.planes[WON], may_lose);
-            if !open {
-                state.seen[number] = None;
-            }
-            if won || lost {
-                let lanes = self.changes.list(&slab, found);
-                if lanes.is_none() {
-                    frontier.fresh.reserve_exact(span.vectors.len() - frontier.fresh.len());
-                    frontier.fresh.extend(&worker.buffer);
-                }
-                frontier.changes.push(Change { slab, planes: [won, lost], lanes });
-            }
+            frontier.changes.push(Change { slab, planes: [won, lost], lanes });
         }
     }
 
@@ -157,7 +179,9 @@ impl Round<'_> {
         for (verdicts, found) in values.each().zip(found) {
             let open = !(verdicts[WON] & verdicts[LOST]);
             let mut won = open & verdicts[WON] & Vector::splat(exit_wins);
-            let mut lost = open & !found[SAFE] & verdicts[LOST] & Vector::splat(may_lose);
+            // A step that wins is safe, though it may not have been asked that.
+            let safe = found[SAFE] | found[WINNING];
+            let mut lost = open & !safe & verdicts[LOST] & Vector::splat(may_lose);
             // The depths are in other cache lines, so they are read only when they matter.
             if self.exits_remain && (won | lost).any() {
                 let due = within(&verdicts[DEPTH..], self.depth);

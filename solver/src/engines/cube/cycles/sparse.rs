@@ -3,11 +3,11 @@
 //! Most lanes of a large cube are settled in a few passes, and the rest in a long tail of passes
 //! that each settle a handful. Those are found by taking the steps back, one lane at a time.
 
-use super::changes::Settled;
-use super::round::{Round, close, within};
+use super::changes::{Change, Settled};
+use super::round::{Frontier, Round, close, within};
 use crate::engines::cube::index::Slab;
 use crate::engines::cube::kernel::{Simd, VECTOR_AXES, Vector};
-use crate::engines::cube::planes::{DEPTH, LOST, ViewMut, WON};
+use crate::engines::cube::planes::{DEPTH, LOST, ViewMut, WON, Window};
 use crate::engines::cube::program::Ops;
 
 /// The lanes that a round may settle.
@@ -24,11 +24,37 @@ fn vector(lane: u32) -> usize {
     (lane >> VECTOR_AXES) as usize
 }
 
-impl Round<'_> {
-    /// Closes and returns the lanes that are settled by what is new since round `seen`, or by the
-    /// exits that have made some `suspects` already.
+#[inline(always)]
+fn has(values: &mut ViewMut, plane: usize, lane: u32) -> bool {
+    values.at(vector(lane))[plane].has(lane)
+}
+
+impl Suspects {
+    /// Lets go of the doubtful lanes that have a safe step among `ops`.
     #[inline(always)]
-    pub fn play_sparsely(
+    pub fn acquit(&mut self, simd: Simd, ops: Ops, settled: Window) {
+        for op in ops.list {
+            if self.doubtful.is_empty() {
+                break;
+            }
+            let step = ops.step(op);
+            let settled = settled.from(op.other.start);
+            for (lane, child) in &mut self.doubtful {
+                *child = step.apply(*lane);
+                simd.prefetch(&settled.at(vector(*child))[WON]);
+            }
+            self.doubtful.retain(|&(lane, child)| {
+                let is_legal = step.when.holds(lane) && ops.leaf(op.filter, vector(lane)).has(lane);
+                !is_legal || settled.at(vector(child))[WON].has(child)
+            });
+        }
+    }
+}
+
+impl Round<'_> {
+    /// Adds the lanes that lead to what is new since round `seen` to the `suspects` of the exits.
+    #[inline(always)]
+    pub fn find_suspects(
         &self,
         simd: Simd,
         slab: &Slab,
@@ -36,7 +62,7 @@ impl Round<'_> {
         seen: u32,
         suspects: &mut Suspects,
         values: &mut ViewMut,
-    ) -> Vec<Settled> {
+    ) {
         let Suspects { winning, doubtful } = suspects;
         // A step to a new loss wins, and a step to a new win may have been the last hope.
         for op in ops.list {
@@ -60,39 +86,32 @@ impl Round<'_> {
                 }
             }
         }
-
-        let has =
-            |values: &mut ViewMut, plane: usize, lane| values.at(vector(lane))[plane].has(lane);
         doubtful.retain(|&(lane, _)| has(values, LOST, lane) & !has(values, WON, lane));
-        for op in ops.list {
-            if doubtful.is_empty() {
-                break;
-            }
-            let step = ops.step(op);
-            let settled = &self.settled.pairs()[op.other.start as usize..];
-            for (lane, child) in &mut *doubtful {
-                *child = step.apply(*lane);
-                simd.prefetch(&settled[vector(*child)][WON]);
-            }
-            doubtful.retain(|&(lane, child)| {
-                let is_legal = step.when.holds(lane) && ops.leaf(op.filter, vector(lane)).has(lane);
-                !is_legal || settled[vector(child)][WON].has(child)
-            });
-        }
-        doubtful.retain(|&(lane, _)| {
-            !self.exits_remain || within(&values.at(vector(lane))[DEPTH..], self.depth).has(lane)
-        });
+    }
 
+    /// Closes the suspects that are left once all steps have had their say.
+    #[inline(always)]
+    pub fn conclude_sparsely(
+        &self,
+        slab: Slab,
+        Suspects { winning, doubtful }: &Suspects,
+        values: &mut ViewMut,
+        frontier: &mut Frontier,
+    ) {
         let lost = doubtful.iter().map(|&(lane, _)| (lane, LOST));
         let mut settled = Vec::new();
         for (lane, plane) in winning.iter().map(|&lane| (lane, WON)).chain(lost) {
-            if !(has(values, WON, lane) && has(values, LOST, lane)) {
+            let is_closed = has(values, WON, lane) && has(values, LOST, lane);
+            let depths = &values.at(vector(lane))[DEPTH..];
+            let holds_out =
+                || plane == LOST && self.exits_remain && !within(depths, self.depth).has(lane);
+            if !is_closed && !holds_out() {
                 let mut alone = Vector::ZERO;
                 alone.set(lane);
                 close(values.at(vector(lane)), alone, self.depth);
                 settled.push(Settled::new(slab.first + lane, plane));
             }
         }
-        settled
+        frontier.changes.extend(Change::of_lanes(slab, settled));
     }
 }

@@ -1,0 +1,89 @@
+//! Going through a member's pages of a tier, as many at a time as fit.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::ledger::Ledger;
+use super::tier::PagedTier;
+use super::{Desk, needs};
+use crate::Result;
+use crate::engines::cube::kernel::Vector;
+use crate::engines::cube::worker::Worker;
+
+/// A batch this large is worth its windows, however small a member's share of the tier is.
+const AMPLE_BATCH: u64 = 32 << 20;
+
+/// A page of a batch.
+pub trait Loaded: Send {
+    /// The memory that it takes.
+    fn bytes(&self) -> u64;
+}
+
+pub struct Sweep<'a> {
+    desk: &'a Desk<'a>,
+    tier: &'a PagedTier,
+    /// This member's pages that are still to come.
+    left: Vec<usize>,
+    batch_bytes: u64,
+    pub window_bytes: u64,
+}
+
+impl<'a> Sweep<'a> {
+    /// One that begins where the `ledger` stands, and shares out the memory that is free.
+    pub fn new(desk: &'a Desk<'a>, ledger: &Ledger, tier: &'a PagedTier, planes: usize) -> Self {
+        let in_transit = needs::in_transit(desk.at_once, rayon::current_num_threads(), planes);
+        // The allocator keeps some of what one batch gives back.
+        let free = desk.job.budget.free().saturating_sub(in_transit) / 8 * 7;
+        let mut room = free;
+        if desk.team.is_cluster() {
+            let share =
+                tier.index.vectors() * (planes + 2) * size_of::<Vector>() / desk.team.size();
+            room = free.min(AMPLE_BATCH.max(share as u64 / 4 * 5));
+        }
+        let window_bytes = desk.team.share(room / 5).into_iter().min().unwrap_or(0);
+        let largest_cube = desk.tiers.values().map(|tier| tier.index.largest_cube()).max();
+        let least_window = (largest_cube.unwrap_or(0) * planes * size_of::<Vector>()) as u64;
+        Sweep {
+            desk,
+            tier,
+            left: desk.own(ledger.state.next_page..tier.pages.len()),
+            batch_bytes: room.saturating_sub(window_bytes.max(least_window)),
+            window_bytes,
+        }
+    }
+
+    /// The next batch, or `None` once no member has a page left. `load` may pass a page over.
+    pub fn next<T: Loaded>(
+        &mut self,
+        ledger: &mut Ledger,
+        load: impl Fn(&mut Worker, usize) -> Result<Option<T>> + Sync,
+    ) -> Result<Option<Vec<T>>> {
+        if !ledger.goes_on(self.desk, self.left.first().copied())? {
+            return Ok(None);
+        }
+        let taken = AtomicUsize::new(0);
+        let bytes = AtomicU64::new(0);
+        let load_some = |_| {
+            let mut worker = Worker::default();
+            let mut loaded = Vec::new();
+            while bytes.load(Relaxed) <= self.batch_bytes {
+                let Some(&page) = self.left.get(taken.fetch_add(1, Relaxed)) else { break };
+                let page = load(&mut worker, page)?;
+                bytes.fetch_add(page.as_ref().map_or(0, T::bytes), Relaxed);
+                loaded.extend(page);
+            }
+            Ok(loaded)
+        };
+        let threads = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
+        let batch: Vec<Vec<T>> = threads.map(load_some).collect::<Result<_>>()?;
+        self.left.drain(..taken.into_inner().min(self.left.len()));
+        Ok(Some(batch.into_iter().flatten().collect()))
+    }
+
+    /// Reports that a batch of so many pages is done.
+    pub fn advance(&self, pages: usize) {
+        let vectors = self.tier.index.vectors() / self.tier.pages.len().max(1);
+        self.desk.job.meter.advance(pages * vectors * self.desk.team.size());
+    }
+}
