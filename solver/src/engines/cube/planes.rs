@@ -19,7 +19,7 @@ use super::Job;
 use super::budget::Lease;
 use super::index::{Slab, Span, TierIndex};
 use super::kernel::{Scratch, Simd, Vector};
-use crate::pages::huge_pages;
+use crate::pages::{huge_pages, ready_pages};
 use crate::{Result, Verdict};
 
 pub const WON: usize = 0;
@@ -65,7 +65,10 @@ impl Planes {
 
     /// So many planes of zeros for some vectors, whose memory the caller accounts for.
     pub fn of_part(vectors: usize, count: usize) -> Result<Planes> {
-        let map = huge_pages((count * vectors).max(1) * size_of::<Vector>())?;
+        /// A smaller part would share its huge pages with others, and keep them from being freed.
+        const LARGE: usize = 8 << 20;
+        let bytes = (count * vectors).max(1) * size_of::<Vector>();
+        let map = if bytes < LARGE { ready_pages(bytes) } else { huge_pages(bytes) }?;
         Ok(Planes { count, vectors, map, memory: Vec::new() })
     }
 

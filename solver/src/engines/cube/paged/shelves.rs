@@ -16,7 +16,7 @@ use crate::engines::cube::kernel::Vector;
 use crate::engines::cube::planes::{Planes, View, ViewMut};
 
 /// A page is packed many times and soon replaced, so speed matters more than size.
-const LEVEL: i32 = -4;
+const LEVEL: i32 = -16;
 
 /// What the planes of a shelf mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
