@@ -1,6 +1,6 @@
 """Prints the first table of docs/performance.md: `python3 scripts/performance.py`.
 
-To add a row, add it to ROWS. With all baselines this takes some ten minutes, and 8 GB of memory.
+To add a row, add it to ROWS. With all baselines this takes some twenty minutes, and 9 GB of memory.
 """
 
 import argparse
@@ -117,12 +117,13 @@ def agrees(expected: object, found: object) -> bool:
 def cells(row: Row, programs: Path, args: argparse.Namespace) -> list[str]:
     ours = measure(row, programs / "kalmar", args.threads)
     size = ours.answer.get("bytes")
+    megabytes = float(f"{size / 1e6:.3g}") if size else None
     path = f", with `KALMAR_SIMD={row.simd}`" if row.simd else ""
     found = [
         f"`{row.command}`" + (f", {row.note}" if row.note else "") + path,
         f"{ours.seconds:.3g} s",
         f"{ours.peak_bytes >> 20} MiB",
-        f"{size / 1e6:.3g} MB" if size else "",
+        f"{megabytes:,g} MB" if megabytes else "",
     ]
     if row.baseline is None or args.no_baseline:
         return [*found, "", ""]

@@ -72,5 +72,5 @@ pub use verify::{Verified, Verifier};
 /// What Kalmar's own benchmarks need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::engines::cube::kernel::{Simd, Trial};
+    pub use crate::engines::cube::kernel::{Simd, Trial, bytes_pulled};
 }

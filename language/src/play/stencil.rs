@@ -182,7 +182,8 @@ impl<const W: usize, const P: usize> Stencil<W, P> {
     #[inline(always)]
     fn matching(&self, anchors: Cells<W>, position: &Position<W, P>) -> Cells<W> {
         let mut anchors = self.test.narrow(anchors, position);
-        if !anchors.is_empty() {
+        // Whether anchors are left is hard to predict, so it is asked only where it can save work.
+        if !self.more_tests.is_empty() && !anchors.is_empty() {
             for test in &self.more_tests {
                 anchors = test.narrow(anchors, position);
             }

@@ -46,20 +46,7 @@ impl<'a> Solver<'a> {
         let axes = cubes.from_file.as_ref().map(|it| format!(", with {}", it.axes_in_words()));
         let size = format!("{:.1e} lanes{}", plan.entries, axes.unwrap_or_default());
         let fits = cubes.placement(self) != Placement::Nowhere;
-        // Cubes hold every board, however few can arise. Those that are made to measure for a game, and
-        // so tell no number of steps, are best from its usual start.
-        let is_generic = cubes.cubes().mean_steps().is_some();
-        let is_open = is_generic || self.rules.setting("start").is_some();
-        let to_beat = match is_generic && self.rules.definition().source().is_none() {
-            _ if !fits => f64::INFINITY,
-            true => plan.seconds.max(MOMENT),
-            false => plan.seconds,
-        };
-        if self.engine.is_none()
-            && self.team.is_none()
-            && is_open
-            && general::is_quicker(self, to_beat)?
-        {
+        if self.engine.is_none() && self.prefers_general(&cubes, fits.then_some(plan.seconds))? {
             return general(match fits {
                 true => format!("few positions can arise, where its cubes would have {size}"),
                 false => format!("its cubes would have {size}, and need {} of memory", plan.memory),
@@ -73,5 +60,18 @@ impl<'a> Solver<'a> {
             ),
         };
         Ok(Choice { cubes: Some(cubes), reason })
+    }
+
+    /// Whether the general engine beats cubes that take so many `seconds`, or do not fit. Cubes
+    /// hold every board, however few can arise.
+    fn prefers_general(&self, cubes: &CubeGame, seconds: Option<f64>) -> Result<bool> {
+        // Those that are made to measure tell no number of steps, and are best from the usual start.
+        let is_made_to_measure = cubes.cubes().mean_steps().is_none();
+        if self.team.is_some() || is_made_to_measure && self.rules.setting("start").is_none() {
+            return Ok(false);
+        }
+        let is_built_in = self.rules.definition().source().is_none();
+        let least = if is_built_in && !is_made_to_measure { MOMENT } else { 0.0 };
+        general::is_quicker(self, seconds.map_or(f64::INFINITY, |seconds| seconds.max(least)))
     }
 }

@@ -148,3 +148,24 @@ fn where_locks_fail_a_solve_still_works_and_its_files_count_as_held() {
     assert_eq!(without_locks("tables remove --unfinished"), Some(1));
     assert!(sandbox.path("tables/nim.kalmar.partial").exists());
 }
+
+#[test]
+fn a_solve_that_is_over_its_budget_goes_to_disk_and_writes_the_same_table() {
+    let sandbox = Sandbox::new();
+    let tight = "solve oies --memory 48M --threads 2 --scratch spare";
+    let plan = sandbox.json(&format!("{tight} --dry-run"));
+    assert!(plan["scratch"].as_u64() > Some(0) && plan["fits"] == true, "{plan}");
+    let ran = sandbox.run(&format!("{tight} --out paged.kalmar"));
+    assert!(ran.status == 0 && ran.err.contains("of scratch"), "{}", ran.err);
+    sandbox.ok("solve oies --out whole.kalmar");
+    let [paged, whole] =
+        ["paged.kalmar", "whole.kalmar"].map(|it| fs::read(sandbox.path(it)).unwrap());
+    assert!(paged == whole);
+    assert_eq!(sandbox.path("spare").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(not(feature = "mpi"))]
+fn a_build_without_mpi_says_how_to_get_it() {
+    Sandbox::new().fails("solve pentana --mpi", 2, "--features mpi");
+}

@@ -15,7 +15,7 @@ mod vector;
 mod wide;
 
 pub use mask::Mask;
-pub use pull::{Pull, Pulled, Scratch};
+pub use pull::{Pull, Pulled, Scratch, bytes_pulled};
 pub use route::Route;
 pub use simd::Simd;
 pub use trial::Trial;

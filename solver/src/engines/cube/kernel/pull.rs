@@ -1,5 +1,7 @@
 //! Pulling a cube's planes back through a step.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use kalmar_bitboards::internal::Guard;
 
 use super::route::{Method, Route};
@@ -41,6 +43,20 @@ impl Pulled<'_> {
 pub struct Scratch {
     wide: wide::Room,
     narrow: narrow::Room,
+    vectors_read: u64,
+}
+
+static VECTORS_READ: AtomicU64 = AtomicU64::new(0);
+
+/// How many bytes the pulls of all finished work have read, whether from memory or from a cache.
+pub fn bytes_pulled() -> u64 {
+    VECTORS_READ.load(Relaxed) * size_of::<Vector>() as u64
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        VECTORS_READ.fetch_add(self.vectors_read, Relaxed);
+    }
 }
 
 impl Scratch {
@@ -66,6 +82,7 @@ impl Pull<'_> {
     /// If the route was made for another path, or the source is too short for it.
     #[inline(always)]
     pub fn run(self, simd: Simd, scratch: &mut Scratch, mut sink: impl FnMut(Pulled)) {
+        scratch.vectors_read += self.route.reads() * self.planes as u64;
         // The path is a constant here, so only one arm is compiled.
         match &self.route.method {
             Method::Narrow(route) if simd.is_narrow() => {
@@ -130,8 +147,8 @@ impl<F: FnMut(Pulled)> Outlet<F> {
     pub fn new(pull: &Pull, sink: F) -> Self {
         Outlet {
             mask: Mask::new(pull.when),
-            spare: (pull.route.unused & !(pull.when.fixed >> VECTOR_AXES)) as usize,
-            given: (pull.route.unused & pull.when.value >> VECTOR_AXES) as usize,
+            spare: (pull.route.unused() & !(pull.when.fixed >> VECTOR_AXES)) as usize,
+            given: (pull.route.unused() & pull.when.value >> VECTOR_AXES) as usize,
             sink,
         }
     }

@@ -6,8 +6,10 @@ use super::{Simd, VECTOR_AXES, narrow, set_of, wide};
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub struct Route {
-    /// The bits of a target vector's number that the source does not depend on.
-    pub(super) unused: u32,
+    /// ```text
+    /// | how many axes number the source vectors that it reads 8 | unused bits 24 |
+    /// ```
+    shape: u32,
     pub(super) method: Method,
 }
 
@@ -29,15 +31,32 @@ impl Route {
         if simd.is_narrow() {
             return simd.narrow_route(targets, axes);
         }
-        Route { unused: unused(targets, axes), method: Method::Wide(wide::Route::new(targets)) }
+        Route::by(Method::Wide(wide::Route::new(targets)), targets, axes)
     }
 
     #[inline(always)]
     pub(super) fn narrow<R: narrow::Register>(targets: &[u8; 32], axes: u32) -> Route {
-        Route {
-            unused: unused(targets, axes),
-            method: Method::Narrow(narrow::Route::new::<R>(targets)),
-        }
+        Route::by(Method::Narrow(narrow::Route::new::<R>(targets)), targets, axes)
+    }
+
+    #[inline(always)]
+    fn by(method: Method, targets: &[u8; 32], axes: u32) -> Route {
+        let used = set_of(targets);
+        let outer = used & !set_of(&targets[..VECTOR_AXES as usize]);
+        let unused = (((1 << axes) - 1) & !used) >> VECTOR_AXES;
+        Route { shape: outer.count_ones() << 24 | unused, method }
+    }
+
+    /// The bits of a target vector's number that the source does not depend on.
+    #[inline(always)]
+    pub(super) fn unused(&self) -> u32 {
+        self.shape & 0xff_ffff
+    }
+
+    /// How many vectors of each of the source's planes it reads.
+    #[inline(always)]
+    pub(super) fn reads(&self) -> u64 {
+        1 << (self.shape >> 24)
     }
 
     /// Starts to bring the route into the cache.
@@ -51,9 +70,4 @@ impl Route {
         // Beyond this are only the highest axes, and before it passes that few wide routes have.
         simd.prefetch_address(start.wrapping_add(100));
     }
-}
-
-#[inline(always)]
-fn unused(targets: &[u8; 32], axes: u32) -> u32 {
-    (((1 << axes) - 1) & !set_of(targets)) >> VECTOR_AXES
 }
