@@ -35,3 +35,13 @@ pub(crate) fn huge_pages(bytes: usize) -> Result<MmapMut, Refused> {
     let _ = pages.advise(memmap2::Advice::HugePage);
     Ok(pages)
 }
+
+/// Has the allocator return what has been freed. glibc's would else keep it, for each thread.
+pub(crate) fn give_back() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code, reason = "without it, a solve in pages goes a fifth over its budget")]
+    // SAFETY: it takes no pointer, locks each arena that it trims, and leaves all that is in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -102,7 +102,8 @@ impl<'a> Spread<'a> {
         let mut sweep = Sweep::new(self.desk, ledger, self.tier, self.desk.job.cubes.views());
         while let Some(batch) = sweep.next(ledger, |worker, page| self.load(worker, page))? {
             for target in 0..self.targets.len() {
-                self.push(&batch, target, sweep.window_bytes)?;
+                // Each cube of a window has a lock too, which may take as much as its planes.
+                self.push(&batch, target, sweep.window_bytes / 2)?;
             }
             sweep.advance(if self.steps == Steps::Onward { batch.len() } else { 0 });
         }

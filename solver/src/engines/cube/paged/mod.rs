@@ -34,6 +34,7 @@ pub(super) use snapshot::path_of as snapshot_path;
 pub(crate) use team::{Alone, Team};
 
 use super::Job;
+use crate::pages::give_back;
 use crate::{Bytes, Error, Result};
 use census::Spread;
 use ledger::Ledger;
@@ -75,6 +76,7 @@ pub(super) fn solve(
     job.meter.begin("solving in pages", ledger.state.tasks.iter().map(|it| it.work(job)).sum());
     while let Some(task) = ledger.state.tasks.front().cloned() {
         desk.turn_to(&task.tiers(job))?;
+        give_back();
         desk.run(&task, &mut ledger)?;
         ledger.state.tasks.pop_front();
     }

@@ -10,6 +10,7 @@ use super::{Desk, needs};
 use crate::Result;
 use crate::engines::cube::kernel::Vector;
 use crate::engines::cube::worker::Worker;
+use crate::pages::give_back;
 
 /// A batch this large is worth its windows, however small a member's share of the tier is.
 const AMPLE_BATCH: u64 = 32 << 20;
@@ -33,7 +34,7 @@ impl<'a> Sweep<'a> {
     /// One that begins where the `ledger` stands, and shares out the memory that is free.
     pub fn new(desk: &'a Desk<'a>, ledger: &Ledger, tier: &'a PagedTier, planes: usize) -> Self {
         let in_transit = needs::in_transit(desk.at_once, rayon::current_num_threads(), planes);
-        // The allocator keeps some of what one batch gives back.
+        // The allocator needs some room of its own.
         let free = desk.job.budget.free().saturating_sub(in_transit) / 8 * 7;
         let mut room = free;
         if desk.team.is_cluster() {
@@ -59,24 +60,34 @@ impl<'a> Sweep<'a> {
         ledger: &mut Ledger,
         load: impl Fn(&mut Worker, usize) -> Result<Option<T>> + Sync,
     ) -> Result<Option<Vec<T>>> {
+        give_back();
         if !ledger.goes_on(self.desk, self.left.first().copied())? {
             return Ok(None);
         }
         let taken = AtomicUsize::new(0);
         let bytes = AtomicU64::new(0);
+        let largest = AtomicU64::new(0);
+        let threads = rayon::current_num_threads();
+        // Each thread may be making one more page, which it holds twice for a moment.
+        let has_room = || {
+            let (bytes, largest) = (bytes.load(Relaxed), largest.load(Relaxed));
+            bytes == 0 || bytes + 2 * threads as u64 * largest <= self.batch_bytes
+        };
         let load_some = |_| {
             let mut worker = Worker::default();
             let mut loaded = Vec::new();
-            while bytes.load(Relaxed) <= self.batch_bytes {
+            while has_room() {
                 let Some(&page) = self.left.get(taken.fetch_add(1, Relaxed)) else { break };
                 let page = load(&mut worker, page)?;
-                bytes.fetch_add(page.as_ref().map_or(0, T::bytes), Relaxed);
+                let own = page.as_ref().map_or(0, T::bytes);
+                bytes.fetch_add(own, Relaxed);
+                largest.fetch_max(own, Relaxed);
                 loaded.extend(page);
             }
             Ok(loaded)
         };
-        let threads = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
-        let batch: Vec<Vec<T>> = threads.map(load_some).collect::<Result<_>>()?;
+        let loaders = (0..threads).into_par_iter().with_max_len(1);
+        let batch: Vec<Vec<T>> = loaders.map(load_some).collect::<Result<_>>()?;
         self.left.drain(..taken.into_inner().min(self.left.len()));
         Ok(Some(batch.into_iter().flatten().collect()))
     }
