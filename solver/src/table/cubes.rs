@@ -9,7 +9,6 @@
 //!
 //! later layouts   each one's distance from the one before, in LEB128
 //! coding          0: plane after plane    1: a byte for each lane, whose bit p is plane p
-//!                 2: two bits for each lane, of which bit p is plane p
 //! address         | layout 64 | lane 32 |
 //! entry           bit of the plane × views + view
 //! ```
@@ -19,20 +18,12 @@ use std::ops::Range;
 use kalmar_bitboards::internal::{Cubes, Key, Layout, MAX_AXES, Step};
 
 use super::block::{Address, Block, Classes};
-use super::interleaving::{lane_bytes, paired, sliced, unpaired};
 use super::keyed::{read_number, write_number};
 use super::{Extent, Frame, Record, Table};
 use crate::Verdict;
+use crate::bits::transposed;
 
 const MOST_PLANES: usize = 34;
-
-/// The order of a block's bits. Those of a tier with cycles compress better lane by lane.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Coding {
-    Planes,
-    Bytes,
-    Pairs,
-}
 
 /// How many bytes a plane of a cube takes.
 pub(crate) fn bytes_of(axes: u32) -> usize {
@@ -105,17 +96,15 @@ impl CubeBlock {
         }
     }
 
-    /// The block's record, but for its extents, and its verdicts.
+    /// The block's record, but for its extents, and its verdicts. The many depths of a tier with
+    /// cycles compress better as a byte for each lane.
     pub fn encode(&self, cubes: &dyn Cubes, tier: usize, cyclic: bool) -> (Record, Frame) {
-        let (coding, mut plain) = match self.planes {
-            2 if cyclic && !self.has_depths => (Coding::Pairs, paired(&self.verdicts)),
-            5..=8 if cyclic => (Coding::Bytes, lane_bytes(&self.verdicts, self.planes)),
-            _ => (Coding::Planes, self.verdicts.clone()),
-        };
+        let as_bytes = cyclic && (5..=8).contains(&self.planes);
+        let mut plain = if as_bytes { self.lane_bytes() } else { self.verdicts.clone() };
         self.layouts
             .windows(2)
             .for_each(|pair| write_number((pair[1] - pair[0]).into(), &mut plain));
-        plain.extend([self.planes as u8, coding as u8]);
+        plain.extend([self.planes as u8, as_bytes.into()]);
         let pieces = self
             .layouts
             .iter()
@@ -129,7 +118,7 @@ impl CubeBlock {
             verdicts: Extent::default(),
             reach: Extent::default(),
         };
-        (record, Frame::new(&plain, if coding == Coding::Pairs { 3 } else { 1 }))
+        (record, Frame::new(&plain, 1))
     }
 
     /// `None` if the bytes are not such a block.
@@ -139,15 +128,13 @@ impl CubeBlock {
         mut plain: Vec<u8>,
         has_depths: bool,
     ) -> Option<CubeBlock> {
-        let coding =
-            *[Coding::Planes, Coding::Bytes, Coding::Pairs].get(usize::from(plain.pop()?))?;
-        let planes = usize::from(plain.pop()?);
-        let len = record.entries as usize / (8 * cubes.views());
-        let (most_planes, data_len) = match coding {
-            Coding::Planes => (MOST_PLANES, planes * len),
-            Coding::Bytes => (8, 8 * len),
-            Coding::Pairs => (2, 2 * len),
-        };
+        let (as_bytes, planes, len) = (
+            plain.pop()? == 1,
+            usize::from(plain.pop()?),
+            record.entries as usize / (8 * cubes.views()),
+        );
+        let most_planes = if as_bytes { 8 } else { MOST_PLANES };
+        let data_len = len * if as_bytes { 8 } else { planes };
         let mut distances =
             plain.get(data_len..).filter(|_| (2..=most_planes).contains(&planes))?;
         let mut layouts = vec![(record.first >> 32) as Layout];
@@ -159,11 +146,7 @@ impl CubeBlock {
             return None;
         }
         plain.truncate(data_len);
-        let verdicts = match coding {
-            Coding::Planes => plain,
-            Coding::Bytes => sliced(&plain, planes),
-            Coding::Pairs => unpaired(&plain),
-        };
+        let verdicts = if as_bytes { sliced(&plain, planes) } else { plain };
         let block =
             CubeBlock::new(cubes, layouts, record.first as u32, verdicts, planes, has_depths);
         let is_within = |slab: Slab| {
@@ -240,6 +223,30 @@ impl CubeBlock {
         };
         Some(self.verdict_of((0..self.planes).map(bit_on).sum()))
     }
+
+    fn lane_bytes(&self) -> Vec<u8> {
+        let mut squares = vec![[0u8; 8]; self.len()];
+        for plane in 0..self.planes {
+            squares
+                .iter_mut()
+                .zip(self.plane(plane))
+                .for_each(|(square, &byte)| square[plane] = byte);
+        }
+        squares
+            .iter_mut()
+            .for_each(|square| *square = transposed(u64::from_le_bytes(*square)).to_le_bytes());
+        squares.into_flattened()
+    }
+}
+
+/// The planes of a byte for each lane.
+fn sliced(lane_bytes: &[u8], planes: usize) -> Vec<u8> {
+    let squares =
+        lane_bytes.as_chunks().0.iter().map(|&square| transposed(u64::from_le_bytes(square)));
+    let squares: Vec<u64> = squares.collect();
+    (0..planes)
+        .flat_map(|plane| squares.iter().map(move |square| (square >> (8 * plane)) as u8))
+        .collect()
 }
 
 /// Where cubes serve both sides, their planes are nearly equal, and their XOR is nearly empty.

@@ -193,7 +193,7 @@ impl Draft {
             longest: census.as_ref().map(Census::longest).unwrap_or_default(),
             ..self.summary.clone()
         };
-        let tail = format::tail(self.partial.len, &index, &Header::new(summary, census));
+        let tail = format::tail(self.partial.len, &index, &Header { summary, census });
         self.write(&tail.map_err(Error::io(&self.target))?)?;
         self.partial.file.sync_all().map_err(Error::io(&self.target))?;
         check_replaceable(&self.target)?;

@@ -20,11 +20,10 @@ use serde::{Deserialize, Serialize};
 
 use super::files::read_at;
 use super::{Census, Summary};
-use crate::{Engine, Error, Result};
+use crate::{Error, Result};
 
 const MAGIC: [u8; 8] = *b"\x89KALMAR\n";
-/// Format 2 adds what the rules compiler makes, and a coding for cubes without depths. A table that
-/// needs neither is written as format 1.
+/// Format 2 adds what the rules compiler makes. A table with none of that is written as format 1.
 const VERSION: u32 = 2;
 const PREAMBLE_LEN: u64 = 12;
 const TRAILER_LEN: u64 = 28;
@@ -133,24 +132,14 @@ pub(super) fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
 pub(super) struct Header {
     pub summary: Summary,
     pub census: Option<Census>,
-    /// Whether its blocks may have two bits for each lane.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    paired: bool,
-}
-
-impl Header {
-    /// That of a new table.
-    pub fn new(summary: Summary, census: Option<Census>) -> Header {
-        Header { paired: summary.engine == Engine::Cube && !summary.has_depths, summary, census }
-    }
-
-    fn version(&self) -> u32 {
-        if self.summary.addressing.is_some() || self.paired { VERSION } else { 1 }
-    }
 }
 
 pub(super) fn preamble(summary: &Summary) -> Vec<u8> {
-    [&MAGIC[..], &Header::new(summary.clone(), None).version().to_le_bytes()].concat()
+    [&MAGIC[..], &version_for(summary).to_le_bytes()].concat()
+}
+
+fn version_for(summary: &Summary) -> u32 {
+    if summary.addressing.is_some() { VERSION } else { 1 }
 }
 
 /// Everything that follows the frames, which end at `offset`.
@@ -252,7 +241,7 @@ impl Source {
         let header = self.read(header_offset, trailer_offset - header_offset)?;
         let header: Header = serde_json::from_slice(&header)
             .map_err(|error| self.damaged(format!("its header is unreadable ({error})")))?;
-        if version != header.version() {
+        if version != version_for(&header.summary) {
             return Err(self.damaged("its format version does not go with its header"));
         }
         let index = self.read(index_offset, header_offset - index_offset)?;

@@ -6,7 +6,6 @@ pub(crate) mod cubes;
 mod draft;
 mod files;
 mod format;
-mod interleaving;
 pub(crate) mod keyed;
 mod origin;
 mod probe;

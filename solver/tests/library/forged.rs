@@ -50,8 +50,7 @@ impl Parts {
 
     fn file(&self) -> Vec<u8> {
         let (magic, mut tail) = (b"\x89KALMAR\n", Vec::new());
-        let version: u32 = if self.header["paired"] == true { 2 } else { 1 };
-        let mut file = [&magic[..], &version.to_le_bytes()].concat();
+        let mut file = [&magic[..], &1u32.to_le_bytes()].concat();
         for block in &self.blocks {
             tail.extend(&block.record);
             for plain in &block.frames {
@@ -162,8 +161,8 @@ fn one_altered_entry_is_named() {
 
 #[test]
 fn one_altered_lane_of_a_cube_is_found() {
-    // The empty tray takes the first two bytes. Next comes a piece of the other side on a1.
-    let complaint = Forger::new(Engine::Cube, false).complaint(|it| it.blocks[0].frames[0][2] ^= 1);
+    // The empty tray takes the first byte of a plane. Next comes a piece of the other side on a1.
+    let complaint = Forger::new(Engine::Cube, false).complaint(|it| it.blocks[0].frames[0][1] ^= 1);
     assert!(complaint.contains("where the rules give"), "{complaint}");
 }
 

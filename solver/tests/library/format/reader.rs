@@ -90,12 +90,11 @@ impl Reader {
     pub fn open(path: &Path) -> Reader {
         let bytes = std::fs::read(path).unwrap();
         let trailer = &bytes[bytes.len() - 28..];
-        assert!(bytes.starts_with(MAGIC) && trailer.ends_with(MAGIC));
+        assert!(bytes.starts_with(MAGIC) && trailer.ends_with(MAGIC) && number(&bytes[8..12]) == 1);
         let [index, header] = [0, 8].map(|at| number(&trailer[at..at + 8]) as usize);
         let checksum = crc32fast::hash(&bytes[index..bytes.len() - 12]);
         assert_eq!(u128::from(checksum), number(&trailer[16..20]));
         let json: Value = serde_json::from_slice(&bytes[header..bytes.len() - 28]).unwrap();
-        assert_eq!(number(&bytes[8..12]), if json["paired"] == true { 2 } else { 1 });
         let index = bytes[index..header].as_chunks().0.iter().copied().map(Record).collect();
         Reader { index, summary: json["summary"].clone(), bytes, unpacked: RefCell::default() }
     }
@@ -237,8 +236,7 @@ impl Reader {
         let plain = self.frame(&record.0[32..52]);
         let [ref body @ .., planes, coding] = plain[..] else { panic!("the block is empty") };
         let plane_bytes = record.entries() / 16;
-        let (data, later) =
-            body.split_at(plane_bytes * usize::from([planes, 8, 2][coding as usize]));
+        let (data, later) = body.split_at(plane_bytes * usize::from([planes, 8][coding as usize]));
 
         let first = record.place().1;
         let mut bit = 0;
@@ -259,8 +257,7 @@ impl Reader {
         }
         let code = match coding {
             0 => (0..planes.into()).map(|plane| u32::from(on(data, plane)) << plane).sum(),
-            1 => u32::from(data[bit]),
-            _ => u32::from(data[bit / 4] >> (bit % 4 * 2) & 3),
+            _ => u32::from(data[bit]),
         };
         Some((["draw", "win", "loss"][code as usize % 4], code >> 2))
     }

@@ -130,5 +130,5 @@ fn the_stored_tables_of_format_2_open() {
         assert!(kalmar::Verifier::new(&table).verify().unwrap().complete);
         opened += 1;
     }
-    assert!(opened >= 16);
+    assert!(opened >= 15);
 }
