@@ -24,7 +24,6 @@ mod tally;
 mod worker;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use kalmar_bitboards::internal::{Cubes, Place, Tier, check_cubes};
@@ -175,7 +174,7 @@ impl<'a> CubeGame<'a> {
         solver: &Solver,
         simd: Simd,
         team: &dyn Team,
-        folder: &Path,
+        folder: &std::path::Path,
     ) -> Result<()> {
         paged::solve(&self.job(solver, simd, &estimate::plan(self, solver)), team, folder, None)
     }
