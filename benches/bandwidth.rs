@@ -23,7 +23,7 @@ fn bandwidth() -> std::io::Result<f64> {
     thread::scope(|scope| {
         for trial in &mut trials {
             scope.spawn(move || {
-                (0..ROUNDS).for_each(|_| _ = std::hint::black_box(trial.read(simd)))
+                (0..ROUNDS).for_each(|_| std::hint::black_box(&mut *trial).read(simd))
             });
         }
     });
