@@ -64,6 +64,14 @@ fn a_game_that_random_play_makes_look_small_is_never_said_to_fit() {
 }
 
 #[test]
+fn a_game_that_random_play_makes_look_small_goes_to_the_cubes_that_fit() {
+    let rules = game("push size=5x5").unwrap();
+    let plan =
+        Solver::new(&rules).depths(false).census(false).memory(Bytes(20 << 30)).plan().unwrap();
+    assert_eq!((plan.engine, plan.fits), (Engine::Cube, Some(true)));
+}
+
+#[test]
 fn a_plan_is_the_same_each_time() {
     let rules = game("connect-four size=4x6").unwrap();
     let plan = || format!("{:?}", general(&rules).memory(Bytes(24 << 20)).plan().unwrap());

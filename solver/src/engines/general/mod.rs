@@ -72,7 +72,12 @@ pub(super) fn is_quicker(solver: &Solver, seconds: f64) -> Result<bool> {
         factor * size.seconds() < seconds && size.obstacle(solver.rules, solver.memory).is_none()
     };
     let counted = estimate::quickly(solver, (seconds * EFFORT).clamp(2e3, 2e6))?;
-    if counted.most == Some(counted.least) || seconds < WORTH_A_SAMPLE {
+    // A built-in game's own bound is close, and a solve that is sure to fit beats one that may.
+    let is_bounded = counted.most.is_some() && solver.rules.definition().source().is_none();
+    if counted.most == Some(counted.least)
+        || seconds < WORTH_A_SAMPLE
+        || is_bounded && seconds.is_finite()
+    {
         return Ok(counted.most.is_some_and(|most| will_do(most, 1.0)));
     }
     let sampled = estimate::with_sample(solver, counted, |size| !will_do(size, MISSED))?;
