@@ -21,8 +21,10 @@ use kalmar_language::internal::{Compiled, FileCubes, Orbits};
 
 pub(crate) use block::Classes;
 pub(crate) use draft::{Contents, Draft};
+#[cfg(feature = "cli")]
+pub(crate) use files::folder_of;
 pub(crate) use files::{
-    folder_of, followed, free_space_near, lock, lock_if_free, rename_durably, table_of_leftover,
+    followed, free_space_near, lock, lock_if_free, rename_durably, table_of_leftover,
 };
 pub(crate) use format::{Extent, Frame, Record};
 pub use probe::RankedMove;
