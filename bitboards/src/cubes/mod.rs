@@ -109,6 +109,12 @@ pub trait Cubes: Send + Sync {
         None
     }
 
+    /// About what share of all lanes are positions, if that is small. The others take no disk.
+    #[doc(hidden)]
+    fn share_of_positions(&self) -> f64 {
+        1.0
+    }
+
     /// How many axes a layout has.
     #[doc(hidden)]
     fn axes(&self, layout: Layout) -> u32;

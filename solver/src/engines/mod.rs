@@ -146,15 +146,29 @@ impl<'a> Solver<'a> {
     }
 
     fn solve_to(&self, path: &Path) -> Result<Table> {
-        let Some(cubes) = self.choose()?.cubes else {
-            return self.write(None, path, |draft| general::solve(self, draft));
-        };
+        if let Some(cubes) = self.choose()?.cubes {
+            return self.solve_cubes(&cubes, path);
+        }
+        let solved = self.write(None, path, |draft| general::solve(self, draft));
+        // The choice may rest on random games, which can miss nearly all of a game.
+        if self.engine.is_none()
+            && matches!(solved, Err(Error::TooLarge(_)))
+            && let Ok(cubes) = CubeGame::new(self)
+            && cubes.placement(self) != Placement::Nowhere
+        {
+            self.progress.note("the game is too large for the general engine, so cubes take over");
+            return self.solve_cubes(&cubes, path);
+        }
+        solved
+    }
+
+    fn solve_cubes(&self, cubes: &CubeGame, path: &Path) -> Result<Table> {
         let simd = Simd::chosen()?;
         if let Some(team) = self.team {
             team.heed(Some((self.depths, self.census)));
         }
-        self.prepare(&cubes)?;
-        self.write(Some(&cubes), path, |draft| cubes.solve(self, simd, draft))
+        self.prepare(cubes)?;
+        self.write(Some(cubes), path, |draft| cubes.solve(self, simd, draft))
     }
 
     /// Does this member's part of the solve that its team's leader makes.

@@ -148,6 +148,10 @@ impl Draft {
         xxhash_rust::xxh3::xxh3_64(state.to_string().as_bytes())
     }
 
+    pub fn folder(&self) -> &Path {
+        files::folder_of(&self.target)
+    }
+
     /// The name of a file for what an engine saves besides its checkpoints.
     pub fn scratch_name(&self) -> PathBuf {
         Path::new(self.slot.partial.file_name().unwrap_or_default()).with_extension("scratch")

@@ -6,15 +6,15 @@
 
 use std::collections::BTreeMap;
 
+use super::cycles::{self, Unfinished};
 use super::index::TierIndex;
-use super::{Job, SolvedTier, Written, blocks, cycles, estimate, exits};
+use super::paged::Writer;
+use super::{Job, SolvedTier, blocks, estimate, exits};
 use crate::Result;
-use crate::table::Draft;
 
-struct Backward<'a> {
+struct Backward<'a, 'b> {
     job: &'a Job<'a>,
-    written: &'a mut Written,
-    draft: &'a mut Draft,
+    writer: &'a mut Writer<'b>,
     held: BTreeMap<usize, SolvedTier>,
     /// The tier that was solved last, until it is written.
     unwritten: Option<usize>,
@@ -22,9 +22,9 @@ struct Backward<'a> {
     last_needed_by: Vec<usize>,
 }
 
-/// Solves and writes every tier that `written` lacks.
-pub fn solve(job: &Job, written: &mut Written, draft: &mut Draft) -> Result<()> {
-    let unsolved = job.first..written.deepest.keys().next().map_or(job.tiers.len(), |&tier| tier);
+/// Solves and writes every tier that the draft lacks.
+pub fn solve(job: &Job, writer: &mut Writer) -> Result<()> {
+    let unsolved = job.first..writer.written.first_solved(job);
     let work = |tier: usize| {
         let weight = if job.tiers[tier].cyclic { 1 + cycles::WEIGHT } else { 1 };
         estimate::vectors(&job.tiers[tier]) * weight as f64
@@ -38,30 +38,50 @@ pub fn solve(job: &Job, written: &mut Written, draft: &mut Draft) -> Result<()> 
             .for_each(|&it| last_needed_by[it] = last_needed_by[it].min(parent));
     }
     let mut backward =
-        Backward { job, written, draft, held: BTreeMap::new(), unwritten: None, last_needed_by };
+        Backward { job, writer, held: BTreeMap::new(), unwritten: None, last_needed_by };
     for tier in unsolved.rev().filter(|&tier| !job.tiers[tier].half_move) {
-        backward.solve(tier, tier)?;
+        backward.solve(tier)?;
         backward.unwritten = Some(tier);
     }
     backward.write()
 }
 
-impl Backward<'_> {
-    /// Solves a whole tier, or one of the half-moves of a `whole` one.
-    fn solve(&mut self, tier: usize, whole: usize) -> Result<()> {
+impl Backward<'_, '_> {
+    /// Solves a whole tier.
+    fn solve(&mut self, tier: usize) -> Result<()> {
         let job = self.job;
-        let is_half = |tier: &usize| job.tiers[*tier].half_move;
-        let halves = Vec::from_iter(job.children[whole].iter().copied().filter(is_half));
-        for &half in halves.iter().filter(|_| tier == whole) {
-            self.solve(half, whole)?;
-        }
+        let unfinished = match self.writer.restore_passes(job, tier)? {
+            Some(unfinished) => unfinished,
+            None => {
+                for half in job.halves_of(tier) {
+                    let solved = self.exits(half, tier)?;
+                    self.held.insert(half, solved);
+                }
+                let exits = self.exits(tier, tier)?;
+                self.release(&[], tier)?;
+                if !job.tiers[tier].cyclic {
+                    self.held.insert(tier, exits);
+                    return Ok(());
+                }
+                Unfinished::new(job, exits)?
+            }
+        };
+        let solved = cycles::solve(job, unfinished, |it| self.writer.save_passes(job, it))?;
+        self.held.insert(tier, solved);
+        Ok(())
+    }
+
+    /// The best exits of a `whole` tier, or of one of its half-moves.
+    fn exits(&mut self, tier: usize, whole: usize) -> Result<SolvedTier> {
+        let job = self.job;
         let children = &job.children[tier];
-        self.release(&[&children[..], &halves].concat(), whole + 1)?;
+        let needed = Vec::from_iter(job.halves_of(whole).chain(children.iter().copied()));
+        self.release(&needed, whole + 1)?;
         for &child in children {
             if !self.held.contains_key(&child) {
-                let deepest = self.written.deepest[&child];
-                let solved =
-                    blocks::read_verdicts(job, child, &self.written.records, deepest, self.draft)?;
+                let Writer { written, draft, .. } = &self.writer;
+                let deepest = written.deepest[&child];
+                let solved = blocks::read_verdicts(job, child, &written.records, deepest, draft)?;
                 self.held.insert(child, solved);
             }
         }
@@ -69,18 +89,10 @@ impl Backward<'_> {
         let unwritten = self.unwritten.take().map(|tier| &self.held[&tier]);
         let children: Vec<&SolvedTier> = children.iter().map(|child| &self.held[child]).collect();
         let (saved, exits) = rayon::join(
-            || unwritten.map_or(Ok(()), |solved| write(job, solved, self.written, self.draft)),
+            || unwritten.map_or(Ok(()), |solved| write(job, solved, self.writer)),
             || exits::solve(job, TierIndex::new(job, tier)?, &children),
         );
-        let mut solved = saved.and(exits)?;
-        if tier == whole {
-            self.release(&[], whole)?;
-        }
-        if job.tiers[tier].cyclic {
-            solved = cycles::solve(job, solved)?;
-        }
-        self.held.insert(tier, solved);
-        Ok(())
+        saved.and(exits)
     }
 
     /// Lets go of all tiers but the `needed` ones, and those that are small enough to keep for the
@@ -104,11 +116,12 @@ impl Backward<'_> {
 
     fn write(&mut self) -> Result<()> {
         let Some(tier) = self.unwritten.take() else { return Ok(()) };
-        write(self.job, &self.held[&tier], self.written, self.draft)
+        write(self.job, &self.held[&tier], self.writer)
     }
 }
 
-fn write(job: &Job, solved: &SolvedTier, written: &mut Written, draft: &mut Draft) -> Result<()> {
+fn write(job: &Job, solved: &SolvedTier, writer: &mut Writer) -> Result<()> {
+    let Writer { written, draft, .. } = writer;
     let tier = solved.index.tier;
     let reach = written.reach.get(tier - job.first).map_or(&[][..], Vec::as_slice);
     let blocks = blocks::write_verdicts(job, solved, reach, draft)?;

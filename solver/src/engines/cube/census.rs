@@ -2,35 +2,41 @@
 
 use std::collections::BTreeMap;
 
+use super::paged::Writer;
 use super::reach::{self, Reach};
-use super::{Job, Written, blocks, estimate};
+use super::{Job, blocks, estimate};
 use crate::Result;
-use crate::table::Draft;
 
-/// Writes the reach of every tier that `written` lacks.
-pub fn take(job: &Job, written: &mut Written, draft: &mut Draft) -> Result<()> {
-    let unwritten = job.first + written.reach.len();
+/// Writes the reach of every tier that the draft lacks.
+pub fn take(job: &Job, writer: &mut Writer) -> Result<()> {
+    let unwritten = job.first + writer.written.reach.len();
     job.meter.begin("census", job.tiers[unwritten..].iter().map(estimate::vectors).sum());
     // What earlier tiers have added to later ones so far.
     let mut begun: BTreeMap<usize, Reach> = BTreeMap::new();
     for tier in job.first..job.tiers.len() {
         let is_half = job.tiers[tier].half_move;
         let mut children = job.children[tier].clone();
-        children.retain(|&child| lacks_reach(job, child, unwritten) && !job.cubes.all_arise());
+        children.retain(|&child| job.lacks_reach(child, unwritten) && !job.cubes.all_arise());
         if tier < unwritten && children.is_empty() {
             continue;
         }
         if is_half && tier >= unwritten {
-            written.reach.push(Vec::new());
+            writer.written.reach.push(Vec::new());
         }
         if is_half && children.is_empty() {
             continue;
         }
         let mut reach = begun.remove(&tier).map_or_else(|| Reach::new(job, tier), Ok)?;
         if !is_half && tier < unwritten {
-            blocks::read_reach(job, &mut reach, &written.reach[tier - job.first], draft)?;
+            blocks::read_reach(
+                job,
+                &mut reach,
+                &writer.written.reach[tier - job.first],
+                writer.draft,
+            )?;
         } else if !is_half {
-            complete(job, &mut reach)?;
+            complete(job, &mut reach, writer)?;
+            let Writer { written, draft, .. } = writer;
             written.lacks_start |=
                 start_bit(job, &mut reach).is_some_and(|(it, lane)| !it.has(lane));
             written.reach.push(blocks::write_reach(job, &reach, draft)?);
@@ -51,14 +57,8 @@ pub fn take(job: &Job, written: &mut Written, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// Whether a tier's reach is still to be found, or is a half-move's on the way to one that is.
-pub fn lacks_reach(job: &Job, tier: usize, unwritten: usize) -> bool {
-    let leads_on = || job.children[tier].iter().any(|&child| lacks_reach(job, child, unwritten));
-    tier >= unwritten || job.tiers[tier].half_move && leads_on()
-}
-
 /// Adds to what has come into a tier all that begins in it, or follows within it.
-fn complete(job: &Job, reach: &mut Reach) -> Result<()> {
+fn complete(job: &Job, reach: &mut Reach, writer: &mut Writer) -> Result<()> {
     if job.is_endgame {
         reach::add_roots(job, reach);
     } else if let Some((vector, lane)) = start_bit(job, reach) {
@@ -66,7 +66,8 @@ fn complete(job: &Job, reach: &mut Reach) -> Result<()> {
     }
     if !job.cubes.all_arise() {
         if job.tiers[reach.index.tier].cyclic {
-            reach::spread_within(job, reach)?;
+            writer.restore_reach(job, reach)?;
+            reach::spread_within(job, reach, |reach| writer.save_reach(job, reach))?;
         }
         reach::close_under_symmetry(job, reach);
     }

@@ -51,7 +51,7 @@ pub fn plan(game: &CubeGame, solver: &Solver) -> Plan {
         engine: Engine::Cube,
         entries: stored().map(|(tier, _)| lanes(tier)).sum(),
         memory,
-        disk: Bytes((bits / 8.0 * COMPRESSED + 4096.0) as u64),
+        disk: Bytes((bits / 8.0 * COMPRESSED * game.cubes().share_of_positions() + 4096.0) as u64),
         scratch: Bytes(0),
         seconds: seconds(game, solver),
         certain: true,

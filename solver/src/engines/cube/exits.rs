@@ -19,10 +19,7 @@ pub fn solve(job: &Job, index: TierIndex, children: &[&SolvedTier]) -> Result<So
     let mut children = children.to_vec();
     let plies = order(job, &mut children, |child| child.index.tier);
     let cyclic = job.tiers[index.tier].cyclic;
-    let mut planes = match cyclic && job.depths {
-        true => Planes::widenable(job, &index, planes_for(deepest.max(LIKELY_DEPTH)))?,
-        false => Planes::new(job, &index, planes_for(deepest))?,
-    };
+    let mut planes = planes(job, &index, deepest)?;
     let spans = index.tasks(SLAB_AXES);
     let tasks = planes.split(&spans).into_par_iter().zip(&spans).with_max_len(4);
     tasks.try_for_each_init(Worker::default, |worker, (mut values, span)| {
@@ -69,6 +66,15 @@ pub fn solve(job: &Job, index: TierIndex, children: &[&SolvedTier]) -> Result<So
         job.meter.step(span.vectors.len())
     })?;
     Ok(SolvedTier { index, planes, deepest })
+}
+
+/// A tier's planes for verdicts up to a depth, with room for the deeper ones of its cycles.
+pub fn planes(job: &Job, index: &TierIndex, deepest: u32) -> Result<Planes> {
+    match (job.depths, job.tiers[index.tier].cyclic) {
+        (true, true) => Planes::widenable(job, index, planes_for(deepest.max(LIKELY_DEPTH))),
+        (true, false) => Planes::new(job, index, planes_for(deepest)),
+        (false, _) => Planes::new(job, index, planes_for(0)),
+    }
 }
 
 /// The greatest depth of an exit, from each child tier with its own greatest depth.

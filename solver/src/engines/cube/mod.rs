@@ -2,7 +2,7 @@
 //!
 //! A game describes itself as [`Cubes`]. The [`census`] then goes through the tiers forwards, and the
 //! solve [`backward`] by their [`exits`] and [`cycles`], both on the one [`kernel`]. Each tier is
-//! written as soon as it is done, and a solve can resume there. Tiers that do not fit in memory are
+//! written as soon as it is done, and a solve can resume there, or within a long one. Tiers that do not fit in memory are
 //! [`paged`].
 
 mod backward;
@@ -20,6 +20,7 @@ mod placement;
 mod planes;
 mod program;
 mod reach;
+mod stock;
 mod tally;
 mod worker;
 
@@ -41,7 +42,7 @@ use budget::Budget;
 use index::TierIndex;
 use kernel::Simd;
 use meter::Meter;
-use paged::{Alone, Writer};
+use paged::{Alone, Journal, Until, Writer};
 use planes::{Planes, verdict_at};
 
 /// A table may be this many times smaller than planned.
@@ -141,28 +142,17 @@ impl<'a> CubeGame<'a> {
         self.check(solver, &plan)?;
         let job = self.job(solver, simd, &plan);
         let resumed = draft.resume::<Written>()?;
-        let snapshot = solver.scratch.map(|folder| paged::snapshot_path(folder, draft));
-        // Only a solve in pages can carry on from within a tier.
-        let is_within_tier = resumed.is_some() && snapshot.as_ref().is_some_and(|it| it.exists());
+        let journal =
+            Journal::open(solver.scratch.unwrap_or(draft.folder()), draft, solver.progress);
         if resumed.is_some() {
-            let from = if is_within_tier { "checkpoint" } else { "finished tier" };
+            let from = if journal.state(draft).is_some() { "checkpoint" } else { "finished tier" };
             solver.progress.note(&format!("resuming from the last {from}"));
         }
-        let mut written = resumed.unwrap_or_default();
         draft.reserve(Bytes(plan.disk.0 / BEST_COMPRESSION))?;
-        let in_memory = self.placement(solver) == Placement::Memory && !is_within_tier;
-        match (in_memory.then(|| job.solve_in_memory(&mut written, draft)), solver.scratch) {
-            // A tier may turn out deeper than was planned.
-            (None | Some(Err(Error::TooLarge(_))), Some(folder)) => {
-                let writer = Writer { written: &mut written, draft };
-                paged::solve(&job, solver.team.unwrap_or(&Alone), folder, Some(writer))?;
-            }
-            (solved, _) => solved.expect("only a solver with a folder for scratch uses pages")?,
-        }
-        if let Some(snapshot) = snapshot {
-            // One that stays is harmless: it goes with no checkpoint.
-            let _ = std::fs::remove_file(snapshot);
-        }
+        let mut writer = Writer { written: resumed.unwrap_or_default(), draft, journal };
+        job.solve(solver, self.placement(solver), &mut writer)?;
+        let Writer { written, mut journal, .. } = writer;
+        journal.remove();
         let start = written.start.filter(|_| !written.lacks_start);
         Ok(Contents { start, census: written.census, index: written.records })
     }
@@ -176,7 +166,8 @@ impl<'a> CubeGame<'a> {
         team: &dyn Team,
         folder: &std::path::Path,
     ) -> Result<()> {
-        paged::solve(&self.job(solver, simd, &estimate::plan(self, solver)), team, folder, None)
+        let job = self.job(solver, simd, &estimate::plan(self, solver));
+        paged::solve(&job, team, folder, None, Until::Finished)
     }
 
     fn job<'b>(&'b self, solver: &Solver<'b>, simd: Simd, plan: &Plan) -> Job<'b> {
@@ -209,18 +200,54 @@ impl<'a> CubeGame<'a> {
 }
 
 impl Job<'_> {
-    fn solve_in_memory(&self, written: &mut Written, draft: &mut Draft) -> Result<()> {
-        if self.census
-            && written.deepest.is_empty()
-            && self.first + written.reach.len() < self.tiers.len()
-        {
-            census::take(self, written, draft)?;
+    fn solve(&self, solver: &Solver, placement: Placement, writer: &mut Writer) -> Result<()> {
+        let Some(folder) = solver.scratch else {
+            if writer.needs_pages(self) {
+                writer.journal.remove();
+            }
+            return self.solve_in_memory(writer);
+        };
+        let team = solver.team.unwrap_or(&Alone);
+        if placement == Placement::Memory {
+            if writer.needs_pages(self) {
+                paged::solve(self, team, folder, Some(writer), Until::TierIsWritten)?;
+                writer.journal.forget_state();
+            }
+            match self.solve_in_memory(writer) {
+                // A tier may turn out deeper than was planned.
+                Err(Error::TooLarge(_)) => {}
+                solved => return solved,
+            }
         }
-        backward::solve(self, written, draft)
+        paged::solve(self, team, folder, Some(writer), Until::Finished)
+    }
+
+    fn solve_in_memory(&self, writer: &mut Writer) -> Result<()> {
+        let Written { reach, deepest, .. } = &writer.written;
+        if self.census && deepest.is_empty() && self.first + reach.len() < self.tiers.len() {
+            census::take(self, writer)?;
+        }
+        backward::solve(self, writer)
+    }
+
+    /// The half-moves among a tier's children.
+    fn halves_of(&self, tier: usize) -> impl Iterator<Item = usize> {
+        self.children[tier].iter().copied().filter(|&child| self.tiers[child].half_move)
+    }
+
+    /// Whether a tier's reach is still to be found, or is a half-move's on the way to one that is.
+    fn lacks_reach(&self, tier: usize, unwritten: usize) -> bool {
+        let leads_on = || self.children[tier].iter().any(|&it| self.lacks_reach(it, unwritten));
+        tier >= unwritten || self.tiers[tier].half_move && leads_on()
     }
 }
 
 impl Written {
+    /// The tier from which on all are solved.
+    fn first_solved(&self, job: &Job) -> usize {
+        self.deepest.keys().next().map_or(job.tiers.len(), |&tier| tier)
+    }
+
     /// Takes in a tier's blocks with their census, and the verdict of the start if it is there.
     fn add_tier(
         &mut self,

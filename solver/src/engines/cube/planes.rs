@@ -13,13 +13,12 @@
 use std::ops::Range;
 use std::slice::ChunksExactMut;
 
-use memmap2::MmapMut;
-
 use super::Job;
 use super::budget::Lease;
 use super::index::{Slab, Span, TierIndex};
 use super::kernel::{Scratch, Simd, Vector};
-use crate::pages::{huge_pages, ready_pages};
+use super::stock::{Buffer, Stock};
+use crate::pages::huge_pages;
 use crate::{Result, Verdict};
 
 pub const WON: usize = 0;
@@ -53,7 +52,7 @@ pub fn verdict_at(planes: &[Vector], lane: u32, has_depths: bool) -> Verdict {
 pub struct Planes {
     count: usize,
     vectors: usize,
-    map: MmapMut,
+    map: Buffer,
     memory: Vec<Lease>,
 }
 
@@ -64,11 +63,15 @@ impl Planes {
     }
 
     /// So many planes of zeros for some vectors, whose memory the caller accounts for.
-    pub fn of_part(vectors: usize, count: usize) -> Result<Planes> {
-        /// A smaller part would share its huge pages with others, and keep them from being freed.
-        const LARGE: usize = 8 << 20;
-        let bytes = (count * vectors).max(1) * size_of::<Vector>();
-        let map = if bytes < LARGE { ready_pages(bytes) } else { huge_pages(bytes) }?;
+    pub fn of_part(stock: &Stock, vectors: usize, count: usize) -> Result<Planes> {
+        let mut planes = Planes::to_fill(stock, vectors, count)?;
+        planes.all_mut().fill(Vector::ZERO);
+        Ok(planes)
+    }
+
+    /// [`Planes::of_part`], but they may hold anything.
+    pub fn to_fill(stock: &Stock, vectors: usize, count: usize) -> Result<Planes> {
+        let map = stock.lend((count * vectors).max(1) * size_of::<Vector>())?;
         Ok(Planes { count, vectors, map, memory: Vec::new() })
     }
 
@@ -83,7 +86,7 @@ impl Planes {
         Ok(Planes {
             count,
             vectors,
-            map: huge_pages((room * plane).max(size_of::<Vector>()))?,
+            map: huge_pages((room * plane).max(size_of::<Vector>()))?.into(),
             memory,
         })
     }
@@ -129,8 +132,9 @@ impl Planes {
         Window { view: self.view(), first: 0 }
     }
 
+    /// The memory of a part.
     pub fn bytes(&self) -> u64 {
-        size_of_val(self.all()) as u64
+        self.map.len() as u64
     }
 
     pub fn vector_mut(&mut self, vector: usize, plane: usize) -> &mut Vector {

@@ -232,10 +232,10 @@ pub fn add_roots_of(
     }
 }
 
-/// Follows the steps that stay in a tier until they reach nothing new.
-pub fn spread_within(job: &Job, reach: &mut Reach) -> Result<()> {
-    let targets = Targets::new(job, reach);
-    let index = targets.index;
+/// Follows the steps that stay in a tier until they reach nothing new, and shows the reach to
+/// `between` after each round.
+pub fn spread_within(job: &Job, reach: &mut Reach, mut between: impl FnMut(&Reach)) -> Result<()> {
+    let index = &reach.index;
     let spans = index.tasks(SLAB_AXES);
     // The lanes whose steps have been followed, or that have none to follow.
     let mut done = Planes::new(job, index, job.cubes.views())?;
@@ -260,6 +260,8 @@ pub fn spread_within(job: &Job, reach: &mut Reach) -> Result<()> {
         done.par_iter_mut().zip(&spans).map_init(Worker::default, begin).collect();
     let found = AtomicBool::new(true);
     while found.swap(false, Relaxed) {
+        let targets = Targets::new(job, reach);
+        let index = targets.index;
         let tasks = (&mut done, &spans, &programs).into_par_iter();
         tasks.try_for_each_init(
             <(Worker, Frontier)>::default,
@@ -297,6 +299,8 @@ pub fn spread_within(job: &Job, reach: &mut Reach) -> Result<()> {
                 job.meter.step(0)
             },
         )?;
+        drop(targets);
+        between(reach);
     }
     Ok(())
 }

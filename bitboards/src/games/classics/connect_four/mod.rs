@@ -1,15 +1,17 @@
 //! Connect Four: four in a row on an upright board.
 
 mod columns;
+mod cubes;
 mod tactics;
 
 use crate::board::Board;
-use crate::cubes::{Twin, TwinPosition, Twinned, choose, twin_of};
+use crate::cubes::{Cubes, Twin, TwinPosition, Twinned, choose, twin_of};
 use crate::games::decisive::in_rows;
 use crate::geometry::{Grid, Stones};
 use crate::size::SizeBounds;
 use crate::{Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 use columns::{Word, cells_where, has_row};
+use cubes::ColumnCubes;
 
 pub(super) static FAMILY: Family = Family::new("connect-four", "Connect Four", build)
     .credit("Howard Wexler and Ned Strongin; Milton Bradley, 1974")
@@ -34,6 +36,7 @@ fn build(options: &mut Options) -> Result<AnyGame, Error> {
     })
 }
 
+#[derive(Clone)]
 struct ConnectFour<W> {
     grid: Grid,
     line: usize,
@@ -227,6 +230,11 @@ impl<W: Word> Game for ConnectFour<W> {
             most_symmetric: (half_bits as f64).exp2(),
             mean_moves: self.grid.width() as f64,
         })
+    }
+
+    fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
+        let cubes = self.twin().is_none().then(|| ColumnCubes::new(self, symmetric))??;
+        Some(Box::new(cubes))
     }
 
     fn twin(&self) -> Option<&dyn Twin> {

@@ -26,7 +26,7 @@ mod whole;
 use kalmar_bitboards::internal::SLAB_AXES;
 use rayon::prelude::*;
 
-use super::index::{Span, TierIndex};
+use super::index::Span;
 use super::kernel::Vector;
 use super::planes::{DEPTH, LOST, Pair, Planes, ViewMut, WON, planes_for};
 use super::worker::{Flow, Worker};
@@ -40,9 +40,31 @@ use whole::SpanState;
 /// The share of a tier's progress that its passes count for, against 1 for its exits.
 pub const WEIGHT: usize = 15;
 
-/// Finishes a tier whose planes hold its best exits.
-pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
-    let SolvedTier { index, mut planes, deepest: deepest_exit } = exits;
+/// A tier between two passes.
+pub struct Unfinished {
+    /// Its planes hold the best exits of its open lanes.
+    pub(super) exits: SolvedTier,
+    pub settled: Planes,
+    pub finished_passes: u32,
+    /// The last pass that settled a lane.
+    pub last_change: u32,
+}
+
+impl Unfinished {
+    /// Before the first pass.
+    pub(super) fn new(job: &Job, exits: SolvedTier) -> Result<Unfinished> {
+        let settled = Planes::new(job, &exits.index, 2)?;
+        Ok(Unfinished { exits, settled, finished_passes: 0, last_change: 0 })
+    }
+}
+
+/// Finishes a tier, and shows it to `between` after each pass but the last.
+pub fn solve(
+    job: &Job,
+    mut tier: Unfinished,
+    mut between: impl FnMut(&Unfinished),
+) -> Result<SolvedTier> {
+    let index = &tier.exits.index;
     let spans = index.tasks(SLAB_AXES);
     // A tier is empty if its pieces do not fit on the board.
     let at_once = if job.depths { spans.len().max(1) } else { 8 * rayon::current_num_threads() };
@@ -50,23 +72,23 @@ pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
     let _fresh = job
         .budget
         .take((index.vectors().min(at_once * largest) * 2 * size_of::<Vector>()) as u64)?;
-    let mut settled = Planes::new(job, &index, 2)?;
-    let mut changes = Changes::new(job, &index)?;
-    let mut states = begin(job, &index, &spans, &mut planes, &mut settled);
+    let mut changes = Changes::new(job, index)?;
+    let mut work_left = WEIGHT * index.vectors();
+    let mut states = begin(job, &spans, &mut tier);
     let mut frontiers: Vec<_> = (0..at_once).map(|_| Frontier::default()).collect();
     let mut number = 0;
-    let mut deepest = 0;
-    let mut work_left = WEIGHT * index.vectors();
-    for depth in 1.. {
+    loop {
+        let Unfinished { exits, settled, finished_passes, last_change } = &mut tier;
+        let SolvedTier { index, planes, deepest: deepest_exit } = exits;
+        let depth = *finished_passes + 1;
         if job.depths && planes_for(depth) > planes.count() {
             planes.widen(job)?;
         }
-        let exits_remain = depth <= deepest_exit;
+        let exits_remain = depth <= *deepest_exit;
         changes.begin_pass(number + 1);
         for (spans, states) in spans.chunks(at_once).zip(states.chunks_mut(at_once)) {
             number += 1;
-            let round =
-                Round { job, index: &index, changes: &changes, number, depth, exits_remain };
+            let round = Round { job, index, changes: &changes, number, depth, exits_remain };
             let work = (planes.split(spans), spans, states, &mut frontiers).into_par_iter();
             work.try_for_each_init(Worker::default, |worker, (values, span, state, frontier)| {
                 job.simd.run(
@@ -79,24 +101,27 @@ pub fn solve(job: &Job, exits: SolvedTier) -> Result<SolvedTier> {
             })?;
             for change in frontiers.iter().flat_map(|frontier| &frontier.changes) {
                 changes.record(change.slab.cube, change.planes, change.listed(), number);
-                deepest = depth;
+                *last_change = depth;
             }
             (settled.split_pairs(spans), &mut frontiers)
                 .into_par_iter()
                 .for_each(|(settled, frontier)| frontier.commit(settled));
         }
-        if deepest < depth && !exits_remain {
+        *finished_passes = depth;
+        if *last_change < depth && !exits_remain {
             break;
         }
+        between(&tier);
         // The number of passes is not known, but each tends to cost less than the one before.
         job.meter.step(work_left / 10)?;
         work_left -= work_left / 10;
     }
     job.meter.step(work_left)?;
-    (planes.split(&spans), &spans).into_par_iter().for_each(|(mut values, span)| {
+    let Unfinished { exits: mut solved, settled, last_change, .. } = tier;
+    (solved.planes.split(&spans), &spans).into_par_iter().for_each(|(mut values, span)| {
         finish(&mut values, &settled.pairs()[span.vectors.clone()]);
     });
-    Ok(SolvedTier { index, planes, deepest: if job.depths { deepest } else { 0 } })
+    Ok(SolvedTier { deepest: if job.depths { last_change } else { 0 }, ..solved })
 }
 
 /// Turns the planes of lanes that are open or closed into those of their verdicts.
@@ -108,13 +133,8 @@ pub fn finish(values: &mut ViewMut, settled: &[Pair]) {
 }
 
 /// Settles the finished lanes, and compiles the steps.
-fn begin(
-    job: &Job,
-    index: &TierIndex,
-    spans: &[Span],
-    planes: &mut Planes,
-    settled: &mut Planes,
-) -> Vec<SpanState> {
+fn begin(job: &Job, spans: &[Span], tier: &mut Unfinished) -> Vec<SpanState> {
+    let Unfinished { exits: SolvedTier { index, planes, .. }, settled, .. } = tier;
     let work = (planes.split(spans), settled.split_pairs(spans), spans).into_par_iter();
     let states = work.map_init(Worker::default, |worker, (mut values, settled, span)| {
         job.simd.run(
@@ -127,7 +147,7 @@ fn begin(
                     let mut values = values.of(&slab);
                     let vectors = values.each().zip(slab.part(settled));
                     for ((verdicts, settled), terminal) in vectors.zip(&worker.terminal) {
-                        *settled = [terminal.won, terminal.lost];
+                        *settled = [settled[WON] | terminal.won, settled[LOST] | terminal.lost];
                         close(verdicts, terminal.all, 0);
                     }
                 }

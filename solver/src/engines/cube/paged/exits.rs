@@ -84,7 +84,7 @@ pub fn solve(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Result<()> {
 }
 
 fn load(
-    Desk { job, .. }: &Desk,
+    Desk { job, shelves, .. }: &Desk,
     worker: &mut Worker,
     tier: &PagedTier,
     children: &[&PagedTier],
@@ -92,9 +92,9 @@ fn load(
     planes: usize,
 ) -> Result<Page> {
     let span = &tier.pages[number];
-    let mut values = Planes::of_part(span.vectors.len(), planes)?;
+    let mut values = Planes::of_part(&shelves.stock, span.vectors.len(), planes)?;
     values.view_mut().each().for_each(|verdicts| verdicts[LOST] = Vector::ONES);
-    let mut endings = Planes::of_part(span.vectors.len(), 2)?;
+    let mut endings = Planes::to_fill(&shelves.stock, span.vectors.len(), 2)?;
     job.simd.run(
         #[inline(always)]
         |simd| {

@@ -6,13 +6,15 @@
 //! because the best exit, a safe step and a reach can all be gathered in any order.
 //!
 //! The solve is a list of [`tasks`]. Between two batches the [`ledger`] can save all that is on the
-//! shelves, and a team of any size can carry on from there.
+//! shelves to a [`journal`], and a team of any size can carry on from there.
 
 mod census;
 mod exits;
+mod journal;
 mod ledger;
 mod needs;
 mod passes;
+mod resident;
 mod scratch;
 mod shelves;
 mod snapshot;
@@ -28,9 +30,8 @@ mod windows;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub(super) use ledger::Writer;
+pub(super) use journal::{Journal, Writer};
 pub(super) use needs::{Needs, needs};
-pub(super) use snapshot::path_of as snapshot_path;
 pub(crate) use team::{Alone, Team};
 
 use super::Job;
@@ -53,12 +54,21 @@ struct Desk<'a> {
     tiers: BTreeMap<usize, PagedTier>,
 }
 
+/// Where a solve in pages stops.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Until {
+    /// As soon as a solve in memory can take over.
+    TierIsWritten,
+    Finished,
+}
+
 /// Does this member's part of all that the leader's `writer` lacks. The others have no writer.
 pub(super) fn solve(
     job: &Job,
     team: &dyn Team,
     folder: &Path,
-    writer: Option<Writer>,
+    writer: Option<&mut Writer>,
+    until: Until,
 ) -> Result<()> {
     let shapes = team.share(xxhash_rust::xxh3::xxh3_64(format!("{:?}", job.tiers).as_bytes()));
     if shapes.iter().any(|&shape| shape != shapes[0]) {
@@ -72,13 +82,18 @@ pub(super) fn solve(
     let shelves = Shelves::new(folder, held.bytes());
     let at_once = needs::PAGES_A_THREAD * threads;
     let mut desk = Desk { job, team, shelves, at_once, tiers: BTreeMap::new() };
-    let mut ledger = Ledger::open(&desk, folder, writer)?;
+    let mut ledger = Ledger::open(&desk, writer)?;
     job.meter.begin("solving in pages", ledger.state.tasks.iter().map(|it| it.work(job)).sum());
     while let Some(task) = ledger.state.tasks.front().cloned() {
+        desk.shelves.stock.trim(0);
         desk.turn_to(&task.tiers(job))?;
         give_back();
         desk.run(&task, &mut ledger)?;
         ledger.state.tasks.pop_front();
+        let has_written = matches!(task, Task::WriteReach(_) | Task::WriteVerdicts(_));
+        if has_written && until == Until::TierIsWritten {
+            break;
+        }
     }
     desk.report();
     Ok(())

@@ -20,7 +20,7 @@ const PACKED: f64 = 0.3;
 pub struct Needs {
     /// The least memory of each member.
     pub memory: Bytes,
-    /// The disk of all shelves, and of two snapshots while one replaces the other.
+    /// The disk of all shelves, and of two journals while one replaces the other.
     pub scratch: Bytes,
 }
 
@@ -56,7 +56,7 @@ pub fn needs(game: &CubeGame, solver: &Solver) -> Needs {
     let fixed = (estimate::overhead() + of_records(tiers).min(u64::MAX / 2)) as f64;
     Needs {
         memory: Bytes((memory * 1.03 + fixed) as u64),
-        scratch: Bytes((3.0 * shelved * PACKED) as u64),
+        scratch: Bytes((3.0 * shelved * PACKED * game.cubes().share_of_positions()) as u64),
     }
 }
 

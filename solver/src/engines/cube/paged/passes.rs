@@ -173,7 +173,7 @@ impl Passes<'_> {
         }
         program.sort();
         let mut values = self.desk.shelves.load(Role::Values, self.tier, number, planes)?;
-        let mut found = Planes::of_part(span.vectors.len(), 2)?;
+        let mut found = Planes::to_fill(&self.desk.shelves.stock, span.vectors.len(), 2)?;
         let mut visits = Vec::with_capacity(slabs.len());
         let mut all = values.view_mut();
         round.job.simd.run(

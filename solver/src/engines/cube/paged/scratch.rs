@@ -34,7 +34,7 @@ struct Space {
 #[derive(Clone, Copy)]
 pub struct Filed {
     offset: u64,
-    len: u32,
+    pub len: u32,
     checksum: u32,
 }
 

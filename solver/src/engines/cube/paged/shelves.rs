@@ -1,7 +1,7 @@
 //! Where a member keeps its pages, compressed: in memory while there is room, and else on disk.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -14,6 +14,7 @@ use super::tier::PagedTier;
 use crate::Result;
 use crate::engines::cube::kernel::Vector;
 use crate::engines::cube::planes::{Planes, View, ViewMut};
+use crate::engines::cube::stock::Stock;
 
 /// A page is packed many times and soon replaced, so speed matters more than size.
 const LEVEL: i32 = -16;
@@ -52,7 +53,12 @@ enum Kept {
 
 /// A page that is on no shelf is all zeros. No two threads work on one page at once.
 pub struct Shelves {
-    pages: Mutex<BTreeMap<(Label, usize), Kept>>,
+    /// Each with whether the journal has it.
+    pages: Mutex<BTreeMap<(Label, usize), (Kept, bool)>>,
+    /// The shelves that have been emptied since the journal was written.
+    forgotten: Mutex<BTreeSet<Label>>,
+    /// The memory of pages that are unpacked.
+    pub stock: Stock,
     scratch: Scratch,
     /// The memory that is left for pages.
     room: AtomicU64,
@@ -99,20 +105,39 @@ impl Packed {
 impl Shelves {
     /// Shelves that keep up to `memory` bytes in memory, and the rest in a folder.
     pub fn new(folder: &Path, memory: u64) -> Shelves {
-        Shelves { pages: Mutex::default(), scratch: Scratch::new(folder), room: memory.into() }
+        Shelves {
+            pages: Mutex::default(),
+            forgotten: Mutex::default(),
+            stock: Stock::default(),
+            scratch: Scratch::new(folder),
+            room: memory.into(),
+        }
     }
 
     pub fn has(&self, label: Label, page: usize) -> bool {
         self.pages().contains_key(&(label, page))
     }
 
-    /// Where each page is.
-    pub fn list(&self) -> Vec<(Label, usize)> {
-        self.pages().keys().copied().collect()
+    /// The bytes of all its pages, and of those that the journal lacks.
+    pub fn bytes(&self) -> [u64; 2] {
+        self.pages().values().fold([0; 2], |[all, unsaved], (kept, is_saved)| {
+            [all + kept.bytes(), unsaved + if *is_saved { 0 } else { kept.bytes() }]
+        })
+    }
+
+    /// The shelves that have been emptied since the last call, and the pages that have been put or
+    /// else `all` of them.
+    pub fn take_changes(&self, all: bool) -> (BTreeSet<Label>, Vec<(Label, usize)>) {
+        let mut changed = Vec::new();
+        for (&place, (_, is_saved)) in self.pages().iter_mut() {
+            let was_saved = std::mem::replace(is_saved, true);
+            changed.extend((all || !was_saved).then_some(place));
+        }
+        (std::mem::take(&mut locked(&self.forgotten)), changed)
     }
 
     pub fn get(&self, label: Label, page: usize) -> Result<Option<Packed>> {
-        let kept = self.pages().get(&(label, page)).cloned();
+        let kept = self.pages().get(&(label, page)).map(|(kept, _)| kept.clone());
         let fetch = |kept| match kept {
             Kept::Held(packed) => Ok(packed),
             Kept::Filed { planes, filed } => {
@@ -136,10 +161,12 @@ impl Shelves {
 
     /// So many planes of one page.
     pub fn load(&self, role: Role, tier: &PagedTier, page: usize, count: usize) -> Result<Planes> {
-        let mut planes = Planes::of_part(tier.pages[page].vectors.len(), count)?;
-        if let Some(packed) = self.get((role, tier.number()), page)? {
-            self.unpack(&packed, planes.view_mut())?;
-        }
+        let vectors = tier.pages[page].vectors.len();
+        let Some(packed) = self.get((role, tier.number()), page)? else {
+            return Planes::of_part(&self.stock, vectors, count);
+        };
+        let mut planes = Planes::to_fill(&self.stock, vectors, count)?;
+        self.unpack(&packed, planes.view_mut())?;
         Ok(planes)
     }
 
@@ -167,14 +194,15 @@ impl Shelves {
     }
 
     fn empty(&self, label: Label) -> Vec<(usize, Kept)> {
+        locked(&self.forgotten).insert(label);
         let mut pages = self.pages();
         let taken = pages.extract_if((label, 0)..=(label, usize::MAX), |_, _| true);
-        taken.map(|((_, page), kept)| (page, kept)).collect()
+        taken.map(|((_, page), (kept, _))| (page, kept)).collect()
     }
 
     fn replace(&self, label: Label, page: usize, kept: Kept) {
-        let old = self.pages().insert((label, page), kept);
-        old.into_iter().for_each(|old| self.release(old));
+        let old = self.pages().insert((label, page), (kept, false));
+        old.into_iter().for_each(|(old, _)| self.release(old));
     }
 
     fn release(&self, kept: Kept) {
@@ -184,7 +212,20 @@ impl Shelves {
         }
     }
 
-    fn pages(&self) -> MutexGuard<'_, BTreeMap<(Label, usize), Kept>> {
-        self.pages.lock().unwrap_or_else(PoisonError::into_inner)
+    fn pages(&self) -> MutexGuard<'_, BTreeMap<(Label, usize), (Kept, bool)>> {
+        locked(&self.pages)
     }
+}
+
+impl Kept {
+    fn bytes(&self) -> u64 {
+        match self {
+            Kept::Held(packed) => packed.bytes.len() as u64,
+            Kept::Filed { filed, .. } => filed.len.into(),
+        }
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

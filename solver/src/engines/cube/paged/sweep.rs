@@ -26,6 +26,8 @@ pub struct Sweep<'a> {
     tier: &'a PagedTier,
     /// This member's pages that are still to come.
     left: Vec<usize>,
+    /// The memory of a batch and its window together, and of each.
+    room: u64,
     batch_bytes: u64,
     pub window_bytes: u64,
 }
@@ -49,6 +51,7 @@ impl<'a> Sweep<'a> {
             desk,
             tier,
             left: desk.own(ledger.state.next_page..tier.pages.len()),
+            room,
             batch_bytes: room.saturating_sub(window_bytes.max(least_window)),
             window_bytes,
         }
@@ -80,7 +83,9 @@ impl<'a> Sweep<'a> {
                 let Some(&page) = self.left.get(taken.fetch_add(1, Relaxed)) else { break };
                 let page = load(&mut worker, page)?;
                 let own = page.as_ref().map_or(0, T::bytes);
-                bytes.fetch_add(own, Relaxed);
+                let in_use = bytes.fetch_add(own, Relaxed) + own;
+                // Programs may take the place of the last batch's planes.
+                self.desk.shelves.stock.trim(self.room.saturating_sub(in_use));
                 largest.fetch_max(own, Relaxed);
                 loaded.extend(page);
             }

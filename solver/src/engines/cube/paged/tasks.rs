@@ -1,18 +1,31 @@
 //! A solve as a list of things to do.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
 use super::shelves::{Label, Role};
-use crate::engines::cube::census::lacks_reach;
 use crate::engines::cube::{Job, Written, cycles, estimate};
 
 /// A solved tier stays on its shelf if one of so many next tiers needs it. Later it is read back.
 const SOON: usize = 4;
 
+/// How far a solve has come. All members agree on this.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct State {
+    /// The first is in hand.
+    pub tasks: VecDeque<Task>,
+    /// The sweep in hand is done with the pages before this. It may go over later ones again.
+    pub next_page: usize,
+    /// The greatest depth of each solved tier, and of the exits of the one in hand.
+    pub deepest: BTreeMap<usize, u32>,
+    /// In a tier with cycles: how many passes are done, and the last that settled a lane.
+    pub finished_passes: u32,
+    pub last_change: u32,
+}
+
 /// Each is for a tier.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Task {
     ReadReach(usize),
     Seed(usize),
@@ -56,25 +69,40 @@ impl Task {
     }
 }
 
-/// All that is left to do, from empty shelves.
-pub fn left(job: &Job, written: &Written) -> VecDeque<Task> {
-    let mut tasks = Vec::new();
-    if job.census && written.deepest.is_empty() {
-        add_census(job, job.first + written.reach.len(), &mut tasks);
+impl State {
+    /// With nothing on the shelves.
+    pub fn after(job: &Job, written: &Written) -> State {
+        let mut tasks = Vec::new();
+        if job.census && written.deepest.is_empty() {
+            add_census(job, job.first + written.reach.len(), &mut tasks);
+        }
+        add_verdicts(job, written.first_solved(job), &mut tasks);
+        State { tasks: tasks.into(), deepest: written.deepest.clone(), ..State::default() }
     }
-    add_verdicts(
-        job,
-        written.deepest.keys().next().map_or(job.tiers.len(), |&tier| tier),
-        &mut tasks,
-    );
-    tasks.into()
+
+    /// With only a part of one tier's reach on the shelves.
+    pub fn spreading(job: &Job, tier: usize) -> State {
+        let mut tasks = vec![Task::SpreadWithin(tier), Task::Mirror(tier), Task::WriteReach(tier)];
+        tasks.push(Task::Forget((Role::Reach, tier)));
+        add_census(job, tier + 1, &mut tasks);
+        add_verdicts(job, job.tiers.len(), &mut tasks);
+        State { tasks: tasks.into(), ..State::default() }
+    }
+
+    /// With only one tier on the shelves, which is between two passes.
+    pub fn passing(job: &Job, written: &Written, tier: usize) -> State {
+        let mut tasks = vec![Task::Passes(tier), Task::WriteVerdicts(tier)];
+        tasks.push(Task::Forget((Role::Values, tier)));
+        add_verdicts(job, tier, &mut tasks);
+        State { tasks: tasks.into(), deepest: written.deepest.clone(), ..State::default() }
+    }
 }
 
 fn add_census(job: &Job, unwritten: usize, tasks: &mut Vec<Task>) {
     let spreads = !job.cubes.all_arise();
     for tier in job.first..job.tiers.len() {
         let mut children = job.children[tier].clone();
-        children.retain(|&child| spreads && lacks_reach(job, child, unwritten));
+        children.retain(|&child| spreads && job.lacks_reach(child, unwritten));
         let is_whole = !job.tiers[tier].half_move;
         if is_whole && tier >= unwritten {
             tasks.push(Task::Seed(tier));
@@ -93,18 +121,17 @@ fn add_census(job: &Job, unwritten: usize, tasks: &mut Vec<Task>) {
 
 fn add_verdicts(job: &Job, solved: usize, tasks: &mut Vec<Task>) {
     let is_half = |tier: &usize| job.tiers[*tier].half_move;
-    let halves_of = |tier: usize| job.children[tier].iter().copied().filter(is_half);
     let wholes: Vec<usize> = (job.first..solved).rev().filter(|tier| !is_half(tier)).collect();
     let mut shelved = BTreeSet::new();
     for (number, &whole) in wholes.iter().enumerate() {
-        for tier in halves_of(whole).chain([whole]) {
+        for tier in job.halves_of(whole).chain([whole]) {
             let missing = job.children[tier].iter().filter(|&&child| shelved.insert(child));
             tasks.extend(missing.map(|&child| Task::ReadVerdicts(child)));
             tasks.push(Task::Exits(tier));
             shelved.insert(tier);
         }
         let coming =
-            wholes[number + 1..].iter().take(SOON).flat_map(|&it| halves_of(it).chain([it]));
+            wholes[number + 1..].iter().take(SOON).flat_map(|&it| job.halves_of(it).chain([it]));
         let needed: BTreeSet<usize> = coming.flat_map(|tier| job.children[tier].clone()).collect();
         let spent = shelved
             .extract_if(.., |tier| *tier != whole && (is_half(tier) || !needed.contains(tier)));

@@ -140,18 +140,47 @@ fn a_solve_resumes_after_any_batch_with_another_team() {
 }
 
 #[test]
-fn a_damaged_snapshot_is_named_and_not_used() {
+fn a_solve_resumes_within_a_tier_from_memory_to_pages_and_back() {
+    for (member, depths) in [("pentana", true), ("pentana", false), ("six-mens-morris men=4", true)]
+    {
+        let (rules, folder) = (game(member).unwrap(), tempfile::tempdir().unwrap());
+        let solver = Solver::new(&rules).depths(depths).engine(Engine::Cube);
+        let path = folder.path().join("table");
+        let mut within_a_tier = 0;
+        for number in 0.. {
+            let patience = Patience::of(if number % 4 == 2 { 3 } else { 100 + 10 * number });
+            let solved = match number % 4 {
+                2 => solve_in_pages(solver, 2, &path, &patience),
+                _ => solver.scratch(folder.path()).progress(&patience).solve(&path).map(drop),
+            };
+            let has_resumed = patience.notes.lock().unwrap().contains("the last checkpoint");
+            within_a_tier += u32::from(has_resumed && number % 4 == 1);
+            if !matches!(solved, Err(Error::Cancelled)) {
+                solved.unwrap();
+                break;
+            }
+        }
+        assert!(within_a_tier > 0, "{member}");
+        assert!(std::fs::read(&path).unwrap() == in_memory(solver), "{member}");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1, "{member}");
+    }
+}
+
+#[test]
+fn a_damaged_journal_is_named_and_not_used() {
     let (rules, folder) = (game("pentana").unwrap(), tempfile::tempdir().unwrap());
     let solver = Solver::new(&rules).census(false);
     let path = folder.path().join("table");
     solve_in_pages(solver, 1, &path, &Patience::of(9)).unwrap_err();
-    let snapshot = folder.path().join("table.scratch");
-    let mut bytes = std::fs::read(&snapshot).unwrap();
+    let journal = folder.path().join("table.scratch");
+    let mut bytes = std::fs::read(&journal).unwrap();
     let middle = bytes.len() / 2;
     bytes[middle] ^= 1;
-    std::fs::write(&snapshot, bytes).unwrap();
+    std::fs::write(&journal, bytes).unwrap();
     let listener = Patience::of(u32::MAX);
     solve_in_pages(solver, 2, &path, &listener).unwrap();
-    assert!(listener.notes.lock().unwrap().contains("table.scratch is of no use (it is damaged)"));
+    assert!(
+        listener.notes.lock().unwrap().contains("table.scratch cannot all be used (it is damaged)")
+    );
     assert!(std::fs::read(&path).unwrap() == in_memory(solver));
 }

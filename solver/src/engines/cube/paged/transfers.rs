@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_bytes::ByteBuf;
 
 use super::Desk;
-use super::ledger::{Ledger, Writer};
+use super::journal::Writer;
+use super::ledger::Ledger;
 use super::shelves::Role;
 use super::tier::{PagedTier, chunks};
 use crate::engines::cube::blocks;
@@ -34,7 +35,7 @@ pub fn write_reach(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Result
     let has_start = at_start(desk, tier, load, |planes, vector, start| {
         planes.view().at(vector)[start.view].has(start.lane)
     })?;
-    let Some(Writer { written, draft }) = &mut ledger.writer else { return Ok(()) };
+    let Some(Writer { written, draft, .. }) = &mut ledger.writer else { return Ok(()) };
     written.lacks_start |= has_start == Some(false);
     // The half-moves before it have no reach of their own.
     written.reach.resize(tier.number() - job.first, Vec::new());
@@ -45,12 +46,13 @@ pub fn write_reach(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Result
 pub fn read_reach(desk: &Desk, ledger: &Ledger, tier: &PagedTier) -> Result<()> {
     let job = desk.job;
     for pages in chunks(0..tier.pages.len(), desk.at_once) {
-        let read = |Writer { written, draft }: &Writer, page: usize| {
+        let read = |Writer { written, draft, .. }: &Writer, page: usize| {
             draft.frame(written.reach[tier.number() - job.first][page]).map(ByteBuf::from)
         };
         hand_out(desk, ledger, pages, read)?.into_par_iter().try_for_each(|(page, plain)| {
             let span = &tier.pages[page];
-            let mut reach = Planes::of_part(span.vectors.len(), job.cubes.views())?;
+            let mut reach =
+                Planes::to_fill(&desk.shelves.stock, span.vectors.len(), job.cubes.views())?;
             blocks::decode_reach(job, &tier.index, span, plain.into_vec(), reach.view_mut())
                 .ok_or_else(misfit)?;
             desk.shelves.store(Role::Reach, tier, page, &reach)
@@ -99,7 +101,7 @@ pub fn write_verdicts(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Res
     let start = at_start(desk, tier, load, |planes, vector, start| {
         verdict_at(planes.view().at(vector), start.lane, job.depths)
     })?;
-    let Some(Writer { written, draft }) = &mut ledger.writer else { return Ok(()) };
+    let Some(Writer { written, draft, .. }) = &mut ledger.writer else { return Ok(()) };
     written.add_tier(
         tier.number(),
         (records, census.divided(job.cubes.census_unit())),
@@ -117,14 +119,14 @@ pub fn read_verdicts(desk: &Desk, ledger: &Ledger, tier: &PagedTier) -> Result<(
     let job = desk.job;
     let planes = planes_for(ledger.state.deepest[&tier.number()]);
     for pages in chunks(0..tier.pages.len(), desk.at_once) {
-        let read = |Writer { written, draft }: &Writer, page: usize| {
+        let read = |Writer { written, draft, .. }: &Writer, page: usize| {
             let record = blocks::records_of(&written.records, tier.number())[page];
             Ok((record, ByteBuf::from(draft.frame(record.verdicts)?)))
         };
         hand_out(desk, ledger, pages, read)?.into_par_iter().try_for_each(
             |(page, (record, plain))| {
                 let span = &tier.pages[page];
-                let mut values = Planes::of_part(span.vectors.len(), planes)?;
+                let mut values = Planes::of_part(&desk.shelves.stock, span.vectors.len(), planes)?;
                 blocks::decode_verdicts(
                     job,
                     &tier.index,

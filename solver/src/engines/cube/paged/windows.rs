@@ -71,7 +71,7 @@ impl<'a> Windows<'a> {
             }
         }
         let longest = stretches.iter().map(|pages| tier.vectors_of(pages).len()).max();
-        let planes = Planes::of_part(longest.unwrap_or(0), planes)?;
+        let planes = Planes::to_fill(&desk.shelves.stock, longest.unwrap_or(0), planes)?;
         Ok(Windows { desk, tier, wanted, stretches, planes })
     }
 
@@ -94,6 +94,7 @@ impl<'a> Windows<'a> {
         has_grown: &Flags,
         mut fill: impl FnMut(Range<usize>, &mut Planes),
     ) -> Result<()> {
+        self.planes.view_mut().flat().par_chunks_mut(1 << 12).for_each(|it| it.fill(Vector::ZERO));
         for pages in std::mem::take(&mut self.stretches) {
             fill(self.tier.cubes_of(&pages), &mut self.planes);
             let first = self.tier.vectors_of(&pages).start;
@@ -166,7 +167,8 @@ impl<'a> Windows<'a> {
         arrived.sort_unstable_by_key(|(page, _)| *page);
         arrived.par_chunk_by(|a, b| a.0 == b.0).try_for_each(|parcels| {
             parcels.iter().try_for_each(|(page, packed)| {
-                let mut found = Planes::of_part(tier.pages[*page].vectors.len(), count)?;
+                let mut found =
+                    Planes::to_fill(&desk.shelves.stock, tier.pages[*page].vectors.len(), count)?;
                 desk.shelves.unpack(packed, found.view_mut())?;
                 merge(*page, found.view().vectors)
             })
