@@ -136,6 +136,17 @@ mod slow {
         check_games(Engine::Cube, GENERAL + 1..=CAESARS);
     }
 
+    /// The least board that has cubes of its own. The count is John Tromp's.
+    #[test]
+    #[ignore = "slow"]
+    fn connect_four_on_32_cells() {
+        let rules = game("connect-four size=4x8").unwrap();
+        let table = Solved::by(Solver::new(&rules).depths(false));
+        assert_eq!(table.summary().verdict, Verdict::DRAW);
+        assert_eq!(table.summary().positions.unwrap().total, 1_104_642_469);
+        Verifier::new(&table).sample(Some(2000)).verify().unwrap_or_else(|it| panic!("{it}"));
+    }
+
     #[test]
     #[ignore = "slow"]
     fn starts_of_small_members() {

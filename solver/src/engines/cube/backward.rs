@@ -124,9 +124,9 @@ fn write(job: &Job, solved: &SolvedTier, writer: &mut Writer) -> Result<()> {
     let Writer { written, draft, .. } = writer;
     let tier = solved.index.tier;
     let reach = written.reach.get(tier - job.first).map_or(&[][..], Vec::as_slice);
-    let blocks = blocks::write_verdicts(job, solved, reach, draft)?;
+    blocks::write_verdicts(job, solved, reach, &mut written.begun, draft)?;
     let start = job.start.filter(|start| start.tier == tier);
     let start = start.map(|start| solved.verdict(start, job.depths));
-    written.add_tier(tier, blocks, solved.deepest, start);
+    written.end_tier(job, tier, solved.deepest, start);
     if tier > job.first && draft.checkpoint_is_due() { draft.checkpoint(written) } else { Ok(()) }
 }

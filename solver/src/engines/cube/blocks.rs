@@ -26,50 +26,64 @@ fn at_once() -> usize {
     BLOCKS_AT_ONCE * rayon::current_num_threads()
 }
 
-/// Writes a tier's reach, and returns where each block's part is.
+/// The blocks of one tier that are in a draft.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Blocks {
+    pub records: Vec<Record>,
+    /// Their positions that can arise, times the census's unit.
+    pub census: Census,
+}
+
+impl Blocks {
+    /// Appends the next to a draft. `reach` is where each block of the tier has its own, if any.
+    pub fn append(&mut self, block: Encoded, reach: &[Extent], draft: &mut Draft) -> Result<()> {
+        let reach = reach.get(self.records.len()).copied().unwrap_or_default();
+        self.records.push(Record { verdicts: draft.append(&block.frame)?, reach, ..block.record });
+        self.census = std::mem::take(&mut self.census).merged(block.census);
+        Ok(())
+    }
+}
+
+/// Writes the blocks of a tier's reach that `extents` lacks, and adds where they are.
 pub fn write_reach(
     job: &Job,
     Reach { index, planes }: &Reach,
+    extents: &mut Vec<Extent>,
     draft: &mut Draft,
-) -> Result<Vec<Extent>> {
-    let mut extents = Vec::new();
-    for spans in spans(job, index).chunks(at_once()) {
+) -> Result<()> {
+    for spans in spans(job, index)[extents.len()..].chunks(at_once()) {
         let encode =
             |span: &Span| encode_reach(index, span, planes.view().skip(span.vectors.start));
         for frame in spans.par_iter().map(encode).collect::<Vec<_>>() {
             extents.push(draft.append(&frame)?);
         }
     }
-    Ok(extents)
+    Ok(())
 }
 
-/// Writes a tier's verdicts, and counts those of its positions that `reach` has.
+/// Writes the verdicts of a tier that `blocks` lacks, and counts the positions that `reach` has.
 pub fn write_verdicts(
     job: &Job,
     solved: &SolvedTier,
     reach: &[Extent],
+    blocks: &mut Blocks,
     draft: &mut Draft,
-) -> Result<(Vec<Record>, Census)> {
+) -> Result<()> {
     let index = &solved.index;
     let verdicts = solved.planes.view().only(0..planes_for(solved.deepest));
-    let mut records = Vec::new();
-    let mut census = Census::default();
-    for spans in spans(job, index).chunks(at_once()) {
+    for spans in spans(job, index)[blocks.records.len()..].chunks(at_once()) {
         let encode = |(number, span): (usize, &Span)| {
             job.meter.step(0)?;
-            let extent = reach.get(records.len() + number).copied();
-            let reach = extent.map(|extent| draft.frame(extent)).transpose()?;
+            let extent = reach.get(blocks.records.len() + number);
+            let reach = extent.map(|&extent| draft.frame(extent)).transpose()?;
             let block = encode_verdicts(job, index, span, verdicts.skip(span.vectors.start), reach);
-            Ok((block.ok_or_else(|| draft.damaged())?, extent.unwrap_or_default()))
+            block.ok_or_else(|| draft.damaged())
         };
-        for (block, reach) in
-            spans.par_iter().enumerate().map(encode).collect::<Result<Vec<_>>>()?
-        {
-            records.push(Record { verdicts: draft.append(&block.frame)?, reach, ..block.record });
-            census = census.merged(block.census);
+        for block in spans.par_iter().enumerate().map(encode).collect::<Result<Vec<_>>>()? {
+            blocks.append(block, reach, draft)?;
         }
     }
-    Ok((records, census.divided(job.cubes.census_unit())))
+    Ok(())
 }
 
 /// Reads back what [`write_reach`] wrote.

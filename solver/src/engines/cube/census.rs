@@ -39,7 +39,8 @@ pub fn take(job: &Job, writer: &mut Writer) -> Result<()> {
             let Writer { written, draft, .. } = writer;
             written.lacks_start |=
                 start_bit(job, &mut reach).is_some_and(|(it, lane)| !it.has(lane));
-            written.reach.push(blocks::write_reach(job, &reach, draft)?);
+            blocks::write_reach(job, &reach, &mut written.begun_reach, draft)?;
+            written.end_reach(job, tier);
             if draft.checkpoint_is_due() {
                 draft.checkpoint(written)?;
             }

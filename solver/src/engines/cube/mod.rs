@@ -38,6 +38,7 @@ pub(crate) use tally::count_boards;
 
 use crate::table::{Census, Contents, Draft, Extent, Record};
 use crate::{Bytes, Engine, Error, Plan, Result, Solver, Verdict};
+use blocks::Blocks;
 use budget::Budget;
 use index::TierIndex;
 use kernel::Simd;
@@ -99,6 +100,9 @@ struct Written {
     /// The greatest depth of each tier that is solved.
     deepest: BTreeMap<usize, u32>,
     start: Option<Verdict>,
+    /// The first blocks of the tier whose reach, or else whose verdicts, are being written.
+    begun_reach: Vec<Extent>,
+    begun: Blocks,
 }
 
 impl<'a> CubeGame<'a> {
@@ -248,16 +252,18 @@ impl Written {
         self.deepest.keys().next().map_or(job.tiers.len(), |&tier| tier)
     }
 
-    /// Takes in a tier's blocks with their census, and the verdict of the start if it is there.
-    fn add_tier(
-        &mut self,
-        tier: usize,
-        (records, census): (Vec<Record>, Census),
-        deepest: u32,
-        start: Option<Verdict>,
-    ) {
+    /// Ends the reach that is begun. The half-moves before it have none of their own.
+    fn end_reach(&mut self, job: &Job, tier: usize) {
+        self.reach.resize(tier - job.first, Vec::new());
+        self.reach.push(std::mem::take(&mut self.begun_reach));
+    }
+
+    /// Ends the tier that is begun, with the verdict of the start if it is there.
+    fn end_tier(&mut self, job: &Job, tier: usize, deepest: u32, start: Option<Verdict>) {
+        let Blocks { records, census } = std::mem::take(&mut self.begun);
         self.records.extend(records);
-        self.census = census.merged(std::mem::take(&mut self.census));
+        self.census =
+            census.divided(job.cubes.census_unit()).merged(std::mem::take(&mut self.census));
         self.deepest.insert(tier, deepest);
         self.start = self.start.or(start);
     }

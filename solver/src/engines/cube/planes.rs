@@ -18,7 +18,6 @@ use super::budget::Lease;
 use super::index::{Slab, Span, TierIndex};
 use super::kernel::{Scratch, Simd, Vector};
 use super::stock::{Buffer, Stock};
-use crate::pages::huge_pages;
 use crate::{Result, Verdict};
 
 pub const WON: usize = 0;
@@ -52,7 +51,7 @@ pub fn verdict_at(planes: &[Vector], lane: u32, has_depths: bool) -> Verdict {
 pub struct Planes {
     count: usize,
     vectors: usize,
-    map: Buffer,
+    buffer: Buffer,
     memory: Vec<Lease>,
 }
 
@@ -71,8 +70,8 @@ impl Planes {
 
     /// [`Planes::of_part`], but they may hold anything.
     pub fn to_fill(stock: &Stock, vectors: usize, count: usize) -> Result<Planes> {
-        let map = stock.lend((count * vectors).max(1) * size_of::<Vector>())?;
-        Ok(Planes { count, vectors, map, memory: Vec::new() })
+        let buffer = stock.lend((count * vectors).max(1))?;
+        Ok(Planes { count, vectors, buffer, memory: Vec::new() })
     }
 
     /// [`Planes::new`] with room to [`Planes::widen`] them in place.
@@ -83,19 +82,14 @@ impl Planes {
     fn with_room(job: &Job, vectors: usize, count: usize, room: usize) -> Result<Planes> {
         let plane = vectors * size_of::<Vector>();
         let memory = vec![job.budget.take((count * plane) as u64)?];
-        Ok(Planes {
-            count,
-            vectors,
-            map: huge_pages((room * plane).max(size_of::<Vector>()))?.into(),
-            memory,
-        })
+        Ok(Planes { count, vectors, buffer: Buffer::mapped(room * vectors)?, memory })
     }
 
     /// Adds a plane of zeros. Only once the spare room is used up does that need a second copy.
     pub fn widen(&mut self, job: &Job) -> Result<()> {
         let plane = self.vectors * size_of::<Vector>();
         let narrow = self.count;
-        if self.map.len() < (narrow + 1) * plane {
+        if self.buffer.len() < (narrow + 1) * self.vectors {
             let mut roomier = Planes::with_room(job, self.vectors, narrow, narrow + SPARE_PLANES)?;
             roomier.all_mut().copy_from_slice(self.all());
             *self = roomier;
@@ -134,7 +128,7 @@ impl Planes {
 
     /// The memory of a part.
     pub fn bytes(&self) -> u64 {
-        self.map.len() as u64
+        size_of_val(&self.buffer[..]) as u64
     }
 
     pub fn vector_mut(&mut self, vector: usize, plane: usize) -> &mut Vector {
@@ -176,12 +170,12 @@ impl Planes {
 
     #[inline(always)]
     fn all(&self) -> &[Vector] {
-        &bytemuck::cast_slice(&self.map)[..self.vectors * self.count]
+        &self.buffer[..self.vectors * self.count]
     }
 
     #[inline(always)]
     fn all_mut(&mut self) -> &mut [Vector] {
-        &mut bytemuck::cast_slice_mut(&mut self.map)[..self.vectors * self.count]
+        &mut self.buffer[..self.vectors * self.count]
     }
 }
 

@@ -6,11 +6,15 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use memmap2::MmapMut;
 
+use super::kernel::Vector;
 use crate::Result;
-use crate::pages::{huge_pages, ready_pages};
+use crate::pages::{give_back, huge_pages};
 
-/// A smaller buffer would share its huge pages with others, and keep them from being freed.
-const LARGE: usize = 8 << 20;
+/// A buffer of fewer vectors is on the heap. There may be very many, and Linux lets a process have
+/// only 65,530 mappings: past that, even unmapping fails.
+const LARGE: usize = 1 << 17;
+/// The heap is told to give back what is freed after so many vectors.
+const MOST_FREED: usize = 1 << 15;
 
 /// Buffers that are not in use. With those that are, they never take more than those once did.
 #[derive(Clone, Default)]
@@ -19,37 +23,43 @@ pub struct Stock(Arc<Mutex<Idle>>);
 #[derive(Default)]
 struct Idle {
     /// By their length. No list is empty.
-    buffers: BTreeMap<usize, Vec<MmapMut>>,
-    bytes: usize,
+    buffers: BTreeMap<usize, Vec<Memory>>,
+    vectors: usize,
+    freed: usize,
 }
 
-/// Some bytes, which go back to their stock if they have one.
+enum Memory {
+    Heap(Vec<Vector>),
+    Mapped(MmapMut),
+}
+
+/// Some vectors, which go back to their stock if they have one.
 pub struct Buffer {
-    map: Option<MmapMut>,
+    memory: Memory,
     home: Option<Stock>,
 }
 
 impl Stock {
-    /// So many bytes or somewhat more, which may hold anything.
-    pub fn lend(&self, bytes: usize) -> Result<Buffer> {
-        let longest = if bytes < LARGE { bytes + bytes / 8 } else { usize::MAX };
+    /// So many vectors or somewhat more, which may hold anything.
+    pub fn lend(&self, vectors: usize) -> Result<Buffer> {
+        let longest = if vectors < LARGE { vectors + vectors / 8 } else { usize::MAX };
         let mut idle = self.idle();
-        let fitting = idle.buffers.range(bytes..=longest).next().map(|(&len, _)| len);
-        let map = match fitting.and_then(|len| idle.take(len)) {
-            Some(map) => map,
+        let fitting = idle.buffers.range(vectors..=longest).next().map(|(&len, _)| len);
+        let memory = match fitting.and_then(|len| idle.take(len)) {
+            Some(memory) => memory,
             None => {
-                let left = idle.bytes.saturating_sub(bytes);
+                let left = idle.vectors.saturating_sub(vectors);
                 idle.trim(left);
                 drop(idle);
-                if bytes < LARGE { ready_pages(bytes) } else { huge_pages(bytes) }?
+                Memory::new(vectors)?
             }
         };
-        Ok(Buffer { map: Some(map), home: Some(self.clone()) })
+        Ok(Buffer { memory, home: Some(self.clone()) })
     }
 
     /// Gives the system all but so many bytes.
     pub fn trim(&self, bytes: u64) {
-        self.idle().trim(bytes as usize);
+        self.idle().trim(bytes as usize / size_of::<Vector>());
     }
 
     fn idle(&self) -> MutexGuard<'_, Idle> {
@@ -58,52 +68,75 @@ impl Stock {
 }
 
 impl Idle {
-    fn take(&mut self, len: usize) -> Option<MmapMut> {
+    fn take(&mut self, len: usize) -> Option<Memory> {
         let alike = self.buffers.get_mut(&len)?;
-        let map = alike.pop();
+        let memory = alike.pop();
         if alike.is_empty() {
             self.buffers.remove(&len);
         }
-        self.bytes -= len;
-        map
+        self.vectors -= len;
+        memory
     }
 
-    fn trim(&mut self, bytes: usize) {
-        while let Some(&shortest) = self.buffers.keys().next().filter(|_| self.bytes > bytes) {
+    fn trim(&mut self, vectors: usize) {
+        while let Some(&shortest) = self.buffers.keys().next().filter(|_| self.vectors > vectors) {
             self.take(shortest);
+            self.freed += shortest;
+        }
+        if self.freed > MOST_FREED {
+            give_back();
+            self.freed = 0;
         }
     }
 }
 
-impl From<MmapMut> for Buffer {
-    fn from(map: MmapMut) -> Buffer {
-        Buffer { map: Some(map), home: None }
+impl Memory {
+    fn new(vectors: usize) -> Result<Memory> {
+        Ok(match vectors {
+            ..LARGE => Memory::Heap(vec![Vector::ZERO; vectors]),
+            _ => Memory::Mapped(huge_pages(vectors * size_of::<Vector>())?),
+        })
+    }
+}
+
+impl Buffer {
+    /// So many vectors of zeros, which take no memory until they are written.
+    pub fn mapped(vectors: usize) -> Result<Buffer> {
+        let memory = Memory::Mapped(huge_pages(vectors.max(1) * size_of::<Vector>())?);
+        Ok(Buffer { memory, home: None })
     }
 }
 
 impl Deref for Buffer {
-    type Target = [u8];
+    type Target = [Vector];
 
     #[inline(always)]
-    fn deref(&self) -> &[u8] {
-        self.map.as_deref().unwrap_or_default()
+    fn deref(&self) -> &[Vector] {
+        match &self.memory {
+            Memory::Heap(vectors) => vectors,
+            Memory::Mapped(bytes) => bytemuck::cast_slice(bytes),
+        }
     }
 }
 
 impl DerefMut for Buffer {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [u8] {
-        self.map.as_deref_mut().unwrap_or_default()
+    fn deref_mut(&mut self) -> &mut [Vector] {
+        match &mut self.memory {
+            Memory::Heap(vectors) => vectors,
+            Memory::Mapped(bytes) => bytemuck::cast_slice_mut(bytes),
+        }
     }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if let Some((home, map)) = self.home.as_ref().zip(self.map.take()) {
-            let mut idle = home.idle();
-            idle.bytes += map.len();
-            idle.buffers.entry(map.len()).or_default().push(map);
-        }
+        let Some(home) = self.home.take() else { return };
+        let len = self.len();
+        let mut idle = home.idle();
+        idle.vectors += len;
+        let memory = std::mem::replace(&mut self.memory, Memory::Heap(Vec::new()));
+        idle.buffers.entry(len).or_default().push(memory);
     }
 }
 
@@ -114,9 +147,9 @@ mod tests {
     #[test]
     fn a_buffer_is_used_again_or_makes_room_for_another() {
         let stock = Stock::default();
-        stock.lend(9000).unwrap()[0] = 7;
-        assert_eq!(stock.lend(8500).unwrap()[0], 7);
-        let larger = stock.lend(20_000).unwrap();
-        assert_eq!((larger[0], stock.idle().bytes), (0, 0));
+        stock.lend(900).unwrap()[0] = Vector::ONES;
+        assert!(stock.lend(850).unwrap()[0].any());
+        let larger = stock.lend(2000).unwrap();
+        assert_eq!((larger[0].any(), stock.idle().vectors), (false, 0));
     }
 }

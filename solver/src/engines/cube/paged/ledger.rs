@@ -1,5 +1,7 @@
 //! How far a solve has come, and when to save that.
 
+use std::ops::Range;
+
 use super::journal::Writer;
 use super::tasks::State;
 use super::{Desk, snapshot};
@@ -19,6 +21,23 @@ impl<'a, 'b> Ledger<'a, 'b> {
             None => desk.team.heed(writer.as_deref().map(afresh)),
         };
         Ok(Ledger { state, writer })
+    }
+
+    /// The next of some chunks of pages that all members go through together, as in
+    /// [`Ledger::goes_on`].
+    pub fn take(
+        &mut self,
+        desk: &Desk,
+        chunks: &mut impl Iterator<Item = Range<usize>>,
+    ) -> Result<Option<Range<usize>>> {
+        let pages = chunks.next();
+        self.goes_on(desk, pages.as_ref().map(|pages| pages.start))?;
+        Ok(pages)
+    }
+
+    /// The same within a task for which the draft tells how far it has come.
+    pub fn pause(&mut self, desk: &Desk) -> Result<()> {
+        self.goes_on(desk, Some(0)).map(drop)
     }
 
     /// Between two batches: whether any member has a `next` page. It may save, and stop the solve.

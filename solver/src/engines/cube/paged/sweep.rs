@@ -15,6 +15,9 @@ use crate::pages::give_back;
 /// A batch this large is worth its windows, however small a member's share of the tier is.
 const AMPLE_BATCH: u64 = 32 << 20;
 
+/// A thread takes some seconds for so many vectors. A longer batch would put off a checkpoint.
+const VECTORS_A_THREAD: usize = 1 << 24;
+
 /// A page of a batch.
 pub trait Loaded: Send {
     /// The memory that it takes.
@@ -76,11 +79,13 @@ impl<'a> Sweep<'a> {
             let (bytes, largest) = (bytes.load(Relaxed), largest.load(Relaxed));
             bytes == 0 || bytes + 2 * threads as u64 * largest <= self.batch_bytes
         };
+        let most_pages = (threads * VECTORS_A_THREAD / self.vectors_a_page().max(1)).max(1);
+        let coming = &self.left[..most_pages.min(self.left.len())];
         let load_some = |_| {
             let mut worker = Worker::default();
             let mut loaded = Vec::new();
             while has_room() {
-                let Some(&page) = self.left.get(taken.fetch_add(1, Relaxed)) else { break };
+                let Some(&page) = coming.get(taken.fetch_add(1, Relaxed)) else { break };
                 let page = load(&mut worker, page)?;
                 let own = page.as_ref().map_or(0, T::bytes);
                 let in_use = bytes.fetch_add(own, Relaxed) + own;
@@ -93,13 +98,16 @@ impl<'a> Sweep<'a> {
         };
         let loaders = (0..threads).into_par_iter().with_max_len(1);
         let batch: Vec<Vec<T>> = loaders.map(load_some).collect::<Result<_>>()?;
-        self.left.drain(..taken.into_inner().min(self.left.len()));
+        self.left.drain(..taken.into_inner().min(coming.len()));
         Ok(Some(batch.into_iter().flatten().collect()))
     }
 
     /// Reports that a batch of so many pages is done.
     pub fn advance(&self, pages: usize) {
-        let vectors = self.tier.index.vectors() / self.tier.pages.len().max(1);
-        self.desk.job.meter.advance(pages * vectors * self.desk.team.size());
+        self.desk.job.meter.advance(pages * self.vectors_a_page() * self.desk.team.size());
+    }
+
+    fn vectors_a_page(&self) -> usize {
+        self.tier.index.vectors() / self.tier.pages.len().max(1)
     }
 }

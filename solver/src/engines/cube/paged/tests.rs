@@ -1,6 +1,6 @@
 //! Solves in pages against solves in memory. The members of a team are threads here.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -64,7 +64,7 @@ impl Progress for Patience {
 }
 
 /// Solves with a team of some size, in the least memory that it can.
-fn solve_in_pages(solver: Solver, size: usize, path: &Path, patience: &Patience) -> Result<()> {
+fn solve_in_pages(solver: Solver, size: usize, path: &Path, progress: &dyn Progress) -> Result<()> {
     let work = |member: Member| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + size % 2).build().unwrap();
         pool.install(|| {
@@ -72,7 +72,7 @@ fn solve_in_pages(solver: Solver, size: usize, path: &Path, patience: &Patience)
             let least = needs(&CubeGame::new(&solver).unwrap(), &solver).memory;
             let solver = solver.memory(least);
             match member.rank {
-                0 => solver.progress(patience).solve(path).map(drop),
+                0 => solver.progress(progress).solve(path).map(drop),
                 _ => solver.assist(),
             }
         })
@@ -183,4 +183,37 @@ fn a_damaged_journal_is_named_and_not_used() {
         listener.notes.lock().unwrap().contains("table.scratch cannot all be used (it is damaged)")
     );
     assert!(std::fs::read(&path).unwrap() == in_memory(solver));
+}
+
+/// Cancels a solve once a file is longer than so many bytes.
+struct Limit(PathBuf, usize);
+
+impl Progress for Limit {
+    fn cancelled(&self) -> bool {
+        self.0.metadata().is_ok_and(|file| file.len() > self.1 as u64)
+    }
+}
+
+#[test]
+fn half_a_written_tier_is_kept_with_or_without_the_journal() {
+    let rules = game("oies").unwrap();
+    let solver = Solver::new(&rules).depths(false);
+    let expected = in_memory(solver);
+    let stops = [("begun_reach", 100), ("begun/records", expected.len() / 2)];
+    for ((begun, bytes), keeps_journal) in
+        stops.into_iter().flat_map(|it| [(it, true), (it, false)])
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("table");
+        solve_in_pages(solver, 1, &path, &Limit(path.with_extension("partial"), bytes))
+            .unwrap_err();
+        let saved = std::fs::read(path.with_extension("resume")).unwrap();
+        let saved: serde_json::Value = serde_json::from_slice(&saved[..saved.len() - 4]).unwrap();
+        assert!(saved.pointer(&format!("/state/{begun}/0")).is_some(), "{begun}");
+        if !keeps_journal {
+            std::fs::remove_file(path.with_extension("scratch")).unwrap();
+        }
+        solver.scratch(folder.path()).solve(&path).unwrap();
+        assert!(std::fs::read(&path).unwrap() == expected, "{begun}");
+    }
 }

@@ -15,21 +15,21 @@ use super::shelves::Role;
 use super::tier::{PagedTier, chunks};
 use crate::engines::cube::blocks;
 use crate::engines::cube::planes::{Planes, planes_for, verdict_at};
-use crate::table::{Census, Extent, Record};
 use crate::{Error, Result};
 
 pub fn write_reach(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Result<()> {
     let job = desk.job;
     let load = |page| desk.shelves.load(Role::Reach, tier, page, job.cubes.views());
-    let mut extents = Vec::new();
-    for pages in chunks(0..tier.pages.len(), desk.at_once) {
+    let begun = desk.team.heed(ledger.writer.as_ref().map(|it| it.written.begun_reach.len()));
+    for pages in chunks(begun..tier.pages.len(), desk.at_once) {
+        ledger.pause(desk)?;
         let encode = |page| {
             Ok((page, blocks::encode_reach(&tier.index, &tier.pages[page], load(page)?.view())))
         };
         let frames = collect(desk, desk.own(pages).into_par_iter().map(encode))?;
         let Some(writer) = &mut ledger.writer else { continue };
         for frame in &frames {
-            extents.push(writer.draft.append(frame)?);
+            writer.written.begun_reach.push(writer.draft.append(frame)?);
         }
     }
     let has_start = at_start(desk, tier, load, |planes, vector, start| {
@@ -37,15 +37,14 @@ pub fn write_reach(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Result
     })?;
     let Some(Writer { written, draft, .. }) = &mut ledger.writer else { return Ok(()) };
     written.lacks_start |= has_start == Some(false);
-    // The half-moves before it have no reach of their own.
-    written.reach.resize(tier.number() - job.first, Vec::new());
-    written.reach.push(extents);
+    written.end_reach(job, tier.number());
     if draft.checkpoint_is_due() { draft.checkpoint(written) } else { Ok(()) }
 }
 
-pub fn read_reach(desk: &Desk, ledger: &Ledger, tier: &PagedTier) -> Result<()> {
+pub fn read_reach(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Result<()> {
     let job = desk.job;
-    for pages in chunks(0..tier.pages.len(), desk.at_once) {
+    let mut left = chunks(ledger.state.next_page..tier.pages.len(), desk.at_once);
+    while let Some(pages) = ledger.take(desk, &mut left)? {
         let read = |Writer { written, draft, .. }: &Writer, page: usize| {
             draft.frame(written.reach[tier.number() - job.first][page]).map(ByteBuf::from)
         };
@@ -65,14 +64,12 @@ pub fn write_verdicts(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Res
     let job = desk.job;
     let deepest = ledger.state.deepest[&tier.number()];
     let load = |page| desk.shelves.load(Role::Values, tier, page, planes_for(deepest));
-    let reach_of = |Writer { written, .. }: &Writer, page: usize| -> Option<Extent> {
-        Some(written.reach.get(tier.number() - job.first)?[page])
-    };
-    let mut records = Vec::new();
-    let mut census = Census::default();
-    for pages in chunks(0..tier.pages.len(), desk.at_once) {
-        let read = |writer: &Writer, page| {
-            reach_of(writer, page).map(|it| writer.draft.frame(it).map(ByteBuf::from)).transpose()
+    let begun = desk.team.heed(ledger.writer.as_ref().map(|it| it.written.begun.records.len()));
+    for pages in chunks(begun..tier.pages.len(), desk.at_once) {
+        ledger.pause(desk)?;
+        let read = |Writer { written, draft, .. }: &Writer, page: usize| {
+            let reach = written.reach.get(tier.number() - job.first);
+            reach.map(|extents| draft.frame(extents[page]).map(ByteBuf::from)).transpose()
         };
         let encode = |(page, reach): (usize, Option<ByteBuf>)| {
             let reach = reach.map(ByteBuf::into_vec);
@@ -87,27 +84,15 @@ pub fn write_verdicts(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Res
         };
         let blocks =
             collect(desk, hand_out(desk, ledger, pages, read)?.into_par_iter().map(encode))?;
-        let Some(writer) = &mut ledger.writer else { continue };
-        for block in blocks {
-            let reach = reach_of(writer, records.len()).unwrap_or_default();
-            records.push(Record {
-                verdicts: writer.draft.append(&block.frame)?,
-                reach,
-                ..block.record
-            });
-            census = census.merged(block.census);
-        }
+        let Some(Writer { written, draft, .. }) = &mut ledger.writer else { continue };
+        let reach = written.reach.get(tier.number() - job.first).map_or(&[][..], Vec::as_slice);
+        blocks.into_iter().try_for_each(|block| written.begun.append(block, reach, draft))?;
     }
     let start = at_start(desk, tier, load, |planes, vector, start| {
         verdict_at(planes.view().at(vector), start.lane, job.depths)
     })?;
     let Some(Writer { written, draft, .. }) = &mut ledger.writer else { return Ok(()) };
-    written.add_tier(
-        tier.number(),
-        (records, census.divided(job.cubes.census_unit())),
-        deepest,
-        start,
-    );
+    written.end_tier(job, tier.number(), deepest, start);
     if tier.number() > job.first && draft.checkpoint_is_due() {
         draft.checkpoint(written)
     } else {
@@ -115,10 +100,11 @@ pub fn write_verdicts(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Res
     }
 }
 
-pub fn read_verdicts(desk: &Desk, ledger: &Ledger, tier: &PagedTier) -> Result<()> {
+pub fn read_verdicts(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Result<()> {
     let job = desk.job;
     let planes = planes_for(ledger.state.deepest[&tier.number()]);
-    for pages in chunks(0..tier.pages.len(), desk.at_once) {
+    let mut left = chunks(ledger.state.next_page..tier.pages.len(), desk.at_once);
+    while let Some(pages) = ledger.take(desk, &mut left)? {
         let read = |Writer { written, draft, .. }: &Writer, page: usize| {
             let record = blocks::records_of(&written.records, tier.number())[page];
             Ok((record, ByteBuf::from(draft.frame(record.verdicts)?)))
