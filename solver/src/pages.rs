@@ -3,7 +3,7 @@
 //! The allocator may keep what is freed, which would break a memory budget. These pages go back to
 //! the system at once, and take no memory until they are written.
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 
 use crate::{Bytes, Error};
 
@@ -20,6 +20,11 @@ impl From<Refused> for Error {
 /// Zeroed bytes.
 pub(crate) fn pages(bytes: usize) -> Result<MmapMut, Refused> {
     MmapMut::map_anon(bytes).map_err(|_| Refused(bytes))
+}
+
+/// Zeroed bytes that are about to be written, and so are quicker to get all at once.
+pub(crate) fn ready_pages(bytes: usize) -> Result<MmapMut, Refused> {
+    MmapOptions::new().len(bytes).populate().map_anon().map_err(|_| Refused(bytes))
 }
 
 /// Zeroed bytes that will be read at random, which is quicker in huge pages.

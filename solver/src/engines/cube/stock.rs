@@ -8,13 +8,15 @@ use memmap2::MmapMut;
 
 use super::kernel::Vector;
 use crate::Result;
-use crate::pages::{give_back, huge_pages};
+use crate::pages::{give_back, huge_pages, ready_pages};
 
-/// A buffer of fewer vectors is on the heap. There may be very many, and Linux lets a process have
-/// only 65,530 mappings: past that, even unmapping fails.
+/// A buffer of fewer vectors would share its huge pages with others, and keep them from being freed.
 const LARGE: usize = 1 << 17;
+/// Further small buffers are on the heap, which is slower to give memory back. Linux lets a process
+/// have 65,530 mappings, and past that even unmapping fails.
+const MOST_MAPPED: usize = 16_384;
 /// The heap is told to give back what is freed after so many vectors.
-const MOST_FREED: usize = 1 << 15;
+const MOST_FREED: usize = 1 << 18;
 
 /// Buffers that are not in use. With those that are, they never take more than those once did.
 #[derive(Clone, Default)]
@@ -25,6 +27,9 @@ struct Idle {
     /// By their length. No list is empty.
     buffers: BTreeMap<usize, Vec<Memory>>,
     vectors: usize,
+    /// How many buffers there are, with those that are in use.
+    made: usize,
+    /// The vectors that the heap may still hold on to.
     freed: usize,
 }
 
@@ -50,8 +55,10 @@ impl Stock {
             None => {
                 let left = idle.vectors.saturating_sub(vectors);
                 idle.trim(left);
+                idle.made += 1;
+                let is_one_of_many = idle.made > MOST_MAPPED;
                 drop(idle);
-                Memory::new(vectors)?
+                Memory::new(vectors, is_one_of_many)?
             }
         };
         Ok(Buffer { memory, home: Some(self.clone()) })
@@ -80,8 +87,10 @@ impl Idle {
 
     fn trim(&mut self, vectors: usize) {
         while let Some(&shortest) = self.buffers.keys().next().filter(|_| self.vectors > vectors) {
-            self.take(shortest);
-            self.freed += shortest;
+            if let Some(Memory::Heap(vectors)) = self.take(shortest) {
+                self.freed += vectors.len();
+            }
+            self.made -= 1;
         }
         if self.freed > MOST_FREED {
             give_back();
@@ -91,10 +100,12 @@ impl Idle {
 }
 
 impl Memory {
-    fn new(vectors: usize) -> Result<Memory> {
+    fn new(vectors: usize, is_one_of_many: bool) -> Result<Memory> {
+        let bytes = vectors * size_of::<Vector>();
         Ok(match vectors {
-            ..LARGE => Memory::Heap(vec![Vector::ZERO; vectors]),
-            _ => Memory::Mapped(huge_pages(vectors * size_of::<Vector>())?),
+            ..LARGE if is_one_of_many => Memory::Heap(vec![Vector::ZERO; vectors]),
+            ..LARGE => Memory::Mapped(ready_pages(bytes)?),
+            _ => Memory::Mapped(huge_pages(bytes)?),
         })
     }
 }
@@ -151,5 +162,13 @@ mod tests {
         assert!(stock.lend(850).unwrap()[0].any());
         let larger = stock.lend(2000).unwrap();
         assert_eq!((larger[0].any(), stock.idle().vectors), (false, 0));
+    }
+
+    #[test]
+    fn the_mappings_stay_few() {
+        let stock = Stock::default();
+        let buffers = Vec::from_iter((0..MOST_MAPPED + 100).map(|_| stock.lend(1).unwrap()));
+        let mapped = buffers.iter().filter(|it| matches!(it.memory, Memory::Mapped(_)));
+        assert_eq!(mapped.count(), MOST_MAPPED);
     }
 }
