@@ -7,10 +7,13 @@
 //! The entries up to a commit fill the shelves as they then were. Its stamp ties it to one checkpoint
 //! of the draft. That is made first, so a crash in between leaves either the old pair or a checkpoint
 //! that needs no journal.
+//!
+//! A commit is synced while the solve goes on. A whole new journal replaces the old one only then.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -23,8 +26,9 @@ use crate::{Error, Progress, Result};
 
 /// Unit tests save as often as they can.
 const SAVE_EVERY: Duration = Duration::from_secs(if cfg!(test) { 0 } else { 30 });
-/// Saving takes at most about one part in so many of the time.
-const WORK_PER_SAVE: u32 = 8;
+/// Slow saves are rarer, to take one part in so many of the time. But none is put off for long.
+const WORK_PER_SAVE: u32 = 10;
+const LONGEST_REST: Duration = Duration::from_secs(50);
 
 #[derive(Serialize, Deserialize)]
 pub enum Entry {
@@ -45,6 +49,7 @@ pub struct Journal {
     /// The draft's stamp and its number of tiers at the last checkpoint that this has made.
     checkpointed: Option<(u64, usize)>,
     next_save: Instant,
+    syncing: Option<JoinHandle<io::Result<()>>>,
 }
 
 /// The table, as the leader has it.
@@ -57,9 +62,12 @@ pub struct Writer<'a> {
 impl Journal {
     /// A draft's journal in a folder, as far as it is whole.
     pub fn open(folder: &Path, draft: &Draft, progress: &dyn Progress) -> Journal {
-        let path = folder.join(draft.scratch_name());
-        let mut journal =
-            Journal { path, len: 0, last: None, checkpointed: None, next_save: Instant::now() };
+        let mut journal = Journal::empty(folder.join(draft.scratch_name()));
+        // A solve that was killed during a sync has left its last commit in the new file.
+        let mut fresh = Journal::empty(journal.fresh_path());
+        if fresh.find_last_commit().is_ok() && fresh.state(draft).is_some() {
+            let _ = rename_durably(&fresh.path, &journal.path);
+        }
         let harmless = [io::ErrorKind::NotFound, io::ErrorKind::UnexpectedEof];
         if let Err(error) = journal.find_last_commit()
             && !harmless.contains(&error.kind())
@@ -71,8 +79,12 @@ impl Journal {
         if journal.state(draft).is_none() {
             journal.remove();
         }
-        journal.next_save = Instant::now() + SAVE_EVERY;
         journal
+    }
+
+    fn empty(path: PathBuf) -> Journal {
+        let next_save = Instant::now() + SAVE_EVERY;
+        Journal { path, len: 0, last: None, checkpointed: None, next_save, syncing: None }
     }
 
     /// Its last state, if that goes with the draft as it is.
@@ -83,6 +95,7 @@ impl Journal {
     /// The entries that lead to its last state, which it then forgets.
     pub fn replay(&mut self) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
         self.forget_state();
+        self.finish_sync()?;
         let path = self.path.clone();
         let mut file = BufReader::new(File::open(&path).map_err(Error::io(&path))?.take(self.len));
         Ok(std::iter::from_fn(move || read_entry(&mut file).map_err(Error::io(&path)).transpose()))
@@ -103,15 +116,22 @@ impl Journal {
 
     /// Puts off the next save by as long as one that `began` then calls for.
     pub fn rest(&mut self, began: Instant) {
-        self.next_save = Instant::now() + SAVE_EVERY.max(WORK_PER_SAVE * began.elapsed());
+        self.next_save =
+            Instant::now() + (WORK_PER_SAVE * began.elapsed()).clamp(SAVE_EVERY, LONGEST_REST);
     }
 
     pub fn remove(&mut self) {
+        let _ = self.finish_sync();
         // One that stays is harmless: it goes with no checkpoint.
         let _ = fs::remove_file(&self.path);
         let _ = fs::remove_file(self.fresh_path());
         self.len = 0;
         self.last = None;
+    }
+
+    fn finish_sync(&mut self) -> Result<()> {
+        let synced = self.syncing.take().and_then(|thread| thread.join().ok());
+        synced.unwrap_or(Ok(())).map_err(Error::io(&self.path))
     }
 
     fn fresh_path(&self) -> PathBuf {
@@ -130,6 +150,12 @@ impl Journal {
     }
 }
 
+impl Drop for Journal {
+    fn drop(&mut self) {
+        let _ = self.finish_sync();
+    }
+}
+
 impl Writer<'_> {
     /// Saves the draft, the entries that `fill` gives, and a state. They are added to the journal,
     /// or replace it `anew`.
@@ -140,6 +166,7 @@ impl Writer<'_> {
         fill: impl FnOnce(Sink) -> Result<()>,
     ) -> Result<()> {
         let Writer { written, draft, journal } = self;
+        journal.finish_sync()?;
         let stamp = draft.stamp();
         let standing = Some((stamp, written.reach.len() + written.deepest.len()));
         if journal.checkpointed != standing {
@@ -157,15 +184,17 @@ impl Writer<'_> {
             fill(&mut |entry| write_entry(&mut out, &entry).map_err(&failed))?;
             write_entry(&mut out, &Entry::Commit { stamp, state: state.clone() })
                 .and_then(|()| out.flush())
-                .and_then(|()| file.sync_data())
                 .and_then(|()| out.stream_position())
                 .map_err(&failed)
         };
         // Half a commit would only keep a full disk full.
         let len = write().inspect_err(|_| _ = file.set_len(start))?;
-        if anew {
-            rename_durably(&path, &journal.path).map_err(&failed)?;
-        }
+        let (written_to, target) = (path.clone(), journal.path.clone());
+        let sync = move || {
+            file.sync_data()?;
+            if anew { rename_durably(&written_to, &target) } else { Ok(()) }
+        };
+        journal.syncing = Some(std::thread::Builder::new().spawn(sync).map_err(&failed)?);
         journal.len = len;
         journal.last = Some((stamp, state.clone()));
         Ok(())

@@ -217,3 +217,16 @@ fn half_a_written_tier_is_kept_with_or_without_the_journal() {
         assert!(std::fs::read(&path).unwrap() == expected, "{begun}");
     }
 }
+
+#[test]
+fn a_journal_that_was_not_yet_in_place_is_used() {
+    let (rules, folder) = (game("pentana").unwrap(), tempfile::tempdir().unwrap());
+    let solver = Solver::new(&rules).census(false);
+    let path = folder.path().join("table");
+    solve_in_pages(solver, 1, &path, &Patience::of(9)).unwrap_err();
+    std::fs::rename(path.with_extension("scratch"), path.with_extension("scratch.new")).unwrap();
+    let listener = Patience::of(u32::MAX);
+    solve_in_pages(solver, 1, &path, &listener).unwrap();
+    assert!(listener.notes.lock().unwrap().contains("resuming from the last checkpoint"));
+    assert!(std::fs::read(&path).unwrap() == in_memory(solver));
+}
