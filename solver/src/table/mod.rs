@@ -24,7 +24,8 @@ pub(crate) use draft::{Contents, Draft};
 #[cfg(feature = "cli")]
 pub(crate) use files::folder_of;
 pub(crate) use files::{
-    followed, free_space_near, lock, lock_if_free, rename_durably, table_of_leftover,
+    followed, free_space_near, lock, lock_if_free, read_at, rename_durably, table_of_leftover,
+    write_at,
 };
 pub(crate) use format::{Extent, Frame, Record};
 pub use probe::RankedMove;

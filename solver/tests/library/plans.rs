@@ -109,6 +109,15 @@ mod slow {
 
     #[test]
     #[ignore = "slow"]
+    fn cubes_take_over_a_game_that_outgrows_the_general_engine() {
+        let rules = game("alquerque start=ooooo/...../...../...../xxxxx x").unwrap();
+        let solver = Solver::new(&rules).depths(false).census(false).memory(Bytes(320 << 20));
+        assert_eq!(solver.plan().unwrap().engine, Engine::General);
+        assert_eq!(Solved::by(solver).summary().engine, Engine::Cube);
+    }
+
+    #[test]
+    #[ignore = "slow"]
     fn larger_cubes_are_solved_in_the_memory_of_their_plans() {
         for member in
             ["shove-off", "pentana", "caesars size=4x3", "quixo size=4x4", "teeko size=4x4"]

@@ -9,14 +9,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
-
+use crate::table::{read_at, write_at};
 use crate::{Error, Result};
 
 pub struct Scratch {
     folder: PathBuf,
     /// It is made when it is first needed.
-    file: OnceLock<RandomAccessFile>,
+    file: OnceLock<File>,
     space: Mutex<Space>,
     read: AtomicU64,
     written: AtomicU64,
@@ -58,18 +57,18 @@ impl Scratch {
     pub fn write(&self, bytes: &[u8]) -> Result<Filed> {
         let len = bytes.len() as u32;
         let mut space = self.space();
-        let mut file = self.file().map_err(|error| self.error(error))?;
+        let file = self.file().map_err(|error| self.error(error))?;
         let offset = space.free.get_mut(&room_for(len)).and_then(Vec::pop).unwrap_or(space.end);
         space.end = space.end.max(offset + room_for(len));
         drop(space);
-        file.write_all_at(offset, bytes).map_err(|error| self.error(error))?;
+        write_at(file, offset, bytes).map_err(|error| self.error(error))?;
         self.written.fetch_add(len.into(), Relaxed);
         Ok(Filed { offset, len, checksum: crc32fast::hash(bytes) })
     }
 
     pub fn read(&self, filed: Filed) -> Result<Vec<u8>> {
         let mut bytes = vec![0; filed.len as usize];
-        let read = self.file().and_then(|file| file.read_exact_at(filed.offset, &mut bytes));
+        let read = self.file().and_then(|file| read_at(file, filed.offset, &mut bytes));
         read.map_err(|error| self.error(error))?;
         self.read.fetch_add(filed.len.into(), Relaxed);
         if crc32fast::hash(&bytes) == filed.checksum { Ok(bytes) } else { Err(self.damaged()) }
@@ -92,12 +91,11 @@ impl Scratch {
         self.space.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn file(&self) -> io::Result<&RandomAccessFile> {
+    fn file(&self) -> io::Result<&File> {
         if let Some(file) = self.file.get() {
             return Ok(file);
         }
-        let file: File = tempfile::tempfile_in(&self.folder)?;
-        let file = RandomAccessFile::try_new(file)?;
+        let file = tempfile::tempfile_in(&self.folder)?;
         Ok(self.file.get_or_init(|| file))
     }
 
@@ -122,7 +120,7 @@ mod tests {
         let third = scratch.write(&[3; 6000]).unwrap();
         assert_eq!(third.offset, first.offset);
         assert_eq!(scratch.read(second).unwrap(), [2; 5000]);
-        scratch.file().unwrap().write_all_at(third.offset + 7, &[0]).unwrap();
+        write_at(scratch.file().unwrap(), third.offset + 7, &[0]).unwrap();
         assert!(scratch.read(third).unwrap_err().to_string().contains("damaged"));
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
