@@ -72,6 +72,15 @@ fn a_game_that_random_play_makes_look_small_goes_to_the_cubes_that_fit() {
 }
 
 #[test]
+#[ignore = "takes minutes"]
+fn cubes_take_over_a_game_that_outgrows_the_general_engine() {
+    let rules = game("alquerque start=ooooo/...../...../...../xxxxx x").unwrap();
+    let solver = Solver::new(&rules).depths(false).census(false).memory(Bytes(320 << 20));
+    assert_eq!(solver.plan().unwrap().engine, Engine::General);
+    assert_eq!(Solved::by(solver).summary().engine, Engine::Cube);
+}
+
+#[test]
 fn a_plan_is_the_same_each_time() {
     let rules = game("connect-four size=4x6").unwrap();
     let plan = || format!("{:?}", general(&rules).memory(Bytes(24 << 20)).plan().unwrap());
@@ -105,15 +114,6 @@ mod slow {
                 assert_eq!(plan.entries, entries(&table), "{rules}");
             }
         }
-    }
-
-    #[test]
-    #[ignore = "slow"]
-    fn cubes_take_over_a_game_that_outgrows_the_general_engine() {
-        let rules = game("alquerque start=ooooo/...../...../...../xxxxx x").unwrap();
-        let solver = Solver::new(&rules).depths(false).census(false).memory(Bytes(320 << 20));
-        assert_eq!(solver.plan().unwrap().engine, Engine::General);
-        assert_eq!(Solved::by(solver).summary().engine, Engine::Cube);
     }
 
     #[test]
