@@ -38,8 +38,8 @@ type Build = dyn Fn(&[String]) -> Result<TextMember, Error> + Send + Sync;
 pub struct TextMember {
     pub game: AnyGame,
     pub options: Vec<GameOption>,
-    /// Equal for texts and options that mean the same game.
-    pub meaning: u128,
+    /// Equal just for texts and options that mean the same game.
+    pub meaning: Vec<u8>,
     /// Whatever the maker wants back from [`Rules::compiled`].
     pub compiled: Arc<dyn Any + Send + Sync>,
 }

@@ -56,8 +56,9 @@ pub mod internal {
     pub use crate::catalogue::split_options;
     pub use crate::contract::cubes::check_cubes;
     pub use crate::cubes::{
-        CONSTANT, Cube, Cubes, End, Ending, Filter, Guard, LEAF_AXES, Lanes, Layout, Leaf, Logic,
-        MAX_AXES, Place, SLAB_AXES, Share, Step, Tier, Twin, TwinPosition, is_zero, zip,
+        CONSTANT, Cube, Cubes, End, Ending, Filter, Guard, LEAF_AXES, Lanes, Layout, LayoutCost,
+        Leaf, Logic, MAX_AXES, Place, SLAB_AXES, Share, Step, Tier, Twin, TwinPosition, is_zero,
+        zip,
     };
     pub use crate::definition::{TextFamily, TextMember};
     pub use crate::error::{quote, suggestion};

@@ -1,12 +1,12 @@
 //! All that is made of one member of a rules file.
 
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use kalmar_bitboards::internal::{TextFamily, TextMember};
 use kalmar_bitboards::{Definition, GameOption, Mistake, Rules};
 
-use crate::cubes::{self, Effort, FileCubes};
+use crate::cubes::{self, Effort, FileCubes, NoCubes, Scheme};
 use crate::ground::Ground;
 use crate::ground::symmetry::{self, Symmetry};
 use crate::play::{AnyPlainRules, Keying, Orbits, plain_rules};
@@ -24,8 +24,6 @@ pub struct Compiled {
     pub(crate) is_sparse: bool,
     misere: bool,
     warnings: Arc<[Mistake]>,
-    /// Those of a quick effort, once they are asked for.
-    cubes: OnceLock<Result<Arc<FileCubes>, String>>,
 }
 
 impl Compiled {
@@ -35,16 +33,7 @@ impl Compiled {
         let group: Arc<[Symmetry]> = symmetry::find(&ground).into();
         let plain = plain_rules(&ground, &group[..group.partition_point(|it| !it.swaps)])?;
         let keying = plain.clone();
-        Some(Compiled {
-            ground,
-            group,
-            plain,
-            keying,
-            is_sparse: false,
-            misere,
-            warnings,
-            cubes: OnceLock::new(),
-        })
+        Some(Compiled { ground, group, plain, keying, is_sparse: false, misere, warnings })
     }
 
     pub(crate) fn member(self: Arc<Self>, options: Vec<GameOption>, folded: bool) -> TextMember {
@@ -79,6 +68,16 @@ impl Compiled {
         self.group.iter().filter(|it| !it.swaps).map(|it| it.cells.clone()).collect()
     }
 
+    /// Whether all symmetries of some cubes are the game's.
+    pub fn has_symmetries_of(&self, scheme: &Scheme) -> bool {
+        scheme.symmetries().iter().all(|symmetry| self.group.contains(symmetry))
+    }
+
+    /// Whether it declares a letter that neither the start nor a rule can make.
+    pub fn has_idle_letters(&self) -> bool {
+        self.ground.letters_in_play() != self.ground.alphabet.all()
+    }
+
     /// Whether some symmetry swaps the sides.
     pub fn has_swap(&self) -> bool {
         self.group.iter().any(|it| it.swaps)
@@ -97,15 +96,9 @@ impl Compiled {
     /// The game as cubes.
     ///
     /// # Errors
-    /// Why it has none, in words.
-    pub fn cubes(&self, effort: Effort) -> Result<Arc<FileCubes>, String> {
-        let compile = || cubes::compile(self, effort).map(Arc::new);
-        if effort != Effort::Quick {
-            return compile();
-        }
-        // Compiling runs on rayon's threads, which must not wait for each other here.
-        let cubes = self.cubes.get().cloned().unwrap_or_else(compile);
-        self.cubes.get_or_init(|| cubes).clone()
+    /// Why it has none.
+    pub fn cubes(&self, effort: Effort) -> Result<FileCubes, NoCubes> {
+        cubes::compile(self, effort)
     }
 
     /// Its positions by orbit, if some symmetry moves the start.

@@ -22,7 +22,7 @@ pub use file::RulesFile;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compiled::Compiled;
-    pub use crate::cubes::{Effort, FileCubes, Scheme};
+    pub use crate::cubes::{Effort, FileCubes, NoCubes, Scheme};
     pub use crate::play::{Orbits, ViewSet};
 }
 

@@ -40,7 +40,8 @@ pub fn check(solver: Solver) -> Result<Checked> {
         let mut first_moves = Vec::from_iter(rules.start().moves().into_iter().map(|it| it.name));
         first_moves.sort_unstable();
         play_at_random(rules);
-        let (engine, reason) = solver.choice()?;
+        let (engine, reason) =
+            solver.estimate_time(solver.estimate_time.map(|time| time / 4)).choice()?;
         let spots = || rules.start().board().spots.iter().filter(|it| !it.name.is_empty()).count();
         Ok(Checked {
             name: rules.definition().name().to_owned(),

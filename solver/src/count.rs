@@ -1,65 +1,83 @@
-//! Counting every board of a table, by each side's pieces.
+//! Counting the positions of a table, by each side's pieces.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use kalmar_bitboards::internal::Cubes;
 use kalmar_bitboards::{Position, Side};
 use rayon::prelude::*;
 
 use crate::engines::count_boards;
 use crate::table::Classes;
-use crate::{Counts, Progress, Result, Table, Value};
+use crate::{Counts, Error, Progress, Result, Table, Value};
 
+/// The counts for each number of pieces of `x` and of `o`.
+type ByPieces = BTreeMap<[u32; 2], Counts>;
 /// So many boards with these pieces of `x` and `o` have this value.
 type Found = Vec<([u32; 2], Value, u64)>;
 
-/// Counts the boards of a table with `side` to move, by how many pieces `x` and `o` have on them,
-/// with no reduction by symmetry.
-///
-/// A table of the cube engine holds boards whether or not they can arise in play, and they all
-/// count. One of the general engine holds only those that can.
+/// Counts the positions that can arise with `side` to move, by how many pieces `x` and `o` have on
+/// the board, with no reduction by symmetry.
 ///
 /// # Errors
-/// If the table is damaged.
-pub fn count(
+/// If the table has no census, or is damaged.
+pub fn count(table: &Table, side: Side, progress: &dyn Progress) -> Result<ByPieces> {
+    if !table.summary().has_census {
+        let path = table.path().display();
+        return Err(Error::Input(format!(
+            "{path} has no census, so it cannot count what can arise"
+        )));
+    }
+    if table.cubes().is_some() {
+        return count_cubes(table, side, true, progress);
+    }
+    let mut counts = ByPieces::new();
+    let count = |classes: &Classes| Ok(count_classes(table, classes, side));
+    table.scan(0..=u32::MAX, ("counting", progress), count, |found| {
+        add(&mut counts, found);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(counts)
+}
+
+/// As [`count`], but of every board that a table of the cube engine holds, whether or not it can
+/// arise. It needs no census.
+///
+/// # Errors
+/// If the table is of the general engine, or is damaged.
+pub fn count_all_boards(table: &Table, side: Side, progress: &dyn Progress) -> Result<ByPieces> {
+    count_cubes(table, side, false, progress)
+}
+
+fn count_cubes(
     table: &Table,
     side: Side,
+    only_reachable: bool,
     progress: &dyn Progress,
-) -> Result<BTreeMap<[u32; 2], Counts>> {
-    let mut counts: BTreeMap<[u32; 2], Counts> = BTreeMap::new();
-    let mut add = |found: Found| {
-        found.into_iter().for_each(|(pieces, value, boards)| {
-            counts.entry(pieces).or_default().add(value, boards)
-        });
-    };
-    match table.cubes() {
-        Some(cubes) => {
-            progress.begin("counting", Some(table.index().len() as u64));
-            for records in table.index().chunks(1024) {
-                let count = |record| count_boards(cubes, &table.cube_block(record, false)?, side);
-                records
-                    .par_iter()
-                    .map(count)
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .for_each(&mut add);
-                progress.step(records.len() as u64)?;
-            }
-        }
-        None => {
-            let count = |classes: &Classes| Ok(count_classes(table, classes, side));
-            table.scan(0..=u32::MAX, ("counting", progress), count, |found| {
-                add(found);
-                Ok(ControlFlow::Continue(()))
-            })?;
-        }
+) -> Result<ByPieces> {
+    let cubes = table.cubes().ok_or_else(|| {
+        Error::Input(format!(
+            "{} holds only the positions that can arise; the cube engine solves all boards",
+            table.path().display()
+        ))
+    })?;
+    let mut counts = ByPieces::new();
+    progress.begin("counting", Some(table.index().len() as u64));
+    for records in table.index().chunks(1024) {
+        let count = |record| count_boards(cubes, &table.cube_block(record, only_reachable)?, side);
+        let blocks: Vec<Found> = records.par_iter().map(count).collect::<Result<_>>()?;
+        blocks.into_iter().for_each(|found| add(&mut counts, found));
+        progress.step(records.len() as u64)?;
     }
-    let unit = table.cubes().map_or(1, Cubes::census_unit);
     for Counts { total, win, loss, draw } in counts.values_mut() {
-        [total, win, loss, draw].into_iter().for_each(|count| *count /= unit);
+        [total, win, loss, draw].into_iter().for_each(|count| *count /= cubes.census_unit());
     }
     Ok(counts)
+}
+
+fn add(counts: &mut ByPieces, found: Found) {
+    for (pieces, value, boards) in found {
+        counts.entry(pieces).or_default().add(value, boards);
+    }
 }
 
 fn count_classes(table: &Table, classes: &Classes, side: Side) -> Found {

@@ -1,6 +1,6 @@
 //! Counting move sequences, the usual check of a game's rules against another program's.
 
-use kalmar_bitboards::Position;
+use kalmar_bitboards::{Position, catch_refusal};
 use rayon::prelude::*;
 
 use crate::memory::check_room_for_moves;
@@ -9,6 +9,8 @@ use crate::{Bytes, Error, Progress, Result, available_memory};
 const MOST_PLIES: u32 = 1_000_000;
 /// How many positions a thread expands between two reports.
 const REPORT: u64 = 1 << 14;
+/// The most positions that are held to be shared among the threads.
+const WIDEST_LEVEL: usize = 1 << 16;
 
 /// How many sequences of moves there are of each length from 0 to `plies`. A finished game is not
 /// extended. Each position is visited by the plain rules, so no count can outgrow its 64 bits.
@@ -20,7 +22,8 @@ const REPORT: u64 = 1 << 14;
 /// ```
 ///
 /// # Errors
-/// If `plies` is over a million, the lines of play do not fit in memory, or the count is cancelled.
+/// If `plies` is over a million, the lines of play do not fit in memory, the rules go past a
+/// limit, or the count is cancelled.
 pub fn perft(position: &Position, plies: u32, progress: &dyn Progress) -> Result<Vec<u64>> {
     perft_within(position, plies, available_memory(), progress)
 }
@@ -39,6 +42,15 @@ pub(crate) fn perft_within(
     }
     check_room_for_moves(position, memory)?;
     progress.begin("Counting", None);
+    catch_refusal(|| count(position, plies, memory, progress))?
+}
+
+fn count(
+    position: &Position,
+    plies: u32,
+    memory: Bytes,
+    progress: &dyn Progress,
+) -> Result<Vec<u64>> {
     let lengths = plies as usize + 1;
     // The first plies are taken breadth first, until there is enough work to share out.
     let mut counts = vec![1];
@@ -46,7 +58,12 @@ pub(crate) fn perft_within(
     while counts.len() + 1 < lengths
         && (1..64 * rayon::current_num_threads()).contains(&level.len())
     {
-        level = level.iter().flat_map(Position::moves).map(|legal| legal.to).collect();
+        // A wide game's next level might not fit in memory.
+        if level.iter().map(|position| position.walk().count_moves()).sum::<usize>() > WIDEST_LEVEL
+        {
+            break;
+        }
+        level = level.iter().flat_map(children).collect();
         counts.push(level.len() as u64);
     }
     let rest = lengths - counts.len();
@@ -54,6 +71,19 @@ pub(crate) fn perft_within(
     counts.extend(below.try_reduce(Vec::new, |a, b| Ok(add(a, b)))?);
     counts.resize(lengths, 0);
     Ok(counts)
+}
+
+/// The positions that the moves lead to, without the cost of naming them.
+fn children(position: &Position) -> Vec<Position> {
+    let mut walk = position.walk();
+    let moves = walk.expand().unwrap_or(0);
+    let child = |played| {
+        walk.enter(played);
+        let child = walk.position();
+        walk.leave();
+        child
+    };
+    (0..moves).map(child).collect()
 }
 
 /// The counts for lengths 1 to `plies`, as far as play goes.

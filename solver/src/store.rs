@@ -7,13 +7,15 @@ use kalmar_bitboards::Rules;
 use kalmar_language::internal::Compiled;
 
 use crate::table::{lock, lock_if_free, table_of_leftover};
-use crate::{Bytes, Catalogue, Error, Progress, Result, Solver, Table};
+use crate::{Bytes, Catalogue, Error, Progress, Result, Solver, Summary, Table};
 
 const EXTENSION: &str = ".kalmar";
 /// Is in the name of every endgame table.
 const ENDGAME: &str = ".endgame";
 /// Leaves room for a hash and the extensions within any file system's limit.
 const LONGEST_STEM: usize = 100;
+/// The hex digits in the name that Kalmar 0.1 gave to the table of a rules file.
+const LONG_DIGEST: usize = 32;
 
 /// What a reader needs of a table, besides values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +85,29 @@ impl Store {
 
     /// Where the table of these rules belongs.
     pub fn path(&self, rules: &Rules) -> PathBuf {
-        self.folder.join(stem(rules) + EXTENSION)
+        let path = self.folder.join(stem(rules) + EXTENSION);
+        if path.exists() { path } else { self.under_long_name(rules).unwrap_or(path) }
+    }
+
+    /// The table of a rules file under the name that Kalmar 0.1 gave it. Two games could share such
+    /// a name, so it is sought by the rules that it holds.
+    fn under_long_name(&self, rules: &Rules) -> Option<PathBuf> {
+        let compiled = Compiled::of(rules)?;
+        // Such an endgame also placed the letters that are no part of the game.
+        if rules.endgame().is_some() && compiled.has_idle_letters() {
+            return None;
+        }
+        let has_long_name = |path: &PathBuf| {
+            let name = path.file_name().and_then(|name| name.to_str());
+            let digest =
+                name.and_then(|it| it.strip_prefix(prefix(rules))?.strip_suffix(EXTENSION));
+            digest.is_some_and(|digest| digest.len() == LONG_DIGEST)
+        };
+        let is_of_rules = |summary: Summary| {
+            summary.cells() == Some(compiled.cells()) && summary.check_is_of(rules).is_ok()
+        };
+        let paths = self.list().ok()?.into_iter().map(|file| file.path);
+        paths.filter(has_long_name).find(|path| Table::read_summary(path).is_ok_and(is_of_rules))
     }
 
     /// The table of these rules, if there is one.
@@ -103,9 +127,10 @@ impl Store {
     /// # Errors
     /// If the folder exists and cannot be read.
     pub fn endgames(&self, rules: &Rules) -> Result<Vec<Table>> {
+        let own = self.path(rules);
         let is_endgame = |file: &Stored| {
             let name = file.path.file_name().unwrap_or_default().to_string_lossy();
-            !file.is_unfinished() && name.contains(ENDGAME) && file.path != self.path(rules)
+            !file.is_unfinished() && name.contains(ENDGAME) && file.path != own
         };
         let files: Vec<Stored> = self.list()?.into_iter().filter(is_endgame).collect();
         let catalogue = Catalogue::default().with(rules.definition().clone());
@@ -225,9 +250,8 @@ fn stored(path: PathBuf) -> Option<Stored> {
 /// Such as `mnk.size-4x4.misere-yes`. Options that a file name cannot spell, or that make it too
 /// long, are told apart by a hash. A rules file's table is named by what its rules mean.
 fn stem(rules: &Rules) -> String {
-    if let Some(meaning) = rules.meaning() {
-        let kind = if rules.endgame().is_some() { ENDGAME } else { "" };
-        return format!("rules{kind}-{meaning:032x}");
+    if Compiled::of(rules).is_some() {
+        return format!("{}{:016x}", prefix(rules), rules.digest());
     }
     let changed = || rules.options().iter().filter(|it| it.value != it.default);
     let is_plain = |value: &str| value.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-'));
@@ -244,6 +268,11 @@ fn stem(rules: &Rules) -> String {
         stem += ENDGAME;
     }
     format!("{stem}_{:016x}", xxhash_rust::xxh3::xxh3_64(rules.to_string().as_bytes()))
+}
+
+/// What the name of a rules file's table begins with.
+fn prefix(rules: &Rules) -> &'static str {
+    if rules.endgame().is_some() { "rules.endgame-" } else { "rules-" }
 }
 
 /// The sole right to look at a table and then replace it.

@@ -10,30 +10,43 @@ use crate::{Outcome, Rules};
 /// How many lanes of each described slab are tried.
 const LANES_A_SLAB: usize = 6;
 const LONGEST_GAME: usize = 60;
+/// How often slabs are drawn again if none had a position.
+const MOST_DRAWS: usize = 16;
+
+/// How many positions a check has compared with the plain rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Compared {
+    /// In the slabs that random games come to.
+    pub in_play: usize,
+    /// In slabs from all over the tiers.
+    pub drawn: usize,
+}
 
 /// Compares the endings and steps of about so many `slabs` with the plain rules: some from random
 /// games, and some from all over the tiers.
 ///
 /// # Errors
-/// The first difference.
-pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<(), String> {
+/// The first difference, or that it found nothing to compare.
+pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<Compared, String> {
     let checker = Checker { rules, cubes, tiers: cubes.tiers() };
     let mut random = fastrand::Rng::with_seed(slabs as u64);
-    let mut places = checker.in_play(slabs / 2, &mut random);
-    let whole = (0..checker.tiers.len()).filter(|&tier| !checker.tiers[tier].half_move);
-    let whole: Vec<usize> = whole.collect();
-    for _ in 0..slabs / 2 {
-        let tier = whole[random.usize(..whole.len())];
-        let layout = cubes.some_layout(tier, random.u64(..));
-        let lane = |layout| random.u32(..1 << cubes.axes(layout));
-        places.extend(layout.zip(layout.map(lane)).map(|(layout, lane)| Place {
-            tier,
-            layout,
-            lane,
-            view: 0,
-        }));
+    let mut compared = Compared::default();
+    for place in checker.in_play(slabs / 2, &mut random) {
+        compared.in_play += checker.check_around(place, &mut random)?;
     }
-    places.into_iter().try_for_each(|place| checker.check_around(place, &mut random))
+    // Most lanes may be no positions.
+    for _ in 0..MOST_DRAWS {
+        for place in checker.drawn(slabs / 2, &mut random) {
+            compared.drawn += checker.check_around(place, &mut random)?;
+        }
+        if compared.drawn > 0 {
+            break;
+        }
+    }
+    if compared.in_play + compared.drawn == 0 {
+        return Err("no lane that was tried is a position".to_owned());
+    }
+    Ok(compared)
 }
 
 struct Checker<'a> {
@@ -57,19 +70,39 @@ impl Checker<'_> {
         places
     }
 
-    /// Checks a lane, and a few others of its slab.
-    fn check_around(&self, place: Place, random: &mut fastrand::Rng) -> Result<(), String> {
+    /// So many lanes, each from a random tier.
+    fn drawn(&self, count: usize, random: &mut fastrand::Rng) -> Vec<Place> {
+        let whole = Vec::from_iter((0..self.tiers.len()).filter(|&it| !self.tiers[it].half_move));
+        let mut tiers = Vec::from_iter((0..count).filter_map(|_| random.choice(&whole).copied()));
+        tiers.sort_unstable();
+        let mut places = Vec::new();
+        for same in tiers.chunk_by(|a, b| a == b) {
+            let tier = same[0];
+            let numbers = Vec::from_iter(same.iter().map(|_| random.u64(..)));
+            for layout in self.cubes.some_layouts(tier, &numbers) {
+                let lane = random.u32(..1 << self.cubes.axes(layout));
+                places.push(Place { tier, layout, lane, view: random.usize(..self.cubes.views()) });
+            }
+        }
+        places
+    }
+
+    /// Checks a lane and a few others of its slab, and tells how many of them are positions.
+    fn check_around(&self, place: Place, random: &mut fastrand::Rng) -> Result<usize, String> {
         let cube = self.describe(place);
         let others = (1..LANES_A_SLAB).map(|_| Place {
             lane: cube.first + random.u32(..1 << cube.axes),
             view: random.usize(..self.cubes.views()),
             ..place
         });
-        [place].into_iter().chain(others).try_for_each(|place| {
-            let Some(key) = self.key(place) else { return Ok(()) };
+        let mut compared = 0;
+        for place in [place].into_iter().chain(others) {
+            let Some(key) = self.key(place) else { continue };
             let wrong = |cause| format!("in {}, {cause}", self.rules.unpack(key));
-            self.check(place, key, &cube).map_err(wrong)
-        })
+            self.check(place, key, &cube).map_err(wrong)?;
+            compared += 1;
+        }
+        Ok(compared)
     }
 
     fn check(&self, place: Place, key: Key, cube: &Cube) -> Result<(), &'static str> {

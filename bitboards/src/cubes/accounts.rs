@@ -10,7 +10,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Cube, Cubes, Guard, Lanes, Layout, Place, Share, Sheet, Step, Tier, deposit, extract, subsets,
+    Cube, Cubes, Guard, Lanes, Layout, LayoutCost, Place, Share, Sheet, Step, Tier, deposit,
+    extract, subsets,
 };
 use crate::geometry::{Cells, Symmetries};
 use crate::key::Key;
@@ -199,9 +200,11 @@ impl<G: Accounts> Cubes for AccountCubes<G> {
     }
 
     /// Most layouts are finished or nearly full, so they have few.
-    fn mean_steps(&self) -> Option<f64> {
+    fn mean_cost(&self) -> Option<LayoutCost> {
+        const SECONDS_A_STEP: f64 = 0.25e-6;
         let markable = self.game.markable();
-        Some(f64::from((markable | self.game.axes(markable)).count()) / 3.0)
+        let steps = f64::from((markable | self.game.axes(markable)).count()) / 3.0;
+        Some(LayoutCost { steps, seconds: steps * SECONDS_A_STEP })
     }
 
     fn axes(&self, layout: Layout) -> u32 {

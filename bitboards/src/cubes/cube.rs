@@ -40,6 +40,8 @@ pub struct Cube {
     pub blocked: Vec<End>,
     /// The leaves of all their filters.
     pub leaves: Vec<Leaf>,
+    /// How many patterns were tried and boards made to describe it, where the game counts that.
+    pub work: usize,
 }
 
 impl Cube {
@@ -51,6 +53,7 @@ impl Cube {
         self.endings.clear();
         self.steps.clear();
         self.blocked.clear();
+        self.work = 0;
         self.leaves.clear();
         self.leaves.push([u64::MAX; 8]);
     }

@@ -76,6 +76,15 @@ pub struct Share {
     pub pieces: [u32; 2],
 }
 
+/// What one slab of a layout takes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LayoutCost {
+    /// How many steps it has.
+    pub steps: f64,
+    /// About the seconds that describing it takes, judged by counting and not by the clock.
+    pub seconds: f64,
+}
+
 /// A game as cubes, which [`Game::cubes`](crate::Game::cubes) gives and [`owner_cubes`] makes.
 /// Its methods are the engine's own, and may change in any release.
 ///
@@ -97,15 +106,19 @@ pub trait Cubes: Send + Sync {
     #[doc(hidden)]
     fn has_layout(&self, tier: usize, layout: Layout) -> bool;
 
-    /// The layout of a tier that a random number picks, if that is quick.
+    /// The layouts of a tier that some random numbers pick.
     #[doc(hidden)]
-    fn some_layout(&self, _tier: usize, _random: u64) -> Option<Layout> {
-        None
+    fn some_layouts(&self, tier: usize, random: &[u64]) -> Vec<Layout> {
+        let all = self.layouts(tier);
+        random
+            .iter()
+            .filter_map(|it| Some(all[it.checked_rem(all.len() as u64)? as usize]))
+            .collect()
     }
 
-    /// How many steps a layout has on average, if that was sampled.
+    /// What a layout takes on average, if that was sampled.
     #[doc(hidden)]
-    fn mean_steps(&self) -> Option<f64> {
+    fn mean_cost(&self) -> Option<LayoutCost> {
         None
     }
 

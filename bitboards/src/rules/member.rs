@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Batch, Position};
+use super::{Batch, Identity, Position};
 use crate::cubes::Cubes;
 use crate::error::quote;
 use crate::key::Key;
@@ -38,7 +38,7 @@ impl AnyGame {
 /// A [`Member`] of any game.
 pub(super) trait AnyMember: Batch {
     fn has_own_start(&self) -> bool;
-    fn identity(&self) -> &OnceLock<u128>;
+    fn identity(&self) -> &OnceLock<Identity>;
     fn start(self: Arc<Self>) -> Position;
     fn parse(self: Arc<Self>, text: &str) -> Result<Position, Error>;
     fn position(self: Arc<Self>, key: Key) -> Position;
@@ -57,7 +57,7 @@ pub(super) struct Member<G: Game> {
     pub symmetric: bool,
     pub key_bits: u32,
     /// See [`Rules::owns`](crate::Rules::owns).
-    pub identity: OnceLock<u128>,
+    pub identity: OnceLock<Identity>,
     fields: usize,
     cubes: OnceLock<Option<Box<dyn Cubes>>>,
 }
@@ -201,7 +201,7 @@ impl<G: Game> AnyMember for Member<G> {
         self.start != self.game.start()
     }
 
-    fn identity(&self) -> &OnceLock<u128> {
+    fn identity(&self) -> &OnceLock<Identity> {
         &self.identity
     }
 

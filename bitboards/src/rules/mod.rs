@@ -6,6 +6,7 @@
 //! The engines see only those, so they are compiled once.
 
 mod batch;
+mod identity;
 mod member;
 mod move_list;
 mod position;
@@ -24,6 +25,7 @@ pub use walk::Walk;
 
 use crate::definition::TextMember;
 use crate::{Definition, Endgame, Error, Family, GameOption, Setting};
+use identity::Identity;
 use member::AnyMember;
 pub(crate) use member::Common;
 
@@ -37,7 +39,6 @@ pub struct Rules {
     settings: Arc<[Setting]>,
     options: Arc<[GameOption]>,
     member: Arc<dyn AnyMember>,
-    meaning: Option<u128>,
     compiled: Option<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -62,13 +63,12 @@ impl Rules {
         }
         let options = settings.iter().map(|it| format!(" {}={}", it.name, it.value));
         let name = family.id.to_owned() + &options.collect::<String>();
-        member.identity().get_or_init(|| xxhash_rust::xxh3::xxh3_128(name.as_bytes()));
+        member.identity().get_or_init(|| Identity::of_name(&name));
         Ok(Rules {
             definition: family.into(),
             options: settings.iter().map(GameOption::from).collect(),
             settings: settings.into(),
             member,
-            meaning: None,
             compiled: None,
         })
     }
@@ -81,13 +81,12 @@ impl Rules {
             endgame: value("endgame").map(|value| value.parse()).transpose()?,
         };
         let member = text.game.into_member(common)?;
-        member.identity().get_or_init(|| text.meaning);
+        member.identity().get_or_init(|| Identity::of_meaning(&text.meaning));
         Ok(Rules {
             definition,
             settings: Arc::default(),
             member,
             options: text.options.into(),
-            meaning: Some(text.meaning),
             compiled: Some(text.compiled),
         })
     }
@@ -154,10 +153,10 @@ impl Rules {
         self.definition.member(kept.map(GameOption::to_string))
     }
 
-    /// For a rules file, a number that is equal for texts and options that mean the same game.
+    /// A hash that equal rules share on every platform. Other rules may have it too.
     #[doc(hidden)]
-    pub fn meaning(&self) -> Option<u128> {
-        self.meaning
+    pub fn digest(&self) -> u64 {
+        self.member.identity().get().map_or(0, Identity::digest)
     }
 
     /// What the reader of a rules file has made of it.
@@ -182,7 +181,7 @@ impl Rules {
     /// Whether a position is of these rules, or of equal ones.
     #[doc(hidden)]
     pub fn owns(&self, position: &Position) -> bool {
-        self.member.identity().get().copied() == position.identity()
+        self.member.identity().get() == position.identity()
     }
 
     /// The rules as they apply to keys.
@@ -200,8 +199,7 @@ impl Rules {
 
 impl PartialEq for Rules {
     fn eq(&self, other: &Rules) -> bool {
-        self.meaning == other.meaning
-            && (self.meaning.is_some() || self.id() == other.id() && self.options == other.options)
+        self.member.identity() == other.member.identity()
     }
 }
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::Walk;
 use super::member::{Member, in_case};
 use super::walk::Line;
+use super::{Identity, Walk};
 use crate::board::Board;
 use crate::error::quote;
 use crate::key::Key;
@@ -144,8 +144,8 @@ impl Position {
         self.0.size_bounds()
     }
 
-    /// A number that is the same for the positions of equal rules.
-    pub(super) fn identity(&self) -> Option<u128> {
+    /// That of its rules.
+    pub(super) fn identity(&self) -> Option<&Identity> {
         self.0.identity()
     }
 
@@ -213,7 +213,7 @@ trait AnyPosition: Send + Sync {
     fn outcome(&self) -> Option<Outcome>;
     fn is_contradictory(&self) -> bool;
     fn size_bounds(&self) -> Option<SizeBounds>;
-    fn identity(&self) -> Option<u128>;
+    fn identity(&self) -> Option<&Identity>;
 }
 
 struct Placed<G: Game> {
@@ -338,7 +338,7 @@ impl<G: Game> AnyPosition for Placed<G> {
         self.member.game.size_bounds(&self.position)
     }
 
-    fn identity(&self) -> Option<u128> {
-        self.member.identity.get().copied()
+    fn identity(&self) -> Option<&Identity> {
+        self.member.identity.get()
     }
 }

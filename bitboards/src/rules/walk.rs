@@ -18,6 +18,9 @@ pub trait Walk: Send {
     /// has ended. They are numbered as in [`Position::moves`], and last until it is left.
     fn expand(&mut self) -> Result<usize, Outcome>;
 
+    /// How the game has ended, where that shows without generating moves: a blocked side does not.
+    fn ending(&self) -> Option<Outcome>;
+
     /// How many moves the current position has. None of them can be entered.
     fn count_moves(&mut self) -> usize {
         self.expand().unwrap_or(0)
@@ -106,6 +109,10 @@ impl<G: Game> Walk for Line<G> {
             Some(outcome) => Err(outcome),
             None => Ok(self.children.len() - self.current.first_child),
         }
+    }
+
+    fn ending(&self) -> Option<Outcome> {
+        self.member.ending(&self.current.position)
     }
 
     fn count_moves(&mut self) -> usize {

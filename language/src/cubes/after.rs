@@ -6,6 +6,7 @@ use kalmar_bitboards::internal::{Lanes, Logic};
 use smallvec::SmallVec;
 
 use super::board::{Board, Content};
+use super::effort::SlabLimits;
 use super::patterns::{Placing, Rule};
 use crate::ground::board::Cell;
 use crate::ground::counters::changed;
@@ -16,17 +17,21 @@ pub type Branch = (Board, Lanes);
 type Matches<'a> = SmallVec<[(&'a Placing, Lanes); 8]>;
 
 impl Rule {
-    /// Appends each way in which all matches together can leave a board.
+    /// Appends each way in which all matches together can leave a board. Gives how many placings
+    /// it tried.
     pub fn apply_everywhere(
         &self,
         board: Board,
         focus: Option<Cell>,
         lanes: Lanes,
         logic: &mut Logic,
+        limits: SlabLimits,
         out: &mut Vec<Branch>,
-    ) {
+    ) -> usize {
         let mut matches = Matches::new();
+        let mut tried = 0;
         for placing in self.pattern.placings(&board, focus) {
+            tried += 1;
             let own = placing.matches(&board, Lanes::ALL, logic);
             matches.extend(logic.meet(lanes, own).map(|_| (placing, own)));
         }
@@ -34,10 +39,11 @@ impl Rule {
             drop(matches);
             out.push((board, lanes));
         } else if self.changes.is_empty() && self.only_puts {
-            by_cell(&board, &matches, lanes, logic, out);
+            by_cell(&board, &matches, lanes, logic, limits, out);
         } else {
-            self.by_match(&board, &matches, lanes, logic, out);
+            self.by_match(&board, &matches, lanes, logic, limits, out);
         }
+        tried
     }
 
     /// Splits the lanes until it is known which matches hold and what they write.
@@ -47,6 +53,7 @@ impl Rule {
         matches: &Matches,
         lanes: Lanes,
         logic: &mut Logic,
+        limits: SlabLimits,
         out: &mut Vec<Branch>,
     ) {
         let mut cases: Vec<(Vec<&Placing>, Lanes)> = vec![(Vec::new(), lanes)];
@@ -56,9 +63,11 @@ impl Rule {
                     logic.meet(lanes, own).map(|lanes| ([&held[..], &[placing]].concat(), lanes)),
                 );
                 cases.extend(logic.without(lanes, own).map(|lanes| (held, lanes)));
+                limits.check(cases.len(), logic);
             }
         }
         while let Some((held, lanes)) = cases.pop() {
+            limits.check(out.len(), logic);
             let written = held.iter().flat_map(|placing| placing.written(board));
             let bits = written
                 .flat_map(|(cell, content)| [content, board.contents[cell]])
@@ -108,6 +117,7 @@ fn by_cell(
     matches: &Matches,
     lanes: Lanes,
     logic: &mut Logic,
+    limits: SlabLimits,
     out: &mut Vec<Branch>,
 ) {
     let mut edits: SmallVec<[Edit; 8]> = SmallVec::new();
@@ -129,6 +139,7 @@ fn by_cell(
             put = logic.without(put, disputed).unwrap_or(Lanes::NONE);
         }
         for number in 0..branches.len() {
+            limits.check(branches.len(), logic);
             let differs = edit.differs(&branches[number].0, logic);
             let lanes = branches[number].1;
             let Some(differing) = logic.meet(lanes, differs) else { continue };

@@ -1,16 +1,17 @@
 //! Choosing the cubes that make the least work.
 
 use kalmar_bitboards::catch_refusal;
-use kalmar_bitboards::internal::{Cube, Cubes, LEAF_AXES, Layout, MAX_AXES, SLAB_AXES};
+use kalmar_bitboards::internal::{Cube, Cubes, LEAF_AXES, Layout, LayoutCost, SLAB_AXES};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::FileCubes;
+use super::effort::{Allowance, Effort, NoCubes, SlabLimits};
 use super::partition::Partition;
 use super::scheme::{Scheme, possible_halves};
 use crate::Compiled;
 use crate::ground::effects::MOST_LETTERS;
-use crate::ground::materials::Materials;
+use crate::ground::materials::{Limits, Materials};
 
 /// Setting a layout up takes about as long as working on so many of its vectors.
 const VECTORS_A_LAYOUT: f64 = 6.0;
@@ -27,89 +28,123 @@ const MANY_STEPS: f64 = 500.0;
 /// gravity, say, or from a late start.
 const QUICKLY_FOUND: f64 = 60_000.0;
 const SMALL_SHARE: f64 = 1.0 / 16.0;
-const SAMPLED_LAYOUTS: u64 = 24;
-/// The most stages of a turn that choosing waits for.
-const SAMPLED_STAGES: usize = 4096;
+const SAMPLED_LAYOUTS: f64 = 24.0;
+/// A sample ends early once it has taken about so long.
+const SAMPLE_SECONDS: f64 = 0.15;
+/// No machine could do so much work, so nothing is sampled to tell it more closely.
+const ASTRONOMICAL: f64 = 1e15;
+/// What a layout takes, with its planes, if a game has to do without axes.
+const BYTES_PER_LAYOUT: u64 = 512;
+/// The steps that a layout is taken to have if it is past the limits of a sample.
+const COUNTLESS_STEPS: f64 = 65_536.0;
 
-/// How hard to look for the layouts that can arise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// For a second or so.
-    Quick,
-    /// Up to so many, if there is no other hope.
-    UpTo(usize),
-}
-
-/// The best cubes for a game, or why it has none.
+/// The best cubes for a game.
 ///
 /// # Errors
-/// The reason, in words.
-pub fn compile(compiled: &Compiled, effort: Effort) -> Result<FileCubes, String> {
+/// Why it has none.
+pub fn compile(compiled: &Compiled, effort: Effort) -> Result<FileCubes, NoCubes> {
     let ground = &compiled.ground;
     if ground.board.len() > 64 || ground.alphabet.len() > MOST_LETTERS {
-        return Err(format!(
-            "cubes take boards of up to 64 cells, and up to {} letters",
+        return Err(NoCubes::Because(format!(
+            "it takes boards of up to 64 cells, and up to {} letters",
             MOST_LETTERS - 1
-        ));
+        )));
     }
-    let too_many =
-        || "its numbers of pieces and its counters combine in too many ways for cubes".to_owned();
-    let whole_turns = Materials::find(ground, &[], 0).ok_or_else(too_many)?;
+    let allowance = &Allowance::new(effort.seconds);
+    let whole_turns = materials(compiled, &[], effort, allowance)?.ok_or_else(|| {
+        let reason = "the numbers of pieces and the counters combine in too many ways";
+        NoCubes::Because(reason.to_owned())
+    })?;
     let halves = possible_halves(ground);
-    let half_moves = if halves.is_empty() { None } else { Materials::find(ground, &halves, 0) };
+    let half_moves = match halves[..] {
+        [] => None,
+        _ => materials(compiled, &halves, effort, allowance)?,
+    };
     let cubes_of = |groups: Partition| {
         let scheme = |halves, materials| {
             Scheme::new(ground, &compiled.group, groups.clone(), halves, materials)
         };
         let with_halves = half_moves.as_ref().and_then(|materials| scheme(&halves, materials));
-        FileCubes::new(compiled, with_halves.or_else(|| scheme(&[], &whole_turns))?)
+        let cubes = FileCubes::new(compiled, with_halves.or_else(|| scheme(&[], &whole_turns))?)?;
+        Some(FileCubes { slab_limits: SlabLimits::within(effort.memory), ..cubes })
     };
-    if compiled.is_sparse {
-        let owners = cubes_of(Partition::candidates(&ground.alphabet).swap_remove(0));
-        let found = owners.and_then(FileCubes::only_in_play);
-        return found.ok_or_else(|| "too many layouts can arise for cubes".to_owned());
+    let mut partitions = Partition::candidates(&ground.alphabet).into_iter();
+    let best = if compiled.is_sparse {
+        partitions.next().and_then(cubes_of).and_then(|owners| owners.only_in_play(allowance))
+    } else {
+        best_of(partitions.filter_map(cubes_of).collect(), effort, allowance)
+    };
+    allowance.check()?;
+    best.ok_or_else(|| NoCubes::Because("the pieces can be arranged in too many ways".to_owned()))
+}
+
+/// `None` if there are too many.
+fn materials(
+    compiled: &Compiled,
+    halves: &[usize],
+    effort: Effort,
+    allowance: &Allowance,
+) -> Result<Option<Materials>, NoCubes> {
+    /// The program's own needs leave so much, and a refusal can then say what cubes would need.
+    const LEAST_BYTES: u64 = 12 << 20;
+    let bytes = LEAST_BYTES.max(effort.memory / 2).try_into().unwrap_or(usize::MAX);
+    let limits = Limits { bytes, seconds: allowance.seconds_left(), fewest_empty: 0 };
+    let found = Materials::find(&compiled.ground, halves, limits);
+    match &found {
+        Some(materials) => allowance.spend(materials.seconds),
+        None if limits.is_hurried() => return Err(NoCubes::OutOfTime),
+        None => {}
     }
-    let mut candidates: Vec<FileCubes> =
-        Partition::candidates(&ground.alphabet).into_iter().filter_map(cubes_of).collect();
-    let too_large =
-        format!("its cubes would have over {MAX_AXES} axes, or its layouts be too many to number");
-    let no_axes = candidates.pop_if(|it| it.scheme.groups.len() == ground.alphabet.len());
+    Ok(found)
+}
+
+fn best_of(
+    mut candidates: Vec<FileCubes>,
+    effort: Effort,
+    allowance: &Allowance,
+) -> Option<FileCubes> {
+    let no_axes = candidates.pop_if(|it| it.scheme.groups.len() == it.ground.alphabet.len());
     // Owners on the axes make the first candidate, whose layouts are the likeliest to be few.
     let is_long = candidates.iter().all(|cubes| cubes.work() > LITTLE_WORK);
     if let Some(owners) = candidates.first_mut().filter(|_| is_long) {
-        owners.seek_layouts(QUICKLY_FOUND.min(owners.layout_count() * SMALL_SHARE));
+        owners.seek_layouts(QUICKLY_FOUND.min(owners.layout_count() * SMALL_SHARE), allowance);
     }
-    let mut best = least_work(candidates, None);
+    let best = least_work(candidates, None, allowance);
     // Without axes each position is a layout. That is the last resort, and a poor one.
-    if let Some(mut no_axes) = no_axes {
-        let to_beat = best.as_ref().map_or(f64::INFINITY, FileCubes::work);
-        let is_poor =
-            to_beat > HOPELESS || best.as_ref().is_some_and(|it| it.mean_steps > MANY_STEPS);
-        match effort {
-            Effort::UpTo(most) if is_poor => {
-                no_axes.seek_layouts((to_beat / VECTORS_A_LAYOUT).min(most as f64))
-            }
-            Effort::UpTo(_) if to_beat > LITTLE_WORK => {
-                no_axes.seek_layouts(QUICKLY_FOUND.min(to_beat / VECTORS_A_LAYOUT * SMALL_SHARE))
-            }
-            _ => {}
-        }
-        best = least_work(vec![no_axes], best);
+    let Some(mut no_axes) = no_axes else { return best };
+    let to_beat = best.as_ref().map_or(f64::INFINITY, FileCubes::work);
+    let is_poor =
+        to_beat > HOPELESS || best.as_ref().is_some_and(|it| it.mean_cost.steps > MANY_STEPS);
+    let layouts_to_beat = to_beat / VECTORS_A_LAYOUT;
+    if effort.insists && is_poor {
+        let fitting = (effort.memory / BYTES_PER_LAYOUT) as f64;
+        no_axes.seek_layouts(layouts_to_beat.min(fitting), allowance);
+    } else if effort.insists && to_beat > LITTLE_WORK {
+        no_axes.seek_layouts(QUICKLY_FOUND.min(layouts_to_beat * SMALL_SHARE), allowance);
     }
-    best.ok_or(too_large)
+    least_work(vec![no_axes], best, allowance)
 }
 
 /// The best of some candidates and the `best` so far. Only those that might be are sampled.
-fn least_work(mut candidates: Vec<FileCubes>, mut best: Option<FileCubes>) -> Option<FileCubes> {
+fn least_work(
+    mut candidates: Vec<FileCubes>,
+    mut best: Option<FileCubes>,
+    allowance: &Allowance,
+) -> Option<FileCubes> {
     candidates.sort_by(|a, b| a.work().total_cmp(&b.work()));
     for mut cubes in candidates {
         let to_beat = best.as_ref().map_or(f64::INFINITY, FileCubes::work);
         if cubes.work() < to_beat {
-            cubes.sample_steps();
+            cubes.sample_cost(allowance);
             best = if cubes.work() < to_beat { Some(cubes) } else { best };
         }
     }
     best
+}
+
+/// About how long it took to describe a slab, as fitted to solves of rules files.
+fn seconds_of(cube: &Cube) -> f64 {
+    (250 * cube.steps.len() + 60 * cube.work + 110 * cube.leaves.len()) as f64 * 1e-9
 }
 
 impl FileCubes {
@@ -130,39 +165,44 @@ impl FileCubes {
             let passes = if self.scheme.tiers[sector.tier].cyclic { PASSES } else { 1.0 };
             self.layouts_in(sector) * (VECTORS_A_LAYOUT + vectors * passes)
         };
-        self.sectors.iter().map(of_sector).sum::<f64>() * (self.mean_steps / USUAL_STEPS).max(1.0)
+        self.sectors.iter().map(of_sector).sum::<f64>()
+            * (self.mean_cost.steps / USUAL_STEPS).max(1.0)
     }
 
     /// Keeps to the layouts that play can lead to, if they are no more than `most`.
-    fn seek_layouts(&mut self, most: f64) {
+    fn seek_layouts(&mut self, most: f64, allowance: &Allowance) {
         if self.ground.endgame.is_none() {
-            self.found = self.impatiently(|cubes| cubes.reachable(most as usize)).flatten();
+            self.found =
+                self.impatiently(|cubes| cubes.reachable(most as usize, allowance)).flatten();
         }
     }
 
     /// The same cubes with only the layouts that play can lead to, if those are quickly found.
-    fn only_in_play(mut self) -> Option<FileCubes> {
-        self.seek_layouts(QUICKLY_FOUND);
+    fn only_in_play(mut self, allowance: &Allowance) -> Option<FileCubes> {
+        self.seek_layouts(QUICKLY_FOUND, allowance);
         self.found.as_ref()?;
-        self.sample_steps();
+        self.sample_cost(allowance);
         Some(self)
     }
 
     /// Runs `work`, but gives up on a layout whose turns have many stages.
     fn impatiently<T>(&mut self, work: impl FnOnce(&FileCubes) -> T) -> Option<T> {
-        let usual = std::mem::replace(&mut self.most_stages, SAMPLED_STAGES);
+        let usual = self.slab_limits;
+        self.slab_limits = usual.for_a_sample();
         let result = catch_refusal(|| work(self));
-        self.most_stages = usual;
+        self.slab_limits = usual;
         result.ok()
     }
 
-    fn sample_steps(&mut self) {
-        self.mean_steps =
-            self.impatiently(FileCubes::mean_of_sample).unwrap_or(16.0 * SAMPLED_STAGES as f64);
+    fn sample_cost(&mut self, allowance: &Allowance) {
+        if self.work() < ASTRONOMICAL {
+            let sampled = self.impatiently(|cubes| cubes.mean_of_sample(allowance));
+            self.mean_cost = sampled.unwrap_or(LayoutCost { steps: COUNTLESS_STEPS, seconds: 1.0 });
+        }
     }
 
     /// The layouts that steps lead to from the start, in order, unless they are over `most`.
-    fn reachable(&self, most: usize) -> Option<Vec<Layout>> {
+    fn reachable(&self, most: usize, allowance: &Allowance) -> Option<Vec<Layout>> {
         const AT_ONCE: usize = 2048;
         let start = self.locate(self.keying.key_of(&self.ground.start)?)?.layout;
         let mut found = vec![start];
@@ -177,34 +217,43 @@ impl FileCubes {
             if found.len() > most || slabs > 2 * most {
                 return None;
             }
-            let children =
-                next.par_iter().map_init(Cube::default, |cube, &it| self.children_of(it, cube));
-            let children: Vec<Vec<Layout>> = children.collect();
+            let children_of = |cube: &mut Cube, &layout| self.children_of(layout, cube, allowance);
+            let children = next.par_iter().map_init(Cube::default, children_of);
+            let children: Vec<Vec<Layout>> = children.collect::<Option<_>>()?;
             found.extend(children.into_iter().flatten().filter(|&child| seen.insert(child)));
         }
         found.sort_unstable();
         Some(found)
     }
 
-    fn children_of(&self, layout: Layout, cube: &mut Cube) -> Vec<Layout> {
+    fn children_of(
+        &self,
+        layout: Layout,
+        cube: &mut Cube,
+        allowance: &Allowance,
+    ) -> Option<Vec<Layout>> {
         let axes = self.axes(layout).min(SLAB_AXES);
         let mut children = Vec::new();
         for first in (0..1 << self.axes(layout)).step_by(1 << axes) {
+            allowance.check().ok()?;
             cube.describe(self, self.sector(layout).tier, layout, first, axes);
+            allowance.spend(seconds_of(cube));
             children.extend(cube.steps.iter().map(|step| step.child));
         }
         children.sort_unstable();
         children.dedup();
-        children
+        Some(children)
     }
 
-    /// The mean number of steps of some layouts, which are drawn as likely as their sector is large.
-    fn mean_of_sample(&self) -> f64 {
+    /// The mean cost of some layouts, which are drawn as likely as their sector is large.
+    fn mean_of_sample(&self, allowance: &Allowance) -> LayoutCost {
         let mut random = fastrand::Rng::with_seed(0);
         let mut cube = Cube::default();
         let total = self.layout_count();
-        let mut steps = 0;
-        for _ in 0..SAMPLED_LAYOUTS {
+        let mut sum = LayoutCost::default();
+        let mut drawn = 0.0;
+        while drawn < SAMPLED_LAYOUTS && sum.seconds < SAMPLE_SECONDS && allowance.check().is_ok() {
+            drawn += 1.0;
             let mut left = random.f64() * total;
             let sector = self.sectors.iter().find(|sector| {
                 left -= self.layouts_in(sector);
@@ -222,8 +271,10 @@ impl FileCubes {
                 random.u32(..1 << self.axes(layout)) >> axes << axes,
                 axes,
             );
-            steps += cube.steps.len();
+            sum.steps += cube.steps.len() as f64;
+            sum.seconds += seconds_of(&cube);
+            allowance.spend(seconds_of(&cube));
         }
-        steps as f64 / SAMPLED_LAYOUTS as f64
+        LayoutCost { steps: sum.steps / drawn.max(1.0), seconds: sum.seconds / drawn.max(1.0) }
     }
 }

@@ -21,7 +21,7 @@ impl FileCubes {
         let (sector, masks) = self.split(layout);
         let board =
             Board::new(&self.scheme.groups, masks, sector.key.tallies, cube.first, cube.axes);
-        let Cube { endings, blocked, steps, leaves, axes, .. } = cube;
+        let Cube { endings, blocked, steps, leaves, axes, work, .. } = cube;
         let logic = &mut Logic { leaves };
         let positions = self.positions(sector, &board, *axes, logic);
         // A lane that is no position is closed as a draw, which no position ever looks at.
@@ -44,20 +44,17 @@ impl FileCubes {
         let mut maker =
             StepMaker { cubes: self, sector, endings, steps, last_of: FxHashMap::default() };
         let sink: Sink = &mut |board, list, lanes, logic| maker.add(board, list, lanes, logic);
-        Player {
-            turn,
-            halves: &self.scheme.halves,
-            most_stages: self.most_stages,
-            positions,
-            logic,
-            sink,
-        }
-        .play(&board, sector.key.list, Lanes::ALL);
+        let limits = self.slab_limits;
+        *work += Player { turn, halves: &self.scheme.halves, limits, positions, logic, sink }.play(
+            &board,
+            sector.key.list,
+            Lanes::ALL,
+        );
         let finish = match self.ground.stuck {
             _ if sector.key.list != MOVES => return,
             Stuck::Ends(finish) => finish,
             Stuck::Passes => {
-                maker.add_pass(&board, positions, logic);
+                *work += maker.add_pass(&board, positions, logic);
                 Finish::Score
             }
         };
@@ -224,19 +221,21 @@ impl StepMaker<'_> {
         self.steps[*number].filter = lanes.filter;
     }
 
-    /// Adds the pass of a side that has no move, where the other has one.
-    fn add_pass(&mut self, board: &Board, positions: Lanes, logic: &mut Logic) {
+    /// Adds the pass of a side that has no move, where the other has one. Gives the work.
+    fn add_pass(&mut self, board: &Board, positions: Lanes, logic: &mut Logic) -> usize {
         let moving = logic.any(&Vec::from_iter(self.steps.iter().map(legal_lanes)));
-        let Some(stuck) = logic.without(positions, moving) else { return };
+        let Some(stuck) = logic.without(positions, moving) else { return 0 };
         let mut answering = Vec::new();
         let sink: Sink = &mut |_, _, lanes, _| answering.push(lanes);
         let turn = &self.cubes.turns[!self.sector.key.side];
-        Player { turn, halves: &[], most_stages: self.cubes.most_stages, positions, logic, sink }
-            .play(board, MOVES, stuck);
+        let limits = self.cubes.slab_limits;
+        let work =
+            Player { turn, halves: &[], limits, positions, logic, sink }.play(board, MOVES, stuck);
         let answering = logic.any(&answering);
         if let Some(lanes) = logic.meet(stuck, answering) {
             self.add(board, MOVES, lanes, logic);
         }
+        work
     }
 
     /// A turn that the scheme has no place for must be in no lane that is still in play.

@@ -11,6 +11,7 @@ mod board;
 mod choice;
 mod conditions;
 mod describe;
+mod effort;
 mod layouts;
 mod partition;
 mod patterns;
@@ -22,10 +23,11 @@ mod turns;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use kalmar_bitboards::Side;
-use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, Place, Share, Step, Tier};
+use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, LayoutCost, Place, Share, Step, Tier};
 use rustc_hash::FxHashMap;
 
-pub use choice::{Effort, compile};
+pub use choice::compile;
+pub use effort::{Effort, NoCubes};
 pub use scheme::Scheme;
 
 use crate::ground::views::Views;
@@ -33,6 +35,7 @@ use crate::ground::{Ground, MOVES, State, effects};
 use crate::ones;
 use crate::play::Keying;
 use board::{Board, Content};
+use effort::SlabLimits;
 use layouts::{Geometry, Masks};
 use partition::{MOST_GROUPS, Sizes};
 use patterns::Turn;
@@ -60,21 +63,15 @@ pub struct FileCubes {
     found: Option<Vec<Layout>>,
     /// The ranks of the least layouts, for the sizes that have been asked for.
     ranks: Mutex<FxHashMap<Sizes, Arc<[u64]>>>,
-    /// How many steps a layout has, on a sample.
-    mean_steps: f64,
-    /// The most stages and ends that the turns of one layout may have.
-    most_stages: usize,
+    /// What a layout takes, on a sample.
+    mean_cost: LayoutCost,
+    slab_limits: SlabLimits,
 }
 
 impl FileCubes {
     /// The choices that a table must keep.
     pub fn scheme(&self) -> &Scheme {
         &self.scheme
-    }
-
-    /// What the axes are, in words.
-    pub fn axes_in_words(&self) -> String {
-        self.scheme.groups.describe(&self.ground.alphabet)
     }
 
     fn sectors_of(&self, tier: usize) -> &[Sector] {
@@ -105,6 +102,18 @@ impl FileCubes {
             .entry(*sizes)
             .or_insert_with(|| self.geometry.least_ranks(sizes, self.keepers).into())
             .clone()
+    }
+
+    /// The layout of a tier that a random number picks.
+    fn some_layout(&self, tier: usize, random: u64) -> Option<Layout> {
+        let sectors = self.sectors_of(tier);
+        if let Some(found) = self.found_in(sectors) {
+            return found.get(random as usize % found.len().max(1)).copied();
+        }
+        let sector = &sectors[(random >> 48) as usize % sectors.len()];
+        let masks = self.geometry.unrank(&sector.key.sizes, random % sector.layouts);
+        let least = self.geometry.images(self.geometry.least(&masks, 0..self.keepers), &masks);
+        Some(sector.first + self.geometry.rank(&least))
     }
 
     fn swaps_in(&self, view: usize) -> bool {
@@ -157,8 +166,8 @@ impl Cubes for FileCubes {
         self.scheme.tiers[tier].children.clone()
     }
 
-    fn mean_steps(&self) -> Option<f64> {
-        Some(self.mean_steps)
+    fn mean_cost(&self) -> Option<LayoutCost> {
+        Some(self.mean_cost)
     }
 
     fn layouts(&self, tier: usize) -> Vec<Layout> {
@@ -180,15 +189,8 @@ impl Cubes for FileCubes {
         sector.tier == tier && layout < sector.end() && is_found
     }
 
-    fn some_layout(&self, tier: usize, random: u64) -> Option<Layout> {
-        let sectors = self.sectors_of(tier);
-        if let Some(found) = self.found_in(sectors) {
-            return found.get(random as usize % found.len().max(1)).copied();
-        }
-        let sector = &sectors[(random >> 48) as usize % sectors.len()];
-        let masks = self.geometry.unrank(&sector.key.sizes, random % sector.layouts);
-        let least = self.geometry.images(self.geometry.least(&masks, 0..self.keepers), &masks);
-        Some(sector.first + self.geometry.rank(&least))
+    fn some_layouts(&self, tier: usize, random: &[u64]) -> Vec<Layout> {
+        random.iter().filter_map(|&it| self.some_layout(tier, it)).collect()
     }
 
     fn axes(&self, layout: Layout) -> u32 {

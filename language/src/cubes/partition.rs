@@ -105,14 +105,4 @@ impl Partition {
             && alphabet.len() <= MOST_LETTERS
             && self.0.iter().all(|group| [1, 2, 4].contains(&group.len()))
     }
-
-    /// What the axes are, in words.
-    pub fn describe(&self, alphabet: &Alphabet) -> String {
-        let signs = |group: &Vec<Letter>| {
-            String::from_iter(group.iter().map(|&it| alphabet.signs[usize::from(it)]))
-        };
-        let axes: Vec<String> =
-            self.0.iter().filter(|it| it.len() > 1).map(|it| format!("[{}]", signs(it))).collect();
-        if axes.is_empty() { "no axes".to_owned() } else { format!("axes for {}", axes.join(" ")) }
-    }
 }

@@ -7,8 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kalmar_bitboards::Side;
-use petgraph::graphmap::DiGraphMap;
-use rustc_hash::FxHashMap;
+use petgraph::Directed;
+use petgraph::graphmap::GraphMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::partition::{Partition, Sizes};
@@ -55,6 +56,9 @@ pub(super) struct SectorKey {
     pub sizes: Sizes,
 }
 
+/// Which sectors lead to which. Each is known by the place of its key among all.
+type SectorGraph = GraphMap<u32, (), Directed, FxBuildHasher>;
+
 /// The parts that may be half-moves: the last of their turn, and the same wherever the focus is.
 ///
 /// Played as such, the choices of a turn's two parts add up. Played as one step they multiply.
@@ -81,7 +85,10 @@ impl Scheme {
         halves: &[usize],
         materials: &Materials,
     ) -> Option<Scheme> {
-        let can_swap = groups.swapped(&ground.alphabet).is_some();
+        // An endgame begins with the same lanes in every view, so both sides need the same letters.
+        let letters = ground.endgame.map(|_| ground.letters_in_play());
+        let can_swap = groups.swapped(&ground.alphabet).is_some()
+            && letters.is_none_or(|letters| ground.alphabet.partners(letters) == letters);
         let symmetries: Vec<Symmetry> =
             group.iter().filter(|it| can_swap || !it.swaps).cloned().collect();
         let swaps = symmetries.iter().any(|it| it.swaps);
@@ -99,20 +106,25 @@ impl Scheme {
         }
 
         let mut members: BTreeMap<SectorKey, BTreeSet<Counts>> = BTreeMap::new();
-        let mut graph = DiGraphMap::<SectorKey, ()>::new();
         for (&key, material) in keys.iter().zip(&materials.all) {
             members.entry(key).or_default().insert(stored(material).counts);
-            graph.add_node(key);
+        }
+        let sectors = Vec::from_iter(members.keys().copied());
+        let number = |key: &SectorKey| sectors.partition_point(|it| it < key) as u32;
+        let numbers = Vec::from_iter(keys.iter().map(number));
+        let mut graph = SectorGraph::default();
+        for &sector in &numbers {
+            graph.add_node(sector);
         }
         for step in &materials.moves {
-            graph.add_edge(keys[step.from], keys[step.to], ());
+            graph.add_edge(numbers[step.from], numbers[step.to], ());
         }
         let tiers = in_order(&graph);
         let numbered = tiers
             .iter()
             .enumerate()
-            .flat_map(|(tier, keys)| keys.iter().map(move |&it| (it, tier)));
-        let tier_of: FxHashMap<SectorKey, usize> = numbered.collect();
+            .flat_map(|(tier, sectors)| sectors.iter().map(move |&it| (it, tier)));
+        let tier_of: FxHashMap<u32, usize> = numbered.collect();
 
         let sector = |key: &SectorKey| SectorPlan {
             o_to_move: key.side == Side::O,
@@ -123,9 +135,10 @@ impl Scheme {
                 .map(|it| it[..ground.alphabet.len()].iter().map(|&count| count as u8).collect())
                 .collect(),
         };
-        let plan = |(tier, keys): (usize, &Vec<SectorKey>)| {
+        let plan = |(tier, own): (usize, &Vec<u32>)| {
+            let keys = Vec::from_iter(own.iter().map(|&it| sectors[it as usize]));
             let mut children: BTreeSet<usize> =
-                keys.iter().flat_map(|&key| graph.neighbors(key)).map(|it| tier_of[&it]).collect();
+                own.iter().flat_map(|&it| graph.neighbors(it)).map(|it| tier_of[&it]).collect();
             let cyclic = children.remove(&tier);
             let is_sound = !cyclic || keys.iter().all(|key| key.list == MOVES);
             is_sound.then(|| TierPlan {
@@ -147,6 +160,10 @@ impl Scheme {
     /// Its symmetries that keep the sides, each as the image of every cell.
     pub fn keeping_sides(&self) -> Vec<Vec<u16>> {
         self.symmetries.iter().filter(|it| !it.swaps).map(|it| it.cells.clone()).collect()
+    }
+
+    pub(crate) fn symmetries(&self) -> &[Symmetry] {
+        &self.symmetries
     }
 
     pub(super) fn swaps(&self) -> bool {
@@ -213,10 +230,10 @@ fn may_undo(materials: &Materials, key: impl Fn(&Material) -> SectorKey) -> bool
 
 /// The strongly connected parts, each before those that it leads to. They go by their greatest
 /// distance from a root, so that a tier's children lie near each other.
-fn in_order(graph: &DiGraphMap<SectorKey, ()>) -> Vec<Vec<SectorKey>> {
+fn in_order(graph: &SectorGraph) -> Vec<Vec<u32>> {
     let mut parts = petgraph::algo::kosaraju_scc(graph);
     parts.reverse();
-    let mut distances: FxHashMap<SectorKey, usize> = FxHashMap::default();
+    let mut distances: FxHashMap<u32, usize> = FxHashMap::default();
     let mut ranked = Vec::new();
     for mut part in parts {
         let distance = part.iter().filter_map(|key| distances.get(key)).max().map_or(0, |&it| it);

@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 use std::sync::{Arc, OnceLock};
 
-use kalmar_bitboards::internal::{Lanes, Layout, Leaf, Logic, MAX_AXES};
+use kalmar_bitboards::internal::{Lanes, Layout, LayoutCost, Leaf, Logic, MAX_AXES};
 use smallvec::SmallVec;
 
 use super::FileCubes;
 use super::board::{Board, Content};
+use super::effort::SlabLimits;
 use super::layouts::Geometry;
 use super::patterns::Preparer;
 use super::scheme::{self, Scheme, SectorKey};
@@ -16,7 +17,7 @@ use crate::Compiled;
 use crate::ground::effects::{self, Counts};
 use crate::ground::letters::Letter;
 use crate::ground::views::Views;
-use crate::{limits, ones};
+use crate::ones;
 
 pub struct Sector {
     pub key: SectorKey,
@@ -100,8 +101,8 @@ impl FileCubes {
             sectors: Some(sectors).filter(|sectors| !sectors.is_empty())?,
             found: None,
             ranks: Default::default(),
-            mean_steps: 0.0,
-            most_stages: limits::CUBE_STAGES,
+            mean_cost: LayoutCost::default(),
+            slab_limits: SlabLimits::LARGEST,
             scheme,
         })
     }

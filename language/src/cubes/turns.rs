@@ -1,12 +1,12 @@
 //! Playing a turn in all lanes at once.
 
-use kalmar_bitboards::Error;
-use kalmar_bitboards::internal::{Lanes, Logic, refuse};
+use kalmar_bitboards::internal::{Lanes, Logic};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::after::Branch;
 use super::board::Board;
+use super::effort::SlabLimits;
 use super::patterns::{Play, Turn};
 use crate::ground::MOVES;
 use crate::ground::board::Cell;
@@ -30,7 +30,7 @@ pub struct Player<'a, 'l> {
     pub turn: &'a Turn,
     /// The parts at which it stops.
     pub halves: &'a [usize],
-    pub most_stages: usize,
+    pub limits: SlabLimits,
     /// The lanes that are positions. A rule that is legal in none of them is not played.
     pub positions: Lanes,
     pub logic: &'a mut Logic<'l>,
@@ -46,12 +46,17 @@ struct Course<'a, 'p, 'l> {
     /// The lanes in which each stage has come up, if parts may repeat.
     seen: FxHashMap<Stage, Lanes>,
     branches: [Vec<Branch>; 2],
-    work: usize,
+    /// The stages and ends so far.
+    stages: usize,
+    /// How many placings have been tried.
+    tried: usize,
 }
 
 impl Player<'_, '_> {
-    /// Plays a list, and all that follows, in some lanes of a board.
-    pub fn play(&mut self, board: &Board, list: usize, lanes: Lanes) {
+    /// Plays a list, and all that follows, in some lanes of a board. Gives the work that it took.
+    pub fn play(&mut self, board: &Board, list: usize, lanes: Lanes) -> usize {
+        /// A stage costs about as much as trying so many placings.
+        const STAGE_WORK: usize = 8;
         let origin = (list == MOVES).then_some(board);
         let first = Stage { board: board.clone(), focus: None, list, rules: 0 };
         let mut course = Course {
@@ -60,12 +65,14 @@ impl Player<'_, '_> {
             waiting: Vec::new(),
             seen: FxHashMap::default(),
             branches: Default::default(),
-            work: 0,
+            stages: 0,
+            tried: 0,
         };
         course.play_list(&first, lanes);
         while let Some((stage, lanes)) = course.waiting.pop() {
             course.play_list(&stage, lanes);
         }
+        course.tried + STAGE_WORK * course.stages
     }
 }
 
@@ -123,7 +130,9 @@ impl Course<'_, '_, '_> {
             Stage { board: board.clone(), focus: None, list: MOVES, rules: 2.min(stage.rules + 1) };
         next.board.tallies = changed(board.tallies, &play.rule.changes);
         for placing in play.rule.pattern.placings(board, stage.focus) {
+            self.tried += 1;
             let logic = &mut *self.player.logic;
+            self.player.limits.check(self.stages, logic);
             let matched = placing.matches(board, lanes, logic);
             if matched.is_none() {
                 continue;
@@ -149,7 +158,8 @@ impl Course<'_, '_, '_> {
         if self.player.halves.contains(list) {
             return (self.player.sink)(&stage.board, *list, lanes, self.player.logic);
         }
-        self.spend();
+        self.stages += 1;
+        self.player.limits.check(self.stages, self.player.logic);
         let mut stage = Stage { list: *list, ..stage.clone() };
         if !self.player.turn.may_repeat {
             return self.waiting.push((stage, lanes));
@@ -164,7 +174,7 @@ impl Course<'_, '_, '_> {
     }
 
     fn end(&mut self, stage: &Stage, mut lanes: Lanes) {
-        let Player { turn, logic, sink, .. } = self.player;
+        let Player { turn, logic, sink, limits, .. } = self.player;
         if let Some(origin) = self.origin.filter(|_| stage.rules == 2) {
             let unchanged = stage.board.equals(origin, lanes, logic);
             let Some(changed) = logic.without(lanes, unchanged) else { return };
@@ -177,22 +187,14 @@ impl Course<'_, '_, '_> {
         before.push((stage.board.clone(), lanes));
         for rule in &turn.after {
             for (board, lanes) in before.drain(..) {
-                rule.apply_everywhere(board, stage.focus, lanes, logic, after);
+                self.tried +=
+                    rule.apply_everywhere(board, stage.focus, lanes, logic, *limits, after);
+                limits.check(after.len(), logic);
             }
             std::mem::swap(before, after);
         }
-        self.work += before.len();
+        self.stages += before.len() + 1;
         before.drain(..).for_each(|(board, lanes)| sink(&board, MOVES, lanes, logic));
-        self.spend();
-    }
-
-    fn spend(&mut self) {
-        self.work += 1;
-        if self.work > self.player.most_stages {
-            refuse(Error::option(format!(
-                "one layout has over the limit of {} turns for the cube engine; use --engine general",
-                self.player.most_stages
-            )));
-        }
+        limits.check(self.stages, logic);
     }
 }

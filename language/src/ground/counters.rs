@@ -7,6 +7,7 @@
 //! ```
 
 use kalmar_bitboards::Side;
+use serde::Serialize;
 
 /// The values of all counters.
 pub type Tallies = u64;
@@ -19,10 +20,12 @@ pub struct Counter {
 }
 
 /// One side's counter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Slot {
     pub shift: u32,
     pub most: u32,
+    /// It follows from the shift.
+    #[serde(skip)]
     pub side: Side,
 }
 

@@ -6,13 +6,14 @@
 //! ```
 
 use kalmar_bitboards::Side;
+use serde::Serialize;
 
 /// The number of a cell's content.
 pub type Letter = u8;
 pub const EMPTY: Letter = 0;
 
 /// A set of letters, with bit `l` for letter `l`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Letters(pub u64);
 
 impl Letters {
@@ -23,6 +24,16 @@ impl Letters {
     #[inline]
     pub fn has(self, letter: Letter) -> bool {
         self.0 >> letter & 1 == 1
+    }
+
+    pub fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// How many of its letters come before one of them.
+    #[inline]
+    pub fn place(self, letter: Letter) -> Option<u32> {
+        self.has(letter).then(|| (self.0 & ((1 << letter) - 1)).count_ones())
     }
 
     /// Its letter, if it has just one.
@@ -43,7 +54,7 @@ impl FromIterator<Letter> for Letters {
 }
 
 /// The letters of one game.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Alphabet {
     /// How each is written.
     pub signs: Vec<char>,
@@ -80,5 +91,9 @@ impl Alphabet {
             Some(Side::O) => letter - 1,
             None => letter,
         }
+    }
+
+    pub fn partners(&self, letters: Letters) -> Letters {
+        letters.iter().map(|letter| self.partner(letter)).collect()
     }
 }

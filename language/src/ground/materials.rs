@@ -11,11 +11,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counters::{Tallies, changed};
 use super::effects::{self, Counts, Effect, MOST_LETTERS};
-use super::letters::{EMPTY, Letter};
+use super::letters::EMPTY;
 use super::{Condition, Entry, Ground, Instance, Item, MOVES, Play, Rule, Stuck, Turn};
 
 const MOST_MATERIALS: usize = 300_000;
 const MOST_WORK: usize = 20_000_000;
+/// About what a unit of work takes.
+const SECONDS_A_UNIT: f64 = 25e-9;
+/// What a material and a move take, here and in the schemes that are made of them.
+const MATERIAL_BYTES: usize = 1000;
+const MOVE_BYTES: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Material {
@@ -30,6 +35,32 @@ pub struct Material {
 pub struct Materials {
     pub all: Vec<Material>,
     pub moves: Vec<Move>,
+    /// About how long it took to find them.
+    pub seconds: f64,
+}
+
+/// When the search for materials gives up.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub bytes: usize,
+    pub seconds: f64,
+    /// No material may have fewer empty cells.
+    pub fewest_empty: u16,
+}
+
+impl Limits {
+    /// Whether the time is the tighter limit on the work.
+    pub fn is_hurried(self) -> bool {
+        self.work() < MOST_WORK
+    }
+
+    fn work(self) -> usize {
+        MOST_WORK.min((self.seconds / SECONDS_A_UNIT) as usize)
+    }
+
+    fn materials(self) -> usize {
+        MOST_MATERIALS.min(self.bytes / MATERIAL_BYTES)
+    }
 }
 
 pub struct Move {
@@ -44,25 +75,27 @@ pub fn most_occupied(ground: &Ground) -> Option<usize> {
     /// No more pieces fit in a key as a list.
     const FEW: u16 = 16;
     let cells = ground.board.len() as u16;
-    let materials = Materials::find(ground, &[], cells.saturating_sub(FEW))?;
+    let fewest_empty = cells.saturating_sub(FEW);
+    let limits = Limits { bytes: usize::MAX, seconds: f64::INFINITY, fewest_empty };
+    let materials = Materials::find(ground, &[], limits)?;
     materials.all.iter().map(|it| usize::from(cells - it.counts[usize::from(EMPTY)])).max()
 }
 
 impl Materials {
-    /// `None` if there are too many, or if one has under `fewest_empty` empty cells. The parts in
-    /// `halves` are stops of their own.
-    pub fn find(ground: &Ground, halves: &[usize], fewest_empty: u16) -> Option<Materials> {
+    /// `None` if they are past the limits. The parts in `halves` are stops of their own.
+    pub fn find(ground: &Ground, halves: &[usize], limits: Limits) -> Option<Materials> {
         if ground.alphabet.len() > MOST_LETTERS {
             return None;
         }
-        let all = roots(ground)?;
+        let all = roots(ground, limits.materials())?;
         let mut numbers: FxHashMap<Material, usize> = all.iter().copied().zip(0..).collect();
-        let mut found = Materials { all, moves: Vec::new() };
-        let mut player = Player { ground, halves, effects: FxHashMap::default(), work: 0 };
+        let mut found = Materials { all, moves: Vec::new(), seconds: 0.0 };
+        let mut player = Player { ground, halves, effects: FxHashMap::default(), work: 0, limits };
         for from in 0.. {
             let Some(&material) = found.all.get(from) else { break };
             if found.all.len() > MOST_MATERIALS
-                || material.counts[usize::from(EMPTY)] < fewest_empty
+                || found.all.len() * MATERIAL_BYTES + found.moves.len() * MOVE_BYTES > limits.bytes
+                || material.counts[usize::from(EMPTY)] < limits.fewest_empty
             {
                 return None;
             }
@@ -74,11 +107,11 @@ impl Materials {
                 found.moves.push(Move { from, to, by_rule });
             }
         }
-        Some(found)
+        Some(Materials { seconds: player.work as f64 * SECONDS_A_UNIT, ..found })
     }
 }
 
-fn roots(ground: &Ground) -> Option<Vec<Material>> {
+fn roots(ground: &Ground, most: usize) -> Option<Vec<Material>> {
     let mut counts = Counts::default();
     let Some(endgame) = ground.endgame else {
         ground.start.letters.iter().for_each(|&letter| counts[usize::from(letter)] += 1);
@@ -89,14 +122,14 @@ fn roots(ground: &Ground) -> Option<Vec<Material>> {
     let pieces = |counts: &Counts| u32::from(effects::total(counts, ground.alphabet.players()));
     counts[usize::from(EMPTY)] = ground.board.len() as u16;
     let mut all = vec![counts];
-    for letter in 1..ground.alphabet.len() as Letter {
+    for letter in ground.letters_in_play().iter().filter(|&letter| letter != EMPTY) {
         let one_more = |counts: &Counts| effects::turned(counts, EMPTY, letter);
         let more = all.iter().flat_map(|&counts| {
             std::iter::successors(Some(counts), one_more)
                 .take_while(|it| pieces(it) <= *wanted.end())
         });
-        all = more.take(MOST_MATERIALS + 1).collect();
-        if all.len() > MOST_MATERIALS {
+        all = more.take(most + 1).collect();
+        if all.len() > most {
             return None;
         }
     }
@@ -119,6 +152,7 @@ struct Player<'a> {
     /// Those of each list of instances, by its address.
     effects: FxHashMap<*const Instance, Option<Rc<[Effect]>>>,
     work: usize,
+    limits: Limits,
 }
 
 impl Player<'_> {
@@ -234,7 +268,7 @@ impl Player<'_> {
                 Material { tallies: changed(material.tallies, &rule.changes), ..material };
             let next = turned.map(|counts| Material { counts, ..material }).chain([counted]);
             waiting.extend(next.filter(|&next| seen.insert(next)));
-            if seen.len() > MOST_MATERIALS {
+            if seen.len() > self.limits.materials() {
                 return None;
             }
         }
@@ -308,6 +342,6 @@ impl Player<'_> {
 
     fn spend(&mut self, work: usize) -> Option<()> {
         self.work += work;
-        (self.work <= MOST_WORK).then_some(())
+        (self.work <= self.limits.work()).then_some(())
     }
 }

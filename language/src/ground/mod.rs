@@ -6,10 +6,10 @@
 
 pub mod board;
 pub mod counters;
-pub mod digest;
 pub mod effects;
 pub mod letters;
 pub mod materials;
+pub mod normal;
 pub mod notation;
 pub mod symmetry;
 mod tidy;
@@ -17,11 +17,12 @@ pub mod views;
 pub mod warnings;
 
 use kalmar_bitboards::{Endgame, Side};
+use serde::Serialize;
 
 use crate::file::Span;
 use board::{Board, Cell, Zone};
 use counters::{Change, Counter, Slot, Tallies};
-use letters::{Alphabet, Letter, Letters};
+use letters::{Alphabet, EMPTY, Letter, Letters};
 
 /// One member of a rules file.
 pub struct Ground {
@@ -107,7 +108,7 @@ pub struct Touch {
     pub write: Write,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub enum Write {
     Keep,
     Put(Letter),
@@ -122,7 +123,7 @@ pub struct End {
 }
 
 /// How a game ends, for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Finish {
     Win,
     Loss,
@@ -131,7 +132,7 @@ pub enum Finish {
 }
 
 /// What befalls a player with no move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Stuck {
     Ends(Finish),
     Passes,
@@ -170,6 +171,19 @@ pub struct Sum {
     pub constant: i64,
     pub counts: Vec<(i64, Item)>,
     pub slots: Vec<(i64, Slot)>,
+}
+
+impl Ground {
+    /// The empty cell, and the letters that the start has or a rule puts down. Any other letter is
+    /// no part of the game.
+    pub fn letters_in_play(&self) -> Letters {
+        let instances = self.turns.iter().flat_map(Turn::rules).flat_map(|rule| &rule.instances);
+        let put = instances.flat_map(|it| &it.touches).filter_map(|touch| match touch.write {
+            Write::Put(letter) => Some(letter),
+            Write::Keep | Write::Copy(_) => None,
+        });
+        self.start.letters.iter().copied().chain(put).chain([EMPTY]).collect()
+    }
 }
 
 impl Sum {

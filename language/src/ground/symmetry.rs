@@ -2,12 +2,13 @@
 //!
 //! The candidates are the turns and reflections of the grid, square or hexagonal, and the
 //! automorphisms of its drawn lines, each with the sides kept and swapped. One is a symmetry if it
-//! leaves the rules' digest as it is. To miss one costs only time.
+//! leaves the rules' [normal form](super::normal) as it is. To miss one costs only time.
 
+use kalmar_bitboards::Side;
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Cell};
-use super::digest::Digester;
+use super::normal::Normalizer;
 use super::{Ground, State, counters};
 use crate::limits;
 
@@ -54,9 +55,14 @@ impl Symmetry {
 
 /// The group of symmetries, in order: the identity is first, and those that swap are last.
 pub fn find(ground: &Ground) -> Vec<Symmetry> {
-    let digests =
-        |digester: Digester| ground.turns.each_ref().map(|turn| digester.turn(turn, ground.stuck));
-    let plain = digests(Digester::plain(&ground.alphabet));
+    let plain = Normalizer::plain(&ground.alphabet).turns(ground);
+    let holds = |symmetry: &Symmetry| {
+        let normalizer = Normalizer::after(symmetry, &ground.alphabet);
+        Side::BOTH.into_iter().all(|side| {
+            let image = if symmetry.swaps { !side } else { side };
+            normalizer.turn(&ground.turns[side], ground.stuck) == plain[image]
+        })
+    };
     let mut candidates = of_grid(&ground.board);
     candidates.extend(of_lines(&ground.board));
     let mut group = vec![Symmetry { swaps: false, cells: ground.board.cells().collect() }];
@@ -66,9 +72,7 @@ pub fn find(ground: &Ground) -> Vec<Symmetry> {
             if group.contains(&symmetry) || group.iter().any(|known| known.swaps) {
                 continue;
             }
-            let mut moved = digests(Digester::after(&symmetry, &ground.alphabet));
-            moved.rotate_left(swaps.into());
-            if moved == plain {
+            if holds(&symmetry) {
                 group = closure(&group, symmetry).unwrap_or(group);
             }
         }

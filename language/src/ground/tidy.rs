@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::digest::Digester;
 use super::letters::Alphabet;
+use super::normal::Normalizer;
 use super::{Condition, Entry, Instance, Turn, needs_focus, plays};
 
 impl Turn {
@@ -62,8 +62,8 @@ fn drop_focus(instances: &mut [Instance]) {
 }
 
 fn drop_twins(instances: &mut Vec<Instance>, alphabet: &Alphabet, cover_matters: bool) {
-    let digester = Digester::plain(alphabet);
+    let normalizer = Normalizer::plain(alphabet);
     let mut seen = FxHashSet::default();
-    instances.retain(|instance| seen.insert(digester.instance(instance, cover_matters)));
+    instances.retain(|instance| seen.insert(normalizer.instance(instance, cover_matters)));
     instances.shrink_to_fit();
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::position::{Picker, Position};
 use super::{Child, PlainRules, names};
 use crate::ground::board::Cell;
-use crate::ground::letters::{EMPTY, Letter, Letters};
+use crate::ground::letters::{EMPTY, Letters};
 use crate::ground::views::Element;
 use crate::ground::{Entry, Finish, Ground, Stuck};
 
@@ -20,6 +20,8 @@ pub struct FileGame<const W: usize, const P: usize> {
     images: Vec<Element>,
     /// Letters of which every turn leaves fewer on the board.
     dwindling: Option<Picker>,
+    /// The letters that an endgame places.
+    in_play: Letters,
 }
 
 impl<const W: usize, const P: usize> FileGame<W, P> {
@@ -28,7 +30,8 @@ impl<const W: usize, const P: usize> FileGame<W, P> {
             if folded { rules.symmetries.all().collect() } else { rules.views.keeping.clone() };
         images.remove(0);
         let dwindling = dwindling(&rules.ground).map(Picker::new);
-        FileGame { rules, images, dwindling }
+        let in_play = rules.ground.letters_in_play();
+        FileGame { rules, images, dwindling, in_play }
     }
 
     /// The cells of a least set of pieces for which the end that holds would still hold.
@@ -62,7 +65,7 @@ impl<const W: usize, const P: usize> FileGame<W, P> {
             each(position.handed_over())?;
         }
         for next in cell..(board.len() as Cell + 1).saturating_sub(pieces.max(1) as Cell) {
-            for letter in 1..alphabet.len() as Letter {
+            for letter in self.in_play.iter().filter(|&letter| letter != EMPTY) {
                 let Some(left) = pieces.checked_sub(alphabet.owner(letter).is_some().into()) else {
                     continue;
                 };
@@ -216,14 +219,18 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
         pieces: u32,
         each: &mut dyn FnMut(Self::Position) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        if self.count_placements(pieces) == 0.0 {
+            return ControlFlow::Continue(());
+        }
         self.place(Position::empty(0, Side::X), 0, pieces, each)
     }
 
     fn count_placements(&self, pieces: u32) -> f64 {
         let Ground { board, alphabet, .. } = &*self.rules.ground;
         let Some(others) = (board.len() as u32).checked_sub(pieces) else { return 0.0 };
-        let players = f64::from(2 * alphabet.kinds);
+        let players = f64::from(Letters(self.in_play.0 & alphabet.players().0).count());
         let ways = (1..=pieces).map(|piece| players * f64::from(others + piece) / f64::from(piece));
-        2.0 * ways.product::<f64>() * (alphabet.len() as f64 - players).powi(others as i32)
+        2.0 * ways.product::<f64>()
+            * (f64::from(self.in_play.count()) - players).powi(others as i32)
     }
 }

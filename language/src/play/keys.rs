@@ -6,6 +6,7 @@
 //! planes   | ... | plane 1 | plane 0 |                a bit for each cell in each
 //! digits   | ... | word 1 | word 0 |                  a digit for each cell, in the base of the
 //!                                                     number of letters, as many as a word holds
+//! digits in play                                      the same, without the letters never made
 //! list     | ... | letter, cell | letter, cell |      the occupied cells, rising; then zeros
 //! ```
 
@@ -27,7 +28,8 @@ pub struct Keys {
 #[derive(Clone, Copy, Debug)]
 enum Form {
     Planes,
-    Digits,
+    /// A letter's digit is its place among these.
+    Digits(Letters),
     /// With room for so many pieces.
     List(usize),
 }
@@ -45,10 +47,13 @@ impl Keys {
         let list = |most| Keys { form: Form::List(most), ..planes };
         let plain = [planes].into_iter().chain(most_occupied(ground).map(list));
         let first_within = |bits| plain.clone().find(|keys| keys.bits() <= bits);
+        let digits =
+            |letters| Some(Keys { form: Form::Digits(letters), ..planes }).filter(Keys::fit);
         first_within(u64::BITS)
             .or_else(|| first_within(u128::BITS))
-            .or_else(|| Some(Keys { form: Form::Digits, ..planes }).filter(Keys::fit))
+            .or_else(|| digits(ground.alphabet.all()))
             .or_else(|| materials::most_occupied(ground).map(list).filter(Keys::fit))
+            .or_else(|| digits(ground.letters_in_play()))
             .unwrap_or(planes)
     }
 
@@ -56,7 +61,10 @@ impl Keys {
     pub fn scheme(&self) -> String {
         match self.form {
             Form::Planes => "planes".to_owned(),
-            Form::Digits => "digits".to_owned(),
+            Form::Digits(letters) if u64::from(letters.count()) == self.letters => {
+                "digits".to_owned()
+            }
+            Form::Digits(_) => "digits in play".to_owned(),
             Form::List(most) => format!("list of {most}"),
         }
     }
@@ -68,7 +76,7 @@ impl Keys {
     fn bits(&self) -> u32 {
         let board = match self.form {
             Form::Planes => self.letter_bits() * self.cells as u32,
-            Form::Digits => self.words().map(|(_, bits)| bits).sum(),
+            Form::Digits(letters) => self.words(letters).map(|(_, bits)| bits).sum(),
             Form::List(most) => most as u32 * (self.cell_bits() + self.letter_bits()),
         };
         board + self.tally_bits + 1
@@ -84,8 +92,8 @@ impl Keys {
     }
 
     /// The cells of each word of digits, and its bits.
-    fn words(&self) -> impl Iterator<Item = (std::ops::Range<Cell>, u32)> {
-        let base = self.letters.max(2);
+    fn words(&self, letters: Letters) -> impl Iterator<Item = (std::ops::Range<Cell>, u32)> {
+        let base = u64::from(letters.count().max(2));
         let (cells, digits) = (self.cells as Cell, u64::MAX.ilog(base) as Cell);
         let words =
             (0..cells).step_by(digits.into()).map(move |first| first..cells.min(first + digits));
@@ -99,32 +107,46 @@ impl Keys {
         key: &mut KeyWriter,
     ) {
         match self.form {
+            Form::Digits(letters) => self.pack_digits(letters, position, key),
+            Form::List(most) => self.pack_list(most, position, key),
             Form::Planes => {
                 for &plane in position.planes.iter().take(self.letter_bits() as usize) {
                     key.cells(plane, self.cells);
                 }
             }
-            _ => self.pack_tightly(position, key),
         }
         key.bits(position.tallies(), self.tally_bits).side(position.side());
     }
 
     #[inline(never)]
-    fn pack_tightly<const W: usize, const P: usize>(
+    fn pack_digits<const W: usize, const P: usize>(
         &self,
+        letters: Letters,
+        position: &Position<W, P>,
+        key: &mut KeyWriter,
+    ) {
+        let base = u64::from(letters.count());
+        let mut without_digit = 0;
+        for (cells, bits) in self.words(letters) {
+            let word = cells.rev().fold(0, |word, cell| {
+                let digit = letters.place(position.letter(cell));
+                without_digit += u64::from(digit.is_none());
+                word * base + u64::from(digit.unwrap_or(0))
+            });
+            key.bits(word, bits);
+        }
+        // A letter with no digit leaves the position with no key.
+        key.bits(without_digit, 0);
+    }
+
+    #[inline(never)]
+    fn pack_list<const W: usize, const P: usize>(
+        &self,
+        most: usize,
         position: &Position<W, P>,
         key: &mut KeyWriter,
     ) {
         let letter = |cell: Cell| u64::from(position.letter(cell));
-        let Form::List(most) = self.form else {
-            for (cells, bits) in self.words() {
-                key.bits(
-                    cells.rev().fold(0, |word, cell| word * self.letters + letter(cell)),
-                    bits,
-                );
-            }
-            return;
-        };
         let mut occupied = position.occupied().iter();
         for _ in 0..most {
             let piece =
@@ -140,12 +162,13 @@ impl Keys {
     pub fn unpack<const W: usize, const P: usize>(&self, key: &mut KeyReader) -> Position<W, P> {
         let mut board = Position::empty(0, Default::default());
         match self.form {
+            Form::Digits(letters) => self.unpack_digits(letters, key, &mut board),
+            Form::List(most) => self.unpack_list(most, key, &mut board),
             Form::Planes => {
                 for plane in board.planes.iter_mut().take(self.letter_bits() as usize) {
                     *plane = key.cells(self.cells);
                 }
             }
-            _ => self.unpack_tightly(key, &mut board),
         }
         let mut position = Position::empty(key.bits(self.tally_bits), key.side());
         position.planes = board.planes;
@@ -153,20 +176,28 @@ impl Keys {
     }
 
     #[inline(never)]
-    fn unpack_tightly<const W: usize, const P: usize>(
+    fn unpack_digits<const W: usize, const P: usize>(
         &self,
+        letters: Letters,
         key: &mut KeyReader,
         board: &mut Position<W, P>,
     ) {
-        let Form::List(most) = self.form else {
-            for (cells, bits) in self.words() {
-                cells.fold(key.bits(bits), |word, cell| {
-                    board.put(cell, (word % self.letters) as Letter);
-                    word / self.letters
-                });
-            }
-            return;
-        };
+        let base = u64::from(letters.count());
+        for (cells, bits) in self.words(letters) {
+            cells.fold(key.bits(bits), |word, cell| {
+                board.put(cell, letters.iter().nth((word % base) as usize).unwrap_or(EMPTY));
+                word / base
+            });
+        }
+    }
+
+    #[inline(never)]
+    fn unpack_list<const W: usize, const P: usize>(
+        &self,
+        most: usize,
+        key: &mut KeyReader,
+        board: &mut Position<W, P>,
+    ) {
         for _ in 0..most {
             let cell = key.bits(self.cell_bits()) % self.cells as u64;
             board.put(cell as Cell, key.bits(self.letter_bits()) as Letter);

@@ -39,7 +39,7 @@ class Solution:
     @cached_property
     def material(self) -> list[Row]:
         """The counts of all boards with x to move, by the pieces of each side."""
-        return list(self.kalmar.rows("count", str(self.table)))
+        return list(self.kalmar.rows("count --all-boards", str(self.table)))
 
     def save(self, folder: Path) -> None:
         """Writes its counts and its openings."""

@@ -1,77 +1,127 @@
 //! Which engine solves a game.
+//!
+//! Cubes hold every board, however few can arise, so their time can be told in advance. That of the
+//! general engine cannot. So it is given a trial, which ends once it is plain that the cubes would
+//! be quicker. Where a sample shows that already, there is no trial.
+
+use kalmar_language::internal::NoCubes;
 
 use super::cube::{CubeGame, Placement};
-use super::{Engine, Solver, general};
+use super::general::Candidate;
+use super::{Engine, Solver};
 use crate::{Error, Result};
 
-/// A built-in game that the general engine solves in so many seconds gets that engine's smaller table.
-const MOMENT: f64 = 0.1;
+/// A game that the general engine solves in so many seconds gets that engine's smaller table.
+const MOMENT: f64 = 0.03;
+/// The seconds that compiling cubes gets at first. Most games need far less.
+pub(super) const BRIEF_COMPILE: f64 = 0.06;
+/// If that is not enough, the general engine gets so many before compiling goes on.
+const TRIAL_BEFORE_LONG_COMPILE: f64 = 0.5;
 
 /// The engine for one solve.
-pub(super) struct Choice<'a> {
-    /// The game as cubes, or `None` for the general engine.
-    pub cubes: Option<CubeGame<'a>>,
-    reason: String,
+pub(super) enum Choice<'a, T> {
+    /// With what its trial gave.
+    General(T),
+    Cubes(Box<CubeGame<'a>>),
 }
+
+/// Runs or forecasts the general engine, which gives `None` if it is slower than so many seconds.
+pub(super) type Trial<'t, T> = &'t dyn Fn(&mut Candidate, f64) -> Result<Option<T>>;
 
 impl<'a> Solver<'a> {
     /// The engine that would solve the game, and why.
     pub(crate) fn choice(&self) -> Result<(Engine, String)> {
-        let Choice { cubes, reason } = self.choose()?;
-        Ok((if cubes.is_some() { Engine::Cube } else { Engine::General }, reason))
+        let is_likely =
+            |general: &mut Candidate, seconds| Ok(general.looks_quicker(seconds).then_some(()));
+        Ok(match self.choose(&is_likely)? {
+            (Choice::General(()), reason) => (Engine::General, reason),
+            (Choice::Cubes(_), reason) => (Engine::Cube, reason),
+        })
     }
 
-    pub(super) fn choose(&self) -> Result<Choice<'a>> {
-        let general = |reason: String| Ok(Choice { cubes: None, reason });
+    /// Picks the engine, and says why.
+    pub(super) fn choose<T>(&self, trial: Trial<T>) -> Result<(Choice<'a, T>, String)> {
+        let chosen = |cubes, reason: &str| Ok((Choice::Cubes(Box::new(cubes)), reason.to_owned()));
+        if self.engine == Some(Engine::Cube) || self.team.is_some() {
+            return chosen(self.required_cubes()?, "it was asked for");
+        }
+        if self.engine.is_none()
+            && let Some(cubes) = self.cubes_made_to_measure()
+        {
+            return chosen(cubes, "the game has a description that is made for it");
+        }
+        let general = &mut Candidate::new(self)?;
+        let unrivalled = |general: &mut Candidate, reason: String| {
+            let done = trial(general, f64::INFINITY)?.expect("nothing is slower than for ever");
+            Ok((Choice::General(done), reason))
+        };
         if self.engine == Some(Engine::General) {
-            return general("it was asked for".to_owned());
+            return unrivalled(general, "it was asked for".to_owned());
         }
-        let cubes = match (CubeGame::new(self), self.engine) {
-            (Ok(cubes), _) => cubes,
-            (Err(reason), _) if self.team.is_some() => {
-                return Err(Error::Input(format!(
-                    "only cubes can be shared among ranks, and {} has none: {reason}",
-                    self.rules
-                )));
+        if general.is_surely_within(MOMENT) {
+            return unrivalled(general, "the game is small".to_owned());
+        }
+        let few = || "few of all the ways to arrange the pieces can arise in play".to_owned();
+        let mut compiled = CubeGame::new(self, BRIEF_COMPILE);
+        if let Err(NoCubes::OutOfTime) = compiled {
+            if let Some(done) = race(general, TRIAL_BEFORE_LONG_COMPILE, trial)? {
+                return Ok((Choice::General(done), few()));
             }
-            (Err(reason), None) => return general(format!("the game has no cubes: {reason}")),
-            (Err(reason), Some(_)) => {
-                return Err(Error::Input(format!(
-                    "the cube engine does not apply to {}: {reason}; use the general engine",
-                    self.rules
-                )));
+            compiled = CubeGame::new(self, f64::INFINITY);
+        }
+        let cubes = match compiled {
+            Ok(cubes) => cubes,
+            Err(lack) => {
+                return unrivalled(general, format!("the cube engine does not apply: {lack}"));
             }
         };
-        let plan = cubes.plan(self);
-        let axes = cubes.from_file.as_ref().map(|it| format!(", with {}", it.axes_in_words()));
-        let size = format!("{:.1e} lanes{}", plan.entries, axes.unwrap_or_default());
-        let fits = cubes.placement(self) != Placement::Nowhere;
-        if self.engine.is_none() && self.prefers_general(&cubes, fits.then_some(plan.seconds))? {
-            return general(match fits {
-                true => format!("few positions can arise, where its cubes would have {size}"),
-                false => format!("its cubes would have {size}, and need {} of memory", plan.memory),
-            });
+        if cubes.placement(self) == Placement::Nowhere {
+            let memory = cubes.plan(self).memory;
+            return match general.may_fit()? {
+                true => {
+                    unrivalled(general, format!("the cube engine would need {memory} of memory"))
+                }
+                false => {
+                    chosen(cubes, &format!("it needs {memory} of memory, which is over the budget"))
+                }
+            };
         }
-        let reason = match fits {
-            true => format!("its cubes have {size}, which are played 512 at a time"),
-            false => format!(
-                "its cubes have {size}, and need {} of memory, which is over the budget",
-                plan.memory
-            ),
-        };
-        Ok(Choice { cubes: Some(cubes), reason })
+        match race(general, cubes.plan(self).seconds.max(MOMENT), trial)? {
+            Some(done) => Ok((Choice::General(done), few())),
+            None => {
+                chosen(cubes, "it works on hundreds of positions at a time, which suits this game")
+            }
+        }
     }
 
-    /// Whether the general engine beats cubes that take so many `seconds`, or do not fit. Cubes
-    /// hold every board, however few can arise.
-    fn prefers_general(&self, cubes: &CubeGame, seconds: Option<f64>) -> Result<bool> {
-        // Those that are made to measure tell no number of steps, and are best from the usual start.
-        let is_made_to_measure = cubes.cubes().mean_steps().is_none();
-        if self.team.is_some() || is_made_to_measure && self.rules.setting("start").is_none() {
-            return Ok(false);
-        }
-        let is_built_in = self.rules.definition().source().is_none();
-        let least = if is_built_in && !is_made_to_measure { MOMENT } else { 0.0 };
-        general::is_quicker(self, seconds.map_or(f64::INFINITY, |seconds| seconds.max(least)))
+    /// The cubes of a solve that must have them.
+    pub(super) fn required_cubes(&self) -> Result<CubeGame<'a>> {
+        let rules = self.rules;
+        CubeGame::new(self, f64::INFINITY).map_err(|lack| {
+            Error::Input(match self.team {
+                Some(_) => {
+                    format!("only cubes can be shared among ranks, and {rules} has none: {lack}")
+                }
+                None => format!(
+                    "the cube engine does not apply to {rules}: {lack}; use the general engine"
+                ),
+            })
+        })
+    }
+
+    /// Cubes that are written for one game tell no cost, and are best from the usual start.
+    fn cubes_made_to_measure(&self) -> Option<CubeGame<'a>> {
+        let is_made_to_measure = self.rules.batch().cubes()?.mean_cost().is_none();
+        let is_usual = self.rules.setting("start").is_none();
+        (is_made_to_measure && is_usual).then(|| CubeGame::new(self, f64::INFINITY).ok())?
+    }
+}
+
+/// What the general engine's trial gives, if it beats a rival that takes so many `seconds`.
+fn race<T>(general: &mut Candidate, seconds: f64, trial: Trial<T>) -> Result<Option<T>> {
+    let Some(seconds) = general.worth_trying(seconds)? else { return Ok(None) };
+    match trial(general, seconds) {
+        Err(Error::TooLarge(_)) => Ok(None),
+        tried => tried,
     }
 }

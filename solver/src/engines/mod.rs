@@ -5,15 +5,18 @@ pub(crate) mod cube;
 mod general;
 
 use std::path::Path;
+use std::time::Duration;
 
 use kalmar_bitboards::{Rules, catch_refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::table::{Contents, Draft, Summary};
+use crate::table::{Draft, Summary};
 use crate::{Bytes, Error, Progress, Result, Table, available_memory};
+use choice::{BRIEF_COMPILE, Choice};
 use cube::kernel::Simd;
 use cube::{CubeGame, Placement};
 pub(crate) use cube::{Team, count_boards};
+use general::Candidate;
 
 /// A way to solve a whole game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +38,8 @@ impl std::fmt::Display for Engine {
     }
 }
 
-/// What a solve would take. The same solver always has the same plan.
+/// What a solve would take. The same solver has the same plan, unless
+/// [its time](Solver::estimate_time) cuts the estimate short.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Plan {
@@ -67,12 +71,16 @@ pub struct Solver<'a> {
     pub(crate) depths: bool,
     pub(crate) census: bool,
     pub(crate) memory: Bytes,
+    pub(crate) estimate_time: Option<Duration>,
     pub(crate) scratch: Option<&'a Path>,
     pub(crate) team: Option<&'a dyn Team>,
     pub(crate) progress: &'a dyn Progress,
 }
 
 impl<'a> Solver<'a> {
+    /// The default time for estimates.
+    pub const ESTIMATE_TIME: Duration = Duration::from_millis(1200);
+
     /// A solver that finds depths and the census, with the fastest engine that applies.
     pub fn new(rules: &'a Rules) -> Self {
         let memory = available_memory();
@@ -82,6 +90,7 @@ impl<'a> Solver<'a> {
             depths: true,
             census: true,
             memory,
+            estimate_time: Some(Self::ESTIMATE_TIME),
             scratch: None,
             team: None,
             progress: &(),
@@ -108,6 +117,12 @@ impl<'a> Solver<'a> {
         Solver { memory, ..self }
     }
 
+    /// Spends about so long at most on telling the size of a game, before a solve or for a plan.
+    /// With `None` it does a fixed amount of work, however slow the rules or the machine.
+    pub fn estimate_time(self, time: impl Into<Option<Duration>>) -> Self {
+        Solver { estimate_time: time.into(), ..self }
+    }
+
     /// Lets the cube engine keep what does not fit in memory in this folder, which it makes if need
     /// be. The table is the same, and takes a few times as long.
     pub fn scratch(self, folder: &'a Path) -> Self {
@@ -130,8 +145,12 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// If the chosen engine does not apply to the game.
     pub fn plan(&self) -> Result<Plan> {
-        let plan =
-            || self.choose()?.cubes.map_or_else(|| general::plan(self), |it| Ok(it.plan(self)));
+        let plan = || {
+            Ok(match self.choose(&|general, seconds| general.plan(seconds))?.0 {
+                Choice::General(plan) => plan,
+                Choice::Cubes(cubes) => cubes.plan(self),
+            })
+        };
         catch_refusal(plan)?.map_err(|error| self.with_alternatives(error))
     }
 
@@ -146,20 +165,24 @@ impl<'a> Solver<'a> {
     }
 
     fn solve_to(&self, path: &Path) -> Result<Table> {
-        if let Some(cubes) = self.choose()?.cubes {
-            return self.solve_cubes(&cubes, path);
+        let trial = |general: &mut Candidate, seconds| {
+            let mut draft = self.draft(None, path)?;
+            let contents = general::solve(general, seconds, &mut draft)?;
+            contents.map(|contents| draft.finish(contents, self.rules)).transpose()
+        };
+        let cubes = match self.choose(&trial)?.0 {
+            Choice::General(table) => return Ok(table),
+            Choice::Cubes(cubes) => cubes,
+        };
+        // The sample of a game's layouts may have missed one that is past a limit.
+        match catch_refusal(|| self.solve_cubes(&cubes, path)) {
+            Err(_) if self.engine.is_none() && self.team.is_none() => {
+                self.progress
+                    .note("the cube engine cannot go on, so the general engine takes over");
+                self.engine(Engine::General).solve_to(path)
+            }
+            solved => solved?,
         }
-        let solved = self.write(None, path, |draft| general::solve(self, draft));
-        // The choice may rest on random games, which can miss nearly all of a game.
-        if self.engine.is_none()
-            && matches!(solved, Err(Error::TooLarge(_)))
-            && let Ok(cubes) = CubeGame::new(self)
-            && cubes.placement(self) != Placement::Nowhere
-        {
-            self.progress.note("the game is too large for the general engine, so cubes take over");
-            return self.solve_cubes(&cubes, path);
-        }
-        solved
     }
 
     fn solve_cubes(&self, cubes: &CubeGame, path: &Path) -> Result<Table> {
@@ -168,17 +191,18 @@ impl<'a> Solver<'a> {
             team.heed(Some((self.depths, self.census)));
         }
         self.prepare(cubes)?;
-        self.write(Some(cubes), path, |draft| cubes.solve(self, simd, draft))
+        let mut draft = self.draft(Some(cubes), path)?;
+        let contents = cubes.solve(self, simd, &mut draft)?;
+        draft.finish(contents, self.rules)
     }
 
     /// Does this member's part of the solve that its team's leader makes.
     #[cfg(any(test, feature = "mpi"))]
     pub(crate) fn assist(&self) -> Result<()> {
-        let (Some(team), Some(folder), Some(cubes)) =
-            (self.team, self.scratch, self.choose()?.cubes)
-        else {
-            unreachable!("a solver with a team has a folder, and chooses only cubes");
+        let (Some(team), Some(folder)) = (self.team, self.scratch) else {
+            unreachable!("a solver with a team has a folder");
         };
+        let cubes = self.required_cubes()?;
         // The leader may keep more than was asked for, if the table that it replaces has it.
         let (depths, census) = team.heed(None);
         let solver = self.depths(depths).census(census);
@@ -195,18 +219,11 @@ impl<'a> Solver<'a> {
             .map_or(Ok(()), |folder| std::fs::create_dir_all(folder).map_err(Error::io(folder)))
     }
 
-    fn write(
-        &self,
-        cubes: Option<&CubeGame>,
-        path: &Path,
-        solve: impl FnOnce(&mut Draft) -> Result<Contents>,
-    ) -> Result<Table> {
+    fn draft(&self, cubes: Option<&CubeGame>, path: &Path) -> Result<Draft> {
         let engine = if cubes.is_some() { Engine::Cube } else { Engine::General };
-        let from_file = cubes.and_then(|cubes| cubes.from_file.as_deref());
+        let from_file = cubes.and_then(|cubes| cubes.from_file.as_ref());
         let summary = Summary::unsolved(self.rules, engine, from_file, self.depths, self.census);
-        let mut draft = Draft::open(path, summary, self.progress)?;
-        let contents = solve(&mut draft)?;
-        draft.finish(contents, self.rules)
+        Draft::open(path, summary, self.progress)
     }
 
     /// Adds to a refusal the other members of the family that this solver is sure to manage.
@@ -216,10 +233,15 @@ impl<'a> Solver<'a> {
         let Error::TooLarge(cause) = error else { return error };
         let fits = |rules: &Rules| {
             let solver = Solver { rules, scratch: None, team: None, ..*self };
-            match CubeGame::new(&solver).ok().filter(|_| self.engine != Some(Engine::General)) {
-                Some(cubes) => cubes.plan(&solver).fits == Some(true),
-                None => self.memory >= AMPLE || general::plainly_fits(&solver),
-            }
+            let solver = solver.estimate_time(self.estimate_time.map(|time| time / 8));
+            let has_cubes_that_fit = || {
+                let cubes = CubeGame::new(&solver, BRIEF_COMPILE).ok()?;
+                Some(cubes.plan(&solver).fits == Some(true))
+            };
+            let by_cubes = || (self.engine != Some(Engine::General)).then(has_cubes_that_fit)?;
+            self.memory >= AMPLE
+                || by_cubes()
+                    .unwrap_or_else(|| Candidate::new(&solver).is_ok_and(|it| it.plainly_fits()))
         };
         let family = self.rules.definition();
         let members = family.solvable().iter().map(|it| family.member(it.split_whitespace()));

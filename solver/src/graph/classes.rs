@@ -6,17 +6,22 @@
 
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use kalmar_bitboards::internal::{Expansion, Key, Node};
 use kalmar_bitboards::{Position, Rules};
 use rayon::prelude::*;
 
 use super::index::{ABSENT, Index};
+use crate::deadline::Deadline;
 use crate::{Bytes, Error, Progress, Result};
 
 /// A chunk has about this many moves, and at most this many nodes.
 const CHUNK_MOVES: usize = 4096;
 const CHUNK_NODES: usize = 128;
+
+/// A round of slow rules ends after so long, so that its caller can stop the work in time.
+const ROUND_TIME: Duration = Duration::from_millis(25);
 
 /// A round takes no more chunks once it has this many nodes and moves.
 fn round_work() -> usize {
@@ -148,7 +153,10 @@ impl<'a> ClassGraph<'a> {
         let work = AtomicUsize::new(0);
         let enough = round_work();
         let firsts = (first..self.len()).step_by(self.chunk_nodes);
-        let firsts = firsts.take_while(|_| work.load(Relaxed) < enough).fuse();
+        let end = Deadline::after(ROUND_TIME);
+        let has_room =
+            |&next: &usize| next == first || work.load(Relaxed) < enough && !end.has_passed();
+        let firsts = firsts.take_while(has_room).fuse();
         let run = |moves: &mut Moves, first| {
             let chunk = self.chunk(first, moves)?;
             work.fetch_add(chunk.nodes.len() + chunk.children.len(), Relaxed);

@@ -12,9 +12,10 @@ mod workload;
 use std::fmt;
 use std::time::Duration;
 
-use kalmar_bitboards::{Outcome, Position, Rules, Side};
+use kalmar_bitboards::{Outcome, Position, Rules, Side, catch_refusal};
 use serde::Serialize;
 
+use crate::deadline::Deadline;
 use crate::players::Tables;
 use crate::store::plays_alike;
 use crate::{Bot, Bytes, Error, Player, Progress, Result, Table, available_memory};
@@ -156,7 +157,8 @@ impl<'a> Match<'a> {
         Match { games: games.into(), ..self }
     }
 
-    /// Begins no more games of a sample after so long. [`Odds::games`] tells how many there were.
+    /// Begins no more games of a sample after so long, and soon gives up those of players that
+    /// search. [`Odds::games`] tells how many ended.
     pub fn time(self, time: impl Into<Option<Duration>>) -> Self {
         Match { time: time.into(), ..self }
     }
@@ -185,13 +187,19 @@ impl<'a> Match<'a> {
     /// Works the odds out.
     ///
     /// # Errors
-    /// If a player lacks its table or cannot use the method, or exact odds need too much memory.
+    /// If a player lacks its table or cannot use the method, exact odds need too much memory, the
+    /// rules go past a limit, or no game ends in time.
     pub fn odds(&self) -> Result<Odds> {
+        catch_refusal(|| self.work_out())?
+    }
+
+    fn work_out(&self) -> Result<Odds> {
+        let deadline = Deadline::after(self.time);
         self.check()?;
         if self.has_bot() {
             return self.odds_with_bots();
         }
-        let workload = Workload::of(&self.position);
+        let workload = Workload::before(&self.position, deadline);
         if let Some(odds) = self.exact(workload)? {
             return Ok(odds);
         }
@@ -200,7 +208,7 @@ impl<'a> Match<'a> {
         let quick = || workload.games(self.players, has_table, QUICK_SAMPLE);
         let games = self.games.unwrap_or_else(quick);
         self.progress.begin("playing games", self.time.is_none().then_some(games));
-        sampled::odds(self, games, workload)
+        sampled::odds(self, games, workload, deadline)
     }
 
     /// Checks the settings at no cost, say before a table is made for the players.

@@ -4,6 +4,7 @@
 //! depend on how the games are shared among threads.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
@@ -13,40 +14,62 @@ use crate::deadline::Deadline;
 use crate::players::{Aids, Chooser, Random, Walker};
 use crate::progress::Silent;
 use crate::sample::Sample;
-use crate::{Bytes, Error, Player, Result};
+use crate::{Bytes, Error, Player, Progress, Result};
 
 /// Plays so many games of a match, or the first of them that its time allows.
-pub(super) fn odds(the: &Match, games: u64, workload: Workload) -> Result<Odds> {
+pub(super) fn odds(
+    the: &Match,
+    games: u64,
+    workload: Workload,
+    deadline: Deadline,
+) -> Result<Odds> {
     let first_seed: u64 = Random::seed_from_u64(the.seed).random();
-    let deadline = Deadline::after(the.time);
     let room = Allotment::new(the, workload)?;
-    let silent = Silent(the.progress);
+    let cutoff = cutoff(the, deadline);
     let next = AtomicU64::new(0);
-    let play_share = || {
+    let play_share = |results: &mut Results, progress: &dyn Progress| {
         let aids = |player| Aids {
             tables: the.tables,
             memory: room.for_thought(player),
-            progress: &silent,
+            progress,
             ..Aids::NONE
         };
         let mut choosers = the.players.map(|player| Chooser::new(player, aids(player)));
-        let mut results = Results::default();
         while next.load(Relaxed) == 0 || !deadline.has_passed() {
             let game = next.fetch_add(1, Relaxed);
             if game >= games {
                 break;
             }
             let mut random = Random::seed_from_u64(first_seed.wrapping_add(game));
-            results = results + play(the, &mut choosers, &mut random)?;
+            *results = *results + play(the, &mut choosers, &mut random)?;
             the.progress.step(1)?;
         }
-        Ok(results)
+        Ok(())
     };
-    // One that fails leaves the others no game to begin.
-    let worker = |_| play_share().inspect_err(|_: &Error| next.store(games, Relaxed));
+    let worker = |_| {
+        let mut results = Results::default();
+        let ended = cutoff.attempt(&Silent(the.progress), |it| play_share(&mut results, it));
+        // One that fails leaves the others no game to begin.
+        ended.inspect_err(|_| next.store(games, Relaxed)).map(|_| results)
+    };
     let workers = (0..room.games_at_once).into_par_iter().with_max_len(1);
     let results = workers.map(worker).try_reduce(Results::default, |a, b| Ok(a + b))?;
+    if results.units == [0; 4] {
+        let [x, o] = the.players;
+        return Err(Error::Input(format!("no game between {x} and {o} ended in the time given")));
+    }
     Ok(results.sampled())
+}
+
+/// When the games that are under way are given up. Without a search they are quickly over.
+fn cutoff(the: &Match, deadline: Deadline) -> Deadline {
+    /// They may run over by this share of the time, and a moment.
+    const OVERRUN: f64 = 0.1;
+    const MOMENT: Duration = Duration::from_millis(20);
+    let searches =
+        |it: &Player| matches!(it, Player::Lookahead(1..) | Player::Mcts(_) | Player::Engine(_));
+    let left = deadline.left().filter(|_| the.players.iter().any(searches));
+    Deadline::after(left.map(|left| left.saturating_add(left.mul_f64(OVERRUN) + MOMENT)))
 }
 
 impl Results {

@@ -4,6 +4,7 @@ use kalmar_bitboards::Rules;
 use rand::{RngExt, SeedableRng};
 
 use super::Match;
+use crate::deadline::Deadline;
 use crate::players::{Random, Walker};
 use crate::{Bytes, Player, Position};
 
@@ -23,8 +24,14 @@ pub(crate) struct Workload {
 
 impl Workload {
     pub fn of(position: &Position) -> Workload {
+        Workload::before(position, Deadline::NONE)
+    }
+
+    /// The same in a small share of the time up to a deadline, and rougher if need be.
+    pub fn before(position: &Position, deadline: Deadline) -> Workload {
         const GAMES: u32 = 32;
         const ENOUGH_MOVES: usize = 5_000_000;
+        let deadline = deadline.part(0.1);
         let mut random = Random::seed_from_u64(0);
         let mut widths = Vec::new();
         let mut games = 0;
@@ -34,8 +41,14 @@ impl Workload {
                 let Ok(moves) = line.walk().expand() else { break };
                 line.play(random.random_range(0..moves), moves);
                 widths.push(moves);
+                if deadline.has_passed() {
+                    break;
+                }
             }
             games += 1;
+            if deadline.has_passed() {
+                break;
+            }
         }
         Workload {
             plies: widths.len() as f64 / f64::from(games),

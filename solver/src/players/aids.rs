@@ -1,12 +1,14 @@
 //! What a player may use besides the rules: tables, memory and time.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use kalmar_bitboards::Score;
 use kalmar_bitboards::internal::Walk;
 
 use crate::deadline::Deadline;
-use crate::{Bytes, Progress, Result, Table, Value, Verdict};
+use crate::pace::Pace;
+use crate::{Bytes, Error, Progress, Result, Table, Value, Verdict};
 
 /// The means of one player.
 #[derive(Clone, Copy)]
@@ -14,6 +16,8 @@ pub(crate) struct Aids<'a> {
     pub tables: Tables<'a>,
     /// For what it remembers while it thinks.
     pub memory: Bytes,
+    /// For the moves along one playout, which ends early if they need more.
+    pub line: Bytes,
     /// When a tree search must answer, and a flag that makes it answer at once.
     pub deadline: Deadline,
     pub stop: Option<&'a AtomicBool>,
@@ -25,6 +29,7 @@ impl Aids<'_> {
     pub const NONE: Aids<'static> = Aids {
         tables: Tables::NONE,
         memory: Bytes(u64::MAX),
+        line: Bytes(u64::MAX),
         deadline: Deadline::NONE,
         stop: None,
         progress: &(),
@@ -33,6 +38,38 @@ impl Aids<'_> {
     /// Whether the time to think is over.
     pub fn is_up(&self) -> bool {
         self.stop.is_some_and(|stop| stop.load(Relaxed)) || self.deadline.has_passed()
+    }
+
+    /// Whether a playout must end at the walk's position, unfinished.
+    #[inline]
+    pub fn cuts_playout(&self, walk: &dyn Walk, pace: &mut Pace) -> bool {
+        walk.bytes() as u64 > self.line.0
+            || pace.step().is_some() && (self.is_up() || self.progress.cancelled())
+    }
+
+    /// Does work that a move can do without. It gives `None` if the time is up before that is done,
+    /// though it has at least a moment.
+    pub fn if_in_time<T>(
+        &self,
+        work: impl FnOnce(&dyn Progress) -> Result<T>,
+    ) -> Result<Option<T>> {
+        const MOMENT: Duration = Duration::from_millis(10);
+        match work(&Hurry { aids: self, grace: Deadline::after(MOMENT) }) {
+            Err(Error::Cancelled) if !self.progress.cancelled() => Ok(None),
+            done => done.map(Some),
+        }
+    }
+}
+
+/// Cancels work once the time to think and a grace period are both over.
+struct Hurry<'a> {
+    aids: &'a Aids<'a>,
+    grace: Deadline,
+}
+
+impl Progress for Hurry<'_> {
+    fn cancelled(&self) -> bool {
+        self.aids.progress.cancelled() || self.aids.is_up() && self.grace.has_passed()
     }
 }
 

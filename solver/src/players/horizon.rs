@@ -4,14 +4,13 @@ use ahash::AHashMap;
 use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Outcome, Side};
 
+use crate::pace::Pace;
 use crate::{Bytes, Error, Progress, Result};
 
 /// The search is recursive, and must fit a thread's stack.
 const DEEPEST: u32 = 1000;
 /// Shallower searches are quicker done again than remembered.
 const REMEMBERED_FROM: u32 = 2;
-/// With more moves than this, even a search of one ply may need cancelling.
-const MANY_MOVES: usize = 1000;
 const MOST_REMEMBERED: u64 = 200_000;
 /// What an answer takes at worst, while the map moves to one of twice the size.
 const ANSWER_BYTES: u64 = 170;
@@ -30,12 +29,13 @@ pub(super) struct Horizon<'a> {
     progress: &'a dyn Progress,
     known: AHashMap<(u128, Side), (Forced, u32)>,
     most_known: usize,
+    pace: Pace,
 }
 
 impl<'a> Horizon<'a> {
     pub fn new(progress: &'a dyn Progress, memory: Bytes) -> Self {
         let most_known = (memory.0 / ANSWER_BYTES).min(MOST_REMEMBERED) as usize;
-        Horizon { progress, known: AHashMap::new(), most_known }
+        Horizon { progress, known: AHashMap::new(), most_known, pace: Pace::default() }
     }
 
     /// Whether, after a move, `side` can force a win within so many more plies.
@@ -108,7 +108,6 @@ impl<'a> Horizon<'a> {
         if plies < REMEMBERED_FROM {
             return self.search(walk, side, plies);
         }
-        self.progress.step(0)?;
         let key = (walk.fingerprint(), side);
         match self.known.get(&key) {
             Some(&(Forced::Never, _)) => return Ok(Forced::Never),
@@ -130,7 +129,7 @@ impl<'a> Horizon<'a> {
             Err(_) => return Ok(Forced::Never),
             Ok(moves) => moves,
         };
-        if moves > MANY_MOVES {
+        if self.pace.step().is_some() {
             self.progress.step(0)?;
         }
         if plies == 0 {

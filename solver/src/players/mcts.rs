@@ -5,6 +5,7 @@ use kalmar_bitboards::{Outcome, Side};
 use rand::RngExt;
 
 use super::{Aids, Random};
+use crate::pace::Pace;
 use crate::{Bytes, Result};
 
 /// A playout that is still going after so many plies counts as a draw.
@@ -48,10 +49,11 @@ pub(super) fn choose(
     }
     let mut tree = vec![Node::default()];
     let mut path = Vec::new();
+    let mut pace = Pace::default();
     for _ in 0..playouts {
         aids.progress.step(1)?;
         descend(&mut tree, walk, &mut path, random);
-        let outcome = play_out(walk, random);
+        let outcome = play_out(walk, aids, &mut pace, random);
         tree[0].visits += 1.0;
         for number in path.drain(..) {
             walk.leave();
@@ -103,12 +105,14 @@ fn most_promising(tree: &[Node], parent: usize) -> usize {
 }
 
 /// Plays random moves to the end, and takes them back.
-fn play_out(walk: &mut dyn Walk, random: &mut Random) -> Outcome {
+fn play_out(walk: &mut dyn Walk, aids: &Aids, pace: &mut Pace, random: &mut Random) -> Outcome {
     let mut plies = 0;
     let outcome = loop {
         match walk.expand() {
             Err(outcome) => break outcome,
-            Ok(_) if plies == LONGEST_PLAYOUT => break Outcome::Draw,
+            Ok(_) if plies == LONGEST_PLAYOUT || aids.cuts_playout(walk, pace) => {
+                break Outcome::Draw;
+            }
             Ok(moves) => walk.enter(random.random_range(0..moves)),
         }
         plies += 1;

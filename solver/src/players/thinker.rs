@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use kalmar_bitboards::{Move, Position};
+use kalmar_bitboards::{Move, Position, catch_refusal};
 use rand::SeedableRng;
 
 use super::{Aids, Chooser, Random, mcts};
@@ -52,6 +52,7 @@ impl<'a> Thinker<'a> {
     /// fewer playouts if its tree would not fit.
     pub fn memory(mut self, memory: Bytes) -> Self {
         self.aids.memory = memory;
+        self.aids.line = Bytes(memory.0 / 8);
         self
     }
 
@@ -76,14 +77,21 @@ impl<'a> Thinker<'a> {
     /// on the position, the tables and the `seed`.
     ///
     /// # Errors
-    /// If the player needs a table that holds the position and has none, or is cancelled.
+    /// If the player needs a table that holds the position and has none, if the rules go
+    /// past a limit, or if it is cancelled.
     pub fn choose(&self, position: &Position, seed: u64) -> Result<Option<Move>> {
+        catch_refusal(|| self.think(position, seed))?
+    }
+
+    fn think(&self, position: &Position, seed: u64) -> Result<Option<Move>> {
         let deadline = Deadline::after(self.time);
         self.player.check(self.aids.tables)?;
         // Unlike the look-ups that follow, this refuses a table of other rules.
         self.aids.tables.whole.map(|table| table.probe(position)).transpose()?;
         let mut walk = position.walk();
         let Ok(moves) = walk.expand() else { return Ok(None) };
+        // Naming the moves of a wide game takes long, so it is done while there is still time.
+        let legal = position.moves();
         let player = match self.player {
             Player::Mcts(playouts) => {
                 Player::Mcts(mcts::affordable(playouts, moves, self.aids.memory))
@@ -92,6 +100,6 @@ impl<'a> Thinker<'a> {
         };
         let mut chooser = Chooser::new(player, Aids { deadline, ..self.aids });
         let played = chooser.choose(walk.as_mut(), moves, &mut Random::seed_from_u64(seed))?;
-        Ok(position.moves().into_iter().nth(played))
+        Ok(legal.into_iter().nth(played))
     }
 }

@@ -105,7 +105,7 @@ impl<'a> Reporter<'a> {
     /// game and there is no table, or not even one game fits in memory.
     pub fn report(&self) -> Result<Report> {
         let end = Deadline::after(self.effort.is_none().then_some(self.time));
-        let (arena, solution) = self.arena()?;
+        let (arena, solution) = self.arena(end)?;
         let most = self.effort.unwrap_or(AMPLE);
         let strength = match self.effort {
             Some(effort) => effort.strength,
@@ -157,7 +157,7 @@ impl<'a> Reporter<'a> {
     }
 
     /// Where the games are to be played, and what the table says if it is to be used.
-    fn arena(&self) -> Result<(Arena<'a>, Option<Solution>)> {
+    fn arena(&self, end: Deadline) -> Result<(Arena<'a>, Option<Solution>)> {
         let start = self.rules.start();
         if start.outcome().is_some() || self.plies == 0 {
             return Err(Error::Input(format!(
@@ -183,7 +183,7 @@ impl<'a> Reporter<'a> {
             plies: self.plies,
             seed: self.seed,
             memory: self.memory.unwrap_or_else(available_memory),
-            workload: Workload::of(&start),
+            workload: Workload::before(&start, end),
             progress: self.progress,
         };
         Ok((arena, verdict.map(|verdict| Solution { verdict, positions })))

@@ -15,9 +15,10 @@ use super::bounds::{Bounds, Target};
 use super::limits::Limits;
 use super::tables::Tables;
 use super::transpositions::{Transpositions, spread};
+use crate::pace::Pace;
 use crate::{Error, Result};
 
-/// How many positions a thread visits between two looks at the clock and at the other threads.
+/// How many positions a thread visits between two looks at the other threads.
 const POLL: u64 = 256;
 /// A question that looks less far ahead is quicker to answer again than to look up.
 const KEPT_HORIZON: u32 = 2;
@@ -94,6 +95,7 @@ impl<'a> Attempt<'a> {
             path: Vec::new(),
             marked: 0,
             visited: 0,
+            pace: self.limits.is_timed().then(Pace::default),
         };
         if let Ok(answer) = worker.ask(fingerprint, target) {
             self.answer.get_or_init(|| Ok(answer));
@@ -161,6 +163,8 @@ struct Worker<'a> {
     /// How many of them are marked as busy.
     marked: usize,
     visited: u64,
+    /// Only if there is a time limit.
+    pace: Option<Pace>,
 }
 
 impl Worker<'_> {
@@ -171,6 +175,11 @@ impl Worker<'_> {
             self.poll()?;
         } else if self.candidates.len() > MANY_CANDIDATES {
             self.check_room()?;
+        }
+        if let Some(now) = self.pace.as_mut().and_then(Pace::step)
+            && self.attempt.limits.is_late(now)
+        {
+            return Err(Interrupt::Over);
         }
         if !self.attempt.tables.is_empty()
             && let Some(answer) = self.probe(fingerprint, target)?

@@ -28,11 +28,20 @@ impl<'a> Limits<'a> {
         Limits { deadline: time.and_then(|time| Instant::now().checked_add(time)), progress }
     }
 
+    /// Whether the search has a time limit.
+    pub fn is_timed(&self) -> bool {
+        self.deadline.is_some()
+    }
+
+    pub fn is_late(&self, now: Instant) -> bool {
+        self.deadline.is_some_and(|deadline| now >= deadline)
+    }
+
     /// Fails if the search must stop.
     pub fn check(&self) -> Result<(), Stop> {
         if self.progress.cancelled() {
             Err(Error::Cancelled.into())
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.is_timed() && self.is_late(Instant::now()) {
             Err(Stop::OutOfTime)
         } else {
             Ok(())

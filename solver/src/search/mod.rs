@@ -17,7 +17,7 @@ mod transpositions;
 
 use std::time::Duration;
 
-use kalmar_bitboards::{Move, Position, Rules};
+use kalmar_bitboards::{Move, Position, Rules, catch_refusal};
 
 use crate::memory::check_room_for_moves;
 use crate::{Bytes, Error, Progress, Result, Table, Value, Verdict, available_memory};
@@ -116,13 +116,26 @@ impl<'a> Searcher<'a> {
     ///
     /// # Errors
     /// If the position or a table is not of this game, if both sides have won where the rules do
-    /// not allow that, if the search is cancelled, or if it does not fit in memory: as when no
-    /// side can win within 1,000 plies and too many positions can follow.
+    /// not allow that, if the rules go past a limit, if the search is cancelled, or if it does not
+    /// fit in memory: as when no win is found and too many positions can follow to prove a draw.
     pub fn search(&mut self, position: &Position) -> Result<Finding> {
+        catch_refusal(|| self.find(position))?
+    }
+
+    /// The moves that share the first rank, by name, or just a guess if the time runs out.
+    ///
+    /// # Errors
+    /// As [`Searcher::search`].
+    pub fn best_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
+        catch_refusal(|| self.find_best_moves(position))?
+    }
+
+    fn find(&mut self, position: &Position) -> Result<Finding> {
         let position = self.adopt(position)?;
         let limits = Limits::new(self.time, self.progress);
         let wants_line = self.line;
         let prover = self.prover(&position)?;
+        let legal = moves_to_guess_from(&position, &limits);
         let mut known = Bounds::at_first_sight(&position);
         let mut line = Vec::new();
         let mut ended = prover.narrow(&position, &mut known, None, |_| false, &limits);
@@ -132,7 +145,7 @@ impl<'a> Searcher<'a> {
         let best = match ended {
             Ok(()) => None,
             Err(Stop::Failed(error)) => return Err(error),
-            Err(Stop::OutOfTime) if line.is_empty() => moves::guess(prover, &position)?,
+            Err(Stop::OutOfTime) if line.is_empty() => moves::guess(prover, &position, legal)?,
             Err(Stop::OutOfTime) => line.first().cloned(),
         };
         let soonest_win = known.soonest_wins().into_iter().flatten().min();
@@ -147,20 +160,17 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    /// The moves that share the first rank, by name, or just a guess if the time runs out.
-    ///
-    /// # Errors
-    /// As [`Searcher::search`].
-    pub fn best_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
+    fn find_best_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
         let position = self.adopt(position)?;
         let limits = Limits::new(self.time, self.progress);
         let prover = self.prover(&position)?;
+        let legal = moves_to_guess_from(&position, &limits);
         let mut known = Bounds::at_first_sight(&position);
         let narrowed = prover.narrow(&position, &mut known, None, |_| false, &limits);
         match narrowed.and_then(|()| moves::best(prover, &position, known.lower, &limits)) {
             Ok(best) => Ok(best),
             Err(Stop::Failed(error)) => Err(error),
-            Err(Stop::OutOfTime) => Ok(Vec::from_iter(moves::guess(prover, &position)?)),
+            Err(Stop::OutOfTime) => Ok(Vec::from_iter(moves::guess(prover, &position, legal)?)),
         }
     }
 
@@ -182,6 +192,11 @@ impl<'a> Searcher<'a> {
         prover.begin_search();
         Ok(prover)
     }
+}
+
+/// Naming the moves of a wide game takes long, so it is done while there is still time.
+fn moves_to_guess_from(position: &Position, limits: &Limits) -> Vec<Move> {
+    if limits.is_timed() { position.moves() } else { Vec::new() }
 }
 
 /// Refuses a position that has no value, because play would have ended before both sides won.

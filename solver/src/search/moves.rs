@@ -1,14 +1,16 @@
 //! From a position's score to its best moves, and a guess where there is no score.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
-use kalmar_bitboards::internal::Candidate;
+use ahash::AHashMap;
 use kalmar_bitboards::{Move, Position, Score};
 
 use super::bounds::{Bounds, Target};
 use super::limits::{Limits, Stop};
 use super::prover::Prover;
 use crate::Result;
+use crate::deadline::Deadline;
 
 /// Adds to `line` the first-ranked moves from a position with this score.
 pub(super) fn follow(
@@ -53,35 +55,42 @@ pub(super) fn best(
 }
 
 /// The move that looks best by what has been proved: the surest win, or else the one that is not
-/// known to lose and is known to hold out longest, or else the game's own favourite.
-pub(super) fn guess(prover: &Prover, position: &Position) -> Result<Option<Move>> {
+/// known to lose and is known to hold out longest, or else the game's own favourite. `moves`
+/// are the position's.
+pub(super) fn guess(
+    prover: &Prover,
+    position: &Position,
+    moves: Vec<Move>,
+) -> Result<Option<Move>> {
+    /// The time is up already, and in a wide game a look at every reply would take seconds.
+    const GRACE: Duration = Duration::from_millis(10);
     let mut walk = position.walk();
     let mut advised = Vec::new();
-    walk.survey(Target::survive(2).0, false, &mut advised);
-    let promise_of = |candidate: &Candidate| {
-        walk.enter(candidate.played as usize);
-        let fingerprint = walk.fingerprint();
+    walk.survey(Target::survive(2).0, true, &mut advised);
+    let promises = AHashMap::from_iter(advised.iter().map(|it| (it.fingerprint, it.promise)));
+    let grace = Deadline::after(GRACE);
+    let mut ranks = Vec::new();
+    for played in 0..walk.expand().unwrap_or(0) {
+        walk.enter(played);
+        let mut known = prover.known(walk.as_mut())?;
+        if !grace.has_passed() {
+            known = known.and(at_second_sight(&walk.position()));
+        }
+        let Bounds { lower, upper } = known.before_move(walk.side() == position.side());
+        let promise: Option<u16> = promises.get(&walk.fingerprint()).copied();
+        ranks.push((upper.min(Score::DRAW), lower, promise));
         walk.leave();
-        (fingerprint, candidate.promise)
-    };
-    let promises: ahash::AHashMap<u128, u16> = advised.iter().map(promise_of).collect();
-    let mut best = None;
-    for legal in by_name(position).into_iter().rev() {
-        let mut after = legal.to.walk();
-        let mut known = Bounds::at_first_sight(&legal.to).and(prover.known(after.as_mut())?);
-        if legal.to.outcome().is_none()
-            && after.survey(Score::win(1), false, &mut Vec::new()) >= Score::win(1)
-        {
-            known = Bounds::exactly(Score::win(1));
-        }
-        let Bounds { lower, upper } = known.before_move(legal.to.side() == position.side());
-        let promise = promises.get(&after.fingerprint()).copied();
-        let rank = (upper.min(Score::DRAW), lower, promise);
-        if best.as_ref().is_none_or(|(best, _)| rank >= *best) {
-            best = Some((rank, legal));
-        }
     }
-    Ok(best.map(|(_, legal)| legal))
+    let ranked = moves.into_iter().zip(ranks);
+    let best = ranked.max_by(|a, b| a.1.cmp(&b.1).then_with(|| b.0.name.cmp(&a.0.name)));
+    Ok(best.map(|(legal, _)| legal))
+}
+
+/// [`Bounds::at_first_sight`], or a win if one move makes it.
+fn at_second_sight(position: &Position) -> Bounds {
+    let wins = position.outcome().is_none()
+        && position.walk().survey(Score::win(1), false, &mut Vec::new()) >= Score::win(1);
+    if wins { Bounds::exactly(Score::win(1)) } else { Bounds::at_first_sight(position) }
 }
 
 fn by_name(position: &Position) -> Vec<Move> {

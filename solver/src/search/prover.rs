@@ -23,6 +23,9 @@ const ALONE: u64 = 1 << 11;
 const DRAWISH_HORIZON: u32 = 32;
 /// A thread's line of play may take this much, whatever the budget.
 const LEAST_PATH_BYTES: usize = 1 << 20;
+/// Once no draw can be proved, a search with no time limit seeks a win among so many more positions:
+/// one for each byte of the budget, which fills its table many times over, and at least this many.
+const LEAST_PATIENCE: u64 = 1 << 24;
 
 /// What is kept from one search of a game to the next.
 pub(super) struct Prover<'a> {
@@ -44,6 +47,8 @@ struct Goal<'a> {
     graph: Option<Graph>,
     /// For how long the graph may be explored before it is alpha-beta's turn again.
     credit: Duration,
+    /// How many positions had been visited when the graph outgrew the budget.
+    outgrown_at: Option<u64>,
 }
 
 impl<'a> Prover<'a> {
@@ -88,7 +93,7 @@ impl<'a> Prover<'a> {
         let plies_left = walk.plies_left();
         let is_short = plies_left.is_some_and(|plies| plies <= MAX_PLIES);
         let graph = (!is_short).then(|| Graph::new(position));
-        let mut goal = Goal { position, limits, graph, credit: Duration::ZERO };
+        let mut goal = Goal { position, limits, graph, credit: Duration::ZERO, outgrown_at: None };
         let mut deepening = Deepening::new(plies_left);
         let before = self.visited;
         let mut allowance = ALONE;
@@ -123,6 +128,7 @@ impl<'a> Prover<'a> {
                 let is_drawish = deepening.horizon() >= DRAWISH_HORIZON;
                 goal.credit += if is_drawish { began.elapsed() * 2 } else { began.elapsed() / 8 };
                 self.explore(&mut goal)?;
+                self.check_patience(&goal, *known)?;
             }
         }
     }
@@ -186,10 +192,39 @@ impl<'a> Prover<'a> {
                 self.solved.extend(graph.solve(goal.limits)?);
                 return Ok(true);
             }
-            goal.graph.take_if(|graph| !graph.fits(room));
+            if goal.graph.take_if(|graph| !graph.fits(room)).is_some() {
+                self.note_outgrown(goal);
+            }
         }
         goal.credit = Duration::ZERO;
         Ok(false)
+    }
+
+    fn note_outgrown(&self, goal: &mut Goal) {
+        goal.outgrown_at = Some(self.visited);
+        if !goal.limits.is_timed() {
+            goal.limits.progress.note(&format!(
+                "the positions that can follow have outgrown {} of memory, so a win can still be \
+                 proved, but not endless play",
+                self.budget
+            ));
+        }
+    }
+
+    /// Ends a search that would go on for ever if the position is drawn.
+    fn check_patience(&self, goal: &Goal, known: Bounds) -> Result<()> {
+        let patience = self.budget.0.max(LEAST_PATIENCE);
+        if goal.limits.is_timed() || goal.outgrown_at.is_none_or(|it| self.visited - it < patience)
+        {
+            return Ok(());
+        }
+        let soonest = known.soonest_wins().into_iter().flatten().min().unwrap_or(1);
+        Err(Error::TooLarge(format!(
+            "no side can force a win within {} plies, and to prove a draw the search needs more \
+             than {} of memory; with a time limit it looks further for a win",
+            soonest - 1,
+            self.budget
+        )))
     }
 
     fn solved_size(&self) -> u64 {

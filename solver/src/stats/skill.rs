@@ -48,7 +48,7 @@ pub(super) struct Referee<'a> {
 impl Referee<'_> {
     /// The curve: exact if the game is small enough, and otherwise sampled.
     pub fn curve(self, deadline: Deadline) -> Result<Curve> {
-        let workload = Workload::of(&self.table.rules().start());
+        let workload = Workload::before(&self.table.rules().start(), deadline);
         let scale = deadline.left().map_or(1.0, |left| left.as_secs_f64() / EXACT_SECONDS);
         let scaled = |limit: u64| (limit as f64 * scale) as u64;
         let limits = FlowLimits { moves: scaled(EXACT.moves), steps: scaled(EXACT.steps) };

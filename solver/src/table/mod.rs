@@ -105,6 +105,12 @@ impl Table {
         let (index, header) = source.tail()?;
         let foreign = |reason| Error::ForeignTable { path: path.to_owned(), reason };
         let rules = rules(&header.summary).map_err(foreign)?;
+        if !header.summary.has_true_symmetries(&rules) {
+            return Err(source.damaged(
+                "it was solved with a symmetry that its rules do not have, so its values may be wrong",
+            ));
+        }
+        header.summary.check_keys(&rules).map_err(foreign)?;
         let orbits = Compiled::of(&rules).and_then(Compiled::orbits);
         let file_cubes = header.summary.file_cubes(&rules).map_err(foreign)?;
         let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);

@@ -51,23 +51,22 @@ impl Summary {
             None => catalogue.definition(&self.game).cloned(),
         };
         let rules = definition.and_then(|definition| definition.member(self.words()));
-        let rules = rules.map_err(|error| {
+        rules.map_err(|error| {
             let cause = error.to_string();
             let cause = cause.lines().next().unwrap_or_default();
             format!("is of rules that this Kalmar does not have: {cause}")
-        })?;
-        self.check_keys(&rules).map(|()| rules)
+        })
     }
 
     /// Fails unless it is a table of these rules.
-    pub(super) fn check_is_of(&self, rules: &Rules) -> Result<(), Reason> {
+    pub(crate) fn check_is_of(&self, rules: &Rules) -> Result<(), Reason> {
         // Options are read through the definition, so that one added since takes its default.
         let found = match &self.source {
             Some(source) => RulesFile::read(&self.game, source).ok(),
             None => (self.game == rules.id()).then(|| rules.definition().clone()),
         };
         if found.and_then(|it| it.member(self.words()).ok()).as_ref() == Some(rules) {
-            return self.check_keys(rules);
+            return Ok(());
         }
         let options = Vec::from_iter(self.words()).join(" ");
         let stored = match (&self.source, self.game == rules.id()) {
@@ -76,6 +75,22 @@ impl Summary {
             (_, false) => self.game.clone(),
         };
         Err(format!("is a table of {}, not of {rules}", stored.escape_debug()))
+    }
+
+    /// Whether its rules have every symmetry that it was solved with. Kalmar 0.1 could find false
+    /// ones in a rules file.
+    pub(super) fn has_true_symmetries(&self, rules: &Rules) -> bool {
+        let Some((stored, compiled)) = self.addressing.as_ref().zip(Compiled::of(rules)) else {
+            return true;
+        };
+        let known = compiled.symmetries();
+        stored.symmetries.iter().all(|symmetry| known.contains(symmetry))
+            && stored.cubes.as_ref().is_none_or(|scheme| compiled.has_symmetries_of(scheme))
+    }
+
+    /// How many cells its board has, if its rules or its cubes are from a file.
+    pub(crate) fn cells(&self) -> Option<usize> {
+        Some(self.addressing.as_ref()?.symmetries.first()?.len())
     }
 
     /// The cubes that its scheme lays out, if it has one.
@@ -104,7 +119,7 @@ impl Summary {
     }
 
     /// Fails unless these rules give positions the keys that the table was made with.
-    fn check_keys(&self, rules: &Rules) -> Result<(), Reason> {
+    pub(super) fn check_keys(&self, rules: &Rules) -> Result<(), Reason> {
         let (stored, current) = (self.rules_revision, rules.definition().revision());
         if stored != current {
             return Err(format!(

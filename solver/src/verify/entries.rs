@@ -7,6 +7,7 @@ use kalmar_bitboards::Position;
 use kalmar_bitboards::internal::{Expansion, Key, Node};
 use rayon::prelude::*;
 
+use super::symmetries;
 use crate::table::Classes;
 use crate::{Bytes, Error, Result, Side, Table, Verdict};
 
@@ -84,6 +85,7 @@ impl<'a> Checker<'a> {
     }
 
     fn expand(&mut self, keys: &[Key], verdicts: &[Verdict]) -> Result<()> {
+        symmetries::check(self.table, keys, self.entries)?;
         let batch = self.table.rules().batch();
         let expand = |keys: &[Key]| {
             let mut expansion = Expansion::default();

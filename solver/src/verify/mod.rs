@@ -5,9 +5,11 @@
 //! could bear each other out, so there the check shows only that the table is consistent.
 
 mod entries;
+mod symmetries;
 
 use std::ops::ControlFlow;
 
+use kalmar_bitboards::catch_refusal;
 use serde::Serialize;
 
 use crate::table::{Census, Classes};
@@ -19,8 +21,8 @@ const LARGEST_DRAW: u64 = 1 << 21;
 /// What a draw takes for each entry, with room to spare.
 const DRAW_BYTES: u64 = 1024;
 
-/// Checks a table's checksums, its header, and its entries against their children, on the threads
-/// of the current rayon pool.
+/// Checks a table's checksums, its header, its symmetries, and its entries against their children,
+/// on the threads of the current rayon pool.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -84,6 +86,10 @@ impl<'a> Verifier<'a> {
     /// # Errors
     /// [`Error::DamagedTable`](crate::Error::DamagedTable), which names the first wrong position.
     pub fn verify(&self) -> Result<Verified> {
+        catch_refusal(|| self.check())?
+    }
+
+    fn check(&self) -> Result<Verified> {
         self.table.check_frames(self.progress)?;
         let mut checker = Checker::new(self.table, Bytes(self.memory.0 / 4));
         let positions = self.table.summary().positions.map_or(u64::MAX, |counts| counts.total);

@@ -257,3 +257,15 @@ fn the_widest_addresses_map_to_positions_and_back() {
         }
     }
 }
+
+#[test]
+fn the_check_before_a_solve_compares_lanes_from_all_over_the_tiers() {
+    let mut with_own_cubes = 0;
+    for rules in SMALL.iter().map(|member| game(member).unwrap()) {
+        let Some(cubes) = rules.batch().cubes() else { continue };
+        let compared = kalmar::bitboards::internal::check_cubes(&rules, cubes, 24).unwrap();
+        assert!(compared.in_play >= 12 && compared.drawn > 0, "{rules}: {compared:?}");
+        with_own_cubes += 1;
+    }
+    assert!(with_own_cubes >= 10);
+}

@@ -138,3 +138,13 @@ fn an_endgame_of_a_built_in_game_agrees_with_the_whole_game() {
     }
     assert!(found > 100);
 }
+
+#[test]
+fn verifying_tries_the_symmetries_on_the_plain_rules() {
+    let verify = |nodes| kalmar::Verifier::new(&solve(&graph(nodes))).verify();
+    assert!(verify("x>1 2; o>3~2; o>3~1; x=o").unwrap().complete);
+    for false_symmetry in ["x>1 2; o=draw~2; o=x~1", "x>1 2; o>3~2; o>4~1; x=o; x=x"] {
+        let error = verify(false_symmetry).unwrap_err().to_string();
+        assert!(error.contains("takes 1 o and 2 o to be alike"), "{error}");
+    }
+}

@@ -48,9 +48,9 @@ fn both_engines_export_the_same_rows() {
 }
 
 #[test]
-fn count_covers_every_board_of_a_cube_table() {
+fn all_boards_of_a_cube_table_can_be_counted() {
     let choose = |n: u64, k: u64| (0..k).fold(1, |ways, i| ways * (n - i) / (i + 1));
-    let rows = Sandbox::new().json("count quixo size=4x4");
+    let rows = Sandbox::new().json("count quixo size=4x4 --all-boards");
     assert_eq!(rows.as_array().unwrap().len(), 17 * 18 / 2);
     for row in rows.as_array().unwrap() {
         let [x, o, wins, losses, draws] =
@@ -60,9 +60,27 @@ fn count_covers_every_board_of_a_cube_table() {
 }
 
 #[test]
-fn count_covers_the_census_of_a_general_table() {
-    let csv = Sandbox::new().ok("count tic-tac-toe --side o");
+fn count_covers_what_can_arise_whatever_the_engine() {
+    let sandbox = Sandbox::new();
+    let csv = sandbox.ok("count tic-tac-toe --side o");
     assert_eq!(csv.lines().take(2).collect::<Vec<_>>(), ["x,o,wins,losses,draws", "1,0,0,0,9"]);
+    for game in [
+        "tic-tac-toe",
+        "quixo size=3x3",
+        "caesars size=3x3",
+        "clobber size=3x3",
+        "othello",
+        "oies size=4x4",
+    ] {
+        let [cube, general] = ["cube", "general"].map(|engine| {
+            sandbox.ok(&format!("solve {game} --engine {engine} --out {engine}"));
+            ["x", "o"].map(|side| sandbox.ok(&format!("count {engine} --side {side}")))
+        });
+        assert_eq!(cube, general, "{game}");
+    }
+    sandbox.fails("count general --all-boards", 2, "only the positions that can arise");
+    sandbox.ok("solve tic-tac-toe --engine cube --no-census --out uncounted");
+    sandbox.fails("count uncounted", 2, "--all-boards");
 }
 
 mod slow {

@@ -3,6 +3,7 @@
 mod support;
 
 mod batch;
+mod budgets;
 mod designers;
 mod engines;
 mod export;
@@ -11,7 +12,6 @@ mod fuzz;
 mod grade;
 mod manual;
 #[cfg(target_os = "linux")]
-mod memory;
 mod play;
 mod probe;
 mod rules_files;

@@ -1,6 +1,6 @@
 //! What a solve will take, judged from the sizes of the tiers alone.
 
-use kalmar_bitboards::internal::Tier;
+use kalmar_bitboards::internal::{LayoutCost, SLAB_AXES, Tier};
 
 use super::CubeGame;
 use super::cycles::{self, Changes};
@@ -140,20 +140,22 @@ pub fn planes(game: &CubeGame, solver: &Solver, cyclic_depth: u32) -> Vec<f64> {
     depths.into_iter().map(|depth| planes_for(depth) as f64).collect()
 }
 
-/// Fitted to the solves of `docs/performance.md`.
+/// Fitted to solves of rules files and of the built-in games.
 fn seconds(game: &CubeGame, solver: &Solver) -> f64 {
-    /// The steps of a layout in the built-in games, and what the compiler takes for one.
-    const USUAL_STEPS: f64 = 24.0;
-    const MICROSECONDS_TO_COMPILE: f64 = 1.5;
-    let steps = game.cubes().mean_steps();
+    /// A layout of a game whose cubes are made to measure.
+    const USUAL: LayoutCost = LayoutCost { steps: 24.0, seconds: 6e-6 };
+    /// How often a slab is described in one solve.
+    const DESCRIPTIONS: f64 = 3.0;
+    /// The microseconds that a vector takes: for a step, for one in a tier with cycles, and for a view.
+    const STEP: f64 = 0.05;
+    const CYCLIC_STEP: f64 = 0.3;
+    const VIEW: f64 = 0.1;
+    let cost = game.cubes().mean_cost().unwrap_or(USUAL);
     let microseconds = |tier: &Tier| {
-        let usual = match tier.cyclic {
-            true => 20.0 * cubes(tier) + 15.0 * vectors(tier),
-            false => 2.0 * vectors(tier),
-        };
-        steps.map_or(usual, |steps| {
-            (steps + 2.0) * (usual / USUAL_STEPS + MICROSECONDS_TO_COMPILE * cubes(tier))
-        })
+        let slabs = total(tier, |axes| f64::from(axes.saturating_sub(SLAB_AXES)).exp2());
+        let step = if tier.cyclic { CYCLIC_STEP } else { STEP };
+        let vector = (cost.steps + 2.0) * step + game.cubes().views() as f64 * VIEW;
+        vectors(tier) * vector + slabs * DESCRIPTIONS * cost.seconds * 1e6
     };
     let share = [solver.depths, solver.census].map(|wanted| if wanted { 1.0 } else { 0.6 });
     let work = game.tiers[game.first..].iter().map(microseconds).sum::<f64>() * share[0] * share[1];

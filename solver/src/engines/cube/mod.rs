@@ -25,10 +25,9 @@ mod tally;
 mod worker;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use kalmar_bitboards::internal::{Cubes, Place, Tier, check_cubes};
-use kalmar_language::internal::{Compiled, Effort, FileCubes};
+use kalmar_language::internal::{Compiled, Effort, FileCubes, NoCubes};
 use serde::{Deserialize, Serialize};
 
 pub(super) use estimate::overhead;
@@ -48,13 +47,11 @@ use planes::{Planes, verdict_at};
 
 /// A table may be this many times smaller than planned.
 const BEST_COMPRESSION: u64 = 32;
-/// What a layout takes, with its planes, if a game has to do without axes.
-const BYTES_PER_LAYOUT: u64 = 512;
 
 /// A game that this engine can solve.
 pub(crate) struct CubeGame<'a> {
     built_in: Option<&'a dyn Cubes>,
-    pub from_file: Option<Arc<FileCubes>>,
+    pub from_file: Option<FileCubes>,
     tiers: Vec<Tier>,
     /// The other tiers that each leads to.
     children: Vec<Vec<usize>>,
@@ -106,28 +103,27 @@ struct Written {
 }
 
 impl<'a> CubeGame<'a> {
-    /// A solver's game as cubes.
+    /// A solver's game as cubes, which may take about so many `seconds` to compile.
     ///
     /// # Errors
-    /// Why it has none, in words.
-    pub fn new(solver: &Solver<'a>) -> Result<Self, String> {
+    /// Why it has none.
+    pub fn new(solver: &Solver<'a>, seconds: f64) -> Result<Self, NoCubes> {
         let rules = solver.rules;
+        let because = |reason: &str| NoCubes::Because(reason.to_owned());
         if rules.batch().key_bits() > u128::BITS {
-            return Err("its positions are too wide for a table's keys".to_owned());
+            return Err(because("its positions are too wide for a table's keys"));
         }
-        let effort = match solver.engine {
-            Some(Engine::Cube) => Effort::UpTo((solver.memory.0 / BYTES_PER_LAYOUT) as usize),
-            _ => Effort::Quick,
-        };
+        let insists = solver.engine == Some(Engine::Cube);
+        let effort = Effort { memory: solver.memory.0, seconds, insists };
         let from_file =
             Compiled::for_cubes(rules).map(|compiled| compiled.cubes(effort)).transpose()?;
         let built_in = rules.batch().cubes().filter(|_| rules.endgame().is_none());
-        let cubes = from_file.as_deref().map(|it| it as &dyn Cubes).or(built_in);
-        let cubes = cubes.ok_or("it does not describe itself as cubes")?;
+        let cubes = from_file.as_ref().map(|it| it as &dyn Cubes).or(built_in);
+        let cubes = cubes.ok_or_else(|| because("the game does not describe itself as cubes"))?;
         let start = rules.start().key().and_then(|key| cubes.locate(key));
         let first = match rules.endgame() {
             Some(_) => 0,
-            None => start.ok_or("no cube holds its start")?.tier,
+            None => start.ok_or_else(|| because("no cube holds its start"))?.tier,
         };
         let tiers = cubes.tiers();
         let children =
@@ -137,7 +133,7 @@ impl<'a> CubeGame<'a> {
     }
 
     pub fn cubes(&self) -> &dyn Cubes {
-        let from_file = self.from_file.as_deref().map(|it| it as &dyn Cubes);
+        let from_file = self.from_file.as_ref().map(|it| it as &dyn Cubes);
         from_file.or(self.built_in).expect("it has one or the other")
     }
 
@@ -194,7 +190,7 @@ impl<'a> CubeGame<'a> {
     /// Holds a sample of the cubes to the plain rules. A longer solve gets a larger one.
     fn check(&self, solver: &Solver, plan: &Plan) -> Result<()> {
         let slabs = (plan.seconds * 100.0).clamp(24.0, 20_000.0) as usize;
-        check_cubes(solver.rules, self.cubes(), slabs).map_err(|difference| {
+        check_cubes(solver.rules, self.cubes(), slabs).map(drop).map_err(|difference| {
             Error::Input(format!(
                 "the cubes of {} differ from its rules: {difference}; use --engine general",
                 solver.rules

@@ -16,7 +16,7 @@ pub enum Grouping {
     /// Those that can arise: by the side to move and the number of pieces, which are all given as
     /// those of `x`.
     Census,
-    /// All with this side to move: by each side's pieces.
+    /// Those with this side to move, or all boards if the block has no reach: by each side's pieces.
     Boards(Side),
 }
 

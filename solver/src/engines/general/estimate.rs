@@ -6,21 +6,25 @@
 //! | The game's own bounds | a floor and a ceiling |
 //! | A [`sample`] of random games | a floor, and a likelier size |
 //!
-//! Effort is measured in moves and never by the clock, so the figures are the same in every run.
+//! Effort is measured in moves, so the figures are the same in every run. Only rules that are slow
+//! to play are cut short by the clock, which leaves lower floors.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use kalmar_bitboards::Rules;
 
-use super::sample::sample;
+use super::sample::{MOST_WORK, sample};
 use super::size::Size;
+use crate::deadline::Deadline;
 use crate::graph::parents::BUCKET;
 use crate::graph::{ClassGraph, Terminals};
 use crate::{Bytes, Result, Solver};
 
 /// So many nodes and moves are counted before anything else is tried.
 pub(super) const AT_ONCE: f64 = 5e4;
-/// A plan counts up to so many, which takes a second or two.
+/// A plan counts up to so many, which in a quick game takes under a second.
 const FOR_A_PLAN: f64 = 2e7;
 /// A sample adds nothing to a floor of so many nodes and moves, and may choke on them.
 const BEYOND_SAMPLING: f64 = 1e9;
@@ -32,15 +36,22 @@ pub(super) struct Estimate {
     pub likely: Size,
     /// Only if it is proved.
     pub most: Option<Size>,
+    /// The work of the largest sample so far.
+    sampled: usize,
 }
 
 impl Estimate {
     fn exactly(size: Size) -> Estimate {
-        Estimate { least: size, likely: size, most: Some(size) }
+        Estimate { least: size, likely: size, most: Some(size), sampled: 0 }
     }
 
     fn at_least(self, floor: Size) -> Estimate {
         Estimate { least: self.least.max(floor), likely: self.likely.max(floor), ..self }
+    }
+
+    /// Whether random games meet often enough for the likely size to mean something.
+    pub fn is_dense(self) -> bool {
+        self.least.classes > 0.4 * self.likely.classes
     }
 
     /// The size by which a solve is refused. That is the floor, since a likelier figure can err on
@@ -67,59 +78,95 @@ impl Estimate {
     }
 }
 
-/// All that a few seconds can tell.
-pub(super) fn for_a_plan(solver: &Solver) -> Result<Estimate> {
-    let mut estimate = quickly(solver, AT_ONCE)?;
-    if is_settled(solver.rules, estimate) {
-        return Ok(estimate);
-    }
-    estimate = with_sample(solver, estimate, |likely| work(likely) < FOR_A_PLAN / 16.0)?;
-    let is_too_large = estimate.least.memory(solver.rules) > solver.memory;
-    if work(estimate.least) > FOR_A_PLAN
-        || is_too_large && solver.rules.endgame().is_some()
-        || solver.rules.batch().key_bits() > u128::BITS
-    {
-        return Ok(estimate);
-    }
-    Ok(match count(solver, FOR_A_PLAN)? {
-        ControlFlow::Continue(size) => Estimate::exactly(size),
-        ControlFlow::Break(floor) => estimate.at_least(floor),
-    })
+/// Makes estimates, within a time for them all.
+pub(super) struct Estimator {
+    /// What is left of the time. Only estimating uses it up.
+    time: Cell<Option<Duration>>,
 }
 
-/// Enough to refuse a hopeless solve, and no more where the budget is ample.
-pub(super) fn before_a_solve(solver: &Solver) -> Result<Estimate> {
-    /// A solve begins on a rough estimate if the budget is this many times as large.
-    const AMPLE: u64 = 64;
-    let Solver { rules, memory, .. } = *solver;
-    let estimate = quickly(solver, AT_ONCE)?;
-    if is_settled(rules, estimate) || estimate.surely_fits(rules, memory) {
-        return Ok(estimate);
+impl Estimator {
+    pub fn new(time: Option<Duration>) -> Estimator {
+        Estimator { time: Cell::new(time) }
     }
-    with_sample(solver, estimate, |size| size.obstacle(rules, Bytes(memory.0 / AMPLE)).is_none())
-}
 
-/// What the game's bounds tell, and a count of so many nodes and moves.
-pub(super) fn quickly(solver: &Solver, effort: f64) -> Result<Estimate> {
-    let rules = solver.rules;
-    let mut estimate = Estimate { least: Size::default(), likely: Size::default(), most: None };
-    if let Some(bounds) = rules.start().size_bounds().filter(|_| rules.endgame().is_none()) {
-        let classes = bounds.of_classes(rules.batch().symmetries());
-        let moves = classes.most * classes.mean_moves;
-        estimate.most = Some(Size { classes: classes.most, moves, busiest: moves });
-        estimate = estimate.at_least(Size::new(classes.fewest, 0.0));
+    /// What the game's bounds tell, and a count of so many nodes and moves.
+    pub fn quickly(&self, solver: &Solver, effort: f64) -> Result<Estimate> {
+        let rules = solver.rules;
+        let mut estimate = Estimate { most: None, ..Estimate::exactly(Size::default()) };
+        if let Some(bounds) = rules.start().size_bounds().filter(|_| rules.endgame().is_none()) {
+            let classes = bounds.of_classes(rules.batch().symmetries());
+            let moves = classes.most * classes.mean_moves;
+            estimate.most = Some(Size { classes: classes.most, moves, busiest: moves });
+            estimate = estimate.at_least(Size::new(classes.fewest, 0.0));
+        }
+        let estimate = estimate.at_least(Size::new(rules.batch().count_roots().floor(), 0.0));
+        self.timed(0.1, |deadline| counted(solver, estimate, effort, f64::INFINITY, deadline))
     }
-    let roots = Size::new(rules.batch().count_roots().floor(), 0.0);
-    estimate = estimate.at_least(roots);
-    let is_beyond_counting =
-        roots.classes > effort || roots.memory(rules) > solver.memory && roots.classes > 1.0;
-    if is_beyond_counting || is_settled(rules, estimate) || rules.batch().key_bits() > u128::BITS {
-        return Ok(estimate);
+
+    /// All that a second or so can tell, or enough to see that a solve takes over so many `seconds`.
+    pub fn for_a_plan(&self, solver: &Solver, known: Estimate, seconds: f64) -> Result<Estimate> {
+        let is_countable = |it: Estimate| it.is_dense() && work(it.likely) < FOR_A_PLAN / 16.0;
+        let sampled = self.with_sample(solver, known, MOST_WORK, is_countable)?;
+        if work(sampled.least) > FOR_A_PLAN {
+            return Ok(sampled);
+        }
+        self.with_count(solver, sampled, seconds, FOR_A_PLAN)
     }
-    Ok(match count(solver, effort)? {
-        ControlFlow::Continue(size) => Estimate::exactly(size),
-        ControlFlow::Break(floor) => estimate.at_least(floor),
-    })
+
+    /// Enough to refuse a hopeless solve, and no more where the budget is ample.
+    pub fn before_a_solve(&self, solver: &Solver, known: Estimate) -> Result<Estimate> {
+        /// A solve begins on a rough estimate if the budget is this many times as large.
+        const AMPLE: u64 = 64;
+        let Solver { rules, memory, .. } = *solver;
+        if known.surely_fits(rules, memory) {
+            return Ok(known);
+        }
+        let is_ample = |it: Estimate| it.likely.obstacle(rules, Bytes(memory.0 / AMPLE)).is_none();
+        self.with_sample(solver, known, MOST_WORK, |it| it.is_dense() && is_ample(it))
+    }
+
+    /// Adds a count of so many nodes and moves, which ends once it is past so many `seconds`.
+    pub fn with_count(
+        &self,
+        solver: &Solver,
+        known: Estimate,
+        seconds: f64,
+        effort: f64,
+    ) -> Result<Estimate> {
+        self.timed(1.0, |deadline| counted(solver, known, effort, seconds, deadline))
+    }
+
+    /// Adds a sample of at most so much work, which ends once its estimate `will_do`.
+    pub fn with_sample(
+        &self,
+        solver: &Solver,
+        known: Estimate,
+        work: usize,
+        will_do: impl Fn(Estimate) -> bool,
+    ) -> Result<Estimate> {
+        /// The moves of a position with few pieces, roughly.
+        const ENDGAME_MOVES: f64 = 8.0;
+        if known.sampled >= work || is_settled(solver.rules, known) {
+            return Ok(known);
+        }
+        // Random games begin at the start, and say nothing of an endgame.
+        if solver.rules.endgame().is_some() {
+            let likely = Size::new(known.least.classes, known.least.classes * ENDGAME_MOVES);
+            return Ok(Estimate { likely: known.likely.max(likely), ..known });
+        }
+        let with = |[least, likely]: [Size; 2]| {
+            Estimate { likely: known.likely.max(likely), sampled: work, ..known }.at_least(least)
+        };
+        self.timed(0.5, |deadline| sample(solver, work, deadline, |it| will_do(with(it))).map(with))
+    }
+
+    /// Does some work by a deadline that is a share of the time left.
+    fn timed<T>(&self, share: f64, work: impl FnOnce(Deadline) -> T) -> T {
+        let end = Deadline::after(self.time.get());
+        let done = work(end.part(share));
+        self.time.set(end.left());
+        done
+    }
 }
 
 /// Whether more effort would tell nothing.
@@ -132,25 +179,35 @@ fn work(size: Size) -> f64 {
     size.classes + size.moves
 }
 
-pub(super) fn with_sample(
+/// An estimate with what [`count`] adds, where that can add anything.
+fn counted(
     solver: &Solver,
     known: Estimate,
-    will_do: impl Fn(Size) -> bool,
+    effort: f64,
+    seconds: f64,
+    deadline: Deadline,
 ) -> Result<Estimate> {
-    /// The moves of a position with few pieces, roughly.
-    const ENDGAME_MOVES: f64 = 8.0;
-    // Random games begin at the start, and say nothing of an endgame.
-    if solver.rules.endgame().is_some() {
-        let likely = Size::new(known.least.classes, known.least.classes * ENDGAME_MOVES);
-        return Ok(Estimate { likely: known.likely.max(likely), ..known });
+    let rules = solver.rules;
+    let roots = Size::new(rules.batch().count_roots().floor(), 0.0);
+    let is_beyond_counting =
+        roots.classes > effort || roots.memory(rules) > solver.memory && roots.classes > 1.0;
+    if is_beyond_counting || is_settled(rules, known) || rules.batch().key_bits() > u128::BITS {
+        return Ok(known);
     }
-    let [least, likely] = sample(solver, will_do)?;
-    Ok(Estimate { likely: known.likely.max(likely), ..known }.at_least(least))
+    Ok(match count(solver, effort, seconds, deadline)? {
+        ControlFlow::Continue(size) => Estimate::exactly(size),
+        ControlFlow::Break(floor) => known.at_least(floor),
+    })
 }
 
-/// Counts the graph. It breaks with a floor after so many nodes and moves, or once the floor is
-/// over the budget. It goes node by node, since rounds end where the threads happen to be.
-fn count(solver: &Solver, effort: f64) -> Result<ControlFlow<Size, Size>> {
+/// Counts the graph. It breaks with a floor after so many nodes and moves, at the deadline, or once
+/// the floor is over the budget or so many `seconds`. It goes node by node, since rounds end where the threads happen to be.
+fn count(
+    solver: &Solver,
+    effort: f64,
+    seconds: f64,
+    deadline: Deadline,
+) -> Result<ControlFlow<Size, Size>> {
     const NODES_BETWEEN_CHECKS: usize = 1024;
     let Solver { rules, memory, progress, .. } = *solver;
     let mut terminals = Terminals::default();
@@ -159,6 +216,8 @@ fn count(solver: &Solver, effort: f64) -> Result<ControlFlow<Size, Size>> {
     let mut moves_by_bucket: Vec<u64> = Vec::new();
     let mut spent = 0.0;
     let mut is_whole = true;
+    // The floor when the work last doubled, which seldom depends on just when the time ran out.
+    let mut milestone = (1.0, size);
     roots.explore(&(), |graph, round| {
         progress.step(0)?;
         terminals.mark(graph);
@@ -172,10 +231,18 @@ fn count(solver: &Solver, effort: f64) -> Result<ControlFlow<Size, Size>> {
             }
             spent += 1.0 + children.len() as f64;
             let is_checked = (number + 1).is_multiple_of(NODES_BETWEEN_CHECKS);
-            if spent > effort || is_checked && spent > AT_ONCE && size.memory(rules) > memory {
+            let is_too_large = || size.memory(rules) > memory || size.seconds() > seconds;
+            if spent > effort || is_checked && spent > AT_ONCE && is_too_large() {
                 is_whole = false;
                 return Ok(ControlFlow::Break(()));
             }
+            if spent >= 2.0 * milestone.0 {
+                milestone = (spent, size);
+            }
+        }
+        if round.nodes.end < graph.len() && deadline.has_passed() {
+            (is_whole, size) = (false, milestone.1);
+            return Ok(ControlFlow::Break(()));
         }
         Ok(ControlFlow::Continue(()))
     })?;

@@ -9,6 +9,7 @@
 //! classes can arise. Otherwise the rules generate each move once. `docs/general-engine.md` has the costs and the limits.
 
 mod blocks;
+mod candidate;
 mod checkpoint;
 mod estimate;
 mod placements;
@@ -16,94 +17,46 @@ mod reach;
 mod sample;
 mod size;
 
-use kalmar_language::internal::Compiled;
+use std::time::Instant;
 
 use crate::graph::{Analysis, ClassGraph};
 use crate::memory::check_room_for_moves;
 use crate::table::{Contents, Draft, Record};
-use crate::{Bytes, Engine, Plan, Result, Solver};
+use crate::{Bytes, Result, Solver};
 use blocks::{Blocks, Nodes};
+pub(super) use candidate::Candidate;
 use checkpoint::Checkpoints;
-use estimate::Estimate;
 use size::{Obstacle, Size};
 
 /// A table may be this many times smaller than planned.
 const BEST_COMPRESSION: u64 = 16;
 
-/// What a solve would take.
-pub(super) fn plan(solver: &Solver) -> Result<Plan> {
-    let folded = Compiled::folded(solver.rules);
-    let solver = &Solver { rules: folded.as_ref().unwrap_or(solver.rules), ..*solver };
-    let Solver { rules, memory: budget, .. } = *solver;
-    let estimate = estimate::for_a_plan(solver)?;
-    let Estimate { likely, most, .. } = estimate;
-    let least = estimate.decisive(rules);
-    let obstacle = least.obstacle(rules, budget);
-    if let Some(obstacle @ Obstacle::Keys) = obstacle {
-        return Err(obstacle.error(rules, least.classes, least.memory(rules)));
-    }
-    let surely_fits = estimate.surely_fits(rules, budget);
-    // A ceiling that is over the budget says less than a floor does.
-    let ceiling = most.filter(|&most| surely_fits || most == least);
-    let size = ceiling.unwrap_or(least);
-    Ok(Plan {
-        engine: Engine::General,
-        entries: size.classes.round(),
-        memory: ceiling.map_or(least.memory(rules), |most| most.most_memory(rules)),
-        disk: size.disk(rules),
-        scratch: Bytes(0),
-        seconds: likely.seconds(),
-        certain: ceiling.is_some(),
-        fits: if obstacle.is_some() { Some(false) } else { surely_fits.then_some(true) },
-    })
-}
+/// A trial is given up by the clock if it would take so many times as long as its rival. The margin
+/// leaves the choice to counts, which are the same in every run, unless the rules are slow to play.
+const CLOCK_MARGIN: f64 = 1.3;
+/// Before so many seconds, the clock says more of the machine than of the game.
+const CLOCK_SETTLES: f64 = 0.05;
 
-/// Whether a solve seems to fit, and to take under so many seconds.
-pub(super) fn is_quicker(solver: &Solver, seconds: f64) -> Result<bool> {
-    /// So many nodes and moves are counted for each second that is at stake.
-    const EFFORT: f64 = 1e5;
-    /// Under so many seconds, a sample would cost more than it could save.
-    const WORTH_A_SAMPLE: f64 = 10.0;
-    /// A sample misses what random play seldom reaches, by about this factor.
-    const MISSED: f64 = 8.0;
-    let folded = Compiled::folded(solver.rules);
-    let solver = &Solver { rules: folded.as_ref().unwrap_or(solver.rules), ..*solver };
-    let will_do = |size: Size, factor: f64| {
-        factor * size.seconds() < seconds && size.obstacle(solver.rules, solver.memory).is_none()
-    };
-    let counted = estimate::quickly(solver, (seconds * EFFORT).clamp(2e3, 2e6))?;
-    // A built-in game's own bound is close, and a solve that is sure to fit beats one that may.
-    let is_bounded = counted.most.is_some() && solver.rules.definition().source().is_none();
-    if counted.most == Some(counted.least)
-        || seconds < WORTH_A_SAMPLE
-        || is_bounded && seconds.is_finite()
-    {
-        return Ok(counted.most.is_some_and(|most| will_do(most, 1.0)));
-    }
-    let sampled = estimate::with_sample(solver, counted, |size| !will_do(size, MISSED))?;
-    Ok(will_do(sampled.likely, MISSED))
-}
-
-/// Whether a moment's work shows that a solve fits.
-pub(super) fn plainly_fits(solver: &Solver) -> bool {
-    let estimate = estimate::quickly(solver, 20.0 * estimate::AT_ONCE);
-    estimate.is_ok_and(|it| it.surely_fits(solver.rules, solver.memory))
-}
-
-/// Solves the game, and appends its blocks to the draft.
-pub(super) fn solve(asked: &Solver, draft: &mut Draft) -> Result<Contents> {
-    let folded = Compiled::folded(asked.rules);
-    let solver = &Solver { rules: folded.as_ref().unwrap_or(asked.rules), ..*asked };
-    let Solver { rules, memory, progress, .. } = *solver;
+/// Solves the game, and appends its blocks to the draft. It gives `None` once it is plain that this
+/// takes over so many `seconds`.
+pub(super) fn solve(
+    candidate: &mut Candidate,
+    seconds: f64,
+    draft: &mut Draft,
+) -> Result<Option<Contents>> {
     let checkpoints = Checkpoints::open(draft)?;
-    check_room_for_moves(&rules.start(), memory)?;
-    let least = estimate::before_a_solve(solver)?.decisive(rules);
-    if let Some(obstacle) = least.obstacle(rules, memory) {
-        return Err(obstacle.error(rules, least.classes, least.memory(rules)));
+    check_room_for_moves(&candidate.asked.rules.start(), candidate.asked.memory)?;
+    // A trial has been weighed already.
+    if seconds.is_infinite() {
+        candidate.check_hope()?;
     }
+    let (asked, solver) = (&candidate.asked, &candidate.solver());
+    let Solver { rules, progress, .. } = *solver;
+    let least = candidate.estimate.decisive(rules);
     draft.reserve(Bytes(least.disk(rules).0 / BEST_COMPRESSION))?;
 
-    let (graph, analysis) = Discovery { solver, draft, checkpoints, least }.run()?;
+    let discovery = Discovery { solver, draft, checkpoints, least, seconds };
+    let Some((graph, analysis)) = discovery.run()? else { return Ok(None) };
     let reach = reach::find(&graph, progress)?;
     let start = rules.start().class_key().map(|key| graph.index.number(key));
     let keys = graph.index.into_keys();
@@ -116,7 +69,7 @@ pub(super) fn solve(asked: &Solver, draft: &mut Draft) -> Result<Contents> {
     let append = |(record, frame)| Ok(Record { verdicts: draft.append(&frame)?, ..record });
     let index = blocks.into_iter().map(append).collect::<Result<_>>()?;
     let start = start.map(|start| if solver.depths { start } else { start.without_depth() });
-    Ok(Contents { start, census, index })
+    Ok(Some(Contents { start, census, index }))
 }
 
 /// The forward half of a solve, which keeps to the budget and saves its work.
@@ -125,15 +78,18 @@ struct Discovery<'a, 'd> {
     draft: &'d mut Draft,
     checkpoints: Checkpoints,
     least: Size,
+    /// The time that the solve must beat.
+    seconds: f64,
 }
 
 impl<'a> Discovery<'a, '_> {
-    fn run(mut self) -> Result<(ClassGraph<'a>, Analysis)> {
+    fn run(mut self) -> Result<Option<(ClassGraph<'a>, Analysis)>> {
         let progress = self.solver.progress;
         let (mut graph, mut analysis) = self.resume()?;
         progress.begin("finding positions", None);
         progress.advance(analysis.states.len() as u64);
-        let mut round = graph.round(analysis.states.len())?;
+        let (began, resumed) = (Instant::now(), analysis.states.len());
+        let mut round = graph.round(resumed)?;
         while !round.nodes.is_empty() {
             graph.admit(&mut round, self.growth_check(&analysis))?;
             let mut add = || analysis.add(&graph, &round);
@@ -147,9 +103,19 @@ impl<'a> Discovery<'a, '_> {
             }
             going_on?;
             round = next?;
+            // The classes that are found but not yet expanded will take as long as the others.
+            let spent = began.elapsed().as_secs_f64();
+            let by_clock =
+                spent * (graph.len() - resumed) as f64 / (round.nodes.end - resumed) as f64;
+            let by_count = Size::new(graph.len() as f64, analysis.log.moves as f64).seconds();
+            let is_late = spent > CLOCK_SETTLES && by_clock > CLOCK_MARGIN * self.seconds;
+            // What is nearly done is finished, since the rival would begin from nothing.
+            if (by_count > self.seconds || is_late) && by_clock - spent > self.seconds / 4.0 {
+                return Ok(None);
+            }
         }
         self.growth_check(&analysis)(graph.len())?;
-        Ok((graph, analysis))
+        Ok(Some((graph, analysis)))
     }
 
     /// The graph as the last checkpoint has it, or else just the start.

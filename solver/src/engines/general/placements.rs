@@ -10,29 +10,35 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
+use crate::deadline::Deadline;
+use crate::players::Walker;
+
 const LINES: u64 = 4;
 const LONGEST_LINE: u32 = 200;
 /// Allows for moves that also shift or take pieces, and so lead to one position in more ways.
 const CAUTION: f64 = 1000.0;
 
 /// Fewer symmetry classes than the game has.
-pub(super) fn classes(rules: &Rules) -> f64 {
-    let floors = (0..LINES).into_par_iter().map(|seed| along_line(rules, seed));
-    floors.reduce(|| f64::INFINITY, f64::min) / f64::from(rules.batch().symmetries()) / CAUTION
+pub(super) fn classes(rules: &Rules, deadline: Deadline) -> f64 {
+    let floors = (0..LINES).into_par_iter().filter_map(|seed| along_line(rules, seed, deadline));
+    floors.min_by(f64::total_cmp).unwrap_or(0.0) / f64::from(rules.batch().symmetries()) / CAUTION
 }
 
-/// The most positions that one ply seems to have, judged by one random line.
-fn along_line(rules: &Rules, seed: u64) -> f64 {
+/// The most positions that one ply seems to have, judged by one random line as far as there is
+/// time to follow it.
+fn along_line(rules: &Rules, seed: u64, deadline: Deadline) -> Option<f64> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut walk = rules.start().walk();
+    let mut line = Walker::new(&rules.start());
     let mut positions = 1.0;
-    let mut most = 1.0;
-    for ply in 1..=LONGEST_LINE {
-        let pieces = walk.position().pieces();
+    let mut most = None;
+    for ply in (1..=LONGEST_LINE).take_while(|_| !deadline.has_passed()) {
+        let walk = line.walk();
+        let pieces = walk.pieces();
+        let moves = walk.expand().unwrap_or(0);
         let mut adding = Vec::new();
-        for played in 0..walk.expand().unwrap_or(0) {
+        for played in 0..moves {
             walk.enter(played);
-            if walk.position().pieces() == pieces + 1 {
+            if walk.pieces() == pieces + 1 {
                 adding.push((walk.fingerprint(), played));
             }
             walk.leave();
@@ -40,9 +46,9 @@ fn along_line(rules: &Rules, seed: u64) -> f64 {
         adding.sort_unstable();
         adding.dedup_by_key(|(fingerprint, _)| *fingerprint);
         positions *= adding.len() as f64 / f64::from(ply);
-        most = positions.max(most);
+        most = Some(positions.max(most.unwrap_or(1.0)));
         let Some(&(_, played)) = adding.choose(&mut random) else { break };
-        walk.enter(played);
+        line.play(played, moves);
     }
     most
 }

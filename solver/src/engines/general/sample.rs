@@ -18,7 +18,9 @@ use rayon::prelude::*;
 
 use super::placements;
 use super::size::Size;
+use crate::deadline::Deadline;
 use crate::graph::index::hash;
+use crate::pace::Pace;
 use crate::{Result, Solver};
 
 const LONGEST_GAME: u32 = 128;
@@ -28,41 +30,53 @@ const FIRST_GAMES: usize = 64;
 /// The sample doubles until it has this many sightings, unless it is good enough sooner.
 const MOST_SIGHTINGS: usize = 3_000_000;
 /// Or until it has taken this much work: one for each move generated, and more for each sighting.
-const MOST_WORK: usize = 20_000_000;
+pub(super) const MOST_WORK: usize = 20_000_000;
 const SIGHTING_WORK: usize = 20;
 /// Piece counts above this are not told apart, or each would have too few sightings.
 const MOST_PIECES: u32 = 128;
+/// The bytes at which a game begins a new walk.
+const LONGEST_WALK: usize = 1 << 20;
 /// Moves are counted in this many games.
 const SURVEYED_GAMES: usize = 16;
 
 /// A size so low that bad luck in the sample cannot have raised it above the truth, and a likely
-/// one. The sample doubles until the estimate stops rising, or a rough one is a size that `will_do`.
-pub(super) fn sample(solver: &Solver, will_do: impl Fn(Size) -> bool) -> Result<[Size; 2]> {
+/// one. The sample doubles until the estimate stops rising, the two `will_do`, or the work or the
+/// time is spent.
+pub(super) fn sample(
+    solver: &Solver,
+    most_work: usize,
+    deadline: Deadline,
+    will_do: impl Fn([Size; 2]) -> bool,
+) -> Result<[Size; 2]> {
     let Solver { rules, memory, progress, .. } = *solver;
-    let placed = placements::classes(rules);
-    let moves = logged_moves(rules);
+    let placed = placements::classes(rules, deadline.part(0.3));
+    let moves = logged_moves(rules, deadline.part(0.3));
     let room = MOST_SIGHTINGS.min((memory.0 / 8 / size_of::<Sighting>() as u64) as usize);
     let work = AtomicUsize::new(0);
     let mut sightings = Vec::new();
     let mut games = 0;
-    let mut before = 0.0;
+    let mut before = [Size::new(placed, 0.0); 2];
     loop {
         progress.step(0)?;
         let more = games..FIRST_GAMES.max(2 * games);
         games = more.end;
-        sightings.par_extend(more.into_par_iter().flat_map_iter(|game| play(rules, game, &work)));
+        let play = |game| play(rules, game, &work, deadline);
+        sightings.par_extend(more.into_par_iter().flat_map_iter(play));
+        if deadline.has_passed() {
+            return Ok(before);
+        }
         sightings.par_sort_unstable();
         let [likely, least] = classes(&sightings, games).map(|sampled| sampled.max(placed));
         let likely = Size::new(likely, likely * moves);
         // Positions that come up in games may have more moves than most.
         let least = Size::new(least, least * moves / 4.0);
-        let is_rough = least.classes > 0.4 * likely.classes;
-        let is_steady = least.classes > 0.7 * likely.classes && likely.classes < 1.03 * before;
-        let is_spent = work.load(Relaxed) > MOST_WORK || 2 * sightings.len() > room;
-        if is_rough && will_do(likely) || is_steady || is_spent {
+        let is_steady =
+            least.classes > 0.7 * likely.classes && likely.classes < 1.03 * before[1].classes;
+        let is_spent = work.load(Relaxed) > most_work || 2 * sightings.len() > room;
+        if will_do([least, likely]) || is_steady || is_spent {
             return Ok([least, likely]);
         }
-        before = likely.classes;
+        before = [least, likely];
     }
 }
 
@@ -75,8 +89,17 @@ struct Sighting {
 }
 
 /// Plays the random game with this number, and shows `see` each position with its ply.
-/// Gives the work that it took.
-fn wander(rules: &Rules, game: usize, mut see: impl FnMut(&mut dyn Walk, u32)) -> usize {
+/// Gives the work that it took. It ends early at the deadline.
+fn wander(
+    rules: &Rules,
+    game: usize,
+    deadline: Deadline,
+    mut see: impl FnMut(&mut dyn Walk, u32),
+) -> usize {
+    if deadline.has_passed() {
+        return 0;
+    }
+    let mut pace = Pace::default();
     let mut random = Xoshiro256PlusPlus::seed_from_u64(game as u64);
     let mut walk = rules.start().walk();
     let mut moves = walk.expand().unwrap_or(0);
@@ -85,11 +108,19 @@ fn wander(rules: &Rules, game: usize, mut see: impl FnMut(&mut dyn Walk, u32)) -
     let mut work = moves;
     see(walk.as_mut(), 0);
     while moves > 0 && ply < LONGEST_GAME && retries <= RETRIES {
+        if pace.step().is_some() && deadline.has_passed() {
+            break;
+        }
         walk.enter(random.random_range(0..moves));
         let replies = walk.expand().unwrap_or(0);
         work += replies + SIGHTING_WORK;
         see(walk.as_mut(), ply);
         if replies > 0 {
+            // A walk keeps the moves of every ply.
+            if walk.bytes() > LONGEST_WALK {
+                walk = walk.position().walk();
+                work += walk.expand().unwrap_or(0);
+            }
             moves = replies;
             ply += 1;
             retries = 0;
@@ -102,11 +133,11 @@ fn wander(rules: &Rules, game: usize, mut see: impl FnMut(&mut dyn Walk, u32)) -
 }
 
 /// The distinct sightings of one game.
-fn play(rules: &Rules, game: usize, work: &AtomicUsize) -> Vec<Sighting> {
+fn play(rules: &Rules, game: usize, work: &AtomicUsize, deadline: Deadline) -> Vec<Sighting> {
     let mut sightings = Vec::new();
-    let spent = wander(rules, game, |walk, ply| {
+    let spent = wander(rules, game, deadline, |walk, ply| {
         let class = hash(walk.class_key().unwrap_or_else(|| walk.fingerprint()));
-        let pieces = walk.position().pieces().min(MOST_PIECES);
+        let pieces = walk.pieces().min(MOST_PIECES);
         sightings.push(Sighting { pieces, stage: ply.max(8).ilog2(), class });
     });
     work.fetch_add(spent, Relaxed);
@@ -143,11 +174,11 @@ fn chao(sightings: &[Sighting], games: usize) -> [f64; 2] {
 }
 
 /// How many moves a class has logged, on average, in the second halves of a few games.
-fn logged_moves(rules: &Rules) -> f64 {
+fn logged_moves(rules: &Rules, deadline: Deadline) -> f64 {
     let survey = |game| {
         let mut keys = Vec::new();
-        wander(rules, game, |walk, _| keys.extend(walk.class_key()));
-        let late = keys[keys.len() / 2..].iter();
+        wander(rules, game, deadline.part(0.5), |walk, _| keys.extend(walk.class_key()));
+        let late = keys[keys.len() / 2..].iter().take_while(|_| !deadline.has_passed());
         Vec::from_iter(late.map(|&key| logged_moves_of(rules.batch(), key)))
     };
     let counts: Vec<usize> = (0..SURVEYED_GAMES).into_par_iter().flat_map_iter(survey).collect();

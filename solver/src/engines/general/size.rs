@@ -71,10 +71,15 @@ impl Size {
         Bytes((working_bytes() + states + finding.max(working_back).max(writing)) as u64)
     }
 
-    /// About how long a solve takes, as fitted to the catalogue. One thread numbers the nodes.
+    /// About how long a solve takes, as fitted to the quicker games of the catalogue. One thread
+    /// numbers the nodes.
     pub fn seconds(self) -> f64 {
-        let shared = (0.7 * self.classes + 0.15 * self.moves) / rayon::current_num_threads() as f64;
-        (shared + 0.1 * self.classes) / 1e6
+        /// Beyond so many classes, ever more look-ups miss the cache.
+        const CACHED: f64 = 2e6;
+        let shared =
+            (0.25 * self.classes + 0.11 * self.moves) / rayon::current_num_threads() as f64;
+        let slowdown = (self.classes / CACHED).max(1.0).powf(0.15);
+        (shared + 0.04 * self.classes) * slowdown / 1e6
     }
 
     /// The table: the gaps between the keys if they were spread evenly, and a byte a verdict.
@@ -106,6 +111,7 @@ pub(super) enum Obstacle {
 impl Obstacle {
     /// The error for a game of at least `classes`, which need `memory`.
     pub fn error(self, rules: &Rules, classes: f64, memory: Bytes) -> Error {
+        const WORTH_TELLING: f64 = 1e5;
         let bits = rules.batch().key_bits();
         let cause = match self {
             Obstacle::Keys => {
@@ -114,14 +120,19 @@ impl Obstacle {
             Obstacle::Memory(budget) => {
                 let fixed = Bytes(working_bytes() as u64);
                 let cause = for_threads(fixed, budget);
-                format!("they need {memory} of memory or more{cause}, where the budget is {budget}")
+                format!("it needs {memory} of memory or more{cause}, where the budget is {budget}")
             }
             Obstacle::Numbers => format!("the general engine holds at most {MOST_KEYS}"),
         };
+        // A small number of positions is not what is in the way.
         let most = (f64::from(bits) * 2f64.log10()).ceil();
-        Error::TooLarge(format!(
-            "{rules} is too large to solve: up to symmetry it has an estimated {classes:.1e} \
-             positions or more (and under 1e{most}), and {cause}"
-        ))
+        let size = match classes {
+            ..WORTH_TELLING => String::new(),
+            _ => format!(
+                "up to symmetry it has an estimated {classes:.1e} positions or more (and under \
+                 1e{most}), and "
+            ),
+        };
+        Error::TooLarge(format!("{rules} is too large to solve: {size}{cause}"))
     }
 }

@@ -9,8 +9,8 @@ mod playout;
 mod tactics;
 mod tree;
 
-use kalmar_bitboards::Score;
 use kalmar_bitboards::internal::Walk;
+use kalmar_bitboards::{Outcome, Score};
 
 use super::horizon::Horizon;
 use super::{Aids, Random};
@@ -38,12 +38,8 @@ impl Search {
         if moves == 1 {
             return Ok(0);
         }
-        let mover = walk.side();
-        let mut horizon = Horizon::new(aids.progress, aids.memory);
-        for played in 0..moves {
-            if horizon.wins_after(walk, played, mover, 0)? {
-                return Ok(played);
-            }
+        if let Some(played) = winning_move(walk, moves, aids)? {
+            return Ok(played);
         }
         self.tree.plant(walk, aids.memory, random);
         let mut visited = 0;
@@ -57,11 +53,52 @@ impl Search {
         if ranked[0].proven > Some(Score::DRAW) {
             return Ok(ranked[0].played as usize);
         }
-        for played in ranked.iter().map(|edge| edge.played as usize).chain(0..moves) {
-            if !horizon.wins_after(walk, played, !mover, 1)? {
-                return Ok(played);
+        let order = ranked.iter().map(|edge| edge.played as usize).chain(0..moves);
+        Ok(first_safe_move(walk, order, aids)?.unwrap_or(ranked[0].played as usize))
+    }
+}
+
+/// A move that wins at once. To see that one blocks the other side, all replies are generated,
+/// which gets only a share of the time.
+fn winning_move(walk: &mut dyn Walk, moves: usize, aids: &Aids) -> Result<Option<usize>> {
+    const SHARE: f64 = 0.25;
+    let mover = walk.side();
+    let hurried = Aids { deadline: aids.deadline.part(SHARE), ..*aids };
+    let thorough = hurried.if_in_time(|progress| {
+        let mut horizon = Horizon::new(progress, aids.memory);
+        for played in 0..moves {
+            if horizon.wins_after(walk, played, mover, 0)? {
+                return Ok(Some(played));
             }
         }
-        Ok(ranked[0].played as usize)
-    }
+        Ok(None)
+    })?;
+    let ends_in_win = |&played: &usize| {
+        walk.enter(played);
+        let ending = walk.ending();
+        walk.leave();
+        ending == Some(Outcome::Won(mover))
+    };
+    Ok(thorough.unwrap_or_else(|| (0..moves).find(ends_in_win)))
+}
+
+/// The first of some moves that is not seen to lose at once.
+fn first_safe_move(
+    walk: &mut dyn Walk,
+    moves: impl Iterator<Item = usize>,
+    aids: &Aids,
+) -> Result<Option<usize>> {
+    let opponent = !walk.side();
+    let mut in_hand = None;
+    let found = aids.if_in_time(|progress| {
+        let mut horizon = Horizon::new(progress, aids.memory);
+        for played in moves {
+            in_hand = Some(played);
+            if !horizon.wins_after(walk, played, opponent, 1)? {
+                return Ok(in_hand);
+            }
+        }
+        Ok(None)
+    })?;
+    Ok(found.unwrap_or(in_hand))
 }

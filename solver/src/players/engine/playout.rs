@@ -9,7 +9,8 @@ use rand::RngExt;
 
 use super::tactics::ANY_WIN;
 use crate::Result;
-use crate::players::{Random, Tables};
+use crate::pace::Pace;
+use crate::players::{Aids, Random};
 
 /// A playout that is still going after so many plies counts as a draw.
 const LONGEST: usize = 200;
@@ -73,6 +74,7 @@ pub(crate) struct Playouts {
     /// How many positions have been visited.
     pub(super) visited: u64,
     history: Vec<Mean>,
+    pace: Pace,
 }
 
 impl Playouts {
@@ -81,7 +83,7 @@ impl Playouts {
         if self.history.is_empty() {
             self.forget();
         }
-        self.survey(walk).map_or_else(|| self.play(walk, Tables::NONE, random), Ok)
+        self.survey(walk).map_or_else(|| self.play(walk, &Aids::NONE, random), Ok)
     }
 
     pub(super) fn forget(&mut self) {
@@ -104,18 +106,21 @@ impl Playouts {
     pub(super) fn play(
         &mut self,
         walk: &mut dyn Walk,
-        tables: Tables,
+        aids: &Aids,
         random: &mut Random,
     ) -> Result<Outcome> {
         self.played.clear();
         let mut end = None;
-        while end.is_none() && self.played.len() < LONGEST {
+        while end.is_none()
+            && self.played.len() < LONGEST
+            && !aids.cuts_playout(walk, &mut self.pace)
+        {
             let candidate = self.pick(walk.side(), random);
             self.played.push(Label::of(walk.side(), &candidate));
             walk.enter(candidate.played as usize);
             end = self.survey(walk);
             if end.is_none() {
-                end = tables.score(walk)?.map(|score| outcome(score, walk.side()));
+                end = aids.tables.score(walk)?.map(|score| outcome(score, walk.side()));
             }
         }
         self.played.iter().for_each(|_| walk.leave());

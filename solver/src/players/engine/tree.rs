@@ -159,7 +159,7 @@ impl Tree {
             }
             if edge.child == ROOT {
                 if edge.visits == 0 || self.edges.len() >= self.most_edges {
-                    return self.playouts.play(walk, aids.tables, random);
+                    return self.playouts.play(walk, aids, random);
                 }
                 self.playouts.open.shuffle(random);
                 self.edges[chosen].child = self.add_node(walk.side(), score);

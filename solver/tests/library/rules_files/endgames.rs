@@ -67,3 +67,20 @@ fn a_wrong_endgame_says_why() {
     let refusal = Solver::new(&rules).solve(folder.path().join("table")).unwrap_err();
     assert!(refusal.to_string().contains("no position"), "{refusal}");
 }
+
+#[test]
+fn an_endgame_places_only_the_letters_that_the_start_or_a_rule_can_make() {
+    // Only x has a king, so the sides may not share their cubes.
+    let one_king = "board = '3x1'\npieces = { x = 'xX', o = 'oO' }\nstart = 'X.o'
+        moves = ['[xX] . -> . $1']";
+    let cases = [
+        (game("domineering size=3x3 endgame=0..").unwrap(), 2 * 2u64.pow(9)),
+        (super::member(one_king, &["endgame=0.."]), 2 * 3u64.pow(3)),
+    ];
+    for (rules, positions) in cases {
+        for engine in [Engine::General, Engine::Cube] {
+            let table = Solved::by(Solver::new(&rules).engine(engine));
+            assert_eq!(table.summary().positions.unwrap().total, positions, "{rules}, {engine}");
+        }
+    }
+}

@@ -1,12 +1,15 @@
 //! Games from rules files.
 
 mod answers;
+mod awkward;
 mod endgames;
+mod identity;
 mod interpreter;
 mod invention;
 mod manual;
 mod mistakes;
 mod random;
+mod released;
 mod tables;
 
 use kalmar::{Rules, RulesFile};
@@ -15,4 +18,9 @@ use kalmar::{Rules, RulesFile};
 fn member(text: &str, options: &[&str]) -> Rules {
     let rules = RulesFile::read("test.toml", text).and_then(|file| file.member(options));
     rules.unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// The seeds of so many random cases, or with `KALMAR_FUZZ=N` of N times as many.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    0..count * std::env::var("KALMAR_FUZZ").map_or(1, |times| times.parse().unwrap())
 }

@@ -10,12 +10,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::invention::Game;
-use super::member;
+use super::{member, seeds};
 use crate::support::{Solved, solve};
-
-fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..count * std::env::var("KALMAR_FUZZ").map_or(1, |times| times.parse().unwrap())
-}
 
 #[test]
 fn moves_and_endings_are_those_of_the_language() {

@@ -11,6 +11,8 @@ pub const GRAPH: Family = Family::new("graph", "A graph", Graph::build);
 /// A node is the side to move, and then either `>` and its children, or `=` and its ending: `x`,
 /// `o` or `draw`. So in `"x>1 2; o=x; o>"`, x may win at once, or leave o blocked. The position
 /// of node 2 is `2 o`, and a move is named by the node that it leads to.
+///
+/// After `~`, a node may name another as its image under a symmetry: `o=x~2`.
 pub fn graph(nodes: &str) -> Rules {
     static FAMILY: Family = GRAPH;
     FAMILY.member([format!("nodes={nodes}")]).unwrap()
@@ -22,6 +24,7 @@ struct Node {
     side: Side,
     ending: Option<Outcome>,
     children: Vec<u32>,
+    image: Option<u32>,
 }
 
 impl Graph {
@@ -35,14 +38,22 @@ impl Graph {
 
 impl Node {
     fn read(text: &str) -> Option<Node> {
+        if let Some((node, image)) = text.split_once('~') {
+            return Some(Node { image: Some(image.parse().ok()?), ..Node::read(node)? });
+        }
         let side = |text: &str| Side::from_letter(text.trim().parse().ok()?);
         if let Some((mover, winner)) = text.split_once('=') {
             let ending = Some(side(winner).map_or(Outcome::Draw, Outcome::Won));
-            return Some(Node { side: side(mover)?, ending, children: Vec::new() });
+            return Some(Node { side: side(mover)?, ending, children: Vec::new(), image: None });
         }
         let (mover, children) = text.split_once('>')?;
         let children = children.split_whitespace().map(|child| child.parse().ok());
-        Some(Node { side: side(mover)?, ending: None, children: children.collect::<Option<_>>()? })
+        Some(Node {
+            side: side(mover)?,
+            ending: None,
+            children: children.collect::<Option<_>>()?,
+            image: None,
+        })
     }
 }
 
@@ -89,6 +100,11 @@ impl Game for Graph {
 
     fn board(&self, _: &u32) -> Board {
         Board::default()
+    }
+
+    fn images(&self, &node: &u32, mut each: impl FnMut(u32)) {
+        each(node);
+        each(self.0[node as usize].image.unwrap_or(node));
     }
 
     fn pieces(&self, _: &u32) -> u32 {

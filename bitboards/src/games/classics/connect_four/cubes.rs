@@ -349,11 +349,8 @@ mod tests {
                 let member =
                     format!("connect-four size={width}x{height} line={line} misere={misere}");
                 let rules = crate::game(&member).unwrap();
-                assert_eq!(
-                    check_cubes(&rules, &small(width, height, line), 400),
-                    Ok(()),
-                    "{member}"
-                );
+                let compared = check_cubes(&rules, &small(width, height, line), 400).unwrap();
+                assert!(compared.in_play > 0 && compared.drawn > 0, "{member}: {compared:?}");
             }
         }
     }

@@ -69,7 +69,7 @@ fn solve_in_pages(solver: Solver, size: usize, path: &Path, progress: &dyn Progr
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + size % 2).build().unwrap();
         pool.install(|| {
             let solver = solver.team(&member, path.parent().unwrap());
-            let least = needs(&CubeGame::new(&solver).unwrap(), &solver).memory;
+            let least = needs(&CubeGame::new(&solver, f64::INFINITY).unwrap(), &solver).memory;
             let solver = solver.memory(least);
             match member.rank {
                 0 => solver.progress(progress).solve(path).map(drop),

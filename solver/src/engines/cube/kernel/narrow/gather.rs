@@ -37,6 +37,9 @@ impl<R: Register> Gather<'_, R> {
         let distance = |change: u32| offset(source, quarter ^ change).wrapping_sub(origin);
         let within = |slot_bit: usize| route.within_group[slot_bit].mask() & !course.pinned;
         let last_in_group = within(0) | within(1) | within(2) | within(3);
+        let plane_len = 1 << route.groups.count_ones();
+        assert!(within(0) + within(1) + within(2) + within(3) == last_in_group);
+        assert!(tile.len() <= plane_len * source.planes);
         let to_next_tile = distance(ahead);
         let to_high = distance(within(0));
         let mut to_register = [0usize; 8];
@@ -50,7 +53,6 @@ impl<R: Register> Gather<'_, R> {
         let byte_flips = splat_byte((step.flips >> 3 & 15) as u8);
         let index = route.opening.shuffle.index::<R, 4>().xor(byte_flips);
         let bit_map = M::new(route.opening.bit_map, step.flips);
-        let plane_len = 1 << route.groups.count_ones();
         let mut groups = Walk::new(route.groups & !step.when.fixed);
         let mut slot = course.gathered;
         loop {
@@ -66,8 +68,9 @@ impl<R: Register> Gather<'_, R> {
                 unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
                     let low = low.wrapping_add(to_register[i]);
                     let high = high.wrapping_add(to_register[i]);
-                    // SAFETY: both lie in vectors no later than the one checked above, and the
-                    // tile has as many planes as were checked.
+                    // SAFETY: the axes are disjoint, as asserted, so both are quarters that differ
+                    // from `quarter` only within `last_in_group`, and lie in vectors no later than
+                    // the one checked above. The tile has no more planes than were checked.
                     let read = unsafe { R::from_quarters(*low.cast(), *high.cast()) };
                     registers[i] = bit_map.apply(read.look_up(index));
                 });

@@ -28,8 +28,9 @@ fn zip_by<R: Register, const ZIPS: usize, const N: usize>(route: &Tiled, tile: &
         }
     });
     let zipped = offsets[N - 1];
+    assert!(zipped.count_ones() as usize == ZIPS);
     let mut first = 0;
-    while let Some(part) = tile.get_mut(first..=first | zipped) {
+    while let Some(part) = tile.get_mut(first..=first + zipped) {
         let mut registers = [R::zeroed(); N];
         unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
             if i < N {
