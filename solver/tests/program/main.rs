@@ -3,6 +3,7 @@
 mod support;
 
 mod batch;
+#[cfg(target_os = "linux")]
 mod budgets;
 mod designers;
 mod engines;
@@ -11,7 +12,6 @@ mod formats;
 mod fuzz;
 mod grade;
 mod manual;
-#[cfg(target_os = "linux")]
 mod play;
 mod probe;
 mod rules_files;
