@@ -13,10 +13,31 @@ pub type Zone = Cells<{ limits::WORDS }>;
 /// A step in files and ranks.
 pub type Direction = (i32, i32);
 
+/// The shape of the cells. A grid of hexagons is a square grid that keeps only one diagonal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tiling {
+    Square,
+    /// Hexagons that touch along `ne` and `sw`, so `a1` is an obtuse corner.
+    HexNe,
+    /// Hexagons that touch along `nw` and `se`, so `a1` is an acute corner.
+    HexNw,
+}
+
+impl Tiling {
+    /// Whether the board has lines in a compass direction.
+    pub fn has_lines(self, (east, north): Direction) -> bool {
+        match self {
+            Tiling::Square => true,
+            Tiling::HexNe => east * north != -1,
+            Tiling::HexNw => east * north != 1,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Board {
     pub grid: Grid,
-    pub is_hex: bool,
+    pub tiling: Tiling,
     /// The point of each cell, and the cell of each point.
     points: Vec<usize>,
     cells: Vec<Option<Cell>>,
@@ -41,13 +62,13 @@ impl Line {
 
 impl Board {
     /// The board of these points, with no lines yet.
-    pub fn new(grid: Grid, is_hex: bool, points: Zone) -> Board {
+    pub fn new(grid: Grid, tiling: Tiling, points: Zone) -> Board {
         let points: Vec<usize> = points.iter().collect();
         let mut cells = vec![None; grid.area()];
         for (cell, &point) in (0..).zip(&points) {
             cells[point] = Some(cell);
         }
-        Board { grid, is_hex, points, cells, groups: Vec::new() }
+        Board { grid, tiling, points, cells, groups: Vec::new() }
     }
 
     pub fn len(&self) -> usize {

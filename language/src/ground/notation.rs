@@ -6,7 +6,7 @@ use kalmar_bitboards::board::{At, Board as Picture, Piece, Shade, Shape, Spot};
 use kalmar_bitboards::internal::quote;
 use kalmar_bitboards::{Error, Side};
 
-use super::board::{Board, Cell};
+use super::board::{Board, Cell, Tiling};
 use super::counters::{Counter, Tallies};
 use super::letters::{Alphabet, EMPTY, Letter};
 use super::{Ground, State};
@@ -110,8 +110,8 @@ impl Ground {
         let drawn = board.group("board");
         let shape = match drawn {
             Some(_) => Shape::Point,
-            None if board.is_hex => Shape::RowHexagon,
-            None => Shape::Square,
+            None if board.tiling == Tiling::Square => Shape::Square,
+            None => Shape::RowHexagon,
         };
         let mut picture = Picture::default();
         for (cell, &letter) in board.cells().zip(&state.letters) {
@@ -135,9 +135,14 @@ impl Ground {
         picture
     }
 
-    /// On hexagons each rank lies half a cell left of the one below, so that `ne` is a neighbour.
+    /// A cell's place in the picture. Each rank of hexagons lies half a cell beside the one below,
+    /// so that the cells along the tiling's diagonal touch.
     fn at(&self, (file, rank): (i32, i32)) -> At {
-        let slant = if self.board.is_hex { self.board.grid.height() as i32 - 1 - rank } else { 0 };
+        let slant = match self.board.tiling {
+            Tiling::Square => 0,
+            Tiling::HexNe => self.board.grid.height() as i32 - 1 - rank,
+            Tiling::HexNw => rank,
+        };
         (2 * file + slant, 2 * rank)
     }
 

@@ -6,11 +6,14 @@ use kalmar_bitboards::geometry::Grid;
 use super::ways;
 use super::zones::Zones;
 use crate::file::{Cursor, Fault, Node, Result, Strings, Value};
-use crate::ground::board::{Board, Line, Zone};
+use crate::ground::board::{Board, Line, Tiling, Zone};
 use crate::ground::counters::{Counter, Slot, Tallies};
 use crate::ground::letters::{Alphabet, EMPTY, Letter};
 use crate::ground::notation::read_board;
 use crate::limits;
+
+const TILINGS: [(&str, Tiling); 3] =
+    [("square", Tiling::Square), ("hex", Tiling::HexNe), ("hex-nw", Tiling::HexNw)];
 
 pub fn grid(root: &Node, strings: &Strings) -> Result<Grid> {
     strings.read(root.required("board", "\"3x3\"")?, "a size, WIDTHxHEIGHT", |cursor| {
@@ -37,8 +40,8 @@ pub fn grid(root: &Node, strings: &Strings) -> Result<Grid> {
 }
 
 pub fn board(root: &Node, zones: &Zones, strings: &Strings) -> Result<Board> {
-    let tiling = |node| strings.choice(node, "tiling", &[("square", false), ("hex", true)]);
-    let is_hex = root.get("tiling").map_or(Ok(false), tiling)?;
+    let tiling = |node| strings.choice(node, "tiling", &TILINGS);
+    let tiling = root.get("tiling").map_or(Ok(Tiling::Square), tiling)?;
     let holes = root.get("holes").map_or(Ok(Zone::EMPTY), |node| zones.fixed(node, strings))?;
     let mut points = zones.grid.all() - holes;
     let lines_on = |board: &Board, node: &Node| -> Result<Vec<Line>> {
@@ -47,7 +50,7 @@ pub fn board(root: &Node, zones: &Zones, strings: &Strings) -> Result<Board> {
     };
     let groups = root.named("lines")?;
     if let Some(drawn) = groups.iter().find(|field| field.key == "board") {
-        let whole = Board::new(zones.grid, is_hex, points);
+        let whole = Board::new(zones.grid, tiling, points);
         let named: Zone = lines_on(&whole, &drawn.node)?
             .iter()
             .flat_map(|it| &it.cells)
@@ -64,7 +67,7 @@ pub fn board(root: &Node, zones: &Zones, strings: &Strings) -> Result<Board> {
             "expected at least one",
         ));
     }
-    let mut board = Board::new(zones.grid, is_hex, points);
+    let mut board = Board::new(zones.grid, tiling, points);
     for field in groups {
         if ways::words().chain(["along"]).any(|word| word == field.key) {
             return Err(field.fault("is a word of the language", "expected another name"));

@@ -141,7 +141,7 @@ impl Way {
             (Way::All, None) => {
                 COMPASS.iter().try_for_each(|known| Way::Towards(known.1).tracks(board, each))
             }
-            (Way::Towards((1, -1) | (-1, 1)), None) if board.is_hex => Ok(()),
+            (&Way::Towards(step), None) if !board.tiling.has_lines(step) => Ok(()),
             (&Way::Towards(step), None) | (&Way::Leap(step), _) => {
                 let mut firsts =
                     board.cells().filter(|&it| board.step(it, (-step.0, -step.1)).is_none());

@@ -4,9 +4,13 @@ use kalmar_bitboards::Side;
 use kalmar_bitboards::geometry::Grid;
 
 use crate::file::{Cursor, Fault, Node, Result, Strings, Value, is_name_letter};
-use crate::ground::board::Zone;
+use crate::ground::board::{Direction, Zone};
 
 const WORDS: [&str; 8] = ["rank", "file", "row", "edge", "corners", "centre", "dark", "light"];
+
+/// The halves of the grid. A file may have zones of its own with these names, which then count.
+const HALVES: [(&str, Direction); 4] =
+    [("north", (0, 1)), ("east", (1, 0)), ("south", (0, -1)), ("west", (-1, 0))];
 
 /// A zone from the seat of `x`, and from that of `o`.
 #[derive(Clone, Copy)]
@@ -126,13 +130,22 @@ impl Zones {
             "light" => self.such_that(|file, rank| (file + rank) % 2 == 1),
             _ => {
                 let found = self.named.iter().find(|(name, _)| *name == word);
-                return found.map(|&(_, seen)| seen).ok_or_else(|| {
-                    let names = self.named.iter().map(|(name, _)| &**name).chain(WORDS);
+                return found.map(|&(_, seen)| seen).or_else(|| self.half(&word)).ok_or_else(|| {
+                    let names = self.named.iter().map(|(name, _)| &**name);
+                    let names = names.chain(WORDS).chain(HALVES.map(|half| half.0));
                     Fault::unknown(cursor.since(start), "zone", &word, &Vec::from_iter(names))
                 });
             }
         };
         Ok(Seen::fixed(zone))
+    }
+
+    /// The half of the grid that a word names. A middle rank or file is in neither half.
+    fn half(&self, word: &str) -> Option<Seen> {
+        let (_, (east, north)) = HALVES.into_iter().find(|half| half.0 == word)?;
+        let (width, height) = (self.grid.width() as i32, self.grid.height() as i32);
+        let is_in_half = |f, r| east * (2 * f + 1 - width) + north * (2 * r + 1 - height) > 0;
+        Some(Seen::fixed(self.such_that(is_in_half)))
     }
 
     fn rectangle(&self, cursor: &mut Cursor) -> Result<Zone> {

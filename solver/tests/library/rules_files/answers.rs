@@ -13,7 +13,8 @@ use crate::support::Solved;
 const QUICK: u64 = 100_000;
 const LARGE: u64 = 1_000_000;
 
-/// The files of `games/` are those of the catalogue.
+/// The files of `games/` are those of the catalogue. The interpreter's Hex and Othello were the
+/// mirror images of those, so their positions are stored with the files reversed.
 fn rules(row: &Row) -> Rules {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/rules").join(&row["file"]);
     let classic = row["file"].strip_prefix("games/").and_then(|it| it.strip_suffix(".toml"));
