@@ -9,6 +9,8 @@
 //! b2! a2?? {a blunder}      annotated
 //! b2a2                      run together, if there is just one way to part them
 //! ```
+//!
+//! A forced pass may be left out, as records of Othello do. It is put back before the next move.
 
 use super::{Move, Position};
 use crate::Error;
@@ -16,11 +18,13 @@ use crate::error::quote;
 
 const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "½-½", "0.5-0.5", "*"];
 const WRAPPING: [char; 5] = ['[', ']', '\'', '"', '`'];
+const PASS: &str = "pass";
 const ANNOTATIONS: [char; 4] = ['!', '?', '+', '#'];
 
 impl Position {
     /// The moves of a list, which may be empty. They are parted by spaces or commas, or run
     /// together. Move numbers, marks such as `!`, `{comments}` and a closing result are skipped.
+    /// A forced pass is among the moves even if the list leaves it out.
     ///
     /// ```
     /// let start = kalmar_bitboards::game("tic-tac-toe")?.start();
@@ -72,9 +76,22 @@ impl Position {
     fn play_plainly(&self, word: &str) -> Result<Vec<Move>, Error> {
         let mut played: Vec<Move> = Vec::new();
         for name in self.split_moves(word) {
-            played.push(played.last().map_or(self, |last| &last.to).find_move(name)?);
+            let position = played.last().map_or(self, |last| &last.to);
+            match position.find_move(name) {
+                Ok(legal) => played.push(legal),
+                Err(illegal) => {
+                    let pass = position.forced_pass().ok_or(illegal)?;
+                    let legal = pass.to.find_move(name)?;
+                    played.extend([pass, legal]);
+                }
+            }
         }
         Ok(played)
+    }
+
+    /// The pass, if it is the only move.
+    fn forced_pass(&self) -> Option<Move> {
+        (self.move_count() == 1).then(|| self.moves().pop())?.filter(|only| only.name == PASS)
     }
 
     fn read_word(&self, word: &str) -> Result<Vec<Move>, Error> {
@@ -104,11 +121,16 @@ impl Position {
             if rest.is_empty() && found.replace(line.clone()).is_some() {
                 break;
             }
-            for legal in line.last().map_or(self, |last| &last.to).moves() {
+            let position = line.last().map_or(self, |last| &last.to);
+            for legal in position.moves() {
                 if let Some(after) = rest.strip_prefix(&self.in_case(&legal.name)) {
                     untried.push((line.len(), legal, after));
                 }
             }
+            // Two passes in a row could go on for ever without reading a letter.
+            let may_skip = !rest.is_empty() && !rest.starts_with(PASS);
+            let pass = position.forced_pass().filter(|it| may_skip && it.to.forced_pass().is_none());
+            untried.extend(pass.map(|pass| (line.len(), pass, rest)));
             let Some((place, legal, after)) = untried.pop() else { return Ok(found) };
             line.truncate(place);
             line.push(legal);
