@@ -129,7 +129,8 @@ impl Position {
             }
             // Two passes in a row could go on for ever without reading a letter.
             let may_skip = !rest.is_empty() && !rest.starts_with(PASS);
-            let pass = position.forced_pass().filter(|it| may_skip && it.to.forced_pass().is_none());
+            let pass =
+                position.forced_pass().filter(|it| may_skip && it.to.forced_pass().is_none());
             untried.extend(pass.map(|pass| (line.len(), pass, rest)));
             let Some((place, legal, after)) = untried.pop() else { return Ok(found) };
             line.truncate(place);

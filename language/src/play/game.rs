@@ -143,26 +143,26 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
             return None;
         }
         let mut seen = FxHashSet::default();
-        let firsts = self.rules.spelt_turns(position).into_iter().filter(|it| seen.insert(it.0));
-        let names = names::distinct(&Vec::from_iter(firsts.map(|(_, spellings)| spellings)));
+        let mut spellings = Vec::new();
+        self.rules.shortest_routes(position, &mut |turn, child| {
+            spellings
+                .extend(seen.insert(child).then(|| names::spellings(&self.rules.ground, turn)));
+        });
+        let names = names::distinct(&spellings);
         Some(if names.is_empty() { vec!["pass".to_owned()] } else { names })
     }
 
     fn other_spelling(&self, position: &Self::Position, text: &str) -> Option<Self::Position> {
-        let typed = names::cells_only(text);
-        let turns = self.rules.spelt_turns(position);
-        if turns.is_empty() && typed == "pass" {
-            return Some(position.handed_over());
+        let mut turns = Vec::new();
+        self.rules.turns(position, &mut turns);
+        if turns.is_empty() {
+            return text.eq_ignore_ascii_case("pass").then(|| position.handed_over());
         }
-        let is_meant = |name: &String| names::cells_only(name) == typed;
-        let mut meant = turns.iter().filter(|it| it.1.iter().any(is_meant)).map(|it| it.0);
-        meant.next().filter(|first| meant.all(|other| other == *first))
+        self.rules.spelt(position, text)
     }
 
     fn routes(&self, position: &Self::Position, each: &mut dyn FnMut(String, Self::Position)) {
-        for (child, [route, _]) in self.rules.spelt_turns(position) {
-            each(route, child);
-        }
+        self.rules.routes(position, each);
     }
 
     fn write(&self, position: &Self::Position, out: &mut String) {

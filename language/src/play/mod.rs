@@ -10,6 +10,7 @@ mod keys;
 mod names;
 mod orbits;
 mod position;
+mod routes;
 mod stencil;
 mod turn;
 
@@ -152,27 +153,6 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 push_if_new(turn.finish(played, focus), &mut seen, out, first);
             },
         );
-    }
-
-    /// Every course of a turn in the order of the moves, with the ways to write it.
-    fn spelt_turns(&self, position: &Position<W, P>) -> Vec<(Position<W, P>, names::Spellings)> {
-        let mut courses = Courses::default();
-        let mut ends = Vec::new();
-        courses
-            .follow(&self.turns[position.side()], position, |child, link| ends.push((child, link)));
-        let cells = self.ground.board.len();
-        let spelt = |(child, link)| {
-            let played = courses.played(link).into_iter().map(|(before, found)| {
-                let touches = found.stencil.instance.touches.iter();
-                names::Played {
-                    before: before.state(cells),
-                    after: found.apply(&before).state(cells),
-                    writes: touches.map(|it| (it.cell + found.anchor, it.write)).collect(),
-                }
-            });
-            (child, names::spellings(&self.ground, &Vec::from_iter(played)))
-        };
-        ends.into_iter().map(spelt).collect()
     }
 
     #[inline(always)]

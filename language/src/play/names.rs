@@ -13,6 +13,7 @@ use crate::ground::board::Cell;
 use crate::ground::{Ground, State, Write};
 
 /// One rule of a turn, as it was played.
+#[derive(Clone)]
 pub struct Played {
     pub before: State,
     pub after: State,
@@ -24,9 +25,34 @@ pub struct Played {
 pub type Spellings = [String; 2];
 
 pub fn spellings(ground: &Ground, turn: &[Played]) -> Spellings {
+    let named = Vec::from_iter(turn.iter().filter(|played| turn.len() == 1 || played.changes()));
+    let Some((last, end)) = named.last().zip(turn.last()) else {
+        return ["pass"; 2].map(String::from);
+    };
+    let (_, cell) = last.ends(ground);
+    let put = ground.alphabet.signs[usize::from(end.after.letters[usize::from(cell)])];
+    let name = joined(ground, named);
+    [name.clone(), format!("{name}:{put}")]
+}
+
+/// How the name of every turn of several rules begins, if these rules are its first.
+pub fn route(ground: &Ground, played: &[Played]) -> String {
+    joined(ground, played.iter().filter(|played| played.changes()))
+}
+
+/// The cells where a turn begins and ends, if it is one unbroken path: a chain of jumps, or a
+/// piece that grows a copy of itself.
+pub fn two_ends(ground: &Ground, turn: &[Played]) -> Option<String> {
+    let steps = turn.iter().filter(|played| played.changes()).map(|played| played.step(ground));
+    let steps: Vec<(Cell, Cell)> = steps.collect::<Option<_>>()?;
+    let [from, to] = [steps.first()?.0, steps.last()?.1].map(|cell| ground.board.name(cell));
+    steps.windows(2).all(|pair| pair[0].1 == pair[1].0).then(|| format!("{from}-{to}"))
+}
+
+fn joined<'a>(ground: &Ground, rules: impl IntoIterator<Item = &'a Played>) -> String {
     let mut name = String::new();
     let mut last = None;
-    for played in turn.iter().filter(|played| turn.len() == 1 || played.before != played.after) {
+    for played in rules {
         let (from, to) = played.ends(ground);
         let takes = played.takes(ground);
         if last != Some(from) {
@@ -40,9 +66,7 @@ pub fn spellings(ground: &Ground, turn: &[Played]) -> Spellings {
         }
         last = Some(to);
     }
-    let Some((cell, played)) = last.zip(turn.last()) else { return ["pass"; 2].map(String::from) };
-    let put = ground.alphabet.signs[usize::from(played.after.letters[usize::from(cell)])];
-    [name.clone(), format!("{name}:{put}")]
+    name
 }
 
 /// For each turn the shortest name that no other has.
@@ -76,17 +100,26 @@ pub fn cells_only(name: &str) -> String {
 }
 
 impl Played {
+    fn changes(&self) -> bool {
+        self.before != self.after
+    }
+
+    /// Where a piece of the mover comes from and goes to, if one does.
+    fn step(&self, ground: &Ground) -> Option<(Cell, Cell)> {
+        let (first, to) = self.ends(ground);
+        let from = if first == to { self.writes[0].0 } else { first };
+        let arrives = is_movers(ground, &self.before, from) && is_movers(ground, &self.after, to);
+        (arrives && from != to).then_some((from, to))
+    }
+
     /// The first and the last cell that it writes, from where a piece of the mover leaves.
     fn ends(&self, ground: &Ground) -> (Cell, Cell) {
         let mut written = self.writes.iter().filter(|it| it.1 != Write::Keep).map(|it| it.0);
         let first = written.next().unwrap_or(self.writes[0].0);
         let last = written.next_back().unwrap_or(first);
-        let is_movers = |state: &State, cell: Cell| {
-            ground.alphabet.owner(state.letters[usize::from(cell)]) == Some(state.side)
-        };
-        let is_backwards = is_movers(&self.before, last)
-            && !is_movers(&self.after, last)
-            && !is_movers(&self.before, first)
+        let is_backwards = is_movers(ground, &self.before, last)
+            && !is_movers(ground, &self.after, last)
+            && !is_movers(ground, &self.before, first)
             && self.writes.iter().all(|it| !matches!(it.1, Write::Copy(_)));
         if is_backwards { (last, first) } else { (first, last) }
     }
@@ -101,4 +134,8 @@ impl Played {
         };
         enemies(&self.after) < enemies(&self.before)
     }
+}
+
+fn is_movers(ground: &Ground, state: &State, cell: Cell) -> bool {
+    ground.alphabet.owner(state.letters[usize::from(cell)]) == Some(state.side)
 }

@@ -130,11 +130,13 @@ impl Zones {
             "light" => self.such_that(|file, rank| (file + rank) % 2 == 1),
             _ => {
                 let found = self.named.iter().find(|(name, _)| *name == word);
-                return found.map(|&(_, seen)| seen).or_else(|| self.half(&word)).ok_or_else(|| {
-                    let names = self.named.iter().map(|(name, _)| &**name);
-                    let names = names.chain(WORDS).chain(HALVES.map(|half| half.0));
-                    Fault::unknown(cursor.since(start), "zone", &word, &Vec::from_iter(names))
-                });
+                return found.map(|&(_, seen)| seen).or_else(|| self.half(&word)).ok_or_else(
+                    || {
+                        let names = self.named.iter().map(|(name, _)| &**name);
+                        let names = names.chain(WORDS).chain(HALVES.map(|half| half.0));
+                        Fault::unknown(cursor.since(start), "zone", &word, &Vec::from_iter(names))
+                    },
+                );
             }
         };
         Ok(Seen::fixed(zone))

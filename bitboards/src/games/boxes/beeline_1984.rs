@@ -1,6 +1,7 @@
 //! Beeline (1984): lay two-coloured tiles to link the board's sides or to ring the enemy.
 
 use crate::board::{Board, Piece};
+use crate::games::boxes::unordered::spelt_in_any_order;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Hexagon, Stones, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
@@ -173,6 +174,10 @@ impl Game for Beeline {
             format!("{}{colour}", self.hexagon.name(cell))
         };
         self.triangles[usize::from(number)].corners.map(name).join("+")
+    }
+
+    fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
+        spelt_in_any_order(self, position, text, '+')
     }
 
     fn write(&self, position: &Position, out: &mut String) {

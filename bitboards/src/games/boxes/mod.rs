@@ -4,6 +4,7 @@ mod beeline;
 mod beeline_1984;
 mod fences;
 mod triade;
+mod unordered;
 
 use crate::Family;
 

@@ -14,6 +14,7 @@
 //! A position holds no score, because the segments tell it.
 
 use crate::board::{At, Board, Piece, Shape, Spot};
+use crate::games::boxes::unordered::spelt_in_any_order;
 use crate::games::score::Komi;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Direction, Grid, Stones, Symmetries};
@@ -169,6 +170,10 @@ impl Game for Triade {
 
     fn move_name(&self, _: &Position, segment: usize) -> String {
         self.name(segment)
+    }
+
+    fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
+        spelt_in_any_order(self, position, text, '-')
     }
 
     /// A segment's two points may be picked in either order.

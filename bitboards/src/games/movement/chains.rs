@@ -151,15 +151,34 @@ impl<const N: usize> Course<'_, N> {
         }
     }
 
-    /// The position after the side to move has jumped along `path`, if it can.
-    pub fn follow(&self, diagram: &Diagram, path: &str, stones: &Stones<N>) -> Option<Stones<N>> {
+    /// The position after the side to move has played the chain that `text` spells: by any of its
+    /// paths, or else by its two ends.
+    pub fn follow(&self, diagram: &Diagram, text: &str, stones: &Stones<N>) -> Option<Stones<N>> {
+        let chain =
+            self.along(diagram, text, stones).or_else(|| self.between(diagram, text, stones));
+        Some(chain?.played(stones))
+    }
+
+    /// The only chain with the two ends of a text such as `a1xe5`, which has `x` for a capture.
+    fn between(&self, diagram: &Diagram, ends: &str, stones: &Stones<N>) -> Option<Chain<N>> {
+        let (from, to) = ends.split_once(['x', '-'])?;
+        let (from, to) = (diagram.named(from)?, diagram.named(to)?);
+        let mut fitting = Vec::new();
+        self.chains(stones.mine() & Cells::of(from), |chain| {
+            let is_signed = chain.taken.is_empty() == ends.contains('-');
+            fitting.extend((chain.to == to && is_signed).then_some(chain));
+        });
+        fitting.pop().filter(|_| fitting.is_empty())
+    }
+
+    /// The chain that jumps along `path`, if the side to move can.
+    fn along(&self, diagram: &Diagram, path: &str, stones: &Stones<N>) -> Option<Chain<N>> {
         let mut cells = path.split(['x', '-']).map(|name| diagram.named(name));
         let from = cells.next()?.filter(|&from| stones.mine().has(from))?;
         let mut jumps = path.matches(['x', '-']).zip(cells);
-        let chain = jumps.try_fold(Chain::step(from, from), |head, (sign, to)| {
+        jumps.try_fold(Chain::step(from, from), |head, (sign, to)| {
             self.onward(head).find(|&next| Some(next.to) == to && joint(head, next) == sign)
-        })?;
-        Some(chain.played(stones))
+        })
     }
 }
 

@@ -212,7 +212,17 @@ impl<const N: usize> Game for Patineurs<N> {
     }
 
     fn other_spelling(&self, position: &Stones<N>, text: &str) -> Option<Stones<N>> {
-        spelt(self, position, text, |each| self.glides(position, each))
+        let by_its_ends = || {
+            let mut meant = Vec::new();
+            self.glides(position, |glide, child| {
+                let [from, to] = [glide.from, glide.to].map(|point| self.rink.name(point));
+                meant.extend(
+                    (glide.victim.is_some() && text == format!("{from}x{to}")).then_some(child),
+                );
+            });
+            meant.pop().filter(|last| meant.iter().all(|other| other == last))
+        };
+        spelt(self, position, text, |each| self.glides(position, each)).or_else(by_its_ends)
     }
 
     fn routes(&self, position: &Stones<N>, each: &mut dyn FnMut(String, Stones<N>)) {

@@ -21,6 +21,7 @@ use lattice::Lattice;
 
 use crate::board::Board;
 use crate::cubes::Cubes;
+use crate::games::boxes::unordered::spelt_in_any_order;
 use crate::games::score::{Komi, pack_lead, read_number, unpack_lead, write_number};
 use crate::geometry::{Cells, Symmetries};
 use crate::size::SizeBounds;
@@ -124,6 +125,10 @@ impl<const N: usize> Game for Fences<N> {
 
     fn move_name(&self, _: &Position<N>, place: usize) -> String {
         self.lattice.name(place)
+    }
+
+    fn other_spelling(&self, position: &Position<N>, text: &str) -> Option<Position<N>> {
+        spelt_in_any_order(self, position, text, '-')
     }
 
     /// A side's two dots may be picked in either order.

@@ -1,0 +1,134 @@
+//! Every route by which a turn can be played.
+//!
+//! Move generation merges the routes that meet in the middle of a turn, and keeps the first. A
+//! player may write any of them, so here they are followed apart.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::PlainRules;
+use super::courses::Courses;
+use super::names::{self, Played};
+use super::position::Position;
+use super::stencil::Match;
+use crate::ground::MOVES;
+use crate::ground::board::Cell;
+use crate::limits;
+
+/// The most partial routes that are followed to list a position's routes.
+const MAX_LISTED: usize = 4000;
+
+/// The rules of a turn that have been played so far, and where they have led.
+#[derive(Clone)]
+struct Route<const W: usize, const P: usize> {
+    played: Vec<Played>,
+    position: Position<W, P>,
+    focus: Option<Cell>,
+}
+
+/// Takes a whole turn, and the position that it leads to.
+type Each<'a, const W: usize, const P: usize> = &'a mut dyn FnMut(&[Played], Position<W, P>);
+
+impl<const W: usize, const P: usize> PlainRules<W, P> {
+    /// The position after the turn that `text` spells: by any of its routes, or else by the two
+    /// ends of one. `None` unless all such turns lead to the same position.
+    pub(super) fn spelt(&self, origin: &Position<W, P>, text: &str) -> Option<Position<W, P>> {
+        let (ground, typed) = (&*self.ground, names::cells_only(text));
+        let is_typed = |name: &String| names::cells_only(name) == typed;
+        let begins_text =
+            |turn: &[Played]| typed.starts_with(&names::cells_only(&names::route(ground, turn)));
+        let mut meant = FxHashSet::default();
+        self.follow_routes(origin, limits::TURNS, &begins_text, &mut |turn, child| {
+            meant.extend(names::spellings(ground, turn).iter().any(is_typed).then_some(child));
+        });
+        if meant.is_empty() {
+            self.shortest_routes(origin, &mut |turn, child| {
+                meant.extend(names::two_ends(ground, turn).filter(is_typed).map(|_| child));
+            });
+        }
+        meant.iter().next().copied().filter(|_| meant.len() == 1)
+    }
+
+    /// Calls `each` with a route of every move, and with the shortest other routes.
+    pub(super) fn routes(
+        &self,
+        origin: &Position<W, P>,
+        each: &mut dyn FnMut(String, Position<W, P>),
+    ) {
+        let mut listed = FxHashSet::default();
+        let mut list = |turn: &[Played], child| {
+            let [name, _] = names::spellings(&self.ground, turn);
+            if listed.insert((name.clone(), child)) {
+                each(name, child);
+            }
+        };
+        self.shortest_routes(origin, &mut list);
+        let has_no_loop = |turn: &[Played]| {
+            let last = turn.last().filter(|last| last.before != last.after);
+            last.is_none_or(|last| turn.iter().all(|earlier| earlier.before != last.after))
+        };
+        self.follow_routes(origin, MAX_LISTED, &has_no_loop, &mut list);
+    }
+
+    /// Calls `each` with the routes that move generation keeps, in the order of the moves.
+    pub(super) fn shortest_routes(&self, origin: &Position<W, P>, each: Each<W, P>) {
+        let mut courses = Courses::default();
+        let mut ends = Vec::new();
+        courses.follow(&self.turns[origin.side()], origin, |child, link| ends.push((child, link)));
+        for (child, link) in ends {
+            let matches = courses.played(link).into_iter();
+            each(
+                &Vec::from_iter(matches.map(|(before, found)| self.played(&before, found))),
+                child,
+            );
+        }
+    }
+
+    /// Follows routes breadth first while they are `wanted`, up to `limit` partial ones.
+    fn follow_routes(
+        &self,
+        origin: &Position<W, P>,
+        limit: usize,
+        wanted: &dyn Fn(&[Played]) -> bool,
+        each: Each<W, P>,
+    ) {
+        let turn = &self.turns[origin.side()];
+        let mut end = |route: &Route<W, P>| {
+            if route.played.len() < 2 || route.position != *origin {
+                each(&route.played, turn.finish(route.position, route.focus));
+            }
+        };
+        let first = Route { played: Vec::new(), position: *origin, focus: None };
+        let mut waiting = VecDeque::from([(first, MOVES)]);
+        let mut seen = FxHashSet::default();
+        while let Some((route, list)) = waiting.pop_front() {
+            let is_legal = turn.choices(list, &route.position, route.focus, |choice| {
+                let Some((play, found)) = choice else { return end(&route) };
+                let (position, focus) = (play.apply(found, &route.position), found.leaves_focus());
+                let played = [&route.played[..], &[self.played(&route.position, found)]].concat();
+                let next = Route { played, position, focus };
+                let Some(list) = play.goes_on(&position, focus) else { return end(&next) };
+                // A rule that changes no cell adds nothing to the name, and may repeat for ever.
+                let key = || (position, focus, list, names::route(&self.ground, &next.played));
+                if seen.len() < limit && wanted(&next.played) && seen.insert(key()) {
+                    waiting.push_back((next, list));
+                }
+            });
+            if !is_legal && !route.played.is_empty() {
+                end(&route);
+            }
+        }
+    }
+
+    /// A match as it is played in a position, in the form that names are made from.
+    fn played(&self, before: &Position<W, P>, found: Match<W, P>) -> Played {
+        let cells = self.ground.board.len();
+        let touches = found.stencil.instance.touches.iter();
+        Played {
+            before: before.state(cells),
+            after: found.apply(before).state(cells),
+            writes: touches.map(|it| (it.cell + found.anchor, it.write)).collect(),
+        }
+    }
+}
