@@ -18,7 +18,7 @@ pub struct Turn<const W: usize, const P: usize> {
     pub ends: Vec<(Finish, Check<W, P>)>,
     pub lead: Total<W>,
     lists: Vec<Vec<Section<W, P>>>,
-    after: Vec<Rule<W, P>>,
+    pub after: Vec<Rule<W, P>>,
     /// Whether every match of `moves` is a whole turn that no other one leads to.
     is_distinct: bool,
 }
@@ -29,16 +29,17 @@ struct Section<const W: usize, const P: usize> {
 }
 
 pub struct Play<const W: usize, const P: usize> {
-    rule: Rule<W, P>,
+    pub rule: Rule<W, P>,
     /// Its `if`, as the one test for all matches and the test of each. One of them always holds.
     before: Check<W, P>,
     at_match: Check<W, P>,
     then: Option<(usize, Check<W, P>)>,
 }
 
-struct Rule<const W: usize, const P: usize> {
-    matcher: Matcher<W, P>,
-    changes: Vec<Change>,
+pub struct Rule<const W: usize, const P: usize> {
+    pub matcher: Matcher<W, P>,
+    pub changes: Vec<Change>,
+    pub origin: ground::Origin,
 }
 
 /// A legal entry at one of its matches, or `None` for a pass.
@@ -173,12 +174,17 @@ impl<const W: usize, const P: usize> Play<W, P> {
 
 impl<const W: usize, const P: usize> Rule<W, P> {
     fn new(rule: &ground::Rule, builder: &mut Builder) -> Option<Self> {
-        Some(Rule { matcher: builder.matcher(&rule.instances)?, changes: rule.changes.clone() })
+        let (changes, origin) = (rule.changes.clone(), rule.origin.clone());
+        Some(Rule { matcher: builder.matcher(&rule.instances)?, changes, origin })
     }
 
     /// Applies all matches together, as a rule of `after`.
     #[inline(never)]
-    fn apply_everywhere(&self, position: &Position<W, P>, focus: Option<Cell>) -> Position<W, P> {
+    pub fn apply_everywhere(
+        &self,
+        position: &Position<W, P>,
+        focus: Option<Cell>,
+    ) -> Position<W, P> {
         let mut after = *position;
         let mut disputed = Cells::EMPTY;
         let mut counted: SmallVec<[_; 4]> = SmallVec::new();
