@@ -8,7 +8,10 @@ use crate::{AnyGame, Error, Family, GameOption, Options, Rules};
 
 /// A game with all its sizes and variants: a [`Family`], or a rules file. Cloning is cheap.
 #[derive(Clone)]
-pub struct Definition(Origin);
+pub struct Definition {
+    origin: Origin,
+    is_lenient: bool,
+}
 
 #[derive(Clone)]
 enum Origin {
@@ -31,7 +34,8 @@ pub struct TextFamily {
     pub build: Box<Build>,
 }
 
-type Build = dyn Fn(&[String]) -> Result<TextMember, Error> + Send + Sync;
+/// Makes a member from its options. The flag is that of [`Definition::lenient`].
+type Build = dyn Fn(&[String], bool) -> Result<TextMember, Error> + Send + Sync;
 
 /// A member of a [`TextFamily`]. Its game has `start` applied already.
 #[allow(missing_docs)]
@@ -111,20 +115,33 @@ impl Definition {
         &self,
         options: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Rules, Error> {
-        let Some(text) = self.text() else { return self.family().member(options) };
         let words: Vec<String> = options.into_iter().map(|word| word.as_ref().into()).collect();
-        Rules::of_text(self.clone(), (text.build)(&words)?)
+        match &self.origin {
+            Origin::Rust(family) if self.is_lenient => family.lenient_member(words),
+            Origin::Rust(family) => family.member(words),
+            Origin::Text(text) => {
+                Rules::of_text(self.clone(), (text.build)(&words, self.is_lenient)?)
+            }
+        }
+    }
+
+    /// The same game, but it also has the members that are refused as slips, such as a start that
+    /// both sides have won. A stored table may have been made from one, and must still open.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn lenient(self) -> Definition {
+        Definition { is_lenient: true, ..self }
     }
 
     pub(crate) fn family(&self) -> &'static Family {
-        match self.0 {
+        match self.origin {
             Origin::Rust(family) => family,
             Origin::Text(_) => &RULES_FILE,
         }
     }
 
     fn text(&self) -> Option<&TextFamily> {
-        match &self.0 {
+        match &self.origin {
             Origin::Rust(_) => None,
             Origin::Text(text) => Some(text),
         }
@@ -133,13 +150,13 @@ impl Definition {
 
 impl From<&'static Family> for Definition {
     fn from(family: &'static Family) -> Definition {
-        Definition(Origin::Rust(family))
+        Definition { origin: Origin::Rust(family), is_lenient: false }
     }
 }
 
 impl From<TextFamily> for Definition {
     fn from(text: TextFamily) -> Definition {
-        Definition(Origin::Text(Arc::new(text)))
+        Definition { origin: Origin::Text(Arc::new(text)), is_lenient: false }
     }
 }
 

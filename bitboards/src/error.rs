@@ -52,6 +52,13 @@ impl Error {
     pub fn position(cause: impl Into<String>) -> Error {
         Error::Position(cause.into())
     }
+
+    /// The refusal of a `start` option in which both sides have won.
+    #[doc(hidden)]
+    pub fn impossible_start(position: &str) -> Error {
+        let position = quote(position);
+        Error::Option(format!("start cannot be {position}: both sides have won"))
+    }
 }
 
 /// A user's text as a message may show it: quoted, short, and with no control character.

@@ -70,15 +70,26 @@ impl Family {
     /// The member with these options, each `name=value`.
     ///
     /// # Errors
-    /// If an option is unknown, repeated, out of range or at odds with another.
+    /// If an option is unknown, repeated, out of range or at odds with another, or if both sides
+    /// have won at the start.
     pub fn member(
         &'static self,
         options: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Rules, Error> {
-        self.member_of(Options::new(options)?)
+        let rules = self.lenient_member(options)?;
+        let start = rules.start();
+        if start.both_have_won() {
+            return Err(Error::impossible_start(&start.to_string()));
+        }
+        Ok(rules)
     }
 
-    fn member_of(&'static self, mut options: Options) -> Result<Rules, Error> {
+    /// [`Family::member`] with any start.
+    pub(crate) fn lenient_member(
+        &'static self,
+        options: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Rules, Error> {
+        let mut options = Options::new(options)?;
         let game = (self.build)(&mut options)?;
         let misere = options.flag("misere", false, "Swap the winner and loser of every ending")?;
         let start = options.take("start");

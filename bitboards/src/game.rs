@@ -26,7 +26,7 @@ pub trait Game: Send + Sync + 'static {
     const CAN_BLOCK: bool = true;
 
     /// Whether play can meet both sides' conditions for a win at once. If not, a position whose
-    /// winner depends on the side to move is refused by a search.
+    /// winner depends on the side to move is refused as a start and by a search.
     #[doc(hidden)]
     const BOTH_CAN_WIN: bool = true;
 
@@ -133,6 +133,13 @@ pub trait Game: Send + Sync + 'static {
     #[doc(hidden)]
     fn blocked(&self, position: &Self::Position) -> Outcome {
         Outcome::Won(!self.side(position))
+    }
+
+    /// Whether both sides have won in a way that no play leads to, for a game that knows this only
+    /// at run time and so cannot set [`Game::BOTH_CAN_WIN`].
+    #[doc(hidden)]
+    fn both_have_won(&self, _position: &Self::Position) -> bool {
+        false
     }
 
     /// [`Game::moves`] onto the end of a list, for a game that must see its earlier moves.

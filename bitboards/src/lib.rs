@@ -25,6 +25,7 @@ mod games;
 pub mod geometry;
 mod key;
 mod options;
+mod published;
 mod refusal;
 mod rules;
 mod side;

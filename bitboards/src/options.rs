@@ -36,6 +36,8 @@ pub struct GameOption {
     pub value: String,
     /// The value that it has when it is not given. It may depend on earlier options.
     pub default: String,
+    /// The value that it has in the published game. The default may differ, to be solvable.
+    pub published: String,
     /// The values that it may have, in words.
     pub allowed: String,
     /// The values that it may have, if they are a fixed list.
@@ -53,11 +55,17 @@ impl GameOption {
             name: name.to_owned(),
             value: value.to_owned(),
             default: default.to_owned(),
+            published: default.to_owned(),
             allowed: allowed.to_owned(),
             choices: Vec::new(),
             is_list: false,
             help: help.to_owned(),
         }
+    }
+
+    /// Whether a name of the game must give it: it is not at its default, or not as published.
+    pub(crate) fn is_named(&self) -> bool {
+        self.value != self.default || self.value != self.published
     }
 }
 

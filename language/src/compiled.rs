@@ -84,8 +84,8 @@ impl Compiled {
         self.group.iter().any(|it| it.swaps)
     }
 
-    /// The rules that can never apply.
-    pub fn warnings(&self) -> &[Mistake] {
+    /// The warnings that were found in reading its text.
+    pub(crate) fn warnings(&self) -> &[Mistake] {
         &self.warnings
     }
 
@@ -127,7 +127,7 @@ impl Compiled {
             notation: String::new(),
             solvable: &[],
             source: whole.source()?.into(),
-            build: Box::new(move |_| Ok(compiled.clone().member(options.clone(), true))),
+            build: Box::new(move |_, _| Ok(compiled.clone().member(options.clone(), true))),
         });
         folded.member([""; 0]).ok()
     }

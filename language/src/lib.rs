@@ -11,6 +11,7 @@ mod cubes;
 mod file;
 mod ground;
 mod limits;
+mod lint;
 mod play;
 mod read;
 mod twin;
@@ -23,6 +24,7 @@ pub use file::RulesFile;
 pub mod internal {
     pub use crate::compiled::Compiled;
     pub use crate::cubes::{Effort, FileCubes, Scheme};
+    pub use crate::lint::{EndedBy, Ending, endings, warnings};
     pub use crate::play::{Orbits, ViewSet};
 }
 

@@ -1,7 +1,7 @@
 //! What Kalmar makes of a game, before any solve.
 
 use kalmar_bitboards::{Mistake, Rules, catch_refusal};
-use kalmar_language::internal::Compiled;
+use kalmar_language::internal::{self as language, Compiled, Ending};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Serialize, Serializer};
@@ -24,9 +24,20 @@ pub struct Checked {
     pub reason: String,
     /// The names of the moves from the start, in order.
     pub first_moves: Vec<String>,
-    /// The rules of its file that can never apply.
+    /// What may make its file another game than was meant. See [`warnings`].
     #[serde(serialize_with = "one_line_each")]
     pub warnings: Vec<Mistake>,
+    /// How random games of its file ended. A game in Rust has none.
+    pub endings: Vec<Ending>,
+}
+
+/// What may make a rules file another game than its designer meant, such as a rule that can never
+/// apply or a `score` that nothing reads. It may play random games for some milliseconds.
+///
+/// # Errors
+/// If its rules go past a limit in play.
+pub fn warnings(rules: &Rules) -> Result<Vec<Mistake>> {
+    Ok(catch_refusal(|| language::warnings(rules))?)
 }
 
 /// Looks a solver's game over, and plays a little of it.
@@ -50,7 +61,8 @@ pub fn check(solver: Solver) -> Result<Checked> {
             engine,
             reason,
             first_moves,
-            warnings: compiled.map(|it| it.warnings().to_vec()).unwrap_or_default(),
+            warnings: language::warnings(rules),
+            endings: language::endings(rules),
         })
     })?
 }

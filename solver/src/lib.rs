@@ -48,7 +48,7 @@ mod verify;
 
 pub use bots::{Bot, UgiEngine};
 pub use catalogue::{Catalogue, game};
-pub use check::{Checked, check};
+pub use check::{Checked, check, warnings};
 pub use count::count;
 pub use engines::{Engine, Plan, Solver};
 pub use error::{Error, Result};
@@ -57,6 +57,7 @@ pub use judge::{Grade, Judge, Review, Ruling};
 pub use kalmar_bitboards as bitboards;
 pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, catalogue};
 pub use kalmar_language::RulesFile;
+pub use kalmar_language::internal::{EndedBy, Ending};
 pub use memory::{Bytes, available_memory};
 pub use odds::{Match, Method, Odds};
 pub use perft::perft;

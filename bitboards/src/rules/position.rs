@@ -132,10 +132,15 @@ impl Position {
         self.outcome().is_none() && self.walk().expand().is_err()
     }
 
-    /// Whether both sides have won, in a game where play would have ended at the first win.
+    /// Whether the position cannot arise, because play would have ended before both sides won.
     #[doc(hidden)]
     pub fn is_contradictory(&self) -> bool {
-        self.0.is_contradictory()
+        !self.0.is_start() && self.both_have_won()
+    }
+
+    /// Whether both sides have won, in a game where play would have ended at the first win.
+    pub(crate) fn both_have_won(&self) -> bool {
+        self.0.both_have_won()
     }
 
     /// [`Game::size_bounds`].
@@ -211,7 +216,8 @@ trait AnyPosition: Send + Sync {
     fn walk(&self) -> Box<dyn Walk>;
     fn advice(&self) -> Vec<(Move, Advice)>;
     fn outcome(&self) -> Option<Outcome>;
-    fn is_contradictory(&self) -> bool;
+    fn is_start(&self) -> bool;
+    fn both_have_won(&self) -> bool;
     fn size_bounds(&self) -> Option<SizeBounds>;
     fn identity(&self) -> Option<u128>;
 }
@@ -322,9 +328,13 @@ impl<G: Game> AnyPosition for Placed<G> {
         self.member.ending(&self.position)
     }
 
-    fn is_contradictory(&self) -> bool {
-        if G::BOTH_CAN_WIN || self.position == self.member.start {
-            return false;
+    fn is_start(&self) -> bool {
+        self.position == self.member.start
+    }
+
+    fn both_have_won(&self) -> bool {
+        if G::BOTH_CAN_WIN {
+            return self.member.game.both_have_won(&self.position);
         }
         let Some(Outcome::Won(winner)) = self.member.ending(&self.position) else { return false };
         let mut text = self.text();

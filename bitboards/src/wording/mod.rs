@@ -39,7 +39,7 @@ impl Rules {
 
     /// Another author's text is left as it is, with a word on how this member differs.
     fn annotated(&self, standard: &str) -> String {
-        let changed = self.options().iter().filter(|option| option.value != option.default);
+        let changed = self.options().iter().filter(|option| option.value != option.published);
         let changed: Vec<String> = changed.map(|it| format!("{}={}", it.name, it.value)).collect();
         let mut text = standard.to_owned();
         if !changed.is_empty() && !standard.is_empty() {

@@ -75,3 +75,26 @@ fn move_counts_match() {
         }
     }
 }
+
+#[test]
+fn a_start_that_both_sides_have_won_is_refused() {
+    for member in [
+        "tic-tac-toe start=XXX/OOO/... x",
+        "connect-four size=4x2 start=oooo/xxxx o",
+        "pentana start=..../xxxx/oooo/.... x",
+        "chek-ro size=4x3 line=4 start=xxxx/oooo/.... 0-0 x",
+        "megiddo size=3x2 line=3 start=xxx/ooo 0-0 x",
+        "patineurs size=3x2 centres=no start=.../... x",
+    ] {
+        let refusal = game(member).unwrap_err().to_string();
+        assert!(refusal.ends_with("both sides have won"), "{member}: {refusal}");
+    }
+    // One move can make both lines in these, and one side's win is a fair start in any game.
+    for member in [
+        "quixo size=3x3 start=xxx/ooo/... x",
+        "shove-off start=xxxx/oooo/..../.... x",
+        "tic-tac-toe start=xxx/oo./... o",
+    ] {
+        assert!(game(member).unwrap().start().outcome().is_some(), "{member}");
+    }
+}

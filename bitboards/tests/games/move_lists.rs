@@ -50,3 +50,28 @@ fn an_option_may_have_spaces_for_the_eye() {
     }
     assert!(game("nim heaps=3 4").unwrap_err().to_string().starts_with("heaps cannot be"));
 }
+
+#[test]
+fn the_cells_of_a_line_or_a_tile_may_come_in_any_order() {
+    for (member, typed, name) in [
+        ("dots-and-boxes", "b1-a1", "a1-b1"),
+        ("triade", "b1-a2", "a2-b1"),
+        ("beeline-1984", "b2o+a1x+b1x", "a1x+b1x+b2o"),
+    ] {
+        assert_eq!(read(member, typed).as_deref(), Ok(name), "{member}");
+    }
+}
+
+#[test]
+fn two_ends_name_a_chain_if_they_tell_which_it_is() {
+    let name = |member: &str, position: &str, typed: &str| {
+        game(member).unwrap().parse(position).unwrap().find_move(typed).ok().map(|it| it.name)
+    };
+    let jumps = "#..#..#/#.....#/.#.ox#./#.x...#/#o.#..# x";
+    assert_eq!(name("attacco layout=small", jumps, "c2xe2").unwrap(), "c2xe4-e2");
+    assert_eq!(name("attacco layout=small", jumps, "c2-e2"), None);
+    let cat = "../..o./..x./..x./../xx o";
+    assert_eq!(name("maeuschen layout=tiny multi=yes", cat, "e5xc3").unwrap(), "e5xg3xc3");
+    let glide = "...../xo.o. x";
+    assert_eq!(name("patineurs size=5x2 centres=no", glide, "a1xc1").unwrap(), "a1xb1-c1");
+}

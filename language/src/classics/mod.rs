@@ -28,7 +28,7 @@ static CLASSICS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         "othello": [""],
         "six-mens-morris": ["men=3", ""],
     };
-    let read = |(id, text, solvable)| RulesFile::with_members(id, text, solvable);
+    let read = |(id, text, solvable)| RulesFile::definition(id, text, Some(solvable));
     files.into_iter().map(|file| read(file).expect("the catalogue's files are tested")).collect()
 });
 

@@ -177,7 +177,16 @@ impl Cursor {
     }
 
     pub fn expect(&mut self, sign: &str) -> Result<()> {
-        if self.take(sign) { Ok(()) } else { Err(self.expected(&format!("'{sign}'"))) }
+        if self.take(sign) {
+            return Ok(());
+        }
+        let is_unclosed = [")", "}"].contains(&sign) && self.is_done();
+        let fault = self.expected(&format!("'{sign}'"));
+        Err(if is_unclosed {
+            Fault { cause: "a bracket is not closed".to_owned(), ..fault }
+        } else {
+            fault
+        })
     }
 
     /// Whether a whole word comes next.

@@ -43,10 +43,9 @@ impl Fault {
 
     pub fn shown(&self, name: &str, source: &str) -> Mistake {
         let start = source.floor_char_boundary(self.span.start);
-        let line_start = source[..start].rfind('\n').map_or(0, |end| end + 1);
-        let line_end = source[start..].find('\n').map_or(source.len(), |end| start + end);
+        let Range { start: line_start, end: line_end } = line_span(source, start);
         let end = source.ceil_char_boundary(self.span.end.clamp(start, line_end));
-        let line = 1 + source[..start].matches('\n').count();
+        let line = line_number(source, start);
         let column = 1 + source[line_start..start].chars().count();
         let mark = AnnotationKind::Primary.span(start - line_start..end - line_start);
         let snippet = Snippet::source(&source[line_start..line_end])
@@ -58,4 +57,20 @@ impl Fault {
         let rendered = rendered.replace(|it: char| it.is_control() && it != '\n', " ");
         Mistake::new(line, column, format!("{}; {}", self.cause, self.help), rendered)
     }
+}
+
+/// The line of the file that has the byte `at`.
+pub fn line_at(source: &str, at: usize) -> &str {
+    &source[line_span(source, at)]
+}
+
+/// The number of the line that has the byte `at`, counted from 1.
+pub fn line_number(source: &str, at: usize) -> usize {
+    1 + source[..source.floor_char_boundary(at)].matches('\n').count()
+}
+
+fn line_span(source: &str, at: usize) -> Span {
+    let at = source.floor_char_boundary(at);
+    let start = source[..at].rfind('\n').map_or(0, |end| end + 1);
+    start..source[at..].find('\n').map_or(source.len(), |end| at + end)
 }

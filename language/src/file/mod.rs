@@ -2,22 +2,24 @@
 
 mod cursor;
 mod fault;
+mod member;
 mod node;
 mod options;
+mod unclosed;
 
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use kalmar_bitboards::internal::{TextFamily, TextMember, quote};
+use kalmar_bitboards::internal::{TextFamily, quote};
 use kalmar_bitboards::{Definition, Error};
 
 pub use cursor::{Cursor, Strings};
-pub use fault::{Fault, Result, Span};
-pub use node::{Node, Value, is_name_letter};
+pub use fault::{Fault, Result, Span, line_number};
+pub use node::{Field, Node, Value, is_name_letter, printable};
 
-use crate::{Compiled, limits, read};
-use options::{Chosen, Declared};
+use crate::limits;
+use options::Declared;
 
 const KEYS: [&str; 18] = [
     "name", "credit", "about", "options", "board", "tiling", "holes", "lines", "zones", "pieces",
@@ -35,6 +37,8 @@ pub struct RulesFile {
     source: Arc<str>,
     root: Node,
     declared: Vec<Declared>,
+    /// Whether it is one of the catalogue's, whose text the user has never seen.
+    is_built_in: bool,
 }
 
 impl RulesFile {
@@ -48,7 +52,7 @@ impl RulesFile {
     /// # Errors
     /// [`Error::File`] if it is not TOML, or has an unknown key or a wrong option.
     pub fn read(label: &str, text: &str) -> std::result::Result<Definition, Error> {
-        RulesFile::with_members(label, text, &[])
+        RulesFile::definition(label, text, None)
     }
 
     /// Reads a rules file, in UTF-8 or as Windows saves it.
@@ -74,11 +78,12 @@ impl RulesFile {
         Ok(decoded(&bytes).into_owned())
     }
 
-    /// As [`RulesFile::read`], with the options of members that are known to solve quickly.
-    pub(crate) fn with_members(
+    /// As [`RulesFile::read`]. A file of the catalogue comes with the options of the members that
+    /// are known to be `solvable` quickly.
+    pub(crate) fn definition(
         label: &str,
         text: &str,
-        solvable: &'static [&'static str],
+        solvable: Option<&'static [&'static str]>,
     ) -> std::result::Result<Definition, Error> {
         if text.len() > limits::FILE_BYTES {
             let cause = format!("the file is over the limit of {} KiB", limits::FILE_BYTES >> 10);
@@ -89,83 +94,39 @@ impl RulesFile {
         }
         let source = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let source: Arc<str> = source.into();
-        let family = RulesFile::parse(label, &source).and_then(|file| file.family(solvable));
+        let file = RulesFile::parse(label, &source, solvable.is_some());
+        let family = file.and_then(|file| file.family(solvable.unwrap_or_default()));
         family.map(Definition::from).map_err(|fault| fault.into_error(label, &source))
     }
 
-    fn parse(label: &str, source: &Arc<str>) -> Result<RulesFile> {
+    fn parse(label: &str, source: &Arc<str>, is_built_in: bool) -> Result<RulesFile> {
         let root = Node::parse(source)?;
         root.check_keys(&KEYS)?;
         let declared = options::declared(&root)?;
-        Ok(RulesFile { label: label.to_owned(), source: source.clone(), root, declared })
+        Ok(RulesFile {
+            label: label.to_owned(),
+            source: source.clone(),
+            root,
+            declared,
+            is_built_in,
+        })
     }
 
     fn family(self, solvable: &'static [&'static str]) -> Result<TextFamily> {
         let stem = Path::new(&self.label).file_stem().unwrap_or_default();
         let id = printable(&stem.to_string_lossy()).replace('\n', " ");
         Ok(TextFamily {
-            name: self.prose("name")?.map_or(id.clone(), |name| name.replace('\n', " ")),
-            credit: self.prose("credit")?.unwrap_or_default(),
-            rules: self.prose("about")?.unwrap_or_default(),
+            name: self.root.prose("name")?.map_or(id.clone(), |name| name.replace('\n', " ")),
+            credit: self.root.prose("credit")?.unwrap_or_default(),
+            rules: self.root.prose("about")?.unwrap_or_default(),
             notation: NOTATION.to_owned(),
             label: self.label.clone(),
             source: self.source.clone(),
             id,
             solvable,
-            build: Box::new(move |words| self.member(words)),
+            build: Box::new(move |words, is_lenient| self.member(words, is_lenient)),
         })
     }
-
-    /// A key that holds text for people.
-    fn prose(&self, key: &str) -> Result<Option<String>> {
-        let text = |node: &Node| match &node.value {
-            Value::Text(text) => Ok(printable(text.trim())),
-            _ => Err(node.is_not("text, in \"quotation marks\"")),
-        };
-        self.root.get(key).map(text).transpose()
-    }
-
-    fn member(&self, words: &[String]) -> std::result::Result<TextMember, Error> {
-        let chosen = Chosen::new(&self.label, &self.declared, words)?;
-        let shown = |fault: Fault| fault.into_error(&self.label, &self.source);
-        let mut ground =
-            read::ground(&self.root, &Strings::new(&self.source, &chosen)).map_err(shown)?;
-        let warnings = crate::ground::warnings::warnings(&ground);
-        let warnings =
-            warnings.iter().take(20).map(|it| it.shown(&self.label, &self.source)).collect();
-
-        let Chosen { mut options, start, endgame } = chosen;
-        let misere = options.last().is_some_and(|misere| misere.value == "yes");
-        options.extend(endgame.map(|endgame| endgame.option()));
-        let start = start.map(|text| ground.read(&text)).transpose()?;
-        if let Some(start) = start.filter(|start| *start != ground.start) {
-            let help = "Begin from this position";
-            options.push(kalmar_bitboards::GameOption::new(
-                "start",
-                &ground.text(&start),
-                "",
-                "a position",
-                help,
-            ));
-            ground.start = start;
-        }
-        let compiled = Compiled::new(ground, misere, warnings).ok_or_else(|| {
-            let cause =
-                format!("the rules take over the limit of {} MiB", limits::RULE_BYTES >> 20);
-            let moves = self.root.get("moves").unwrap_or(&self.root);
-            shown(Fault::new(
-                moves.span.clone(),
-                cause,
-                "use fewer repeated items, or a smaller board",
-            ))
-        })?;
-        Ok(Arc::new(compiled).member(options, false))
-    }
-}
-
-/// Text that cannot steer a terminal.
-fn printable(text: &str) -> String {
-    text.replace(|it: char| it.is_control() && it != '\n', " ")
 }
 
 /// Text in the encoding of its byte-order mark, in UTF-8, or else as an old Windows editor saves it.

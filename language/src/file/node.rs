@@ -3,7 +3,17 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::fault::{Fault, Result, Span};
+use super::fault::{Fault, Result, Span, line_at};
+use super::unclosed::unclosed;
+
+/// Signs that come with pasted text and that TOML does not take, each with its help.
+const PASTED: [(&[char], &str); 2] = [
+    (
+        &['“', '”', '‘', '’'],
+        "a word processor has curled the quotation marks; use plain ones, as in \"3x3\"",
+    ),
+    (&['\u{a0}'], "this line has a no-break space; type a plain one in its place"),
+];
 
 pub struct Node {
     pub span: Span,
@@ -30,12 +40,13 @@ impl Node {
     pub fn parse(source: &str) -> Result<Node> {
         let table = DeTable::parse(source).map_err(|error| {
             let span = error.span().unwrap_or_default();
-            let help = if source.contains(['“', '”', '‘', '’']) {
-                "a word processor has curled the quotation marks; use plain ones, as in \"3x3\""
-            } else {
-                "expected TOML: `key = value` on each line, with text in \"quotation marks\""
-            };
-            Fault::new(span, error.message(), help)
+            let help =
+                "expected TOML: `key = value` on each line, with text in \"quotation marks\"";
+            let fault =
+                unclosed(source, span.end).unwrap_or(Fault::new(span, error.message(), help));
+            let line = line_at(source, fault.span.start);
+            let pasted = PASTED.iter().find(|(signs, _)| line.contains(*signs));
+            Fault { help: pasted.map_or(fault.help, |it| it.1.to_owned()), ..fault }
         })?;
         Ok(Node::of(Spanned::new(0..0, DeValue::Table(table.into_inner()))))
     }
@@ -107,6 +118,15 @@ impl Node {
         Some(&self.fields().ok()?.iter().find(|field| field.key == key)?.node)
     }
 
+    /// A key that holds text for people.
+    pub fn prose(&self, key: &str) -> Result<Option<String>> {
+        let text = |node: &Node| match &node.value {
+            Value::Text(text) => Ok(printable(text.trim())),
+            _ => Err(node.is_not("text, in \"quotation marks\"")),
+        };
+        self.get(key).map(text).transpose()
+    }
+
     /// A key that must be there. `example` is a value for it.
     pub fn required(&self, key: &str, example: &str) -> Result<&Node> {
         self.get(key).ok_or_else(|| {
@@ -136,4 +156,9 @@ impl Field {
 
 pub fn is_name_letter(letter: char) -> bool {
     letter.is_ascii_alphabetic() || letter == '_'
+}
+
+/// Text that cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|it: char| it.is_control() && it != '\n', " ")
 }

@@ -3,7 +3,7 @@
 use kalmar_bitboards::internal::{quote, suggestion};
 use kalmar_bitboards::{Endgame, Error, GameOption};
 
-use super::fault::Result;
+use super::fault::{Fault, Result};
 use super::node::{Field, Node, Value};
 use crate::limits;
 
@@ -12,6 +12,7 @@ const SHARED: [&str; 4] = ["misere", "start", "endgame", "komi"];
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Number,
+    Size,
     Text,
     Choice,
 }
@@ -44,29 +45,50 @@ pub fn declared(root: &Node) -> Result<Vec<Declared>> {
 
 impl Declared {
     fn read(field: &Field) -> Result<Declared> {
-        const HELP: &str = "An option of the rules file";
-        let name = &field.key;
+        let (name, node) = (&field.key, &field.node);
         if SHARED.iter().any(|shared| shared.eq_ignore_ascii_case(name)) {
             return Err(field.fault("cannot be declared", "every game has it; choose another name"));
         }
+        let Value::Table(_) = node.value else { return Declared::of_default(name, node) };
+        node.check_keys(&["default", "published", "takes", "if"])?;
+        let mut declared = Declared::of_default(name, node.required("default", "\"5x5\"")?)?;
+        if let Some(takes) = node.prose("takes")? {
+            declared.option.allowed = takes.replace('\n', " ");
+        }
+        if let Some(published) = node.get("published") {
+            let value = Declared::of_default(name, published)?.option.default;
+            let spelt = declared.spelling(&value);
+            declared.option.published = spelt.ok_or_else(|| {
+                let help = format!("expected {}", declared.option.allowed);
+                Fault::new(published.span.clone(), format!("{name} cannot have this value"), help)
+            })?;
+        }
+        Ok(declared)
+    }
+
+    fn of_default(name: &str, default: &Node) -> Result<Declared> {
+        const HELP: &str = "An option of the rules file";
         let word = |node: &Node| match &node.value {
             Value::Text(word) if word.len() <= limits::OPTION_BYTES => Ok(word.clone()),
             Value::Number(number) => Ok(number.to_string()),
             _ => Err(node.is_not(&format!("text of up to {} bytes", limits::OPTION_BYTES))),
         };
-        match &field.node.value {
+        match &default.value {
             Value::Number(number) => Ok(Declared::number(name, *number, HELP)),
             Value::Flag(flag) => Ok(Declared::flag(name, *flag, HELP)),
             Value::Text(_) => {
-                let default = word(&field.node)?;
-                let allowed = if is_size(&default) { "WIDTHxHEIGHT" } else { "text" };
+                let default = word(default)?;
+                let (kind, allowed) = match is_size(&default) {
+                    true => (Kind::Size, "WIDTHxHEIGHT"),
+                    false => (Kind::Text, "text"),
+                };
                 let option = GameOption::new(name, &default, &default, allowed, HELP);
-                Ok(Declared { option, kind: Kind::Text })
+                Ok(Declared { option, kind })
             }
             Value::List(words) if !words.is_empty() => {
                 Ok(Declared::choice(name, words.iter().map(word).collect::<Result<_>>()?, HELP))
             }
-            _ => Err(field.node.is_not("a whole number, text, true, false or a list of words")),
+            _ => Err(default.is_not("a whole number, text, true, false or a list of words")),
         }
     }
 
@@ -99,10 +121,18 @@ impl Declared {
                 let words = self.option.choices.iter().map(String::as_str);
                 Some(self.option.choices[find(words, text)?].clone())
             }
-            Kind::Text if is_size(text) => Some(text.replace(' ', "").to_ascii_lowercase()),
+            Kind::Size | Kind::Text if is_size(text) => {
+                Some(text.replace(' ', "").to_ascii_lowercase())
+            }
+            Kind::Size => None,
             Kind::Text => (text.len() <= limits::OPTION_BYTES).then(|| text.to_owned()),
         }
     }
+}
+
+/// The message that an option cannot have a value.
+pub fn refusal(option: &GameOption, value: &str) -> String {
+    format!("{} cannot be {}: it takes {}", option.name, quote(value), option.allowed)
 }
 
 fn is_size(text: &str) -> bool {
@@ -146,19 +176,20 @@ impl Chosen {
             }
             match declared.get(index) {
                 Some(declared) => {
-                    chosen.options[index].value = declared.spelling(value).ok_or_else(|| {
-                        let allowed = &declared.option.allowed;
-                        Error::option(format!(
-                            "{name} cannot be {}: it takes {allowed}",
-                            quote(value)
-                        ))
-                    })?;
+                    let refusal = || Error::option(refusal(&declared.option, value));
+                    chosen.options[index].value = declared.spelling(value).ok_or_else(refusal)?;
                 }
                 None if names[index] == "start" => chosen.start = Some(value.to_owned()),
                 None => chosen.endgame = Some(value.parse()?),
             }
         }
         Ok(chosen)
+    }
+
+    /// The file's own options that are not at their defaults.
+    pub fn changed(&self) -> Vec<&GameOption> {
+        let own = self.options.iter().filter(|option| !SHARED.contains(&&*option.name));
+        own.filter(|option| option.value != option.default).collect()
     }
 
     pub fn value(&self, name: &str) -> Option<&str> {

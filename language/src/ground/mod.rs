@@ -8,13 +8,14 @@ pub mod board;
 pub mod counters;
 pub mod digest;
 pub mod effects;
+pub mod formula;
 pub mod letters;
 pub mod materials;
+pub mod monotone;
 pub mod notation;
 pub mod symmetry;
 mod tidy;
 pub mod views;
-pub mod warnings;
 
 use kalmar_bitboards::{Endgame, Side};
 

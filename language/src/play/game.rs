@@ -118,6 +118,10 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
         }
     }
 
+    fn both_have_won(&self, position: &Self::Position) -> bool {
+        self.rules.has_two_winners(position)
+    }
+
     fn moves(&self, position: &Self::Position, mut each: impl FnMut(u32, Self::Position)) {
         let mut children = Vec::new();
         self.push_moves(position, &mut children);

@@ -6,9 +6,11 @@
 mod checks;
 mod courses;
 mod game;
+mod inspect;
 mod keys;
 mod names;
 mod orbits;
+mod playouts;
 mod position;
 mod routes;
 mod stencil;
@@ -21,6 +23,7 @@ use kalmar_bitboards::internal::Key;
 use kalmar_bitboards::{AnyGame, KeyReader, KeyWriter, Outcome, Side};
 
 pub use orbits::{Orbits, ViewSet};
+pub use playouts::{Cause, Clamp, Playout, Style};
 
 use crate::ground::board::Cell;
 use crate::ground::symmetry::Symmetry;
@@ -35,7 +38,7 @@ use position::{Picker, Position};
 use turn::Turn;
 
 /// [`PlainRules`] of any size.
-pub trait AnyPlainRules: Orbits + Keying {
+pub trait AnyPlainRules: Orbits + Keying + inspect::Inspect {
     /// The game, whose classes are whole orbits if it is `folded`.
     fn game(self: Arc<Self>, folded: bool) -> AnyGame;
     fn key_scheme(&self) -> String;

@@ -134,7 +134,9 @@ impl Reader<'_> {
         if cursor.peek().is_some_and(|next| next.is_ascii_digit() || next == '-') {
             sum.constant += factor * cursor.number()?;
         } else if cursor.sees("x.") || cursor.sees("o.") {
-            sum.slots.push((factor, self.slot(cursor)?));
+            let (counter, slot) = self.slot(cursor)?;
+            self.counter_uses.borrow_mut()[counter].is_read = true;
+            sum.slots.push((factor, slot));
         } else if cursor.take_word("count") {
             sum.counts.push((factor, self.counted(cursor)?));
         } else {

@@ -4,6 +4,7 @@
 //! seat it is in and whether letters are swapped, and lays each pattern on the board as it comes.
 
 mod condition;
+mod hints;
 mod laying;
 mod pattern;
 mod rule;
@@ -12,14 +13,42 @@ mod turn;
 mod ways;
 mod zones;
 
+use std::cell::RefCell;
+
 use kalmar_bitboards::Side;
 
-use crate::file::{Node, Result, Strings};
+use crate::file::{Node, Result, Span, Strings};
 use crate::ground::board::Board;
-use crate::ground::counters::Counter;
+use crate::ground::counters::{Change, Counter};
 use crate::ground::letters::Alphabet;
-use crate::ground::{Finish, Ground, State, Stuck};
+use crate::ground::{Condition, Finish, Ground, State, Stuck};
+pub use zones::OutlineWord;
 use zones::Zones;
+
+/// The ground rules of a file, and what its text says beyond them.
+pub struct Reading {
+    /// With the file's own start.
+    pub ground: Ground,
+    pub requirements: Vec<Requirement>,
+    /// One for each counter.
+    pub counter_uses: Vec<CounterUse>,
+    pub outline_words: Vec<OutlineWord>,
+}
+
+/// What a file does with a counter, even in rules that an option switches off.
+#[derive(Clone, Default)]
+pub struct CounterUse {
+    /// Whether a condition or the score names it.
+    pub is_read: bool,
+    pub changes: Vec<Change>,
+}
+
+/// The `if` of an option, which the file's start must meet.
+pub struct Requirement {
+    pub option: String,
+    pub when: Condition,
+    pub span: Span,
+}
 
 #[derive(Clone, Copy)]
 struct Reader<'a> {
@@ -29,6 +58,7 @@ struct Reader<'a> {
     board: &'a Board,
     alphabet: &'a Alphabet,
     counters: &'a [Counter],
+    counter_uses: &'a RefCell<Vec<CounterUse>>,
     /// Whose the relative words are.
     seat: Side,
     /// Whether each letter and counter stands for its partner.
@@ -43,13 +73,13 @@ const STUCK: [(&str, Stuck); 5] = [
     ("pass", Stuck::Passes),
 ];
 
-/// The ground rules of a file, with the file's own start.
-pub fn ground(root: &Node, strings: &Strings) -> Result<Ground> {
+pub fn read(root: &Node, strings: &Strings) -> Result<Reading> {
     let zones = Zones::read(root, setup::grid(root, strings)?, strings)?;
     let board = setup::board(root, &zones, strings)?;
     let alphabet = setup::alphabet(root, strings)?;
     let (counters, tallies) = setup::counters(root, strings)?;
     let letters = setup::start(root, &zones, &board, &alphabet, strings)?;
+    let counter_uses = RefCell::new(vec![CounterUse::default(); counters.len()]);
     let reader = Reader {
         root,
         strings,
@@ -57,6 +87,7 @@ pub fn ground(root: &Node, strings: &Strings) -> Result<Ground> {
         board: &board,
         alphabet: &alphabet,
         counters: &counters,
+        counter_uses: &counter_uses,
         seat: Side::X,
         swapped: false,
     };
@@ -64,10 +95,28 @@ pub fn ground(root: &Node, strings: &Strings) -> Result<Ground> {
     let stuck =
         root.get("stuck").map_or(Ok(STUCK[0].1), |it| strings.choice(it, "word", &STUCK))?;
     let start = State { letters, tallies, side: Side::X };
-    Ok(Ground { board, alphabet, counters, start, endgame: strings.chosen.endgame, turns, stuck })
+    let requirements = reader.requirements()?;
+    let endgame = strings.chosen.endgame;
+    Ok(Reading {
+        ground: Ground { board, alphabet, counters, start, endgame, turns, stuck },
+        requirements,
+        counter_uses: counter_uses.into_inner(),
+        outline_words: zones.outline_words.into_inner(),
+    })
 }
 
 impl Reader<'_> {
+    fn requirements(&self) -> Result<Vec<Requirement>> {
+        let mut requirements = Vec::new();
+        for option in self.root.named("options")? {
+            let Some(node) = option.node.get("if") else { continue };
+            let when = self.strings.read(node, "a condition", |cursor| self.condition(cursor))?;
+            let (option, span) = (option.key.clone(), node.span.clone());
+            requirements.push(Requirement { option, when, span });
+        }
+        Ok(requirements)
+    }
+
     /// The reader of what is written for `x`, as it holds for `side`.
     fn for_side(self, side: Side) -> Self {
         Reader { seat: side, swapped: side == Side::O, ..self }

@@ -57,6 +57,7 @@ impl Reader<'_> {
                 cursor.at = start + 1;
                 return Err(cursor.fault(start, "is in the middle", "expected it first or last"));
             }
+            self.refuse_word(cursor)?;
             let item = self.item(cursor)?;
             let counts = repeats(cursor)?;
             end_item(cursor, start)?;
@@ -77,9 +78,13 @@ impl Reader<'_> {
     pub(super) fn item(&self, cursor: &mut Cursor) -> Result<Item> {
         cursor.skip_spaces();
         let on_focus = cursor.take_adjoining("^");
+        let start = cursor.at;
         let fits = if cursor.take_adjoining("?") {
             self.alphabet.all()
         } else if cursor.take_adjoining("[") {
+            if cursor.rest().split('[').next().is_some_and(|it| !it.contains(']')) {
+                return Err(cursor.fault(start, "is not closed", "expected a ] after its letters"));
+            }
             let mut fits = Letters::of(self.letter(cursor)?);
             while !cursor.take_adjoining("]") {
                 fits.0 |= Letters::of(self.letter(cursor)?).0;
@@ -107,11 +112,10 @@ impl Reader<'_> {
         let letter = self.alphabet.letter(sign).ok_or_else(|| {
             let word = sign.to_string() + &cursor.take_while(char::is_alphabetic);
             let nearest = kalmar_bitboards::internal::suggestion(&word, ["along"]);
-            let help = format!(
-                "expected one of: {}, or declare {} in pieces",
-                known(),
-                quote(&sign.to_string())
-            );
+            let help = match word.chars().count() {
+                1 => format!("expected one of: {}, or declare {} in pieces", known(), quote(&word)),
+                _ => format!("expected one of: {}, with a space between items", known()),
+            };
             cursor.fault(start, &format!("is not a piece{nearest}"), &help)
         })?;
         Ok(if self.swapped { self.alphabet.partner(letter) } else { letter })

@@ -2,9 +2,9 @@
 
 use kalmar_bitboards::Side;
 
-use super::Reader;
 use super::laying::Laid;
 use super::pattern::{ANY_NUMBER, Pattern, end_item, is_over, repeats};
+use super::{Reader, hints};
 use crate::file::{Cursor, Fault, Result, is_name_letter};
 use crate::ground::counters::{Change, Slot};
 use crate::ground::letters::Letter;
@@ -29,7 +29,9 @@ enum Filling {
 impl Reader<'_> {
     pub(super) fn rule(&self, cursor: &mut Cursor, origin: Origin) -> Result<Rule> {
         let start = cursor.skip_spaces();
-        let pattern = self.pattern(cursor)?;
+        self.refuse_entry(cursor)?;
+        let text = cursor.rest().to_owned();
+        let pattern = self.pattern(cursor).map_err(|fault| hints::about_arrow(fault, &text))?;
         if !cursor.take("->") {
             return Err(cursor.expected("'->' and a result, as in \"x . -> . x\""));
         }
@@ -55,6 +57,7 @@ impl Reader<'_> {
         let mut result: Vec<Fill> = Vec::new();
         while result.is_empty() || !is_over(cursor) {
             let start = cursor.skip_spaces();
+            self.refuse_word(cursor)?;
             let takes_focus = cursor.take_adjoining("^");
             let (with, is_repeated) = self.filling(cursor, pattern)?;
             end_item(cursor, start)?;
@@ -95,28 +98,30 @@ impl Reader<'_> {
     }
 
     fn change(&self, cursor: &mut Cursor) -> Result<Change> {
-        let slot = self.slot(cursor)?;
+        let (counter, slot) = self.slot(cursor)?;
         let sign = match () {
             () if cursor.take("+=") => 1,
             () if cursor.take("-=") => -1,
             () => return Err(cursor.expected("'+=' or '-='")),
         };
-        Ok(Change { slot, amount: sign * cursor.number()? })
+        let change = Change { slot, amount: sign * cursor.number()? };
+        self.counter_uses.borrow_mut()[counter].changes.push(change);
+        Ok(change)
     }
 
-    /// `x.NAME` or `o.NAME`.
-    pub(super) fn slot(&self, cursor: &mut Cursor) -> Result<Slot> {
+    /// `x.NAME` or `o.NAME`, with the number of its counter.
+    pub(super) fn slot(&self, cursor: &mut Cursor) -> Result<(usize, Slot)> {
         let written = Side::BOTH.into_iter().find(|side| cursor.take(&format!("{side}.")));
         let written =
             written.ok_or_else(|| cursor.expected("a counter, as in x.hand or o.hand"))?;
         let start = cursor.at;
         let name = cursor.take_while(is_name_letter);
         let counter =
-            self.counters.iter().find(|counter| counter.name == name).ok_or_else(|| {
+            self.counters.iter().position(|counter| counter.name == name).ok_or_else(|| {
                 let names: Vec<&str> = self.counters.iter().map(|counter| &*counter.name).collect();
                 Fault::unknown(cursor.since(start), "counter", &name, &names)
             })?;
-        Ok(counter.slots[if self.swapped { !written } else { written }])
+        Ok((counter, self.counters[counter].slots[if self.swapped { !written } else { written }]))
     }
 }
 

@@ -4,7 +4,7 @@ use kalmar_bitboards::Side;
 use kalmar_bitboards::geometry::Grid;
 use rustc_hash::FxHashSet;
 
-use super::Reader;
+use super::{Reader, hints};
 use crate::file::{Cursor, Fault, Result};
 use crate::ground::board::{Board, Cell, Direction, Line};
 
@@ -84,7 +84,8 @@ impl Reader<'_> {
             _ => {
                 let names = || self.board.groups.iter().map(|group| &*group.0);
                 let group = names().position(|name| name == word).ok_or_else(|| {
-                    Fault::unknown(span, "way", &word, &Vec::from_iter(names().chain(words())))
+                    let known = Vec::from_iter(names().chain(words()));
+                    hints::hinted(Fault::unknown(span, "way", &word, &known), &word)
                 })?;
                 vec![Way::Group(group)]
             }

@@ -1,9 +1,12 @@
 //! Zones: sets of points, measured on the whole grid.
 
+use std::cell::RefCell;
+
 use kalmar_bitboards::Side;
 use kalmar_bitboards::geometry::Grid;
 
-use crate::file::{Cursor, Fault, Node, Result, Strings, Value, is_name_letter};
+use super::hints;
+use crate::file::{Cursor, Fault, Node, Result, Span, Strings, Value, is_name_letter};
 use crate::ground::board::{Direction, Zone};
 
 const WORDS: [&str; 8] = ["rank", "file", "row", "edge", "corners", "centre", "dark", "light"];
@@ -30,15 +33,24 @@ impl Seen {
     }
 }
 
+/// A place where a file says `edge` or `corners`.
+pub struct OutlineWord {
+    pub word: String,
+    /// The points of the grid that it stands for.
+    pub points: Zone,
+    pub span: Span,
+}
+
 /// The grid, and the zones that a file has named.
 pub struct Zones {
     pub grid: Grid,
     named: Vec<(String, Seen)>,
+    pub outline_words: RefCell<Vec<OutlineWord>>,
 }
 
 impl Zones {
     pub fn read(root: &Node, grid: Grid, strings: &Strings) -> Result<Zones> {
-        let mut zones = Zones { grid, named: Vec::new() };
+        let mut zones = Zones { grid, named: Vec::new(), outline_words: RefCell::default() };
         for field in root.named("zones")? {
             if WORDS.contains(&&*field.key) || field.key == "along" {
                 return Err(field.fault("is a word of the language", "expected another name"));
@@ -134,11 +146,21 @@ impl Zones {
                     || {
                         let names = self.named.iter().map(|(name, _)| &**name);
                         let names = names.chain(WORDS).chain(HALVES.map(|half| half.0));
-                        Fault::unknown(cursor.since(start), "zone", &word, &Vec::from_iter(names))
+                        let fault = Fault::unknown(
+                            cursor.since(start),
+                            "zone",
+                            &word,
+                            &Vec::from_iter(names),
+                        );
+                        hints::hinted(fault, &word)
                     },
                 );
             }
         };
+        if word == "edge" || word == "corners" {
+            let span = cursor.since(start);
+            self.outline_words.borrow_mut().push(OutlineWord { word, points: zone, span });
+        }
         Ok(Seen::fixed(zone))
     }
 

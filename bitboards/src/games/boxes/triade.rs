@@ -146,6 +146,7 @@ impl Game for Triade {
     type Move = usize;
 
     const CAN_BLOCK: bool = false;
+    const BOTH_CAN_WIN: bool = false;
 
     stones_methods!(side, pieces, images, keys(bitmaps segments.len()));
 

@@ -135,6 +135,8 @@ impl Game for Mastergame {
     type Position = Position;
     type Move = (usize, usize);
 
+    const BOTH_CAN_WIN: bool = false;
+
     fn start(&self) -> Position {
         self.start
     }

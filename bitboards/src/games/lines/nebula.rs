@@ -113,6 +113,7 @@ impl<const N: usize> Game for Nebula<N> {
     type Move = usize;
 
     const CAN_BLOCK: bool = false;
+    const BOTH_CAN_WIN: bool = false;
 
     ledger_methods!();
 

@@ -183,6 +183,7 @@ impl<const N: usize> Game for Patineurs<N> {
 
     /// Some skater always stands next to an empty point or an enemy.
     const CAN_BLOCK: bool = false;
+    const BOTH_CAN_WIN: bool = false;
 
     stones_methods!(side, pieces, images, write(on_diagram rink.diagram), keys(sparse skaters));
 

@@ -133,6 +133,8 @@ impl Game for Lancelot {
     type Position = Position;
     type Move = Move;
 
+    const BOTH_CAN_WIN: bool = false;
+
     ledger_methods!();
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {

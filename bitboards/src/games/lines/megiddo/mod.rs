@@ -145,6 +145,7 @@ impl Game for Megiddo {
     type Move = usize;
 
     const CAN_BLOCK: bool = false;
+    const BOTH_CAN_WIN: bool = false;
 
     ledger_methods!();
 

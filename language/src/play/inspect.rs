@@ -1,0 +1,63 @@
+//! What the checks of a file ask of its plain rules.
+
+use kalmar_bitboards::Outcome;
+
+use super::PlainRules;
+use super::checks::Builder;
+use super::playouts::{Player, Playout, Style};
+use super::position::Position;
+use crate::ground::formula::Formula;
+use crate::ground::{Condition, Finish, State};
+
+/// [`PlainRules`] of any size, for the checks of a file.
+pub trait Inspect {
+    /// Whether a condition holds, with no focus.
+    fn holds(&self, condition: &Condition, state: &State) -> bool;
+
+    /// Whether both sides have won, and play would have ended at the first of the two wins.
+    fn both_have_won(&self, state: &State) -> bool;
+
+    /// Seeded random games from the start: at most `games`, and fewer if they are long or wide.
+    /// `effort` is about the milliseconds that they may take, but no clock is read.
+    fn playouts(&self, style: Style, games: usize, effort: usize) -> Vec<Playout>;
+}
+
+impl<const W: usize, const P: usize> Inspect for PlainRules<W, P> {
+    fn holds(&self, condition: &Condition, state: &State) -> bool {
+        let check = Builder::new(&self.ground).check::<W, P>(condition);
+        check.is_some_and(|check| check.holds(&Position::of(state), None))
+    }
+
+    fn both_have_won(&self, state: &State) -> bool {
+        self.has_two_winners(&Position::of(state))
+    }
+
+    fn playouts(&self, style: Style, games: usize, effort: usize) -> Vec<Playout> {
+        Player::new(self, style, effort).take(games).collect()
+    }
+}
+
+impl<const W: usize, const P: usize> PlainRules<W, P> {
+    /// Whether an end gives the game to one side here, and another gave it to the other a turn ago.
+    ///
+    /// An end held a turn ago if it holds now and no turn of the last mover can bring it about. So
+    /// a game in which one move can make both sides' lines has no such position.
+    pub(super) fn has_two_winners(&self, position: &Position<W, P>) -> bool {
+        let (before, ground) = (position.handed_over(), &self.ground);
+        let last_turn = &ground.turns[before.side()];
+        self.wins(position).any(|(_, winner)| {
+            self.wins(&before).filter(|(_, other)| *other != winner).any(|(end, _)| {
+                !last_turn.may_bring_about(&Formula::of(&last_turn.ends[end].when), ground)
+            })
+        })
+    }
+
+    /// The number and the outcome of every end that holds and names a winner.
+    fn wins(&self, position: &Position<W, P>) -> impl Iterator<Item = (usize, Outcome)> {
+        let ends = self.turns[position.side()].ends.iter().enumerate();
+        ends.filter_map(|(number, (finish, when))| {
+            let is_won = matches!(finish, Finish::Win | Finish::Loss) && when.holds(position, None);
+            is_won.then(|| (number, self.outcome(*finish, position)))
+        })
+    }
+}
