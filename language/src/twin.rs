@@ -22,7 +22,7 @@ pub fn compile(rules: &Rules) -> Option<Compiled> {
     let options = twin.options();
     let shared = ["misere", "start"].map(|name| Some(format!("{name}={}", rules.setting(name)?)));
     let words = options.split(' ').chain(shared.iter().flatten().map(String::as_str));
-    let member = RulesFile::read(rules.id(), twin.text()).ok()?.member(words).ok()?;
+    let member = RulesFile::read(rules.id(), twin.text()).ok()?.lenient().member(words).ok()?;
     let mut compiled = Compiled::of(&member)?.clone();
     // A table's classes are those of the built-in game, which uses all its symmetries or none.
     let symmetries = rules.batch().symmetries() as usize;

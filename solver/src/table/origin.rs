@@ -50,7 +50,7 @@ impl Summary {
             Some(source) => self.definition_from(source, catalogue),
             None => catalogue.definition(&self.game).cloned(),
         };
-        let rules = definition.and_then(|definition| definition.member(self.words()));
+        let rules = definition.and_then(|definition| definition.lenient().member(self.words()));
         let rules = rules.map_err(|error| {
             let cause = error.to_string();
             let cause = cause.lines().next().unwrap_or_default();
@@ -66,7 +66,7 @@ impl Summary {
             Some(source) => RulesFile::read(&self.game, source).ok(),
             None => (self.game == rules.id()).then(|| rules.definition().clone()),
         };
-        if found.and_then(|it| it.member(self.words()).ok()).as_ref() == Some(rules) {
+        if found.and_then(|it| it.lenient().member(self.words()).ok()).as_ref() == Some(rules) {
             return self.check_keys(rules);
         }
         let options = Vec::from_iter(self.words()).join(" ");
