@@ -30,7 +30,8 @@ pub(crate) use member::Common;
 /// One game with all its options chosen. Cloning is cheap.
 ///
 /// It is displayed as a command line has it: the id or the file, and the options that differ from
-/// their defaults. Rules from files are equal if they mean the same game.
+/// their defaults or from the published game.
+/// Rules from files are equal if they mean the same game.
 #[derive(Clone)]
 pub struct Rules {
     definition: Definition,
@@ -210,8 +211,8 @@ impl Eq for Rules {}
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.definition.label())?;
-        let mut changed = self.options.iter().filter(|option| option.value != option.default);
-        changed.try_for_each(|option| write!(f, " {option}"))
+        let mut named = self.options.iter().filter(|option| option.is_named());
+        named.try_for_each(|option| write!(f, " {option}"))
     }
 }
 
