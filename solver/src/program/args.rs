@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::catalogue::split_file;
+use crate::search::check_possible;
 use crate::{Column, Move, Position, Rules, Table};
 
-use crate::program::{Context, Failure, Result};
+use crate::program::{Context, Failure, Result, warnings};
 
 #[derive(clap::Args)]
 pub struct Game {
@@ -16,7 +17,12 @@ pub struct Game {
 }
 
 impl Game {
+    /// Its rules, whose warnings are told on standard error.
     pub fn rules(&self, context: &Context) -> Result<Rules> {
+        self.rules_without_warnings(context).inspect(|rules| warnings::tell(rules, context))
+    }
+
+    pub fn rules_without_warnings(&self, context: &Context) -> Result<Rules> {
         Ok(context.catalogue.game_or_file(&self.words.join(" "))?)
     }
 }
@@ -49,7 +55,9 @@ impl Subject {
         let is_game = context.catalogue.definition(first).is_ok();
         let is_rules_file = split_file(&text).is_some() && !Table::is_table(path);
         if is_rules_file || is_game && !(path.is_file() && words[0] != first) || !could_be_file {
-            return Ok(Named::Game(context.catalogue.game_or_file(&text)?));
+            let rules = context.catalogue.game_or_file(&text)?;
+            warnings::tell(&rules, context);
+            return Ok(Named::Game(rules));
         }
         match words.get(1) {
             None => Ok(Named::File(path)),
@@ -73,12 +81,18 @@ pub struct At {
 
 impl At {
     pub fn position(&self, rules: &Rules) -> Result<Position> {
-        let (origin, mut played) = self.line(rules)?;
+        let (origin, mut played) = self.read(rules)?;
         Ok(played.pop().map_or(origin, |last| last.to))
     }
 
-    /// Where the moves begin, and the moves.
+    /// Where a game that is to be played on begins, and its moves so far.
     pub fn line(&self, rules: &Rules) -> Result<(Position, Vec<Move>)> {
+        let (origin, played) = self.read(rules)?;
+        check_possible(&origin)?;
+        Ok((origin, played))
+    }
+
+    fn read(&self, rules: &Rules) -> Result<(Position, Vec<Move>)> {
         let origin = self.position.as_ref().map_or(Ok(rules.start()), |text| rules.parse(text))?;
         let played = origin.read_moves(self.moves.as_deref().unwrap_or_default())?;
         Ok((origin, played))

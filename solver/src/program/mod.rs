@@ -17,6 +17,7 @@ mod progress;
 mod quick_table;
 #[cfg_attr(not(feature = "mpi"), path = "no_ranks.rs")]
 mod ranks;
+mod warnings;
 #[cfg(feature = "web")]
 mod web;
 

@@ -36,7 +36,20 @@ pub fn run(args: Args, context: &Context) -> Result {
             columns.row([id, name, &paint(DIM, line)]);
         }
     }
-    say!("{columns}\n\n`kalmar games GAME` explains one.")
+    say!("{columns}\n\nWithout options each is the published game, but for these:\n")?;
+    say!("{}\n\n`kalmar games GAME` explains one.", not_as_published(context)?)
+}
+
+/// The games whose default is not the published one.
+fn not_as_published(context: &Context) -> Result<Columns> {
+    let mut columns = Columns::new(["Default", "Published"]);
+    for game in context.catalogue.games() {
+        let rules = game.member([""; 0])?;
+        if !rules.is_published() {
+            columns.row([rules.to_string(), rules.published_options()]);
+        }
+    }
+    Ok(columns)
 }
 
 pub fn entries(catalogue: &crate::Catalogue) -> crate::Result<Vec<Json>> {
@@ -62,6 +75,8 @@ fn explain(rules: &Rules) -> Result {
     section("Readings", &wrap("  ", family.readings()))?;
     section("Notation", &wrap("  ", family.notation()))?;
     section("Options", &options(rules))?;
+    let published = format!("  {} {}", family.label(), rules.published_options());
+    section("Published as", if rules.published_options().is_empty() { "" } else { &published })?;
     section("Start", &format!("  {start}\n\n{}", drawing::draw(&start.board())))?;
     let command =
         |options| format!("  kalmar solve {} {options}", family.id()).trim_end().to_owned();
