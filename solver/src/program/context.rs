@@ -6,7 +6,7 @@ use crate::{Bytes, Catalogue, Error, Needs, Rules, Solver, Store, Table};
 
 use crate::program::args::{Named, Subject};
 use crate::program::progress::Bar;
-use crate::program::{Failure, Result, output};
+use crate::program::{Failure, Result, output, warnings};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -62,7 +62,7 @@ impl Context {
 
     /// A table file, which may be of any game of the catalogue.
     pub fn open(&self, path: &Path) -> Result<Table> {
-        Ok(Table::open_in(path, &self.catalogue)?)
+        Ok(Table::open_in(path, &self.catalogue).inspect(|it| warnings::tell_of_table(it, self))?)
     }
 
     /// A subject's rules. It solves nothing, so check the rest of the input against these first.
