@@ -31,6 +31,7 @@ pub fn entry(rules: &Rules) -> Json {
         "id": family.id(),
         "name": family.name(),
         "options": options(rules),
+        "published": rules.published_options(),
         "solvable": family.solvable(),
     })
 }
@@ -42,6 +43,7 @@ pub fn game(rules: &Rules) -> Json {
             "name": it.name,
             "value": it.value,
             "default": it.default,
+            "published": it.published,
             "allowed": it.allowed,
             "choices": it.choices,
             "help": it.help,

@@ -42,10 +42,11 @@ const thumbnail = memoized((/** @type {Board} */ board) => drawBoard({ ...board,
  * @param {Listing} game
  * @param {Solved[]} solved
  */
-function standing({ id, solvable }, solved) {
+function standing({ id, options, published, solvable }, solved) {
   const own = solved.find(({ game }) => game === id);
-  if (own) return html("small", { class: "solved" }, `Solved: ${result(own)}`);
-  if (solvable.includes("")) return html("small", {}, "Solvable in a minute");
+  const size = published && options.size ? ` on ${options.size}` : "";
+  if (own) return html("small", { class: "solved" }, `Solved${size}: ${result(own)}`);
+  if (solvable.includes("")) return html("small", {}, `Solvable in a minute${size}`);
   return html("small", {}, solvable.length > 0 && "Solvable when smaller");
 }
 

@@ -153,7 +153,8 @@ function findings(frame) {
   const warnings = check.warnings.map((warning) =>
     html("p", { class: "warning" }, warning.replace(/^(\d+):\d+/, "Line $1")),
   );
-  return [muted(`No mistakes: ${facts.join(", ")}.`), ...warnings];
+  const standing = warnings.length > 0 ? "Playable" : "No mistakes";
+  return [muted(`${standing}: ${facts.join(", ")}.`), ...warnings];
 }
 
 function examples() {

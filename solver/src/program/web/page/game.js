@@ -21,8 +21,8 @@ import { isRunning, table } from "./table.js";
  * @param {Child[]} links
  */
 export function gameHeader({ game }, ...links) {
-  const changed = game.settings.filter((option) => option.value !== option.default);
-  const options = changed.map(({ name, value }) => html("code", {}, `${name}=${value}`));
+  const named = game.settings.filter((it) => it.value !== it.default || it.value !== it.published);
+  const options = named.map(({ name, value }) => html("code", {}, `${name}=${value}`));
   /** @type {(id: string, text: string) => Child} */
   const opener = (id, text) =>
     html("button", { class: "quiet", "data-opens": id, click: () => unfold(id) }, text);

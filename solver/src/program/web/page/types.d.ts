@@ -76,6 +76,7 @@ export interface Setting {
   name: string;
   value: string;
   default: string;
+  published: string;
   allowed: string;
   choices: string[];
   help: string;
@@ -84,6 +85,8 @@ export interface Setting {
 export interface Listing {
   id: string;
   name: string;
+  options: Record<string, string>;
+  published: string;
   solvable: string[];
 }
 
