@@ -44,13 +44,70 @@ fn check_tells_what_was_understood() {
     let keys = Vec::from_iter(checked.as_object().unwrap().keys());
     assert_eq!(
         keys,
-        ["name", "cells", "symmetries", "engine", "reason", "first_moves", "warnings"]
+        ["name", "cells", "symmetries", "engine", "reason", "first_moves", "warnings", "endings"]
     );
     assert_eq!([&checked["cells"], &checked["symmetries"]], [3, 2]);
     assert_eq!(checked["first_moves"], json!(["a1", "b1", "c1"]));
     assert!(checked["warnings"][0].as_str().unwrap().starts_with("5:9: this can never apply"));
     let engine = |game: &str| Sandbox::new().json(&format!("check {game}"))["engine"].clone();
     assert_eq!([engine("six-mens-morris"), engine("domineering size=9x9")], ["cube", "general"]);
+}
+
+#[test]
+fn every_command_with_a_verdict_tells_the_warnings_once() {
+    let sandbox = with_file(&SANDWICH.replace("stuck = \"draw\"", ""));
+    let notes = |line: &str| {
+        let ran = sandbox.run(line);
+        assert_eq!(ran.status, 0, "{ran:?}");
+        ran.err.matches("note: my.toml:5:8: some games end with none of these").count()
+    };
+    for line in [
+        "solve my.toml --out my.kalmar",
+        "probe my.toml --json",
+        "info my.toml",
+        "search my.toml",
+        "odds my.toml --x random --o random",
+        "stats my.toml",
+        "compare my.toml size=3x2,4x2",
+        "probe my.kalmar",
+    ] {
+        assert_eq!(notes(line), 1, "{line}");
+    }
+    assert_eq!(notes("check my.toml"), 0);
+    let checked = sandbox.ok("check my.toml");
+    for words in ["warning: my.toml:5:8", "line 5: win if has(x o x)", "no move, and the default"] {
+        assert!(checked.contains(words) && !checked.contains("No mistakes"), "{checked}");
+    }
+    assert_eq!(sandbox.json("check my.toml")["endings"][1]["by"], "stuck");
+    assert_eq!(sandbox.run("solve breakthrough size=1x4").err, "");
+}
+
+#[test]
+fn a_verdict_names_a_size_that_is_not_the_published_one() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.ok("solve othello").starts_with("othello size=4x4: the second player"));
+    assert!(sandbox.ok("games othello").contains("Published as\n  othello size=8x8"));
+    let listed = sandbox.ok("games");
+    assert!(listed.lines().any(|it| it.starts_with("hex size=4x4") && it.ends_with("size=11x11")));
+    let published = |game| sandbox.json(&format!("games {game}"))["published"].clone();
+    assert_eq!([published("othello"), published("draughts")], ["size=8x8", ""]);
+}
+
+#[test]
+fn no_command_begins_where_both_sides_have_won() {
+    let sandbox = with_file(&SANDWICH.replace("x o x", "x x x"));
+    let players = "--x random --o random";
+    for game in ["tic-tac-toe", "my.toml"] {
+        sandbox.fails(
+            &format!("odds {game} 'start=XXX/OOO/... x' {players}"),
+            2,
+            "both sides have won",
+        );
+        for command in ["search", &format!("odds {players}"), "play"] {
+            let line = format!("{command} {game} --position 'xxx/ooo/... x'");
+            sandbox.fails(&line, 2, "both sides have won");
+        }
+    }
 }
 
 #[test]

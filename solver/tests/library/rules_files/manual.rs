@@ -5,8 +5,6 @@ use std::path::Path;
 use kalmar::bitboards::contract;
 use kalmar::{Engine, RulesFile, Solver, check};
 
-use super::member;
-
 fn read(name: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name)).unwrap()
 }
@@ -22,7 +20,7 @@ fn every_recipe_is_a_game() {
     let recipes = blocks("docs/rules-recipes.md", "toml");
     assert!(recipes.len() > 20);
     for recipe in recipes {
-        let rules = member(&recipe, &[]);
+        let rules = RulesFile::read("my.toml", &recipe).unwrap().member([""; 0]).unwrap();
         let checked = check(Solver::new(&rules).engine(Engine::General)).unwrap();
         assert!(checked.warnings.is_empty() && !checked.first_moves.is_empty(), "{recipe}");
         contract::check(&rules, 1);
