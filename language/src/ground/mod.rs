@@ -7,14 +7,15 @@
 pub mod board;
 pub mod counters;
 pub mod effects;
+pub mod formula;
 pub mod letters;
 pub mod materials;
+pub mod monotone;
 pub mod normal;
 pub mod notation;
 pub mod symmetry;
 mod tidy;
 pub mod views;
-pub mod warnings;
 
 use kalmar_bitboards::{Endgame, Side};
 use serde::Serialize;

@@ -6,10 +6,13 @@
 mod checks;
 mod courses;
 mod game;
+mod inspect;
 mod keys;
 mod names;
 mod orbits;
+mod playouts;
 mod position;
+mod routes;
 mod stencil;
 mod turn;
 
@@ -20,6 +23,7 @@ use kalmar_bitboards::internal::Key;
 use kalmar_bitboards::{AnyGame, KeyReader, KeyWriter, Outcome, Side};
 
 pub use orbits::{Orbits, ViewSet};
+pub use playouts::{Cause, Clamp, Playout, Style};
 
 use crate::ground::board::Cell;
 use crate::ground::symmetry::Symmetry;
@@ -34,7 +38,7 @@ use position::{Picker, Position};
 use turn::Turn;
 
 /// [`PlainRules`] of any size.
-pub trait AnyPlainRules: Orbits + Keying {
+pub trait AnyPlainRules: Orbits + Keying + inspect::Inspect {
     /// The game, whose classes are whole orbits if it is `folded`.
     fn game(self: Arc<Self>, folded: bool) -> AnyGame;
     fn key_scheme(&self) -> String;
@@ -152,27 +156,6 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 push_if_new(turn.finish(played, focus), &mut seen, out, first);
             },
         );
-    }
-
-    /// Every course of a turn in the order of the moves, with the ways to write it.
-    fn spelt_turns(&self, position: &Position<W, P>) -> Vec<(Position<W, P>, names::Spellings)> {
-        let mut courses = Courses::default();
-        let mut ends = Vec::new();
-        courses
-            .follow(&self.turns[position.side()], position, |child, link| ends.push((child, link)));
-        let cells = self.ground.board.len();
-        let spelt = |(child, link)| {
-            let played = courses.played(link).into_iter().map(|(before, found)| {
-                let touches = found.stencil.instance.touches.iter();
-                names::Played {
-                    before: before.state(cells),
-                    after: found.apply(&before).state(cells),
-                    writes: touches.map(|it| (it.cell + found.anchor, it.write)).collect(),
-                }
-            });
-            (child, names::spellings(&self.ground, &Vec::from_iter(played)))
-        };
-        ends.into_iter().map(spelt).collect()
     }
 
     #[inline(always)]

@@ -1,12 +1,19 @@
 //! Zones: sets of points, measured on the whole grid.
 
+use std::cell::RefCell;
+
 use kalmar_bitboards::Side;
 use kalmar_bitboards::geometry::Grid;
 
-use crate::file::{Cursor, Fault, Node, Result, Strings, Value, is_name_letter};
-use crate::ground::board::Zone;
+use super::hints;
+use crate::file::{Cursor, Fault, Node, Result, Span, Strings, Value, is_name_letter};
+use crate::ground::board::{Direction, Zone};
 
 const WORDS: [&str; 8] = ["rank", "file", "row", "edge", "corners", "centre", "dark", "light"];
+
+/// The halves of the grid. A file may have zones of its own with these names, which then count.
+const HALVES: [(&str, Direction); 4] =
+    [("north", (0, 1)), ("east", (1, 0)), ("south", (0, -1)), ("west", (-1, 0))];
 
 /// A zone from the seat of `x`, and from that of `o`.
 #[derive(Clone, Copy)]
@@ -26,15 +33,24 @@ impl Seen {
     }
 }
 
+/// A place where a file says `edge` or `corners`.
+pub struct OutlineWord {
+    pub word: String,
+    /// The points of the grid that it stands for.
+    pub points: Zone,
+    pub span: Span,
+}
+
 /// The grid, and the zones that a file has named.
 pub struct Zones {
     pub grid: Grid,
     named: Vec<(String, Seen)>,
+    pub outline_words: RefCell<Vec<OutlineWord>>,
 }
 
 impl Zones {
     pub fn read(root: &Node, grid: Grid, strings: &Strings) -> Result<Zones> {
-        let mut zones = Zones { grid, named: Vec::new() };
+        let mut zones = Zones { grid, named: Vec::new(), outline_words: RefCell::default() };
         for field in root.named("zones")? {
             if WORDS.contains(&&*field.key) || field.key == "along" {
                 return Err(field.fault("is a word of the language", "expected another name"));
@@ -126,13 +142,34 @@ impl Zones {
             "light" => self.such_that(|file, rank| (file + rank) % 2 == 1),
             _ => {
                 let found = self.named.iter().find(|(name, _)| *name == word);
-                return found.map(|&(_, seen)| seen).ok_or_else(|| {
-                    let names = self.named.iter().map(|(name, _)| &**name).chain(WORDS);
-                    Fault::unknown(cursor.since(start), "zone", &word, &Vec::from_iter(names))
-                });
+                return found.map(|&(_, seen)| seen).or_else(|| self.half(&word)).ok_or_else(
+                    || {
+                        let names = self.named.iter().map(|(name, _)| &**name);
+                        let names = names.chain(WORDS).chain(HALVES.map(|half| half.0));
+                        let fault = Fault::unknown(
+                            cursor.since(start),
+                            "zone",
+                            &word,
+                            &Vec::from_iter(names),
+                        );
+                        hints::hinted(fault, &word)
+                    },
+                );
             }
         };
+        if word == "edge" || word == "corners" {
+            let span = cursor.since(start);
+            self.outline_words.borrow_mut().push(OutlineWord { word, points: zone, span });
+        }
         Ok(Seen::fixed(zone))
+    }
+
+    /// The half of the grid that a word names. A middle rank or file is in neither half.
+    fn half(&self, word: &str) -> Option<Seen> {
+        let (_, (east, north)) = HALVES.into_iter().find(|half| half.0 == word)?;
+        let (width, height) = (self.grid.width() as i32, self.grid.height() as i32);
+        let is_in_half = |f, r| east * (2 * f + 1 - width) + north * (2 * r + 1 - height) > 0;
+        Some(Seen::fixed(self.such_that(is_in_half)))
     }
 
     fn rectangle(&self, cursor: &mut Cursor) -> Result<Zone> {

@@ -14,6 +14,7 @@
 //! A position holds no score, because the segments tell it.
 
 use crate::board::{At, Board, Piece, Shape, Spot};
+use crate::games::boxes::unordered::spelt_in_any_order;
 use crate::games::score::Komi;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Direction, Grid, Stones, Symmetries};
@@ -145,6 +146,7 @@ impl Game for Triade {
     type Move = usize;
 
     const CAN_BLOCK: bool = false;
+    const BOTH_CAN_WIN: bool = false;
 
     stones_methods!(side, pieces, images, keys(bitmaps segments.len()));
 
@@ -169,6 +171,10 @@ impl Game for Triade {
 
     fn move_name(&self, _: &Position, segment: usize) -> String {
         self.name(segment)
+    }
+
+    fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
+        spelt_in_any_order(self, position, text, '-')
     }
 
     /// A segment's two points may be picked in either order.

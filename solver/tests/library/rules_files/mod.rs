@@ -2,6 +2,7 @@
 
 mod answers;
 mod awkward;
+mod classics;
 mod endgames;
 mod identity;
 mod interpreter;
@@ -10,13 +11,15 @@ mod manual;
 mod mistakes;
 mod random;
 mod released;
+mod routes;
+mod slips;
 mod tables;
 
 use kalmar::{Rules, RulesFile};
 
-/// The member of a rules file with these options.
+/// The member of a rules file with these options. It may have slips, as a random file often does.
 fn member(text: &str, options: &[&str]) -> Rules {
-    let rules = RulesFile::read("test.toml", text).and_then(|file| file.member(options));
+    let rules = RulesFile::read("test.toml", text).and_then(|file| file.lenient().member(options));
     rules.unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
