@@ -46,6 +46,7 @@ mod store;
 mod table;
 mod verdict;
 mod verify;
+mod walker;
 
 pub use bots::{Bot, UgiEngine};
 pub use catalogue::{Catalogue, game};

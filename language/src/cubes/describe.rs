@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::board::Board;
 use super::layouts::Masks;
 use super::partition::MOST_GROUPS;
-use super::patterns::Turn;
+use super::patterns::{Sum, Turn};
 use super::scheme::SectorKey;
 use super::turns::{Player, Sink};
 use super::{FileCubes, Sector};
@@ -139,17 +139,29 @@ fn finish_in(
     board: &Board,
     logic: &mut Logic,
 ) {
-    if finish == Finish::Score && !lanes.is_none() {
-        for (sign, ending) in [(1, Ending::Won), (-1, Ending::Lost)] {
-            let leading = turn.lead.lanes(board, None, logic, &|lead| lead.signum() == sign);
-            end(ends, logic.and(lanes, leading), ending);
-        }
-    }
     match finish {
         Finish::Win => end(ends, lanes, Ending::Won),
         Finish::Loss => end(ends, lanes, Ending::Lost),
-        Finish::Draw | Finish::Score => end(ends, lanes, Ending::Drawn),
+        Finish::Draw => end(ends, lanes, Ending::Drawn),
+        Finish::Score => {
+            for (when, lead) in &turn.bonuses {
+                let with_bonus = when.lanes(board, None, logic);
+                end_by_lead(ends, logic.and(lanes, with_bonus), lead, board, logic);
+            }
+            end_by_lead(ends, lanes, &turn.lead, board, logic);
+        }
     }
+}
+
+fn end_by_lead(ends: &mut Vec<End>, lanes: Lanes, lead: &Sum, board: &Board, logic: &mut Logic) {
+    if lanes.is_none() {
+        return;
+    }
+    for (sign, ending) in [(1, Ending::Won), (-1, Ending::Lost)] {
+        let leading = lead.lanes(board, None, logic, &|lead| lead.signum() == sign);
+        end(ends, logic.and(lanes, leading), ending);
+    }
+    end(ends, lanes, Ending::Drawn);
 }
 
 /// Turns the ways in which a turn can go into steps.

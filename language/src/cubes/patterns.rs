@@ -15,6 +15,7 @@ pub struct Turn {
     pub lists: Vec<Vec<Section>>,
     pub after: Vec<Rule>,
     pub lead: Sum,
+    pub bonuses: Vec<(Test, Sum)>,
     /// Whether its parts might lead round in a circle.
     pub may_repeat: bool,
 }
@@ -137,6 +138,11 @@ impl Preparer<'_> {
             lists: turn.lists.iter().map(list).collect(),
             after: turn.after.iter().map(|rule| self.rule(rule)).collect(),
             lead: self.sum(&turn.lead),
+            bonuses: turn
+                .bonuses
+                .iter()
+                .map(|it| (self.test(&it.when), self.sum(&it.lead)))
+                .collect(),
             may_repeat,
         }
     }

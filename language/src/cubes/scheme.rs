@@ -222,9 +222,10 @@ fn swapped(material: &Material, ground: &Ground) -> Material {
 fn may_undo(materials: &Materials, key: impl Fn(&Material) -> SectorKey) -> bool {
     let key = |number: usize| key(&materials.all[number]);
     let holdings = |number: usize| (key(number).tallies, key(number).sizes);
-    let entering = materials.moves.iter().filter(|it| key(it.to).list != MOVES);
+    let is_half = |number: usize| materials.all[number].list != MOVES;
+    let entering = materials.moves.iter().filter(|it| is_half(it.to));
     let entered: BTreeSet<_> = entering.map(|it| (key(it.to), holdings(it.from))).collect();
-    let mut leaving = materials.moves.iter().filter(|it| it.by_rule && key(it.from).list != MOVES);
+    let mut leaving = materials.moves.iter().filter(|it| it.by_rule && is_half(it.from));
     leaving.any(|it| entered.contains(&(key(it.from), holdings(it.to))))
 }
 

@@ -21,9 +21,9 @@ pub use node::{Field, Node, Value, is_name_letter, printable};
 use crate::limits;
 use options::Declared;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "name", "credit", "about", "options", "board", "tiling", "holes", "lines", "zones", "pieces",
-    "counters", "start", "moves", "parts", "after", "ends", "stuck", "score",
+    "counters", "start", "moves", "parts", "after", "ends", "stuck", "score", "bonus",
 ];
 
 const NOTATION: &str = "A position is the ranks from top to bottom, joined by /, with a letter or \

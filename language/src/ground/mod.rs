@@ -55,6 +55,14 @@ pub struct Turn {
     pub after: Vec<Rule>,
     /// Its score less the other side's.
     pub lead: Sum,
+    /// Where a side gets the file's `bonus`. The first that holds takes the place of `lead`.
+    pub bonuses: Vec<Bonus>,
+}
+
+/// A lead with a bonus in it, and the positions that have it.
+pub struct Bonus {
+    pub when: Condition,
+    pub lead: Sum,
 }
 
 /// The number of the list with which a turn begins.

@@ -21,8 +21,8 @@ pub struct Turn {
     ends: Vec<(Finish, Condition)>,
     lists: Vec<Vec<Section>>,
     after: Vec<(Changes, Vec<Instance>)>,
-    /// Only if some game can end by it.
-    lead: Option<Sum>,
+    /// Without and with a bonus, and only if some game can end by the score.
+    leads: Option<(Sum, Vec<(Condition, Sum)>)>,
 }
 
 #[derive(Default, PartialEq, Eq, Serialize)]
@@ -128,13 +128,15 @@ impl<'a> Normalizer<'a> {
             let instances = rule.instances.iter().map(|it| self.instance(it, cover_matters));
             (self.changes(rule), sorted(instances))
         };
+        let bonus = |it: &ground::Bonus| (self.any([&it.when]), self.sum(&it.lead));
         let is_scored = matches!(stuck, Stuck::Passes | Stuck::Ends(Finish::Score))
             || turn.ends.iter().any(|end| end.result == Finish::Score);
         Turn {
             ends: ends.collect(),
             lists: turn.lists.iter().map(list).collect(),
             after: turn.after.iter().map(after).collect(),
-            lead: is_scored.then(|| self.sum(&turn.lead)),
+            leads: is_scored
+                .then(|| (self.sum(&turn.lead), turn.bonuses.iter().map(bonus).collect())),
         }
     }
 

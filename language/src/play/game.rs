@@ -151,9 +151,8 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
         }
         let mut seen = FxHashSet::default();
         let mut spellings = Vec::new();
-        self.rules.shortest_routes(position, &mut |turn, child| {
-            spellings
-                .extend(seen.insert(child).then(|| names::spellings(&self.rules.ground, turn)));
+        self.rules.shortest_routes(position, |child| seen.insert(*child), &mut |turn, _| {
+            spellings.push(names::spellings(&self.rules.ground, turn));
         });
         let names = names::distinct(&spellings);
         Some(if names.is_empty() { vec!["pass".to_owned()] } else { names })

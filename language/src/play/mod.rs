@@ -102,9 +102,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
             Finish::Win => Outcome::Won(position.side()),
             Finish::Loss => Outcome::Won(!position.side()),
             Finish::Draw => Outcome::Draw,
-            Finish::Score => {
-                Outcome::by_lead(self.turns[Side::X].lead.of(position, None).signum() as i32)
-            }
+            Finish::Score => Outcome::by_lead(self.turns[Side::X].lead(position).signum() as i32),
         }
     }
 

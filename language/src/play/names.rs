@@ -126,11 +126,8 @@ impl Played {
 
     fn takes(&self, ground: &Ground) -> bool {
         let enemies = |state: &State| {
-            state
-                .letters
-                .iter()
-                .filter(|&&it| ground.alphabet.owner(it) == Some(!state.side))
-                .count()
+            let letters = self.writes.iter().map(|&(cell, _)| state.letters[usize::from(cell)]);
+            letters.filter(|&it| ground.alphabet.owner(it) == Some(!state.side)).count()
         };
         enemies(&self.after) < enemies(&self.before)
     }

@@ -14,7 +14,7 @@ use kalmar_bitboards::geometry::Cells;
 use crate::ground::State;
 use crate::ground::board::{Cell, Zone};
 use crate::ground::counters::Tallies;
-use crate::ground::letters::{Letter, Letters};
+use crate::ground::letters::{EMPTY, Letter, Letters};
 
 /// A position on up to `64 * W` cells, with up to `2^P` letters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,7 +36,10 @@ impl<const W: usize, const P: usize> Position<W, P> {
     }
 
     pub fn state(&self, cells: usize) -> State {
-        let letters = (0..cells as Cell).map(|cell| self.letter(cell)).collect();
+        let mut letters = vec![EMPTY; cells];
+        for cell in self.occupied().iter().filter(|&cell| cell < cells) {
+            letters[cell] = self.letter(cell as Cell);
+        }
         State { letters, tallies: self.tallies(), side: self.side() }
     }
 

@@ -43,7 +43,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
             meant.extend(names::spellings(ground, turn).iter().any(is_typed).then_some(child));
         });
         if meant.is_empty() {
-            self.shortest_routes(origin, &mut |turn, child| {
+            self.shortest_routes(origin, |_| true, &mut |turn, child| {
                 meant.extend(names::two_ends(ground, turn).filter(is_typed).map(|_| child));
             });
         }
@@ -63,7 +63,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 each(name, child);
             }
         };
-        self.shortest_routes(origin, &mut list);
+        self.shortest_routes(origin, |_| true, &mut list);
         let has_no_loop = |turn: &[Played]| {
             let last = turn.last().filter(|last| last.before != last.after);
             last.is_none_or(|last| turn.iter().all(|earlier| earlier.before != last.after))
@@ -71,11 +71,19 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
         self.follow_routes(origin, MAX_LISTED, &has_no_loop, &mut list);
     }
 
-    /// Calls `each` with the routes that move generation keeps, in the order of the moves.
-    pub(super) fn shortest_routes(&self, origin: &Position<W, P>, each: Each<W, P>) {
+    /// Calls `each` with the routes that move generation keeps, in the order of the moves, if
+    /// they lead to a position that is `wanted`.
+    pub(super) fn shortest_routes(
+        &self,
+        origin: &Position<W, P>,
+        mut wanted: impl FnMut(&Position<W, P>) -> bool,
+        each: Each<W, P>,
+    ) {
         let mut courses = Courses::default();
         let mut ends = Vec::new();
-        courses.follow(&self.turns[origin.side()], origin, |child, link| ends.push((child, link)));
+        courses.follow(&self.turns[origin.side()], origin, |child, link| {
+            ends.extend(wanted(&child).then_some((child, link)));
+        });
         for (child, link) in ends {
             let matches = courses.played(link).into_iter();
             each(

@@ -16,7 +16,8 @@ use crate::ground::{self, Entry, Finish, MOVES, Write, plays};
 
 pub struct Turn<const W: usize, const P: usize> {
     pub ends: Vec<(Finish, Check<W, P>)>,
-    pub lead: Total<W>,
+    lead: Total<W>,
+    bonuses: Vec<(Check<W, P>, Total<W>)>,
     lists: Vec<Vec<Section<W, P>>>,
     pub after: Vec<Rule<W, P>>,
     /// Whether every match of `moves` is a whole turn that no other one leads to.
@@ -52,13 +53,22 @@ impl<const W: usize, const P: usize> Turn<W, P> {
             lists.push(list.iter().map(|it| Section::new(it, builder)).collect::<Option<_>>()?);
         }
         let ends = turn.ends.iter().map(|end| Some((end.result, builder.check(&end.when)?)));
+        let ends = ends.collect::<Option<_>>()?;
+        let bonus = |it: &ground::Bonus| Some((builder.check(&it.when)?, Total::new(&it.lead)));
         Some(Turn {
-            ends: ends.collect::<Option<_>>()?,
+            ends,
+            bonuses: turn.bonuses.iter().map(bonus).collect::<Option<_>>()?,
             lead: Total::new(&turn.lead),
             lists,
             after: turn.after.iter().map(|rule| Rule::new(rule, builder)).collect::<Option<_>>()?,
             is_distinct: is_distinct(turn),
         })
+    }
+
+    /// Its side's score less the other's.
+    pub fn lead(&self, position: &Position<W, P>) -> i64 {
+        let bonus = self.bonuses.iter().find(|(when, _)| when.holds(position, None));
+        bonus.map_or(&self.lead, |(_, lead)| lead).of(position, None)
     }
 
     /// Whether each match of `moves` gives a child of its own, with nothing more to do.

@@ -8,6 +8,7 @@ mod hints;
 mod laying;
 mod pattern;
 mod rule;
+mod score;
 mod setup;
 mod turn;
 mod ways;

@@ -1,10 +1,10 @@
-//! The keys `moves`, `parts`, `after`, `ends` and `score`.
+//! The keys `moves`, `parts`, `after` and `ends`.
 
 use kalmar_bitboards::Side;
 
 use super::Reader;
 use crate::file::{Cursor, Fault, Node, Result, Value, is_name_letter};
-use crate::ground::{Condition, End, Entry, Finish, List, Origin, Play, Sum, Turn};
+use crate::ground::{Condition, End, Entry, Finish, List, Origin, Play, Turn};
 
 const RULE: &str = "a rule, such as x . -> . x";
 
@@ -32,7 +32,7 @@ impl Reader<'_> {
             let end = |cursor: &mut Cursor| self.end(cursor, mover, self.origin(node));
             turn.ends.push(self.strings.read(node, "RESULT if CONDITION", end)?);
         }
-        turn.lead = self.score(mover)?.less(self.score(!mover)?);
+        (turn.lead, turn.bonuses) = self.leads(mover)?;
         turn.tidy(self.alphabet);
         Ok(turn)
     }
@@ -135,18 +135,5 @@ impl Reader<'_> {
             }
         };
         Ok(End { result, when: reader.after_if(cursor)?, origin })
-    }
-
-    fn score(&self, side: Side) -> Result<Sum> {
-        let Some(node) = self.root.get("score") else { return Ok(Sum::default()) };
-        let mut score = match node.value {
-            Value::Number(_) => Sum { constant: self.strings.number(node)?, ..Sum::default() },
-            _ => self
-                .strings
-                .read(node, "a sum, such as count(x)", |it| self.for_side(side).sum(it))?,
-        };
-        let komi = self.strings.chosen.value("komi").filter(|_| side == Side::X);
-        score.constant += komi.and_then(|komi| komi.parse().ok()).unwrap_or(0);
-        Ok(score)
     }
 }

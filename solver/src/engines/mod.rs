@@ -79,7 +79,7 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     /// The default time for estimates.
-    pub const ESTIMATE_TIME: Duration = Duration::from_millis(1200);
+    pub const ESTIMATE_TIME: Duration = Duration::from_millis(1000);
 
     /// A solver that finds depths and the census, with the fastest engine that applies.
     pub fn new(rules: &'a Rules) -> Self {

@@ -11,9 +11,10 @@ use rayon::prelude::*;
 
 use super::{Match, Method, Odds, Results, Workload};
 use crate::deadline::Deadline;
-use crate::players::{Aids, Chooser, Random, Walker};
+use crate::players::{Aids, Chooser, Random};
 use crate::progress::Silent;
 use crate::sample::Sample;
+use crate::walker::Walker;
 use crate::{Bytes, Error, Player, Progress, Result};
 
 /// Plays so many games of a match, or the first of them that its time allows.

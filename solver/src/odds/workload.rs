@@ -5,7 +5,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::Match;
 use crate::deadline::Deadline;
-use crate::players::{Random, Walker};
+use crate::players::Random;
+use crate::walker::Walker;
 use crate::{Bytes, Player, Position};
 
 /// Looking a move up in a table costs about as much as generating so many.

@@ -9,10 +9,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use kalmar_bitboards::{Outcome, Position};
 use rand::{RngExt, SeedableRng};
 
-use super::{Aids, Chooser, Random, Tables, Walker};
+use super::{Aids, Chooser, Random, Tables};
 use crate::deadline::Deadline;
 use crate::odds::{Allotment, Workload};
 use crate::progress::Silent;
+use crate::walker::Walker;
 use crate::{Bytes, Match, Player, Progress, Result, Rules, Table};
 
 /// The units of progress of a schedule.

@@ -7,7 +7,6 @@ mod engine;
 mod horizon;
 mod mcts;
 mod thinker;
-mod walker;
 
 use std::fmt;
 use std::str::FromStr;
@@ -21,7 +20,6 @@ pub(crate) use arena::{Arena, Bout, Contestant, Played, Schedule};
 pub(crate) use chooser::Chooser;
 pub(crate) use engine::Playouts;
 pub use thinker::Thinker;
-pub(crate) use walker::Walker;
 
 /// The source of every random choice. Its numbers are the same on every machine.
 pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// A module may not name one in a later layer. One that is not listed is in the last but one.
 const LAYERS: [&[&str]; 5] = [
-    &["bits", "deadline", "error", "memory", "pace", "pages", "progress", "verdict"],
+    &["bits", "deadline", "error", "memory", "pace", "pages", "progress", "verdict", "walker"],
     &["graph", "table"],
     &["engines"],
     &[],

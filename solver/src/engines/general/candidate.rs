@@ -59,8 +59,9 @@ impl<'a> Candidate<'a> {
         const WORTH_A_SAMPLE: f64 = 0.15;
         /// A sample gets so much work for each second that is at stake.
         const SAMPLE_WORK: f64 = 2e6;
-        /// Where random games hardly ever meet, the game is far larger than it looks. It then gets
-        /// only a share of the rival's time, though at least a few seconds.
+        /// Random games can miss nearly all of a game. One that outgrows its sample by this factor
+        /// gets only a share of the rival's time, though at least a few seconds.
+        const MISSED: f64 = 16.0;
         const LONG_SHOT_SHARE: f64 = 1.0 / 32.0;
         const LONG_SHOT_SECONDS: f64 = 2.0;
         // A built-in game's own bound is close.
@@ -79,8 +80,8 @@ impl<'a> Candidate<'a> {
         }
         let Solver { rules, memory, .. } = self.solver();
         let likely = self.estimate.likely;
-        let long_shot = seconds.min(LONG_SHOT_SECONDS.max(seconds * LONG_SHOT_SHARE));
-        let seconds = if self.estimate.is_dense() { seconds } else { long_shot };
+        let long_shot = LONG_SHOT_SECONDS.max(seconds * LONG_SHOT_SHARE);
+        let seconds = seconds.min(long_shot.max(MISSED * likely.seconds()));
         Ok((likely.seconds() < seconds && likely.obstacle(rules, memory).is_none())
             .then_some(seconds))
     }

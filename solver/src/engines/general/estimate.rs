@@ -9,7 +9,6 @@
 //! Effort is measured in moves, so the figures are the same in every run. Only rules that are slow
 //! to play are cut short by the clock, which leaves lower floors.
 
-use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -28,6 +27,9 @@ pub(super) const AT_ONCE: f64 = 5e4;
 const FOR_A_PLAN: f64 = 2e7;
 /// A sample adds nothing to a floor of so many nodes and moves, and may choke on them.
 const BEYOND_SAMPLING: f64 = 1e9;
+
+/// An unfinished count is taken to grow by at most this factor, a few more times.
+const MOST_GROWTH: f64 = 1.5;
 
 /// What is known of the size of a graph.
 #[derive(Clone, Copy)]
@@ -80,13 +82,13 @@ impl Estimate {
 
 /// Makes estimates, within a time for them all.
 pub(super) struct Estimator {
-    /// What is left of the time. Only estimating uses it up.
-    time: Cell<Option<Duration>>,
+    time: Option<Duration>,
+    end: Deadline,
 }
 
 impl Estimator {
     pub fn new(time: Option<Duration>) -> Estimator {
-        Estimator { time: Cell::new(time) }
+        Estimator { time, end: Deadline::after(time) }
     }
 
     /// What the game's bounds tell, and a count of so many nodes and moves.
@@ -100,7 +102,7 @@ impl Estimator {
             estimate = estimate.at_least(Size::new(classes.fewest, 0.0));
         }
         let estimate = estimate.at_least(Size::new(rules.batch().count_roots().floor(), 0.0));
-        self.timed(0.1, |deadline| counted(solver, estimate, effort, f64::INFINITY, deadline))
+        counted(solver, estimate, effort, f64::INFINITY, self.deadline(0.05))
     }
 
     /// All that a second or so can tell, or enough to see that a solve takes over so many `seconds`.
@@ -133,7 +135,7 @@ impl Estimator {
         seconds: f64,
         effort: f64,
     ) -> Result<Estimate> {
-        self.timed(1.0, |deadline| counted(solver, known, effort, seconds, deadline))
+        counted(solver, known, effort, seconds, self.deadline(1.0))
     }
 
     /// Adds a sample of at most so much work, which ends once its estimate `will_do`.
@@ -157,15 +159,14 @@ impl Estimator {
         let with = |[least, likely]: [Size; 2]| {
             Estimate { likely: known.likely.max(likely), sampled: work, ..known }.at_least(least)
         };
-        self.timed(0.5, |deadline| sample(solver, work, deadline, |it| will_do(with(it))).map(with))
+        sample(solver, work, self.deadline(0.5), |it| will_do(with(it))).map(with)
     }
 
-    /// Does some work by a deadline that is a share of the time left.
-    fn timed<T>(&self, share: f64, work: impl FnOnce(Deadline) -> T) -> T {
-        let end = Deadline::after(self.time.get());
-        let done = work(end.part(share));
-        self.time.set(end.left());
-        done
+    /// The end of a share of the time that is left. Compiling cubes may have used that up, so a
+    /// part of it is always counted as left.
+    fn deadline(&self, share: f64) -> Deadline {
+        let left = self.end.left().zip(self.time).map(|(left, time)| left.max(time / 4));
+        Deadline::after(left).part(share)
     }
 }
 
@@ -196,8 +197,21 @@ fn counted(
     }
     Ok(match count(solver, effort, seconds, deadline)? {
         ControlFlow::Continue(size) => Estimate::exactly(size),
-        ControlFlow::Break(floor) => known.at_least(floor),
+        ControlFlow::Break(Unfinished { floor, expanded }) => {
+            // A count that still finds far more than it has expanded is far from its end.
+            let growth = (floor.classes / expanded).min(MOST_GROWTH).powi(3);
+            let likely = Size::new(floor.classes * growth, floor.moves * growth);
+            Estimate { likely: known.likely.max(likely), ..known }.at_least(floor)
+        }
     })
+}
+
+/// A count that was broken off.
+#[derive(Clone, Copy)]
+struct Unfinished {
+    floor: Size,
+    /// How many of its classes were expanded.
+    expanded: f64,
 }
 
 /// Counts the graph. It breaks with a floor after so many nodes and moves, at the deadline, or once
@@ -207,7 +221,7 @@ fn count(
     effort: f64,
     seconds: f64,
     deadline: Deadline,
-) -> Result<ControlFlow<Size, Size>> {
+) -> Result<ControlFlow<Unfinished, Size>> {
     const NODES_BETWEEN_CHECKS: usize = 1024;
     let Solver { rules, memory, progress, .. } = *solver;
     let mut terminals = Terminals::default();
@@ -215,9 +229,9 @@ fn count(
     let mut size = Size::new(roots.len() as f64, 0.0);
     let mut moves_by_bucket: Vec<u64> = Vec::new();
     let mut spent = 0.0;
-    let mut is_whole = true;
+    let mut unfinished = None;
     // The floor when the work last doubled, which seldom depends on just when the time ran out.
-    let mut milestone = (1.0, size);
+    let mut milestone = (1.0, Unfinished { floor: size, expanded: 1.0 });
     roots.explore(&(), |graph, round| {
         progress.step(0)?;
         terminals.mark(graph);
@@ -231,25 +245,22 @@ fn count(
             }
             spent += 1.0 + children.len() as f64;
             let is_checked = (number + 1).is_multiple_of(NODES_BETWEEN_CHECKS);
+            let so_far = Unfinished { floor: size, expanded: (number + 1) as f64 };
             let is_too_large = || size.memory(rules) > memory || size.seconds() > seconds;
             if spent > effort || is_checked && spent > AT_ONCE && is_too_large() {
-                is_whole = false;
+                unfinished = Some(so_far);
                 return Ok(ControlFlow::Break(()));
             }
             if spent >= 2.0 * milestone.0 {
-                milestone = (spent, size);
+                milestone = (spent, so_far);
             }
         }
         if round.nodes.end < graph.len() && deadline.has_passed() {
-            (is_whole, size) = (false, milestone.1);
+            unfinished = Some(milestone.1);
             return Ok(ControlFlow::Break(()));
         }
         Ok(ControlFlow::Continue(()))
     })?;
     let busiest = moves_by_bucket.into_iter().max().unwrap_or(0) as f64;
-    Ok(if is_whole {
-        ControlFlow::Continue(Size { busiest, ..size })
-    } else {
-        ControlFlow::Break(size)
-    })
+    Ok(unfinished.map_or(ControlFlow::Continue(Size { busiest, ..size }), ControlFlow::Break))
 }

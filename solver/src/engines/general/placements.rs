@@ -11,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use crate::deadline::Deadline;
-use crate::players::Walker;
+use crate::walker::Walker;
 
 const LINES: u64 = 4;
 const LONGEST_LINE: u32 = 200;

@@ -14,14 +14,19 @@ const QUICK: u64 = 100_000;
 const LARGE: u64 = 1_000_000;
 
 /// The files of `games/` are those of the catalogue. The interpreter's Hex and Othello were the
-/// mirror images of those, so their positions are stored with the files reversed.
+/// mirror images of those, so their positions are stored with the files reversed. Its
+/// Othello also counted only discs, which tells under a komi.
 fn rules(row: &Row) -> Rules {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/rules").join(&row["file"]);
     let classic = row["file"].strip_prefix("games/").and_then(|it| it.strip_suffix(".toml"));
     let name = classic.unwrap_or(path.to_str().unwrap());
     let options = row["options"].split_whitespace().map(|option| option.replace('_', " "));
-    let rules = Catalogue::default().definition_or_file(name).and_then(|it| it.member(options));
-    rules.unwrap_or_else(|error| panic!("{error}"))
+    let mut definition = Catalogue::default().definition_or_file(name).unwrap();
+    if name == "othello" && row["options"].contains("komi") {
+        let discs_only = definition.source().unwrap().replace("bonus =", "# bonus =");
+        definition = kalmar::RulesFile::read(name, &discs_only).unwrap();
+    }
+    definition.member(options).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn check_solved(engine: Engine, positions: impl RangeBounds<u64>) {

@@ -1,12 +1,15 @@
 //! The catalogue's rules files, as other people know the games.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use kalmar::bitboards::Error;
-use kalmar::{Catalogue, Outcome, Position, Side, Table, Value, Verifier, game, perft};
+use kalmar::{
+    Catalogue, Engine, Outcome, Position, Side, Solver, Table, Value, Verifier, game, perft,
+};
 
 use super::member;
-use crate::support::solve;
+use crate::support::{Solved, solve};
 
 fn after(member: &str, moves: &str) -> Position {
     game(member).unwrap().start().play(moves).unwrap_or_else(|error| panic!("{error}"))
@@ -162,4 +165,34 @@ fn a_table_opens_with_the_rules_that_it_was_made_from() {
         assert!(Verifier::new(&table).verify().unwrap().complete, "{name}");
     }
     assert!(Table::open_for(folder.join("hex.kalmar"), &game("hex size=3x2").unwrap()).is_err());
+}
+
+#[test]
+fn in_othello_the_empty_cells_go_to_the_winner() {
+    /// The lead of x at the end, with perfect play.
+    fn margin(position: &Position, known: &mut HashMap<String, i32>) -> i32 {
+        let text = position.to_string();
+        if let Some(&margin) = known.get(&text) {
+            return margin;
+        }
+        let count = |sign| text.split(' ').next().unwrap().matches(sign).count() as i32;
+        let discs = count('x') - count('o');
+        let margins = Vec::from_iter(position.moves().iter().map(|it| margin(&it.to, known)));
+        let best = match position.side() {
+            Side::X => margins.into_iter().max(),
+            Side::O => margins.into_iter().min(),
+        };
+        *known.entry(text.clone()).or_insert(best.unwrap_or(discs + discs.signum() * count('.')))
+    }
+    let mut margins = Default::default();
+    assert_eq!(margin(&game("othello").unwrap().start(), &mut margins), -10);
+    for (komi, engine) in [(10, Engine::General), (10, Engine::Cube), (-3, Engine::Cube)] {
+        let rules = game(&format!("othello komi={komi}")).unwrap();
+        let table = Solved::by(Solver::new(&rules).engine(engine));
+        for (position, margin) in &margins {
+            let lead = if position.ends_with('x') { margin + komi } else { -margin - komi };
+            let value = [Value::Loss, Value::Draw, Value::Win][(lead.signum() + 1) as usize];
+            assert_eq!(table.at(position).value, value, "{position} with komi {komi}");
+        }
+    }
 }

@@ -196,5 +196,5 @@ fn rules_that_group_the_same_cells_otherwise_share_no_table() {
 #[test]
 fn the_name_of_a_table_is_the_same_on_every_platform() {
     let path = Store::new("").path(&member(FALSE_SYMMETRY, &[]));
-    assert_eq!(path.to_str(), Some("rules-NAME.kalmar"));
+    assert_eq!(path.to_str(), Some("rules-362ac72de215f27c.kalmar"));
 }
