@@ -205,12 +205,8 @@ impl<'a> CubeGame<'a> {
 
 impl Job<'_> {
     fn solve(&self, solver: &Solver, placement: Placement, writer: &mut Writer) -> Result<()> {
-        let Some(folder) = solver.scratch else {
-            if writer.needs_pages(self) {
-                writer.journal.remove();
-            }
-            return self.solve_in_memory(writer);
-        };
+        // Even a solve that may not choose pages finishes the tier that its journal has in them.
+        let folder = &solver.scratch.unwrap_or(writer.draft.folder()).to_owned();
         let team = solver.team.unwrap_or(&Alone);
         if placement == Placement::Memory {
             if writer.needs_pages(self) {
@@ -219,7 +215,7 @@ impl Job<'_> {
             }
             match self.solve_in_memory(writer) {
                 // A tier may turn out deeper than was planned.
-                Err(Error::TooLarge(_)) => {}
+                Err(Error::TooLarge(_)) if solver.scratch.is_some() => {}
                 solved => return solved,
             }
         }

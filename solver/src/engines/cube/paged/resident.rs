@@ -113,7 +113,7 @@ impl Writer<'_> {
             Ok(())
         };
         if let Err(error) = self.commit(state, true, fill) {
-            self.journal.remove();
+            self.journal.forget_state();
             job.meter.progress.note(&format!("the tier in hand could not be saved: {error}"));
         }
         self.journal.rest(began);

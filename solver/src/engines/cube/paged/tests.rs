@@ -230,3 +230,19 @@ fn a_journal_that_was_not_yet_in_place_is_used() {
     assert!(listener.notes.lock().unwrap().contains("resuming from the last checkpoint"));
     assert!(std::fs::read(&path).unwrap() == in_memory(solver));
 }
+
+#[test]
+fn a_solve_with_no_scratch_keeps_the_journal_and_carries_on_from_it() {
+    let (rules, folder) = (game("pentana").unwrap(), tempfile::tempdir().unwrap());
+    let solver = Solver::new(&rules).engine(Engine::Cube).census(false);
+    for batches in [0, 3, 9] {
+        let path = folder.path().join(format!("after-{batches}"));
+        solve_in_pages(solver, 1, &path, &Patience::of(batches)).unwrap_err();
+        solver.progress(&Patience::of(0)).solve(&path).unwrap_err();
+        assert!(path.with_extension("scratch").exists(), "{batches}");
+        let listener = Patience::of(u32::MAX);
+        solver.progress(&listener).solve(&path).unwrap();
+        assert!(listener.notes.lock().unwrap().contains("resuming from the last checkpoint"));
+        assert!(std::fs::read(&path).unwrap() == in_memory(solver), "{batches}");
+    }
+}
