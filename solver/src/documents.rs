@@ -16,7 +16,7 @@ use serde_json::{Value as Json, json};
 
 use crate::stats::Stats;
 use crate::{
-    Bytes, Finding, Grade, Move, Outcome, Position, Result, Review, Rules, Summary, Table,
+    Bytes, Finding, Grade, Move, Outcome, Position, Result, Review, Rules, Summary, Table, Value,
 };
 
 /// The value of a position that cannot arise in play.
@@ -101,7 +101,7 @@ pub fn probe(table: &Table, position: &Position) -> Result<Json> {
 pub fn search(position: &Position, finding: &Finding) -> Json {
     let mut document = json!({
         "position": position.to_string(),
-        "value": finding.verdict.map_or(UNKNOWN, |verdict| verdict.value.name()),
+        "value": finding.value.map_or(UNKNOWN, Value::name),
         "depth": finding.verdict.and_then(|verdict| verdict.depth),
         "line": names(&finding.line),
         "no_win_within": finding.no_win_within,

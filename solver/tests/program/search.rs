@@ -85,3 +85,14 @@ fn search_ends_in_a_stored_endgame_table() {
         assert_eq!([&with["value"], &with["depth"]], [&without["value"], &without["depth"]]);
     }
 }
+
+#[test]
+fn a_value_that_is_proved_is_given_without_its_depth() {
+    let rules = kalmar::game("mnk").unwrap();
+    let position = rules.start().play("b2 a2").unwrap();
+    let mut finding = kalmar::Searcher::new(&rules).search(&position).unwrap();
+    // This is what a search leaves if its time runs out while it bisects to the depth.
+    finding.verdict = None;
+    let answer = kalmar::documents::search(&position, &finding);
+    assert_eq!((&answer["value"], &answer["depth"]), (&json!("win"), &json!(null)));
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::documents::{self, UNKNOWN, UNREACHABLE};
-use crate::{Finding, Position, Rules, Searcher, Table};
+use crate::{Finding, Position, Rules, Searcher, Table, Verdict};
 
 use super::info::plies;
 use super::probe::standing;
@@ -78,7 +78,7 @@ fn answer(searcher: &mut Searcher, position: &Position, with_best: bool) -> Resu
         return Ok(Answer::new(None, UNREACHABLE));
     }
     let finding = searcher.search(position).map_err(advised)?;
-    let mut answer = Answer::new(finding.verdict, UNKNOWN);
+    let mut answer = Answer::new(proved(&finding), UNKNOWN);
     if with_best {
         let best = match finding.best {
             Some(guess) => vec![guess],
@@ -87,6 +87,11 @@ fn answer(searcher: &mut Searcher, position: &Position, with_best: bool) -> Resu
         answer.cells.push(best.into_iter().map(|it| it.name).collect());
     }
     Ok(answer)
+}
+
+/// The verdict, which has no depth if the time ran out after the value was proved.
+fn proved(finding: &Finding) -> Option<Verdict> {
+    finding.verdict.or(finding.value.map(|value| Verdict { value, depth: None }))
 }
 
 fn advised(error: crate::Error) -> Failure {
@@ -122,7 +127,7 @@ fn print(position: &Position, finding: &Finding, context: &Context) -> Result {
 /// What was proved before the time ran out.
 fn unsettled(finding: &Finding) -> String {
     let within = plies(finding.no_win_within.unwrap_or_default());
-    let value = finding.value.map(|value| format!("\nIt is a {value}, of a depth not yet known"));
-    let value = value.unwrap_or_default();
-    format!("{UNKNOWN}, for the time ran out; no side can force a win within {within}{value}")
+    let value =
+        finding.value.map_or(UNKNOWN.to_owned(), |value| format!("{value} of unknown depth"));
+    format!("{value}, for the time ran out; no side can force a win within {within}")
 }
