@@ -24,7 +24,8 @@ const MOST_OUTPUT: Bytes = Bytes(4 << 20);
 pub struct UgiEngine {
     command: String,
     movetime: Duration,
-    /// The position that `startpos` means, unless the game's options have changed it.
+    /// The position that `startpos` means, if the game is the published one.
+    /// An engine cannot know where any other member of its family begins.
     start: Option<Position>,
     process: Mutex<Process>,
 }
@@ -63,7 +64,8 @@ impl UgiEngine {
         let process = Process::start(program).map_err(|error| {
             Error::Bot(format!("the engine ugi:{command} cannot be started: {error}"))
         })?;
-        let start = rules.setting("start").is_none().then(|| rules.start());
+        let is_published = rules.options().iter().all(|option| option.value == option.default);
+        let start = is_published.then(|| rules.start());
         Ok(UgiEngine { command: command.to_owned(), movetime, start, process: process.into() })
     }
 

@@ -29,6 +29,29 @@ fn the_engine_greets_and_answers_queries() {
 }
 
 #[test]
+fn a_repetition_ends_the_game_as_a_draw() {
+    let ask = |moves: &str, more: &str| {
+        let commands = format!("position startpos moves {moves}\nquery gameover\nquery result\n");
+        answers("pentana --no-tables", &(commands + more))
+    };
+    assert_eq!(ask("a1-a2 a4-a3 a2-a1", ""), ["response false", "response none"]);
+    let repeated = ask("a1-a2 a4-a3 a2-a1 a3-a4", "go nodes 10\nuginewgame\nquery gameover\n");
+    assert_eq!(repeated[..2], ["response true", "response draw"]);
+    // A referee with another rule may play on.
+    assert!(repeated.iter().any(|it| it.starts_with("bestmove") && !it.ends_with("none")));
+    assert!(repeated.iter().any(|it| it == "response false"));
+}
+
+#[test]
+fn a_mate_is_counted_in_plies() {
+    for (moves, score) in [("b2 a2", "score mate 5 "), ("b2 a2 a1", "score mate -4 ")] {
+        let commands = format!("position startpos moves {moves}\ngo nodes 100\n");
+        let ran = Sandbox::new().feed("ugi mnk", commands);
+        assert!(ran.out.contains(score), "{ran:?}");
+    }
+}
+
+#[test]
 fn every_kind_of_go_finds_the_only_move() {
     let limits = ["movetime 50", "depth 2", "nodes 500", "p1time 900 p2time 900 p1inc 0 p2inc 0"];
     let commands = limits.map(|it| format!("position startpos moves a1 b2 a2\ngo {it}\n")).concat();
@@ -86,6 +109,25 @@ fn an_engine_plays_in_odds_and_in_play() {
     }
     sandbox.fails("odds mnk --x ugi: --o random", 2, "needs a command");
     sandbox.fails("odds mnk --x ugi:./absent --o random", 1, "ugi:./absent cannot be started");
+}
+
+#[test]
+#[cfg(unix)]
+fn only_the_published_game_is_sent_as_startpos() {
+    let sandbox = Sandbox::new();
+    let script = "while read -r word rest; do case $word in
+        ugi) echo ugiok;; isready) echo readyok;; position) echo \"$rest\" > heard;; go) exit;;
+    esac; done";
+    std::fs::write(sandbox.path("engine"), script).unwrap();
+    for (game, heard) in [
+        ("connect-four", "startpos"),
+        ("connect-four size=7x6", "startpos"),
+        ("connect-four size=5x4", "fen ...../...../...../..... x"),
+        ("tic-tac-toe misere=yes", "fen .../.../... x"),
+    ] {
+        sandbox.run(&format!("odds {game} --x 'ugi:sh engine' --o random --no-tables"));
+        assert_eq!(std::fs::read_to_string(sandbox.path("heard")).unwrap().trim(), heard, "{game}");
+    }
 }
 
 #[cfg(target_os = "linux")]

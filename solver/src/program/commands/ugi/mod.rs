@@ -54,7 +54,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     let stop = AtomicBool::new(false);
     thread::scope(|scope| {
         let mut engine = Engine {
-            position: Some(rules.start()),
+            line: vec![rules.start()],
             hash: Bytes(HASH << 20),
             seed: args.seed.unwrap_or_else(rand::random),
             thinking: None,
@@ -77,8 +77,9 @@ struct Engine<'scope, 'a> {
     tables: &'a OnceLock<Tables>,
     stop: &'a AtomicBool,
     scope: &'scope Scope<'scope, 'a>,
-    /// `None` after a `position` that was wrong, so that no answer is for another position.
-    position: Option<Position>,
+    /// The positions of the game so far.
+    /// It is empty after a `position` that was wrong, so that no answer is for another position.
+    line: Vec<Position>,
     hash: Bytes,
     seed: u64,
     thinking: Option<(ScopedJoinHandle<'scope, Result>, Limits)>,
@@ -106,11 +107,9 @@ impl<'a> Engine<'_, 'a> {
             ["ugi", ..] => self.introduce()?,
             ["isready", ..] => self.tables().and_then(|_| say!("readyok"))?,
             ["setoption", ref rest @ ..] => self.set_option(rest)?,
-            ["uginewgame", ..] => self.position = Some(self.rules.start()),
+            ["uginewgame", ..] => self.line = vec![self.rules.start()],
             ["position", ref rest @ ..] => {
-                let position = self.read_position(rest);
-                self.position = position.as_ref().ok().cloned();
-                position.err().map_or(Ok(()), complain)?;
+                self.line = self.read_line(rest).or_else(|it| complain(it).map(|()| Vec::new()))?;
             }
             ["query", ref rest @ ..] => self.query(rest.first().unwrap_or(&""))?,
             ["go", ref rest @ ..] => self.go(rest)?,
@@ -162,9 +161,9 @@ impl<'a> Engine<'_, 'a> {
         Ok(self.tables.get_or_init(|| Tables { whole, endgames }))
     }
 
-    fn read_position(&self, words: &[&str]) -> crate::Result<Position> {
+    fn read_line(&self, words: &[&str]) -> crate::Result<Vec<Position>> {
         let end = words.iter().position(|word| *word == "moves").unwrap_or(words.len());
-        let origin = match &words[..end] {
+        let mut position = match &words[..end] {
             ["startpos"] | ["fen", "startpos"] => self.rules.start(),
             ["fen", fields @ ..] => self.rules.parse(&fields.join(" "))?,
             _ => {
@@ -172,15 +171,21 @@ impl<'a> Engine<'_, 'a> {
                 return Err(crate::Error::Input(usage.to_owned()));
             }
         };
-        let mut names = words.iter().skip(end + 1);
-        names.try_fold(origin, |position, name| Ok(position.find_move(name)?.to))
+        let mut line = vec![position.clone()];
+        for name in words.iter().skip(end + 1) {
+            position = position.find_move(name)?.to;
+            line.push(position.clone());
+        }
+        Ok(line)
     }
 
     fn query(&self, question: &str) -> Result {
-        let Some(position) = &self.position else {
+        let Some((position, earlier)) = self.line.split_last() else {
             return complain("there is no position").and_then(|()| say!("response none"));
         };
-        let answer = match (question, position.outcome()) {
+        // A match runner knows no rules, so it would let endless play go on.
+        let outcome = position.outcome().or(earlier.contains(position).then_some(Outcome::Draw));
+        let answer = match (question, outcome) {
             ("p1turn", _) => (position.side() == Side::X).to_string(),
             ("gameover", outcome) => outcome.is_some().to_string(),
             ("result", Some(Outcome::Won(winner))) => ["p1win", "p2win"][winner].to_owned(),
@@ -194,7 +199,7 @@ impl<'a> Engine<'_, 'a> {
     fn go(&mut self, words: &[&str]) -> Result {
         self.finish_thinking()?;
         let began = Instant::now();
-        let position = self.position.clone().ok_or_else(|| "there is no position".to_owned());
+        let position = self.line.last().cloned().ok_or_else(|| "there is no position".to_owned());
         let (limits, position) =
             match position.and_then(|it| Ok((Limits::read(words, it.side())?, it))) {
                 Ok(asked) => asked,

@@ -76,14 +76,14 @@ impl Go<'_> {
         self.tables.whole.as_ref()?.probe(position).ok()?
     }
 
-    /// What the table says of a move. A mate counts the winner's moves, as in chess.
+    /// What the table says of a move. UGI counts a mate in plies, where UCI counts moves.
     fn score(&self, best: &Move) -> String {
         let moves_again = best.to.side() == self.position.side();
         match self.verdict(&best.to).map(|verdict| verdict.before_move(moves_again)) {
             Some(Verdict { value: Value::Draw, .. }) => " score cp 0".to_owned(),
             Some(Verdict { value, depth: Some(plies) }) => {
                 let sign = if value == Value::Win { "" } else { "-" };
-                format!(" depth {plies} score mate {sign}{}", plies.div_ceil(2))
+                format!(" depth {plies} score mate {sign}{plies}")
             }
             _ => String::new(),
         }
