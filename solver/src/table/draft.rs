@@ -16,7 +16,7 @@ use kalmar_bitboards::Rules;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, Slot, followed, lock, rename_durably};
+use super::files::{self, Slot, followed, lock, rename_durably, sync};
 use super::format::{self, Extent, Frame, Header, Record, Source};
 use super::{Census, Summary, Table};
 use crate::{Bytes, Error, Progress, Result, Verdict};
@@ -173,11 +173,11 @@ impl Draft {
         let save = || {
             let mut bytes = serde_json::to_vec(&checkpoint)?;
             bytes.extend(crc_of(&bytes));
-            self.partial.file.sync_data()?;
+            sync(&self.partial.file)?;
             let fresh = self.slot.next_resume();
             let mut file = File::create(&fresh)?;
             file.write_all(&bytes)?;
-            file.sync_data()?;
+            sync(&file)?;
             rename_durably(&fresh, &self.slot.resume)
         };
         save().map_err(Error::io(&self.slot.resume))?;
@@ -199,7 +199,7 @@ impl Draft {
         };
         let tail = format::tail(self.partial.len, &index, &Header { summary, census });
         self.write(&tail.map_err(Error::io(&self.target))?)?;
-        self.partial.file.sync_all().map_err(Error::io(&self.target))?;
+        sync(&self.partial.file).map_err(Error::io(&self.target))?;
         check_replaceable(&self.target)?;
         // Once the first slot's partial file is renamed, the next solve may begin: so tidy up now.
         self.discard_checkpoints();

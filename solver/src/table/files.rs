@@ -1,4 +1,4 @@
-//! Locking and renaming files, and the names of those that lie beside an unfinished table.
+//! Locking, syncing and renaming files, and the names of those that lie beside an unfinished table.
 //!
 //! ```text
 //! TABLE.lock                                held while a store decides whether to solve
@@ -118,10 +118,39 @@ fn is_at(file: &File, path: &Path) -> bool {
     matches!((open, same_file::Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
 }
 
+/// Makes a file's contents survive a crash, as far as its file system can.
+///
+/// The standard library asks for a full sync, which SMB on macOS refuses though it has a plain one.
+#[cfg(unix)]
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    use rustix::io::Errno;
+    const REFUSALS: [Errno; 5] =
+        [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY, Errno::NOSYS];
+    let is_refusal = |errno: Errno| REFUSALS.contains(&errno);
+    match file.sync_all() {
+        Err(error) if Errno::from_io_error(&error).is_some_and(is_refusal) => {
+            rustix::fs::fsync(file)
+                .or_else(|it| if is_refusal(it) { Ok(()) } else { Err(it.into()) })
+        }
+        synced => synced,
+    }
+}
+
+/// Makes a file's contents survive a crash, as far as its file system can.
+#[cfg(windows)]
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    /// `ERROR_INVALID_FUNCTION` and `ERROR_NOT_SUPPORTED`.
+    const REFUSALS: [i32; 2] = [1, 50];
+    match file.sync_all() {
+        Err(error) if error.raw_os_error().is_some_and(|it| REFUSALS.contains(&it)) => Ok(()),
+        synced => synced,
+    }
+}
+
 pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)?;
     // A rename lasts once its folder is synced, which not every system can do.
-    let _ = File::open(folder_of(to)).and_then(|folder| folder.sync_all());
+    let _ = File::open(folder_of(to)).and_then(|folder| sync(&folder));
     Ok(())
 }
 
@@ -186,6 +215,13 @@ mod tests {
         // Like ramfs, it reports no blocks at all.
         assert_eq!(free_space(Path::new("/proc/self")), None);
         assert!(free_space(Path::new(".")).is_some());
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn a_file_that_refuses_a_sync_is_no_failure() {
+        let file = File::open("/dev/null").unwrap();
+        assert!(file.sync_all().is_err() && sync(&file).is_ok());
     }
 
     #[test]

@@ -21,11 +21,9 @@ use kalmar_language::internal::{Compiled, FileCubes, Orbits};
 
 pub(crate) use block::Classes;
 pub(crate) use draft::{Contents, Draft};
-#[cfg(feature = "cli")]
-pub(crate) use files::folder_of;
 pub(crate) use files::{
-    followed, free_space_near, lock, lock_if_free, read_at, rename_durably, table_of_leftover,
-    write_at,
+    folder_of, followed, free_space_near, lock, lock_if_free, read_at, rename_durably, sync,
+    table_of_leftover, write_at,
 };
 pub(crate) use format::{Extent, Frame, Record};
 pub use probe::RankedMove;

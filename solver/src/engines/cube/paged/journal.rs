@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::shelves::{Label, Packed};
 use super::tasks::State;
 use crate::engines::cube::Written;
-use crate::table::{Draft, rename_durably};
+use crate::table::{Draft, rename_durably, sync};
 use crate::{Error, Progress, Result};
 
 /// Unit tests save as often as they can.
@@ -190,11 +190,11 @@ impl Writer<'_> {
         // Half a commit would only keep a full disk full.
         let len = write().inspect_err(|_| _ = file.set_len(start))?;
         let (written_to, target) = (path.clone(), journal.path.clone());
-        let sync = move || {
-            file.sync_data()?;
+        let save = move || {
+            sync(&file)?;
             if anew { rename_durably(&written_to, &target) } else { Ok(()) }
         };
-        journal.syncing = Some(std::thread::Builder::new().spawn(sync).map_err(&failed)?);
+        journal.syncing = Some(std::thread::Builder::new().spawn(save).map_err(&failed)?);
         journal.len = len;
         journal.last = Some((stamp, state.clone()));
         Ok(())
