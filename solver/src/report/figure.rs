@@ -20,16 +20,23 @@ pub struct Figure {
     pub margin: f64,
     /// How it was found.
     pub method: Method,
+    /// Whether it is only a lower bound, such as a length that the cut-off has shortened.
+    pub at_least: bool,
 }
 
 impl Figure {
     pub(super) fn exact(value: f64) -> Figure {
-        Figure { value, margin: 0.0, method: Method::Exact }
+        Figure { value, margin: 0.0, method: Method::Exact, at_least: false }
     }
 
     pub(super) fn sampled(value: f64, margin: f64) -> Figure {
         let value = (value * 1e4).round() / 1e4;
-        Figure { value, margin: (margin * 1e4).ceil() / 1e4, method: Method::Sampled }
+        Figure {
+            value,
+            margin: (margin * 1e4).ceil() / 1e4,
+            method: Method::Sampled,
+            at_least: false,
+        }
     }
 
     /// The mean of scores from 0 to 1.
@@ -48,10 +55,15 @@ impl Figure {
         Figure::sampled(sample.mean(), sample.count_margin())
     }
 
+    /// The same number, as only a lower bound if `is_bound`.
+    pub(super) fn at_least_if(self, is_bound: bool) -> Figure {
+        Figure { at_least: is_bound, ..self }
+    }
+
     /// Whether it is greater than the other beyond reasonable doubt.
     pub(super) fn exceeds(self, other: impl Into<Figure>) -> bool {
         let other = other.into();
-        self.value - other.value > SURE * self.margin.hypot(other.margin) + 1e-9
+        !other.at_least && self.value - other.value > SURE * self.margin.hypot(other.margin) + 1e-9
     }
 
     /// Whether it is less than the other beyond reasonable doubt.
@@ -64,7 +76,7 @@ impl Figure {
         Figure { value: 100.0 * self.value, margin: 100.0 * self.margin, ..self }.with_unit("%")
     }
 
-    /// Such as `31.4 ± 0.6`, with no more digits than the margin leaves meaning to.
+    /// Such as `31.4 ± 0.6` or `at least 200`, with no more digits than the margin leaves meaning to.
     pub(super) fn plain(self) -> String {
         self.with_unit("")
     }
@@ -75,6 +87,9 @@ impl Figure {
     }
 
     fn with_unit(self, unit: &str) -> String {
+        if self.at_least && self.margin == 0.0 {
+            return format!("at least {}{unit}", (self.value * 10.0 + 1e-6).floor() / 10.0);
+        }
         if self.method == Method::Exact {
             return format!("{}{unit} (exact)", (self.value * 10.0).round() / 10.0);
         }
@@ -86,7 +101,8 @@ impl Figure {
         let scale = 10f64.powi(digits as i32);
         let value = (self.value * scale).round() / scale + 0.0;
         let margin = (self.margin * scale - 1e-6).ceil() / scale + 0.0;
-        format!("{value:.digits$}{unit}\u{a0}±\u{a0}{margin:.digits$}")
+        let bound = if self.at_least { "at least " } else { "" };
+        format!("{bound}{value:.digits$}{unit}\u{a0}±\u{a0}{margin:.digits$}")
     }
 }
 

@@ -40,58 +40,32 @@ pub struct Level {
     pub drawn: Figure,
     /// The share that did not end.
     pub unfinished: Figure,
-    /// The mean length. It is `None` for `perfect`, whose result the table gives.
+    /// The mean length, which is a lower bound if a game is unfinished.
+    /// It is `None` for `perfect`, whose result the table gives.
     pub plies: Option<Figure>,
     /// The mean number of moves to choose from, likewise.
     pub choices: Option<Figure>,
     /// Its score against the level below, with either side equally often.
     pub against_below: Option<Figure>,
-    /// How far above random play it is rated.
-    pub rating: Option<Rating>,
+    /// How far above random play it is rated, in Elo points, of which 191 mean a score of 75%.
+    /// It is only a lower bound if some level hardly ever lost to the one below.
+    pub rating: Option<Figure>,
 }
 
-/// A difference in strength.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Rating {
-    /// In Elo points, of which 191 mean a score of 75%.
-    #[serde(flatten)]
-    pub elo: Figure,
-    /// Whether it is only a floor, because some level hardly ever lost to the one below.
-    pub at_least: bool,
-}
-
-impl Rating {
-    /// The rating of a player with these scores against one of this rating.
-    fn above(self, scores: Sample) -> Rating {
-        let elo = |score: f64| {
-            let least = 0.05 / scores.count;
-            let score = score.clamp(least, 1.0 - least);
-            400.0 * (score / (1.0 - score)).log10()
-        };
-        let [low, high] = scores.interval().map(elo);
-        let step = elo(scores.mean());
-        let is_sweep =
-            scores.mean() > 0.75 && scores.count * (1.0 - scores.mean()) < FEWEST_CONCEDED;
-        let gain = if is_sweep { low.max(0.0) } else { step };
-        let doubt = if is_sweep { 0.0 } else { (step - low).max(high - step) };
-        let sum =
-            Figure::sampled((self.elo.value + gain).round(), self.elo.margin.hypot(doubt).ceil());
-        Rating { elo: sum, at_least: self.at_least || is_sweep }
-    }
-
-    /// Whether it is greater than the other beyond reasonable doubt.
-    pub(super) fn exceeds(self, other: Rating) -> bool {
-        !other.at_least && self.elo.exceeds(other.elo)
-    }
-
-    pub(super) fn text(self) -> String {
-        match (self.at_least, self.elo.margin) {
-            (true, 0.0) => format!("at least {}", self.elo.value),
-            (true, _) => format!("at least {}", self.elo.plain()),
-            (false, _) => self.elo.plain(),
-        }
-    }
+/// The rating of a player with these scores against one who is rated `below`.
+fn rating_above(below: Figure, scores: Sample) -> Figure {
+    let elo = |score: f64| {
+        let least = 0.05 / scores.count;
+        let score = score.clamp(least, 1.0 - least);
+        400.0 * (score / (1.0 - score)).log10()
+    };
+    let [low, high] = scores.interval().map(elo);
+    let step = elo(scores.mean());
+    let is_sweep = scores.mean() > 0.75 && scores.count * (1.0 - scores.mean()) < FEWEST_CONCEDED;
+    let gain = if is_sweep { low.max(0.0) } else { step };
+    let doubt = if is_sweep { 0.0 } else { (step - low).max(high - step) };
+    let sum = Figure::sampled((below.value + gain).round(), below.margin.hypot(doubt).ceil());
+    sum.at_least_if(below.at_least || is_sweep)
 }
 
 /// What the ladder keeps of a game.
@@ -207,14 +181,14 @@ pub(super) fn levels(
     solution: Option<Verdict>,
 ) -> Result<Vec<Level>> {
     let first = arena.rules.start().side();
-    let mut rating = Some(Rating { elo: Figure::exact(0.0), at_least: false });
+    let mut rating = Some(Figure::exact(0.0));
     let mut levels = Vec::new();
     for rung in rungs {
         let pairs = &rung.scores[..rung.scores.len() / 2 * 2];
         let scores =
             (pairs.len() >= FEWEST_GAMES).then(|| Sample::from_iter(pairs.iter().copied()));
         if rung.seat.player != Player::Random {
-            rating = rating.zip(scores).map(|(below, scores)| below.above(scores));
+            rating = rating.zip(scores).map(|(below, scores)| rating_above(below, scores));
         }
         let level = match solution {
             Some(verdict) if rung.seat.player == Player::Perfect => perfect(verdict.value),
@@ -231,13 +205,14 @@ pub(super) fn levels(
 
 fn sampled(rung: &Rung, first: Side) -> Level {
     let games = || rung.games.iter();
+    let is_cut_off = games().any(|game| game.outcome.is_none());
     Level {
         player: rung.seat.to_string(),
         games: rung.games.len() as u64,
         score: Figure::score(games().map(|game| game.score(first)).collect()),
         drawn: Figure::share(games().map(|game| game.outcome == Some(Outcome::Draw))),
         unfinished: Figure::share(games().map(|game| game.outcome.is_none())),
-        plies: Some(Figure::mean(games().map(|game| game.plies.into()))),
+        plies: Some(Figure::mean(games().map(|game| game.plies.into())).at_least_if(is_cut_off)),
         choices: Some(Figure::mean(games().map(|game| game.choices.into()))),
         against_below: None,
         rating: None,
@@ -272,7 +247,7 @@ fn make_exact(random: &mut Level, arena: &Arena, table: &Table) -> Result<()> {
         random.score = Figure::exact(scores[arena.rules.start().side()]);
         random.drawn = Figure::exact(odds.draw);
         random.unfinished = Figure::exact(odds.unfinished);
-        random.plies = Some(Figure::exact(odds.mean_plies));
+        random.plies = Some(Figure::exact(odds.mean_plies).at_least_if(odds.unfinished > 0.0));
     }
     Ok(())
 }

@@ -29,9 +29,11 @@ pub struct Lead {
     /// How many games were watched.
     pub games: u64,
     /// How often in a game the lead passes from one side to the other, the result included.
+    /// It is a lower bound if a game is unfinished.
     pub changes: Figure,
-    /// The share of the games that are won by a side that was once behind.
-    pub comebacks: Figure,
+    /// Of the games that a side wins, the share in which it was once behind.
+    /// `None` if too few are won.
+    pub comebacks: Option<Figure>,
     /// The share of a game in which one side leads. Where it is small, the rest says little.
     pub uneven: Figure,
 }
@@ -39,7 +41,9 @@ pub struct Lead {
 /// What was seen of one game.
 pub(super) struct Watched {
     changes: u32,
-    is_comeback: bool,
+    is_unfinished: bool,
+    /// `None` if nobody won.
+    is_comeback: Option<bool>,
     uneven: f64,
 }
 
@@ -71,7 +75,8 @@ pub(super) fn watch(
         let sides: Vec<Side> = leaders.iter().flatten().copied().chain(winner).collect();
         Ok(Watched {
             changes: sides.windows(2).filter(|pair| pair[0] != pair[1]).count() as u32,
-            is_comeback: winner.is_some_and(|winner| sides.contains(&!winner)),
+            is_unfinished: game.outcome.is_none(),
+            is_comeback: winner.map(|winner| sides.contains(&!winner)),
             uneven: leaders.iter().flatten().count() as f64 / leaders.len().max(1) as f64,
         })
     })
@@ -95,11 +100,14 @@ fn leader(position: &Position, playouts: &mut Playouts, bout: &mut Bout) -> Resu
 
 impl Lead {
     pub(super) fn of(player: Player, games: &[Watched]) -> Option<Lead> {
+        let wins = || games.iter().filter_map(|game| game.is_comeback);
+        let is_cut_off = games.iter().any(|game| game.is_unfinished);
         (games.len() >= FEWEST_GAMES).then(|| Lead {
             player: player.to_string(),
             games: games.len() as u64,
-            changes: Figure::mean(games.iter().map(|game| game.changes.into())),
-            comebacks: Figure::share(games.iter().map(|game| game.is_comeback)),
+            changes: Figure::mean(games.iter().map(|game| game.changes.into()))
+                .at_least_if(is_cut_off),
+            comebacks: (wins().count() >= FEWEST_GAMES).then(|| Figure::share(wins())),
             uneven: Figure::score(games.iter().map(|game| game.uneven).collect()),
         })
     }

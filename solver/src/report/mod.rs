@@ -30,7 +30,7 @@ use serde::Serialize;
 
 pub use effort::Effort;
 pub use figure::Figure;
-pub use ladder::{Level, Rating};
+pub use ladder::Level;
 pub use lead::Lead;
 pub use lengths::{Bin, Lengths};
 pub use openings::{Opening, Standing};
@@ -61,7 +61,7 @@ pub struct Report {
     /// The ladder of players, weakest first.
     pub levels: Vec<Level>,
     /// How far above random play the top of the ladder is rated.
-    pub depth_of_play: Option<Rating>,
+    pub depth_of_play: Option<Figure>,
     /// How long the games of the strongest players last.
     pub lengths: Option<Lengths>,
     /// How many moves they choose from, in each fifth of a game.

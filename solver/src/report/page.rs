@@ -1,7 +1,7 @@
 //! A report as HTML.
 
 use super::scale::Comparison;
-use super::{Figure, Lead, Level, Opening, Rating, Report, Standing, plots};
+use super::{Figure, Lead, Level, Opening, Report, Standing, plots};
 use crate::markup::{self, HtmlTable, escape, thousands};
 use crate::{Match, puzzles, svg};
 
@@ -75,14 +75,20 @@ fn length(report: &Report) -> Option<String> {
     let mut text = String::new();
     let mut charts = String::new();
     if let Some(lengths) = &report.lengths {
+        let when = |ply: Figure| match ply.at_least {
+            true => format!("no sooner than ply {}", ply.value),
+            false => format!("by ply {}", ply.whole()),
+        };
         text = format!(
-            "<p>Between the strongest players, half of the games are over by ply {}. A tenth are over \
-             by ply {}, and nine tenths by ply {}.</p>\n",
-            lengths.median.whole(),
-            lengths.short.whole(),
-            lengths.long.whole()
+            "<p>Between the strongest players, half of the games are over {}. A tenth are over {}, \
+             and nine tenths {}.</p>\n",
+            when(lengths.median),
+            when(lengths.short),
+            when(lengths.long)
         );
-        charts = plots::lengths(lengths, best).svg();
+        if !lengths.histogram.is_empty() {
+            charts = plots::lengths(lengths, best).svg();
+        }
     }
     charts += &plots::choices(report, best).svg();
     let cells = |level: &Level| {
@@ -93,8 +99,8 @@ fn length(report: &Report) -> Option<String> {
 }
 
 fn depth(report: &Report) -> Option<String> {
-    let range = report.depth_of_play?.text();
-    let rating = |level: &Level| level.rating.map_or_else(String::new, Rating::text);
+    let range = report.depth_of_play?.plain();
+    let rating = |level: &Level| level.rating.map_or_else(String::new, Figure::plain);
     let mut table =
         HtmlTable::new("The ladder", "Level", &["Score against the level below", "Elo"]);
     for (name, level) in numbered(report) {
@@ -113,9 +119,10 @@ fn depth(report: &Report) -> Option<String> {
 }
 
 fn lead(report: &Report) -> Option<String> {
-    let headings = ["Changes a game", "Won from behind", "Time with a leader", "Players"];
+    let headings = ["Changes a game", "Wins from behind", "Time with a leader", "Players"];
     let cells = |it: &Lead| {
-        [it.changes.plain(), it.comebacks.percent(), it.uneven.percent(), it.player.clone()]
+        let comebacks = it.comebacks.map_or_else(|| "too few wins".to_owned(), Figure::percent);
+        [it.changes.plain(), comebacks, it.uneven.percent(), it.player.clone()]
     };
     let own = report.lead.as_ref()?;
     let mut table = HtmlTable::new("For scale", "Game", &headings);

@@ -27,19 +27,18 @@ pub(super) fn balance(report: &Report) -> Chart {
 }
 
 pub(super) fn ratings(report: &Report) -> Chart {
-    let elo = |level: &Level| Some(level.rating?.elo);
     let colours = [GREY, ORANGE, GREEN, PINK, RED, INK].into_iter().cycle();
     let others = report.yardsticks.iter().zip(colours).map(|(yardstick, colour)| {
         let is_shared = |(theirs, own): &(&Level, &Level)| theirs.player == own.player;
         let shared = yardstick.levels.iter().zip(&report.levels).take_while(is_shared).count();
-        let value = |level: &Level| Some(Figure::exact(level.rating?.elo.value));
+        let value = |level: &Level| Some(Figure::exact(level.rating?.value));
         Series {
             mark: Mark::Faint,
             ..by_level(&yardstick.name, colour, &yardstick.levels[..shared], value)
         }
     });
     let mut series: Vec<Series> = others.collect();
-    series.push(by_level("This game", BLUE, &report.levels, elo));
+    series.push(by_level("This game", BLUE, &report.levels, |level| level.rating));
     let points = || series.iter().flat_map(|it| &it.points);
     let lowest = points().map(|point| point.y).fold(0.0, f64::min);
     let highest = points().map(|point| point.high).fold(100.0, f64::max);
@@ -63,7 +62,10 @@ pub(super) fn lengths(lengths: &Lengths, level: &Level) -> Chart {
     let highest = whiskers.iter().map(|point| point.high).fold(0.05, f64::max).min(1.0);
     Chart {
         title: "How long a game lasts",
-        subtitle: format!("{} against itself", level.player),
+        subtitle: match level.unfinished.value {
+            0.0 => format!("{} against itself", level.player),
+            _ => format!("{} against itself, without the unfinished games", level.player),
+        },
         x: Axis::whole("Plies", whiskers[0].x - width..whiskers[bins.len() - 1].x + width),
         y: Axis::percent("Share of games", highest),
         series: vec![

@@ -130,11 +130,11 @@ fn size(best: &Level) -> Option<String> {
 
 fn depth(report: &Report) -> Option<String> {
     let rating = report.depth_of_play?;
-    if !rating.elo.exceeds(0.0) {
+    if !rating.exceeds(0.0) {
         return Some("These games do not show that thinking beats playing at random.".to_owned());
     }
     let mut finding =
-        format!("Skill pays: the best player is {} Elo points above random play.", rating.text());
+        format!("Skill pays: the best player is {} Elo points above random play.", rating.plain());
     if let Some(Comparison { own, others }) = Comparison::of(report) {
         let names = |is_ahead: fn(&Level, &Level) -> Option<bool>| {
             let found = others.iter().filter(|(_, other)| is_ahead(own, other) == Some(true));
@@ -159,17 +159,18 @@ fn depth(report: &Report) -> Option<String> {
 
 fn lead(report: &Report) -> Option<String> {
     let lead = report.lead.as_ref().filter(|lead| lead.uneven.exceeds(0.05))?;
-    let summary = if lead.comebacks.exceeds(0.3) {
+    let changes = format!("The lead changes hands {} times a game", lead.changes.plain());
+    let Some(comebacks) = lead.comebacks else { return Some(changes + ".") };
+    let summary = if comebacks.exceeds(0.3) {
         "Comebacks are common. "
-    } else if lead.comebacks.is_below(0.1) {
+    } else if comebacks.is_below(0.1) {
         "Comebacks are rare. "
     } else {
         ""
     };
     Some(format!(
-        "{summary}The lead changes hands {} times a game, and {} of games are won from behind.",
-        lead.changes.plain(),
-        lead.comebacks.percent()
+        "{summary}{changes}, and of the games that have a winner {} are won from behind.",
+        comebacks.percent()
     ))
 }
 

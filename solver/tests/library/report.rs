@@ -130,3 +130,35 @@ fn a_report_can_be_cancelled_and_refuses_what_it_cannot_do() {
     assert!(needs_table.unwrap_err().is_input());
     assert!(Reporter::new(&graph("x>")).report().unwrap_err().is_input());
 }
+
+#[test]
+fn what_the_cut_off_bounds_is_given_as_a_bound() {
+    let rules = game("tic-tac-toe").unwrap();
+    let effort = "16-2000-0-50-0".parse().ok();
+    let cut = Reporter::new(&rules).plies(8).effort(effort).report().unwrap();
+    let (best, lengths) = (cut.strongest().unwrap(), cut.lengths.as_ref().unwrap());
+    assert!(best.unfinished.value > 0.2, "{best:?}");
+    assert_eq!((lengths.long.value, lengths.long.at_least), (8.0, true));
+    assert!(best.plies.unwrap().at_least && cut.lead.as_ref().unwrap().changes.at_least);
+    let finished: f64 = lengths.histogram.iter().map(|bin| bin.share.value).sum();
+    assert!((finished + best.unfinished.value - 1.0).abs() < 1e-3);
+    assert!(says(&cut, "lasts at least"), "{:?}", cut.verdict);
+    assert!(cut.html().contains("nine tenths no sooner than ply 8."));
+
+    // A game that ends on the last ply is not cut off.
+    let whole = Reporter::new(&rules).plies(9).effort(effort).report().unwrap();
+    assert!(!whole.strongest().unwrap().plies.unwrap().at_least);
+    assert!(!whole.lengths.unwrap().long.at_least);
+}
+
+#[test]
+fn comebacks_are_a_share_of_the_games_that_are_won() {
+    let lead = |nodes: &str| report(&graph(nodes), None, "16-0-0-200-0", 1).lead.unwrap();
+    assert_eq!(lead("x>1; o>0").comebacks, None);
+
+    let rules = game("connect-four size=5x4").unwrap();
+    let lead = report(&rules, None, "16-0-0-200-0", 1).lead.unwrap();
+    // A share of fewer cases has a wider margin than any share of all the games can have.
+    let widest_of_all = 1.96 * 0.5 / (lead.games as f64).sqrt();
+    assert!(lead.comebacks.unwrap().margin > 1.2 * widest_of_all, "{lead:?}");
+}
