@@ -51,7 +51,9 @@ fn untidy_files_give_the_answers_of_a_clean_one() {
             "note, \"Position\"\n\"two\nlines, \"\"quoted\"\"\", \"xx./oo./... x\"\n5\" nail,.../.../... x\n",
             "Moves\nA3 a2 b3 b2\n\n\"\"\n",
             "moves,position\nb3 b2,x../o../... x\n,.../.../... x\n",
-            "id,position,moves\n1,,a3 a2 b3 b2\n2,,\n",
+            "id,position,moves\n1,,a3 a2 b3 b2\n2,.../.../... x,\n",
+            "id,moves\n1,a3 a2 b3 b2\n2,\n",
+            "Wins/losses for x\n01/02/2024\nx/o games\n...\na1 openings, 2024\nSheet1\nposition\nxx./oo./... x\n.../.../... x\n",
             "position\nxx./oo./... x\nposition\n.../.../... x\n",
         ]
         .map(Vec::from),
@@ -74,6 +76,21 @@ fn a_bad_row_gets_an_error_with_its_line_and_the_rest_are_answered() {
         ("moves\na1,b2\nb2\n", 2, "more cells"),
         ("id,moves\ntotal\n2,b2\n", 2, "ends before"),
         ("position,note\n,lost\n.../.../... x\n", 2, "empty"),
+        ("id,position,moves\n1,,\n2,,b2\n", 2, "empty"),
+        ("position,moves\nNA,NA\nNA,b2\n", 2, "empty"),
+        ("position\n\"\"\n.../.../... x\n", 2, "empty"),
+        ("\"\"\n.../.../... x\n", 1, "empty"),
+        (
+            "{\"position\": null, \"moves\": []}\n{\"position\": null, \"moves\": \"b2\"}",
+            1,
+            "empty",
+        ),
+        ("id,a3,b3,c3,a2,b2,c2,a1,b1,c1\n1,NA,,,,,,,,\n2,b,,,,,,,,\n", 2, "empty"),
+        ("Title\nxx./oo./.. x\nposition\n.../.../... x\n", 2, "malformed"),
+        ("xx./oo./...\nposition\n.../.../... x\n", 1, "malformed"),
+        ("7,xx./oo./... x\nid,position\n8,.../.../... x\n", 1, "no header above"),
+        ("a1 b2\nmoves\nb2\n", 1, "header `moves`"),
+        ("7,a1 a1\nid,moves\n8,b2\n", 1, "no header above"),
         ("position\n\"xx./oo./... x\n\".../.../... x\"\n", 2, "quote"),
         ("position,note\nxx./oo./... x,\"oops\n.../.../... x,fine\n", 2, "quote"),
         (&long, 2, "longer than"),
@@ -85,6 +102,20 @@ fn a_bad_row_gets_an_error_with_its_line_and_the_rest_are_answered() {
             "{ran:?}"
         );
     }
+}
+
+#[test]
+fn a_json_list_that_is_cut_off_anywhere_is_an_error() {
+    let sandbox = solved();
+    let whole = "[\n{\"moves\": [\"b2\"]},\n \"xx./oo./... x\"\n]";
+    assert_eq!(probe(&sandbox, whole.as_bytes()).status, 0);
+    for len in 1..whole.len() {
+        let ran = probe(&sandbox, &whole.as_bytes()[..len]);
+        assert_eq!((ran.status, values(&ran).last()), (2, Some(&"error")), "{len}: {ran:?}");
+        assert_eq!(ran.err.matches("cut off").count(), 1, "{len}: {ran:?}");
+    }
+    let ran = probe(&sandbox, b"[\".../.../... x\", null]");
+    assert_eq!(values(&ran), ["draw", "error"]);
 }
 
 #[test]
@@ -171,7 +202,7 @@ fn json_and_other_packings_give_the_answers_of_a_clean_file() {
             "{\"Position\":\"x../o../... x\",\"moves\":[\"b3\",\"b2\"]}\r\n{\"moves\":null}",
             "[{\"position\":\"xx./oo./... x\",\"note\":\"}\\\"\"}\n,{\"moves\":[]}\n]\n",
             "[\n  {\n    \"position\": \"xx./oo./... x\",\n    \"moves\": [{\"move\": \"c3\"}]\n  },\n  \".../.../... x\"\n]",
-            "\"\",\"position\",\"moves\"\n\"1\",\"xx./oo./... x\",NA\n\"2\",NA,NA\n",
+            "\"\",\"position\",\"moves\"\n\"1\",\"xx./oo./... x\",NA\n\"2\",\".../.../... x\",NA\n",
             "position,moves\nxx./oo./... x,c3:win:1 c2:draw:\n.../.../... x,a1:draw:\n",
             "moves\n\"1. a3 a2 2. b3, b2\"\n*\n",
             "a3,b3,c3,a2,b2,c2,a1,b1,c1,class\nx,x,b,o,o,b,b,b,b,positive\nb,b,b,b,b,b,b,b,b,no\n",

@@ -87,8 +87,11 @@ impl CellColumns {
                 other => return Err(format!("a cell is {}, and not x, o or b", quote(other))),
             };
         }
-        let given = self.side.and_then(|column| row.get(column));
-        let side = match (given.filter(|side| !matches!(**side, "" | "NA")), self.turn_by_counts) {
+        let filled = |column: &usize| row.get(*column).filter(|cell| !matches!(**cell, "" | "NA"));
+        if self.columns.iter().chain(&self.side).all(|column| filled(column).is_none()) {
+            return Err("the position is empty; write b for a blank cell".to_owned());
+        }
+        let side = match (self.side.as_ref().and_then(filled), self.turn_by_counts) {
             (Some(side), _) => (*side).to_owned(),
             (None, Some((first, lead_at_start))) => {
                 let step = if first == Side::X { 1 } else { -1 };

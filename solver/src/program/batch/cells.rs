@@ -6,6 +6,9 @@
 /// What may part the cells of a row, the likeliest first.
 pub const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
+/// CSV writers quote an empty cell that is alone in its row, to tell it from no row.
+pub const LONE_EMPTY_CELL: &str = "\"\"";
+
 /// Why a row cannot be split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {

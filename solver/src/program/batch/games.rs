@@ -1,4 +1,4 @@
-//! A file of games, one list of moves a row. It is read as a batch is, but needs no header.
+//! A file of games, as lists of moves or as records. It is read as a batch is, but needs no header.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::program::{Context, Failure, Result, output};
 use crate::{Bytes, Move, Position, Rules};
 
 pub struct Game {
-    /// Its place among the rows, from 1.
+    /// Its place among the games, good or bad, from 1.
     pub number: u64,
     pub origin: Position,
     pub played: Vec<Move>,

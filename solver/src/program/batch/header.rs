@@ -64,6 +64,16 @@ impl Header {
         [self.position, self.moves].contains(&Some(column))
     }
 
+    /// Whether it is the word `moves` and nothing else.
+    pub fn is_moves_alone(&self) -> bool {
+        self.width == 1 && self.moves.is_some()
+    }
+
+    /// The cell that would hold a row's moves: the first, unless their column is there.
+    pub fn moves_cell<'a>(&self, cells: &[&'a str]) -> Option<&'a str> {
+        self.moves.and_then(|column| cells.get(column)).or(cells.first()).copied()
+    }
+
     /// Whether a row is a header again, as in files that were joined.
     pub fn is_repeated_by(&self, cells: &[&str]) -> bool {
         let has = |column, name: &str| cell(cells, column).eq_ignore_ascii_case(name);
@@ -75,9 +85,8 @@ impl Header {
 
     /// The row of a line with these cells, unless it is empty.
     pub fn row(&self, line: &Line, cells: &[&str]) -> Option<Row> {
-        // CSV writers quote a lone empty cell, here a list of no moves, to tell it from no row.
-        let is_start = self.width == 1 && self.moves.is_some() && line.text == "\"\"";
-        if cells.iter().all(|cell| cell.is_empty()) && !is_start {
+        let is_lone_cell = self.width == 1 && line.text == cells::LONE_EMPTY_CELL;
+        if cells.iter().all(|cell| cell.is_empty()) && !is_lone_cell {
             return None;
         }
         let moves = cell(cells, self.moves);
@@ -99,7 +108,7 @@ impl Header {
                 "the row has more cells than the header, so its moves are in doubt; part moves \
                  by spaces, and quote other text",
             ),
-            None if row.is_vacant() => row.flawed("the position is empty"),
+            _ if self.position.is_some() => row.not_vacant(),
             _ => row,
         })
     }

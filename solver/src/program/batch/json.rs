@@ -24,32 +24,54 @@ pub fn is_object(line: &Line) -> bool {
     inside.is_some_and(|inside| inside.trim_start().starts_with(['"', '}']))
 }
 
-/// The next element of a document, as if it were a line. `passed` counts the line ends read.
-/// It only finds where the element ends, so that a list of any length takes no memory.
-pub fn next_element(reader: &mut impl BufRead, passed: &mut u64) -> io::Result<Option<Line>> {
-    let mut element = Vec::new();
-    let mut nesting = Nesting::default();
-    let mut number = 0;
-    while let Some(&byte) = reader.fill_buf()?.first() {
-        reader.consume(1);
-        *passed += u64::from(byte == b'\n');
-        if element.is_empty() {
-            // A byte-order mark is not ASCII.
-            if b"[],".contains(&byte) || !byte.is_ascii_graphic() {
-                continue;
+/// Where a reader is between the elements of a document.
+#[derive(Default)]
+pub struct Document {
+    line_ends: u64,
+    open_lists: u64,
+}
+
+impl Document {
+    /// The next element, as if it were a line.
+    /// It only finds where the element ends, so that a list of any length takes no memory.
+    pub fn next_element(&mut self, reader: &mut impl BufRead) -> io::Result<Option<Line>> {
+        let mut element = Vec::new();
+        let mut nesting = Nesting::default();
+        let mut number = self.line_ends + 1;
+        let line = |number, element: &[u8]| {
+            Line::new(number, String::from_utf8_lossy(element).into_owned(), element.len())
+        };
+        while let Some(&byte) = reader.fill_buf()?.first() {
+            if element.is_empty() {
+                match byte {
+                    b'[' => self.open_lists += 1,
+                    b']' => self.open_lists = self.open_lists.saturating_sub(1),
+                    _ => {}
+                }
+            } else if byte == b']' && nesting.is_outside() {
+                // This ends an element such as `null`, and then the list.
+                return Ok(Some(line(number, &element)));
             }
-            number = *passed + 1;
+            reader.consume(1);
+            self.line_ends += u64::from(byte == b'\n');
+            if element.is_empty() {
+                // A byte-order mark is not ASCII.
+                if b"[],".contains(&byte) || !byte.is_ascii_graphic() {
+                    continue;
+                }
+                number = self.line_ends + 1;
+            }
+            if element.len() <= LONGEST_ROW {
+                element.push(byte);
+            }
+            if nesting.ends_with(byte) {
+                return Ok(Some(line(number, &element)));
+            }
         }
-        if element.len() <= LONGEST_ROW {
-            element.push(byte);
-        }
-        if nesting.ends_with(byte) {
-            break;
-        }
+        let is_cut_off = std::mem::take(&mut self.open_lists) > 0 || !element.is_empty();
+        let flaw = Some("the JSON is cut off here, before its last bracket".to_owned());
+        Ok(is_cut_off.then(|| Line { flaw, ..line(number, &element) }))
     }
-    let text = String::from_utf8_lossy(&element).into_owned();
-    let is_too_long = element.len() > LONGEST_ROW;
-    Ok((!text.is_empty()).then_some(Line { number, text, is_too_long }))
 }
 
 /// Where a reader is within an element.
@@ -72,7 +94,11 @@ impl Nesting {
             b'}' | b']' => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
-        self.depth == 0 && !self.is_in_string && b"\"}],".contains(&byte)
+        self.is_outside() && b"\"}],".contains(&byte)
+    }
+
+    fn is_outside(&self) -> bool {
+        self.depth == 0 && !self.is_in_string
     }
 }
 
@@ -115,7 +141,8 @@ fn row_of(line: &Line, value: Value) -> Result<Row, String> {
         list => word(list).map(|list| vec![list]),
     };
     let words = words.ok_or("the moves are neither a string nor a list of names")?;
-    Ok(Row::new(line, position, &words.join(" ")))
+    let row = Row::new(line, position, words.join(" ").trim());
+    Ok(if field("position").is_some() { row.not_vacant() } else { row })
 }
 
 fn word(value: &Value) -> Option<String> {

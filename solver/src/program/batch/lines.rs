@@ -10,7 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memchr2;
 
 use super::compression::{Format, Unpacker};
-use super::json;
+use super::json::{self, Document};
 use crate::Bytes;
 use crate::program::{Failure, Result};
 
@@ -18,6 +18,8 @@ use crate::program::{Failure, Result};
 pub const LONGEST_ROW: usize = 1 << 20;
 /// Past this much without a line end, the rest is not waited for.
 const HOPELESS: usize = 1 << 30;
+/// The most lines that a title, or one row, may take.
+pub const MOST_LINES: usize = 1000;
 const BUFFER: usize = 256 << 10;
 
 /// How files begin that are easily taken for a CSV.
@@ -72,11 +74,11 @@ impl Input {
         };
         let mut reader = BufReader::with_capacity(BUFFER, source);
         let start = reader.fill_buf().map_err(|error| unreadable(&name, error))?;
-        let is_json_document = json::is_document(start);
+        let document = json::is_document(start).then(Document::default);
         Ok(Lines {
             name,
             is_live,
-            is_json_document,
+            document,
             reader,
             count: 0,
             after_return: false,
@@ -116,15 +118,30 @@ pub struct Line {
     pub number: u64,
     /// Without its line end, and cut short if it is too long.
     pub text: String,
-    pub is_too_long: bool,
+    /// Why it cannot be a row, whatever it says.
+    pub flaw: Option<String>,
+}
+
+impl Line {
+    /// A line that had `len` bytes.
+    pub fn new(number: u64, text: String, len: usize) -> Line {
+        let flaw =
+            (len > LONGEST_ROW).then(|| format!("the row is longer than {LONGEST_ROW} bytes"));
+        Line { number, text, flaw }
+    }
+
+    /// As much of it as a message repeats.
+    pub fn excerpt(&self) -> &str {
+        &self.text[..self.text.floor_char_boundary(1000)]
+    }
 }
 
 pub struct Lines {
     pub name: String,
     /// Whether the writer may be waiting for an answer before it sends more.
     pub is_live: bool,
-    /// Whether each "line" is an element of a JSON document.
-    pub is_json_document: bool,
+    /// If each "line" is an element of a JSON document.
+    pub document: Option<Document>,
     reader: BufReader<Source>,
     count: u64,
     /// Whether the last line ended in a CR whose LF may be yet to arrive.
@@ -135,7 +152,7 @@ pub struct Lines {
 impl Lines {
     /// Whether a whole line can be had without reading more.
     pub fn is_ready(&self) -> bool {
-        let [end, other_end] = if self.is_json_document { *b"}\"" } else { *b"\n\r" };
+        let [end, other_end] = if self.document.is_some() { *b"}\"" } else { *b"\n\r" };
         !self.unread.is_empty() || memchr2(end, other_end, self.reader.buffer()).is_some()
     }
 
@@ -148,8 +165,8 @@ impl Lines {
         if let Some(line) = self.unread.pop_front() {
             return Ok(Some(line));
         }
-        if self.is_json_document {
-            let element = json::next_element(&mut self.reader, &mut self.count);
+        if let Some(document) = &mut self.document {
+            let element = document.next_element(&mut self.reader);
             return element.map_err(|error| unreadable(&self.name, error));
         }
         let mut bytes = Vec::new();
@@ -164,7 +181,7 @@ impl Lines {
         let text = String::from_utf8(bytes).unwrap_or_else(|error| {
             WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
         });
-        Ok(len.map(|len| Line { number: self.count, text, is_too_long: len > LONGEST_ROW }))
+        Ok(len.map(|len| Line::new(self.count, text, len)))
     }
 
     /// The length of the next line, of which no more than a row's worth is kept.

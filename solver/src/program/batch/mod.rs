@@ -2,6 +2,7 @@
 //!
 //! Bytes become [`lines`], which are split into [`cells`] under a [`header`], or are [`json`].
 //! [`rows`] finds out which, and gives each question as a [`row`].
+//! A file of games may also have [`records`], whose [`movetext`] wraps over lines.
 //!
 //! Whatever has arrived is answered before waiting for more, so a program can hold a dialogue
 //! over a pipe, and memory does not grow with the file.
@@ -14,8 +15,12 @@ mod games;
 mod header;
 mod json;
 mod lines;
+mod movetext;
+mod record;
+mod records;
 mod row;
 mod rows;
+mod title;
 
 use std::path::Path;
 
@@ -67,7 +72,7 @@ impl Batch {
         while let Some(chunk) = rows.next_chunk(at_once)? {
             is_empty = false;
             if let Some(row) = chunk.iter().find(|row| !seen_vacant && row.is_vacant()) {
-                let meaning = "a row with no position and no moves stands for the start";
+                let meaning = "a row with no moves stands for the start";
                 output::note(format_args!("{name}, line {}: {meaning}", row.line));
                 seen_vacant = true;
             }

@@ -11,6 +11,8 @@ pub struct Row {
     position: String,
     moves: String,
     flaw: Option<String>,
+    /// Its game, if that had to be read to find where the row ends.
+    game: Option<(Position, Vec<Move>)>,
 }
 
 impl Row {
@@ -18,16 +20,36 @@ impl Row {
     pub fn new(line: &Line, position: &str, moves: &str) -> Row {
         let is_ranking = !position.is_empty() && moves.split_whitespace().all(is_ranked_move);
         let moves = if is_ranking { "" } else { moves };
-        Row { line: line.number, position: position.to_owned(), moves: moves.into(), flaw: None }
+        Row {
+            line: line.number,
+            position: position.to_owned(),
+            moves: moves.into(),
+            ..Row::default()
+        }
+    }
+
+    /// A game that has been read.
+    pub fn of_game(line: &Line, origin: Position, played: Vec<Move>) -> Row {
+        Row { game: Some((origin, played)), ..Row::new(line, line.excerpt(), "") }
     }
 
     /// A line that cannot be read.
     pub fn bad(line: &Line, flaw: impl Into<String>) -> Row {
-        Row::new(line, &line.text[..line.text.floor_char_boundary(1000)], "").flawed(flaw)
+        Row::new(line, line.excerpt(), "").flawed(flaw)
     }
 
     pub fn flawed(self, flaw: impl Into<String>) -> Row {
         Row { flaw: Some(flaw.into()), ..self }
+    }
+
+    /// The row of a file that has a place for a position. Only moves can stand in for one.
+    pub fn not_vacant(self) -> Row {
+        if self.is_vacant() { self.flawed("the position is empty") } else { self }
+    }
+
+    /// Its position and its moves as they are written, unless it is bad.
+    pub fn parts(&self) -> Option<(&str, &str)> {
+        self.flaw.is_none().then_some((&self.position, &self.moves))
     }
 
     /// What the row says, to be repeated if it is bad.
@@ -51,13 +73,11 @@ impl Row {
         if let Some(flaw) = &self.flaw {
             return Err(flaw.clone());
         }
-        let origin = match &self.position[..] {
-            "" => Ok(rules.start()),
-            // Spreadsheets and word processors join three dots into an ellipsis.
-            text if text.contains('…') => rules.parse(&text.replace('…', "...")),
-            text => rules.parse(text),
-        };
-        let origin = origin.map_err(|error| error.to_string())?;
+        if let Some(game) = &self.game {
+            return Ok(game.clone());
+        }
+        let origin =
+            if self.position.is_empty() { rules.start() } else { parse(&self.position, rules)? };
         if self.position.is_empty()
             && let Some(score) = trailing_score(&self.moves, &origin)
         {
@@ -79,6 +99,11 @@ impl Row {
         })?;
         Ok((origin, played))
     }
+}
+
+/// Reads a position. Spreadsheets and word processors join three dots into an ellipsis.
+pub fn parse(text: &str, rules: &Rules) -> Result<Position, String> {
+    rules.parse(&text.replace('…', "...")).map_err(|error| error.to_string())
 }
 
 /// The score, if `text` has the form of the published Connect Four test sets: digits that are

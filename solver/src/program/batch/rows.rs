@@ -5,14 +5,12 @@ use std::rc::Rc;
 use super::boards::Cells;
 use super::cells::{self, Flaw, SEPARATORS};
 use super::header::Header;
-use super::json;
-use super::lines::{LONGEST_ROW, Line, Lines};
+use super::lines::{LONGEST_ROW, Line, Lines, MOST_LINES};
+use super::records::Records;
 use super::row::{Row, trailing_score};
+use super::{json, movetext, title};
 use crate::Rules;
 use crate::program::{Failure, Result};
-
-/// The most lines that a title, or one row, may take.
-const MOST_LINES: usize = 1000;
 
 #[derive(Clone)]
 enum Layout {
@@ -27,41 +25,83 @@ pub struct Rows<'a> {
     lines: Lines,
     rules: &'a Rules,
     layout: Layout,
-    /// Whether a row with no header is a list of moves, and not a position.
-    has_games: bool,
+    /// If the file has games. A row with no header is then a list of moves, and not a position.
+    records: Option<Records<'a>>,
 }
 
 impl Rows<'_> {
     pub fn new(lines: Lines, rules: &Rules) -> Rows<'_> {
-        let layout = if lines.is_json_document { Layout::Json } else { Layout::Unknown };
-        Rows { lines, rules, layout, has_games: false }
+        let layout = if lines.document.is_some() { Layout::Json } else { Layout::Unknown };
+        Rows { lines, rules, layout, records: None }
     }
 
     pub fn of_games(lines: Lines, rules: &Rules) -> Rows<'_> {
-        Rows { has_games: true, ..Rows::new(lines, rules) }
+        Rows { records: Some(Records::new(rules)), ..Rows::new(lines, rules) }
     }
 
     fn bare(&self, line: &Line) -> Option<Row> {
-        if self.has_games { bare_game(line) } else { bare(line) }
+        if self.records.is_some() { bare_game(line) } else { bare(line) }
     }
 
     /// At least one row and at most `most`, but none that would have to be waited for.
     pub fn next_chunk(&mut self, most: usize) -> Result<Option<Vec<Row>>> {
         let mut rows = Vec::new();
         while rows.is_empty() || self.goes_on(rows.len(), most) {
-            let Some(line) = self.lines.next()? else { break };
-            if line.is_too_long {
-                rows.push(Row::bad(&line, format!("the row is longer than {LONGEST_ROW} bytes")));
-                continue;
-            }
-            match self.layout.clone() {
-                Layout::Headed(header) => rows.extend(self.headed(line, &header)?),
-                Layout::Bare => rows.extend(self.bare(&line)),
-                Layout::Json => rows.extend(json::row(&line)),
-                Layout::Unknown => self.first(line, &mut rows)?,
+            let Some(line) = self.lines.next()? else {
+                self.finish_record(&mut rows);
+                break;
+            };
+            if let Some(flaw) = &line.flaw {
+                self.finish_record(&mut rows);
+                rows.push(Row::bad(&line, flaw));
+            } else if !self.take_into_record(&line, &mut rows)? {
+                self.read(line, &mut rows)?;
             }
         }
         Ok((!rows.is_empty()).then_some(rows))
+    }
+
+    fn read(&mut self, mut line: Line, rows: &mut Vec<Row>) -> Result {
+        let row = match self.layout.clone() {
+            Layout::Headed(header) => self.headed(&mut line, &header)?,
+            Layout::Json => json::row(&line),
+            Layout::Bare => self.bare(&line),
+            Layout::Unknown => return self.first(line, rows),
+        };
+        rows.extend(match &self.records {
+            Some(records) => row.map(|row| records.in_cell(&line, row)),
+            None => row,
+        });
+        Ok(())
+    }
+
+    /// Whether the line is part of a game record, which may run over several.
+    fn take_into_record(&mut self, line: &Line, rows: &mut Vec<Row>) -> Result<bool> {
+        let may_be_part = self.records.is_some()
+            && match &self.layout {
+                Layout::Unknown if movetext::begins_with_tag(&line.text) => true,
+                Layout::Unknown => !json::is_object(line) && self.header(line)?.is_none(),
+                Layout::Bare => true,
+                Layout::Headed(header) => {
+                    header.is_moves_alone()
+                        && !line.text.starts_with('"')
+                        && !header.is_repeated_by(&[line.text.trim()])
+                }
+                Layout::Json => false,
+            };
+        let Some(records) = self.records.as_mut().filter(|_| may_be_part) else {
+            self.finish_record(rows);
+            return Ok(false);
+        };
+        let is_taken = records.take(line, &mut self.lines, rows)?;
+        if records.has_begun && matches!(self.layout, Layout::Unknown) {
+            self.layout = Layout::Bare;
+        }
+        Ok(is_taken)
+    }
+
+    fn finish_record(&mut self, rows: &mut Vec<Row>) {
+        self.records.iter_mut().for_each(|records| records.finish(rows));
     }
 
     fn goes_on(&self, rows: usize, most: usize) -> bool {
@@ -71,15 +111,15 @@ impl Rows<'_> {
         }
     }
 
-    /// Lines before a header are a title, and lines before any other first row are bad rows.
+    /// Lines before the first row are bad rows, unless they are a title above a header.
     fn first(&mut self, line: Line, rows: &mut Vec<Row>) -> Result {
         let start = self.rules.start();
         if json::is_object(&line) {
             self.layout = Layout::Json;
             self.lines.unread(vec![line]);
         } else if let Some(header) = self.header(&line)? {
+            rows.retain(|row| title::is_row(row.text(), &header, &start));
             self.layout = Layout::Headed(Rc::new(header));
-            rows.clear();
         } else if trailing_score(&line.text, &start).is_some() {
             self.layout = Layout::Headed(Rc::new(Header::moves_and_score()));
             self.lines.unread(vec![line]);
@@ -93,11 +133,12 @@ impl Rows<'_> {
             if let Some(advice) = Cells::of(self.rules).and_then(|it| it.advice(&cells)) {
                 return Err(self.refusal(&line, &advice));
             }
-            rows.push(match start.play(row.text()) {
-                Ok(_) => {
-                    Row::bad(&line, "this is a list of moves, and those need the header `moves`")
-                }
-                Err(_) => Row::bad(&line, cause),
+            rows.push(match start.read_moves(row.text()) {
+                Ok(played) if !played.is_empty() => Row::bad(
+                    &line,
+                    "this is a list of moves, and those go under the header `moves`",
+                ),
+                _ => Row::bad(&line, cause),
             });
         }
         Ok(())
@@ -112,20 +153,20 @@ impl Rows<'_> {
         Failure::Input(format!("{}, line {}: {cause}", self.lines.name, line.number))
     }
 
-    fn headed(&mut self, mut line: Line, header: &Header) -> Result<Option<Row>> {
+    fn headed(&mut self, line: &mut Line, header: &Header) -> Result<Option<Row>> {
         if line.text.contains('"') {
-            self.join_quoted(&mut line, header)?;
+            self.join_quoted(line, header)?;
         }
         let Ok(cells) = cells::split(&line.text, header.separator) else {
-            return Ok(Some(Row::bad(&line, "a quote is opened and not closed")));
+            return Ok(Some(Row::bad(line, "a quote is opened and not closed")));
         };
         if header.is_repeated_by(&cells)
-            && let Some(repeated) = self.header(&line)?
+            && let Some(repeated) = self.header(line)?
         {
             self.layout = Layout::Headed(Rc::new(repeated));
             return Ok(None);
         }
-        Ok(header.row(&line, &cells))
+        Ok(header.row(line, &cells))
     }
 
     /// Adds the lines that a quoted cell runs over. If it never closes they stay rows of their own.
@@ -135,7 +176,9 @@ impl Rows<'_> {
         let mut flaw = flaw_of(&text);
         let mut taken = Vec::new();
         while let Some(Flaw::Open(column)) = flaw {
-            let is_awaited = self.lines.is_live && header.is_wanted(column);
+            // A program may wait for the answer to a position, but none waits for a game's grades.
+            let is_awaited =
+                self.lines.is_live && self.records.is_none() && header.is_wanted(column);
             if is_awaited || taken.len() >= MOST_LINES || text.len() > LONGEST_ROW {
                 break;
             }
@@ -166,9 +209,13 @@ fn bare(line: &Line) -> Option<Row> {
     };
     cells.retain(|cell| !cell.is_empty());
     Some(match cells[..] {
+        [] if line.text == cells::LONE_EMPTY_CELL => Row::new(line, "", "").not_vacant(),
         [] => return None,
         [position] => Row::new(line, position, ""),
-        _ => Row::bad(line, "the row has several cells, and no header says `position` or `moves`"),
+        _ => Row::bad(
+            line,
+            "the row has several cells, and no header above it says `position` or `moves`",
+        ),
     })
 }
 

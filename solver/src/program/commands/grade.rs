@@ -31,7 +31,7 @@ const LONGEST_SOLVE: f64 = 600.0;
 #[command(override_usage = "kalmar grade [OPTIONS] <SUBJECT>... <FILE>")]
 #[command(mut_arg("words", |words| words.help(
     "A game and its options, or the path of a table; then a file with one list of moves a row, \
-     perhaps under the header moves (- is standard input)"
+     or with records in the style of PGN (- is standard input)"
 )))]
 pub struct Args {
     // The file is its last word. As an argument of its own, no flag could come before it.
