@@ -29,6 +29,7 @@ mod komi;
 mod markup;
 mod memory;
 mod odds;
+mod output_file;
 mod pages;
 mod perft;
 mod picture;

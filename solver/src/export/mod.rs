@@ -4,7 +4,7 @@
 //! [`sample`] takes some at random instead. [`read`] puts them in order, [`rows`] works out their
 //! columns, and [`text`], [`parquet`] and [`npz`] write them.
 
-mod file;
+mod compression;
 mod format;
 mod npz;
 mod parquet;
@@ -25,7 +25,8 @@ use kalmar_bitboards::Side;
 pub use planes::{Array, Planes};
 pub use rows::{Column, Rows};
 
-use crate::{Bytes, Error, Needs, Progress, Result, Table, Value};
+use crate::{Bytes, Error, Needs, Progress, Result, Table, Value, output_file};
+use compression::compress;
 use format::Format;
 use select::Selection;
 use text::Text;
@@ -187,10 +188,10 @@ impl Export {
 
     /// Writes a file in the format that its name asks for: `.parquet`, `.npz`, `.tsv`, `.json`,
     /// `.jsonl` or else CSV. Text is compressed under `.gz` or `.zst`. A file that is there stays
-    /// until the new one is whole, and a Kalmar table is never replaced.
+    /// until the new one is whole, and a Kalmar table or a rules file is never replaced.
     ///
     /// # Errors
-    /// As [`Export::write`], if `path` holds a table, and if it names another format.
+    /// As [`Export::write`], if `path` holds a table or rules, and if it names another format.
     pub fn save(
         &self,
         table: &Table,
@@ -202,13 +203,15 @@ impl Export {
 
     fn save_to(&self, table: &Table, path: &Path, progress: &dyn Progress) -> Result<u64> {
         let format = Format::of(path, self)?;
-        let scratch = self.scratch.clone().or_else(|| file::folder(path));
+        let scratch = self.scratch.clone().or_else(|| output_file::folder(path));
         let export = Export { scratch, ..self.clone() };
         let selection = Selection::new(&export, table)?;
-        file::save(path, progress, |out| match format {
-            Format::Text(text) => text.write(&selection, out, path, progress),
-            Format::Parquet => parquet::write(&selection, out, path, progress),
-            Format::Npz => npz::write(&selection, out, path, progress),
+        output_file::write(path, progress, |file| {
+            compress(path, file, |out| match format {
+                Format::Text(text) => text.write(&selection, out, path, progress),
+                Format::Parquet => parquet::write(&selection, out, path, progress),
+                Format::Npz => npz::write(&selection, out, path, progress),
+            })
         })
     }
 

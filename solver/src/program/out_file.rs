@@ -1,10 +1,11 @@
 //! Saving a page or a picture.
 
-use std::fs;
+use std::io::Write;
 use std::path::Path;
 
-use crate::Table;
+use crate::program::progress::Bar;
 use crate::program::{Failure, Result};
+use crate::{Error, output_file};
 
 /// A file that a command is to write, or standard output if its name is `-`.
 pub struct OutFile<'a>(&'a Path);
@@ -12,19 +13,11 @@ pub struct OutFile<'a>(&'a Path);
 impl<'a> OutFile<'a> {
     /// Fails now, rather than after long work, if the file plainly cannot or must not be written.
     pub fn new(path: &'a Path) -> Result<Self> {
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let file = OutFile(path);
-        if path.is_dir() {
-            Err(file.unwritten("it is a folder"))
-        } else if folder.is_some_and(|folder| !folder.is_dir()) {
-            Err(file.unwritten("its folder does not exist"))
-        } else if path.is_file() && Table::is_table(path) {
-            Err(file.unwritten("it is a Kalmar table; choose another name"))
-        } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
-            Err(file.unwritten("that is the name of a rules file; choose another"))
-        } else {
-            Ok(file)
+        if !file.is_standard_output() {
+            output_file::check(path)?;
         }
+        Ok(file)
     }
 
     pub fn is_standard_output(&self) -> bool {
@@ -35,10 +28,26 @@ impl<'a> OutFile<'a> {
         if self.is_standard_output() {
             return say!("{}", text.trim_end());
         }
-        fs::write(self.0, text).map_err(|error| self.unwritten(error))
+        Ok(output_file::write(self.0, &Bar::new(), |mut file| {
+            file.write_all(text.as_bytes()).map_err(Error::io(self.0))
+        })?)
+    }
+}
+
+/// A folder that a command is to write some files into.
+pub struct OutFolder<'a>(&'a Path);
+
+impl<'a> OutFolder<'a> {
+    /// Makes the folder, if need be.
+    pub fn new(path: &'a Path) -> Result<Self> {
+        let unwritten = |error| Failure::Other(format!("cannot write {}: {error}", path.display()));
+        std::fs::create_dir_all(path).map(|()| OutFolder(path)).map_err(unwritten)
     }
 
-    fn unwritten(&self, cause: impl std::fmt::Display) -> Failure {
-        Failure::Other(format!("cannot write {}: {cause}", self.0.display()))
+    /// Writes each text under its name. If a name is refused, it writes none.
+    pub fn write(&self, files: impl IntoIterator<Item = (impl AsRef<Path>, String)>) -> Result {
+        let files = Vec::from_iter(files.into_iter().map(|(name, text)| (self.0.join(name), text)));
+        files.iter().try_for_each(|(path, _)| output_file::check(path))?;
+        files.iter().try_for_each(|(path, text)| OutFile(path).write(text))
     }
 }

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
+use clap_mangen::Man;
 
-use crate::program::{Context, Failure, Program, Result};
+use crate::program::out_file::OutFolder;
+use crate::program::{Context, Program, Result};
 
 /// Print the manual page, or write one for every command
 #[derive(clap::Args)]
@@ -17,9 +19,21 @@ pub struct Args {
 
 pub fn run(args: Args, _: &Context) -> Result {
     let Some(folder) = args.out else {
-        return Ok(clap_mangen::Man::new(Program::command()).render(&mut std::io::stdout())?);
+        return Ok(Man::new(Program::command()).render(&mut std::io::stdout())?);
     };
-    std::fs::create_dir_all(&folder)
-        .and_then(|()| clap_mangen::generate_to(Program::command(), &folder))
-        .map_err(|error| Failure::Other(format!("{}: {error}", folder.display())))
+    let mut program = Program::command().disable_help_subcommand(true);
+    program.build();
+    OutFolder::new(&folder)?.write(pages(&program)?)
+}
+
+/// The file name and the text of a command's page, and of its subcommands' pages.
+fn pages(command: &Command) -> Result<Vec<(String, String)>> {
+    let page = Man::new(command.clone());
+    let mut text = Vec::new();
+    page.render(&mut text)?;
+    let mut all = vec![(page.get_filename(), String::from_utf8_lossy(&text).into_owned())];
+    for subcommand in command.get_subcommands().filter(|it| !it.is_hide_set()) {
+        all.extend(pages(subcommand)?);
+    }
+    Ok(all)
 }

@@ -1,7 +1,6 @@
 //! `kalmar stats`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::stats::{Handicap, ScoreMargin, Stats, Zugzwangs};
@@ -9,9 +8,10 @@ use crate::{Counts, Method, Needs, Value};
 
 use super::info::{self, plies};
 use crate::program::args::{Subject, seconds};
+use crate::program::out_file::OutFolder;
 use crate::program::output::{self, BOLD, Columns, DIM, paint, thousands};
 use crate::program::progress::Bar;
-use crate::program::{Context, Failure, Result};
+use crate::program::{Context, Result};
 
 /// How many of a long list fit on the screen. The files have them all.
 const NAMES_SHOWN: usize = 16;
@@ -34,17 +34,12 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result {
     context.rules(&args.subject)?;
-    if let Some(folder) = &args.out {
-        fs::create_dir_all(folder).map_err(unwritten(folder))?;
-    }
+    let folder = args.out.as_deref().map(OutFolder::new).transpose()?;
     let table = context.cached(context.table(&args.subject, Needs::ALL)?);
     let stats = Stats::within(&table, context.uncached(), args.time, &Bar::new())?;
-    if let Some(folder) = &args.out {
-        for file in stats.files() {
-            let path = folder.join(file.name);
-            fs::write(&path, file.text).map_err(unwritten(&path))?;
-        }
-        output::note(format_args!("the CSV files and plots are in {}", folder.display()));
+    if let Some((folder, path)) = folder.zip(args.out.as_ref()) {
+        folder.write(stats.files().into_iter().map(|file| (file.name, file.text)))?;
+        output::note(format_args!("the CSV files and plots are in {}", path.display()));
     }
     if context.json {
         return output::json(&crate::documents::stats(&table, &stats));
@@ -53,10 +48,6 @@ pub fn run(args: Args, context: &Context) -> Result {
     say!("\n{}", perfect_play(&stats))?;
     say!("\n{}", skill_curve(&stats))?;
     say!("\n{}", pitfalls(&stats))
-}
-
-fn unwritten(path: &Path) -> impl Fn(std::io::Error) -> Failure {
-    move |error| Failure::Other(format!("cannot write {}: {error}", path.display()))
 }
 
 fn perfect_play(stats: &Stats) -> Columns {
@@ -137,7 +128,7 @@ fn skill_curve(stats: &Stats) -> String {
     row("Skill of both", &|skill, _| paint(BOLD, format_args!("{skill:.1}")));
     row("x's score", &|_, odds| percent(odds.advantage));
     row("Drawn or unfinished", &|_, odds| percent(odds.draw + odds.unfinished));
-    row("Mean plies", &|_, odds| format!("{:.1}", odds.mean_plies));
+    row("Mean plies", &|_, odds| mean_plies(odds));
     let widest = points().map(|point| point.odds.margin).fold(0.0, f64::max);
     let how = match points().filter_map(|point| point.odds.games).min() {
         Some(games) => {
@@ -150,6 +141,11 @@ fn skill_curve(stats: &Stats) -> String {
         None => "exact".to_owned(),
     };
     format!("{} ({how})\n{curve}", paint(BOLD, "From random to perfect play"))
+}
+
+/// The mean length, marked as a lower bound if the cut-off has stopped a game.
+pub fn mean_plies(odds: crate::Odds) -> String {
+    format!("{}{:.1}", if odds.unfinished > 0.0 { "≥" } else { "" }, odds.mean_plies)
 }
 
 fn pitfalls(stats: &Stats) -> Columns {
