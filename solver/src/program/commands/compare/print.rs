@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Measured, Row};
 use crate::program::Result;
-use crate::program::commands::stats::percent;
+use crate::program::commands::stats::{mean_plies, percent};
 use crate::program::output::{self, Columns, DIM, paint};
 
 /// The rows in their order, and what heads them.
@@ -166,7 +166,7 @@ fn cells(found: &Measured, tied_with: &[usize]) -> Vec<String> {
     cells.push(
         Vec::from_iter(odds.iter().map(|it| format!("{:3.0}%", 100.0 * undecided(it)))).join(" "),
     );
-    cells.push(format!("{:.1}", odds[odds.len() / 2].mean_plies));
+    cells.push(mean_plies(odds[odds.len() / 2]));
     cells.push(match odds[0].method {
         Method::Exact => "exact".to_owned(),
         Method::Sampled => format!("sampled ± {}", percent(widest_margin(odds))),
