@@ -1,7 +1,6 @@
 //! How the program ends when it does not succeed.
 
 use std::io;
-use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 
@@ -33,18 +32,18 @@ impl Failure {
     }
 
     /// Prints the failure, and gives the exit status.
-    pub fn report(self) -> ExitCode {
+    pub fn report(self) -> u8 {
         let (status, message) = match self {
             Failure::Input(message) => (2, message),
             Failure::Other(message) => (1, message),
             Failure::Mistake(mistake) => {
                 output::mistake(&mistake);
-                return 2.into();
+                return 2;
             }
-            Failure::Quiet(status) => return status.into(),
+            Failure::Quiet(status) => return status,
         };
         output::error(message);
-        status.into()
+        status
     }
 }
 

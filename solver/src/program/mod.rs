@@ -17,6 +17,7 @@ mod progress;
 mod quick_table;
 #[cfg_attr(not(feature = "mpi"), path = "no_ranks.rs")]
 mod ranks;
+mod tables_folder;
 #[cfg(feature = "web")]
 mod web;
 
@@ -31,9 +32,9 @@ use crate::Catalogue;
 pub use allocator::Allocator;
 use commands::Command;
 use context::Context;
-#[doc(hidden)]
-pub use context::tables_folder;
 use failure::{Failure, Result};
+#[doc(hidden)]
+pub use tables_folder::tables_folder;
 
 /// Solves board games exactly: who wins, how fast, from every position, and how fairly.
 #[derive(Parser)]
@@ -59,7 +60,7 @@ pub fn main(catalogue: Catalogue) -> ExitCode {
 #[doc(hidden)]
 pub fn main_with(catalogue: Catalogue, words: Vec<OsString>) -> ExitCode {
     let result = catch_refusal(|| run(catalogue, words)).unwrap_or_else(|error| Err(error.into()));
-    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    result.map_or_else(Failure::report, |()| 0).into()
 }
 
 fn run(catalogue: Catalogue, words: Vec<OsString>) -> Result {

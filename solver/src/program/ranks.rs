@@ -1,5 +1,6 @@
 //! One solve over the ranks of an MPI job.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -8,6 +9,7 @@ use mpi::Threading;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, Source};
 
+use crate::bitboards::catch_refusal;
 use crate::engines::Team;
 use crate::program::{Context, Failure, Result};
 use crate::{Solver, Table};
@@ -17,38 +19,62 @@ const LONGEST_MESSAGE: usize = 1 << 30;
 /// So long a rank keeps an error to itself, in case rank 0 has the same one and ends the job.
 const DEFERENCE: Duration = Duration::from_secs(2);
 
-struct Ranks {
+/// This process's place in the job.
+pub struct Ranks {
     rank: usize,
     size: usize,
+    on_this_machine: u64,
     sent: AtomicU64,
 }
 
-/// Has rank 0 `lead` the solve, and returns the table there. The other ranks assist.
-pub fn solve(
-    solver: Solver,
-    scratch: &Path,
-    context: &Context,
-    lead: impl FnOnce(Solver) -> Result<Table>,
-) -> Result<Option<Table>> {
+/// Does `work` as one rank. If it fails or panics, the whole job is aborted.
+pub fn run(work: impl FnOnce(&Ranks) -> Result) -> Result {
     let begun = mpi::initialize_with_threading(Threading::Funneled);
     let (universe, _) =
         begun.ok_or_else(|| Failure::Other("MPI has been started before".to_owned()))?;
     let world = universe.world();
-    let ranks = Ranks { rank: world.rank() as usize, size: world.size() as usize, sent: 0.into() };
-    let on_this_machine = world.split_shared(0).size() as u64;
-    let solver = solver.memory(context.memory_among(on_this_machine)).team(&ranks, scratch);
-    let solved = match ranks.rank {
-        0 => lead(solver).map(Some),
-        _ => solver.progress(&()).assist().map(|()| None).map_err(|error| {
-            std::thread::sleep(DEFERENCE);
-            Failure::from(error).advising(&format!("that was on rank {}", ranks.rank))
-        }),
+    let ranks = Ranks {
+        rank: world.rank() as usize,
+        size: world.size() as usize,
+        on_this_machine: world.split_shared(0).size() as u64,
+        sent: 0.into(),
     };
-    if solved.is_err() {
-        // To finalise would be to wait for the others. If a rank just ends, mpirun ends the job.
-        std::mem::forget(universe);
+    let work = || catch_refusal(|| work(&ranks)).unwrap_or_else(|error| Err(error.into()));
+    let failure = match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(Ok(())) => return Ok(()),
+        Ok(Err(failure)) if ranks.is_leader() => failure,
+        Ok(Err(failure)) => {
+            std::thread::sleep(DEFERENCE);
+            failure.advising(&format!("that was on rank {}", ranks.rank))
+        }
+        // The panic has printed its message.
+        Err(_) => Failure::Quiet(1),
+    };
+    // To finalise would be to wait for the others, who may be waiting for this rank.
+    world.abort(failure.report().into())
+}
+
+impl Ranks {
+    /// Whether it is rank 0, which alone has the table's folder.
+    pub fn is_leader(&self) -> bool {
+        self.rank == 0
     }
-    solved
+
+    /// Has rank 0 `lead` the solve, and returns the table there. The other ranks assist.
+    pub fn solve(
+        &self,
+        solver: Solver,
+        scratch: &Path,
+        context: &Context,
+        lead: impl FnOnce(Solver) -> Result<Table>,
+    ) -> Result<Option<Table>> {
+        let solver = solver.memory(context.memory_among(self.on_this_machine)).team(self, scratch);
+        if self.is_leader() {
+            return lead(solver).map(Some);
+        }
+        solver.progress(&()).assist()?;
+        Ok(None)
+    }
 }
 
 impl Team for Ranks {

@@ -12,7 +12,8 @@ use crate::program::args::Game;
 use crate::program::context::unsolved;
 use crate::program::output::{self, BOLD, Columns, paint, thousands};
 use crate::program::progress::Bar;
-use crate::program::{Context, Failure, Result, ranks};
+use crate::program::ranks::{self, Ranks};
+use crate::program::{Context, Failure, Result};
 
 /// Solve a game afresh, or resume an interrupted solve, and write its table
 #[derive(clap::Args)]
@@ -63,6 +64,13 @@ struct Solved {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
+    match args.mpi {
+        true => ranks::run(|ranks| run_as(Some(ranks), args, context)),
+        false => run_as(None, args, context),
+    }
+}
+
+fn run_as(ranks: Option<&Ranks>, args: Args, context: &Context) -> Result {
     let (rules, began) = (args.game.rules(context)?, Instant::now());
     let engine = match args.engine {
         Choice::Auto => None,
@@ -74,6 +82,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     };
     let scratch = match (&args.scratch, &args.out) {
         (Some(folder), _) => folder.clone(),
+        _ if ranks.is_some_and(|ranks| !ranks.is_leader()) => std::env::temp_dir(),
         (None, Some(table)) => folder_of(table).to_owned(),
         (None, None) => context.store()?.folder().to_owned(),
     };
@@ -92,10 +101,9 @@ pub fn run(args: Args, context: &Context) -> Result {
         };
         table.map_err(|error| unsolved(error, &rules))
     };
-    let table = if args.mpi {
-        ranks::solve(solver, &scratch, context, solve)
-    } else {
-        solve(solver).map(Some)
+    let table = match ranks {
+        Some(ranks) => ranks.solve(solver, &scratch, context, solve),
+        None => solve(solver).map(Some),
     };
     drop(bar);
     let Some(table) = table? else { return Ok(()) };
