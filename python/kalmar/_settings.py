@@ -22,7 +22,7 @@ class Settings:
     """The settings of every later call. Change those of `kalmar.settings`."""
 
     tables: Path | None = None
-    """The tables folder. None is the command line's: $KALMAR_TABLES, or in the user's cache."""
+    """The tables folder. None is the command line's: $KALMAR_TABLES, or in the data folder."""
     memory: int | str | None = None
     """The memory budget, in bytes or as "512M". None is most of what is available."""
     threads: int | None = None

@@ -56,8 +56,11 @@ impl Job {
     }
 
     pub fn store(&self) -> PyResult<Store> {
-        let folder = self.tables.clone().or_else(kalmar::program::tables_folder);
-        let homeless = || Error::new_err("there is no cache folder; set kalmar.settings.tables");
+        let note = |note: &str| {
+            Python::attach(|py| drop(self.display.call_method1(py, "note", (note,))));
+        };
+        let folder = self.tables.clone().or_else(|| kalmar::program::tables_folder(&note));
+        let homeless = || Error::new_err("there is no data folder; set kalmar.settings.tables");
         folder.map(Store::new).ok_or_else(homeless)
     }
 

@@ -1,12 +1,19 @@
 //! The flags that every command shares, and the way from a subject to its rules or its table.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::{Bytes, Catalogue, Error, Needs, Rules, Solver, Store, Table};
 
 use crate::program::args::{Named, Subject};
 use crate::program::progress::Bar;
-use crate::program::{Failure, Result, output};
+use crate::program::{Failure, Result, output, tables_folder};
+
+/// What the program and a table's most recent blocks take. The table's cache makes room for it.
+const OVERHEAD: Bytes = Bytes(14 << 20);
+/// A budget allows one thread that reads a table for each so much.
+/// Half of it is the cache's, and the allocator keeps some of the blocks that each thread unpacks.
+const PER_READER: Bytes = Bytes(20 << 20);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -21,7 +28,7 @@ pub struct Context {
     /// The memory budget, such as 512M or 8G [default: most of what is available]
     #[arg(long, global = true, value_name = "SIZE")]
     memory: Option<Bytes>,
-    /// The folder of stored tables [default: $KALMAR_TABLES, else the user's cache folder]
+    /// The folder of stored tables [default: $KALMAR_TABLES, else the user's data folder]
     #[arg(long, global = true, value_name = "DIR")]
     tables: Option<PathBuf>,
     /// Fail rather than solve a game whose table is missing
@@ -29,6 +36,8 @@ pub struct Context {
     pub no_solve: bool,
     #[arg(skip)]
     pub catalogue: Catalogue,
+    #[arg(skip)]
+    default_tables: OnceLock<Option<PathBuf>>,
 }
 
 impl Context {
@@ -36,7 +45,7 @@ impl Context {
     pub fn start_threads(&self) -> Result {
         let threads = self.threads.map_or(0, usize::from);
         let started = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
-        started.map_err(|error| Failure::Other(format!("cannot start threads: {error}")))
+        started.map_err(no_threads)
     }
 
     pub fn memory(&self) -> Bytes {
@@ -50,8 +59,9 @@ impl Context {
     }
 
     pub fn store(&self) -> Result<Store> {
-        let folder = self.tables.clone().or_else(tables_folder);
-        let homeless = || Failure::Other("there is no cache folder; give --tables DIR".to_owned());
+        let default = || self.default_tables.get_or_init(|| tables_folder(&|it| output::note(it)));
+        let folder = self.tables.clone().or_else(|| default().clone());
+        let homeless = || Failure::Other("there is no data folder; give --tables DIR".to_owned());
         folder.map(Store::new).ok_or_else(homeless)
     }
 
@@ -109,9 +119,19 @@ impl Context {
         store.table(self.solver(rules, &bar), needs).map_err(|error| unsolved(error, rules))
     }
 
-    /// Lets a table use half of the memory budget, for a command that probes a lot.
+    /// Lets a table use up to half of the memory budget, for a command that probes a lot.
     pub fn cached(&self, table: Table) -> Table {
-        table.with_cache(self.uncached())
+        table.with_cache(Bytes(self.uncached().0.saturating_sub(OVERHEAD.0)))
+    }
+
+    /// Does work that reads a table, on no more threads than the memory budget has room for.
+    pub fn reading<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let room = (self.memory().0 / PER_READER.0).max(1) as usize;
+        if room >= rayon::current_num_threads() {
+            return work();
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(room).build();
+        pool.map_err(no_threads)?.install(work)
     }
 
     /// The half of the memory budget that [`Context::cached`] leaves for the work.
@@ -120,10 +140,8 @@ impl Context {
     }
 }
 
-/// The tables folder, unless another is named.
-pub fn tables_folder() -> Option<PathBuf> {
-    let from_environment = std::env::var_os("KALMAR_TABLES").filter(|it| !it.is_empty());
-    from_environment.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("kalmar")))
+fn no_threads(error: rayon::ThreadPoolBuildError) -> Failure {
+    Failure::Other(format!("cannot start threads: {error}"))
 }
 
 /// Why a table will not do, if it will not.

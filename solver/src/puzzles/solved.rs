@@ -11,13 +11,19 @@ use rayon::prelude::*;
 use super::{Composer, Puzzle};
 use crate::players::Random;
 use crate::table::Classes;
-use crate::{Error, Position, RankedMove, Result, Side, Table, Value, Verdict};
+use crate::{Error, Position, RankedMove, Result, Side, Table, Value, Verdict, available_memory};
 
 /// Up to so many won positions of the right depths are all read, and of more a sample is.
 const MOST_READ: u64 = 1 << 19;
 const SAMPLE: usize = 1 << 16;
-const MOST_SAMPLES: u32 = 32;
+/// How many positions all the samples may have.
+const MOST_SAMPLED: usize = 1 << 21;
 const AT_ONCE: usize = 512;
+/// About how much memory a position of a sample takes on its way, and a puzzle that may be chosen.
+const SAMPLED_BYTES: usize = 256;
+const CANDIDATE_BYTES: usize = 2048;
+/// So much memory is there under any budget.
+const LEAST_ROOM: usize = 1 << 20;
 
 /// Several times as many puzzles as are wanted, if the table has them, in a random order.
 pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzle>> {
@@ -33,27 +39,41 @@ pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzl
         let all = classes.keys.iter().zip(&classes.verdicts);
         Vec::from_iter(all.filter(|(_, it)| is_sought(**it, depths)).map(|(key, _)| *key))
     };
-    let enough = 100 + 10 * composer.count;
+    // The positions and the puzzles each have a quarter of the budget.
+    let room = (composer.memory.unwrap_or_else(available_memory).0 as usize / 4).max(LEAST_ROOM);
+    let most_keys = (room / size_of::<Key>()).min(MOST_READ as usize);
+    let sample = (room / SAMPLED_BYTES).min(SAMPLE);
+    let enough = (100 + 10 * composer.count).min((room / CANDIDATE_BYTES).max(2 * composer.count));
     let mut random = Random::seed_from_u64(composer.seed);
     let mut found = Vec::new();
-    for _ in 0..if reads_all { 1 } else { MOST_SAMPLES } {
+    for _ in 0..if reads_all { 1 } else { MOST_SAMPLED / sample } {
         let mut keys = Vec::new();
         if reads_all {
             let pieces = || tallies.iter().map(|tally| tally.pieces);
             let Some((fewest, most)) = pieces().min().zip(pieces().max()) else { break };
             let phase = ("reading positions", *progress);
+            let mut read = 0;
+            keys.reserve(most_keys);
             table.scan(
                 fewest..=most,
                 phase,
                 |classes| Ok(keys_of(classes)),
                 |more| {
-                    keys.extend(more);
-                    let is_full = keys.len() as u64 > MOST_READ;
+                    // Reservoir sampling: each key is as likely to stay as any other.
+                    for key in more {
+                        read += 1;
+                        if keys.len() < most_keys {
+                            keys.push(key);
+                        } else if let Some(kept) = keys.get_mut(random.random_range(0..read)) {
+                            *kept = key;
+                        }
+                    }
+                    let is_full = read as u64 > MOST_READ;
                     Ok(if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
                 },
             )?;
         } else {
-            keys = keys_of(&table.sample(SAMPLE, random.random())?);
+            keys = keys_of(&table.sample(sample, random.random())?);
         }
         keys.shuffle(&mut random);
         progress.begin("looking for puzzles", None);

@@ -11,6 +11,8 @@ use super::block::Block;
 use crate::Result;
 
 const RECENT_BLOCKS: usize = 24;
+/// The recent blocks may take as much as the budget, or this much under a smaller one.
+const LEAST_RECENT_BYTES: u64 = 4 << 20;
 
 pub(super) struct Cache {
     kept: Vec<OnceLock<Arc<dyn Block>>>,
@@ -46,7 +48,13 @@ impl Cache {
             return Ok(self.kept[number].get_or_init(|| block).clone());
         }
         let mut recent = self.recent.write().unwrap_or_else(PoisonError::into_inner);
-        recent.truncate(RECENT_BLOCKS - 1);
+        let mut bytes = block.bytes() as u64;
+        let fit = recent.iter().take(RECENT_BLOCKS - 1).take_while(|(_, older)| {
+            bytes += older.bytes() as u64;
+            bytes <= self.budget.max(LEAST_RECENT_BYTES)
+        });
+        let fit = fit.count();
+        recent.truncate(fit);
         recent.push_front((number, block.clone()));
         Ok(block)
     }

@@ -17,6 +17,8 @@ use crate::{Progress, Result};
 /// How many entries a task takes, and how many tasks are under way at once.
 const TASK_ENTRIES: usize = 1024;
 const TASKS_AT_ONCE: usize = 32;
+/// About how many entries that were drawn at random are held at a time.
+const TRIES_AT_ONCE: usize = 1 << 18;
 
 impl Table {
     /// Goes through the classes in an order that depends only on the table, in constant memory.
@@ -45,11 +47,13 @@ impl Table {
         // One round of tasks runs while the last is taken, and an entry may stand for both sides.
         let size = (classes / (4 * TASKS_AT_ONCE)).clamp(1, TASK_ENTRIES) as u32;
         let records = self.index.iter().enumerate().filter(|(_, it)| entries_of(it, &pieces) > 0);
-        let mut tasks = records.flat_map(|(number, record)| match self.load(number) {
-            Ok(block) => {
-                ranges(record.entries, size).map(|range| Ok((block.clone(), range))).collect()
-            }
-            Err(error) => vec![Err(error)],
+        // A block may make a million tasks, so they are made only as they are needed.
+        let mut tasks = records.flat_map(|(number, record)| {
+            let (block, error) =
+                self.load(number).map_or_else(|it| (None, Some(it)), |it| (Some(it), None));
+            let tasks =
+                ranges(record.entries, size).map_while(move |range| Some((block.clone()?, range)));
+            error.map(Err).into_iter().chain(tasks.map(Ok))
         });
         let run = |(block, entries): (Arc<dyn Block>, Range<u32>)| {
             let mut classes = Classes::default();
@@ -112,7 +116,7 @@ impl Table {
         &self,
         pieces: &RangeInclusive<u32>,
         tries: usize,
-        random: &mut impl RngExt,
+        random: &mut Xoshiro256PlusPlus,
     ) -> Result<Classes> {
         let mut total = 0;
         let running_total = |record: &Record| {
@@ -125,20 +129,27 @@ impl Table {
         }
         let locate = |entry: u64| {
             let number = ends.partition_point(|&end| end <= entry);
-            (number, self.index[number].entries - (ends[number] - entry) as u32)
+            (number as u32, self.index[number].entries - (ends[number] - entry) as u32)
         };
-        let mut entries: Vec<_> =
-            (0..tries).map(|_| locate(random.random_range(0..total))).collect();
-        entries.par_sort_unstable();
-        let groups = entries.par_chunk_by(|a, b| a.0 == b.0).map(|group| {
-            let (block, mut found) = (self.cached(group[0].0)?, Classes::default());
-            group.iter().for_each(|&(_, at)| block.classes(self, at..at + 1, &mut found));
-            Ok(found)
-        });
+        // Each pass repeats the whole draw and keeps one stretch of the table, which bounds memory.
+        let stretch = total.div_ceil(tries.div_ceil(TRIES_AT_ONCE).max(1) as u64);
+        let before = random.clone();
         let mut all = Classes::default();
-        for found in groups.collect::<Result<Vec<Classes>>>()? {
-            all.keys.extend(found.keys);
-            all.verdicts.extend(found.verdicts);
+        for first in (0..total).step_by(stretch as usize) {
+            *random = before.clone();
+            let drawn = (0..tries).map(|_| random.random_range(0..total));
+            let kept = drawn.filter(|entry| (first..first + stretch).contains(entry));
+            let mut entries = Vec::from_iter(kept.map(locate));
+            entries.par_sort_unstable();
+            let groups = entries.par_chunk_by(|a, b| a.0 == b.0).map(|group| {
+                let (block, mut found) = (self.cached(group[0].0 as usize)?, Classes::default());
+                group.iter().for_each(|&(_, at)| block.classes(self, at..at + 1, &mut found));
+                Ok(found)
+            });
+            for found in groups.collect::<Result<Vec<Classes>>>()? {
+                all.keys.extend(found.keys);
+                all.verdicts.extend(found.verdicts);
+            }
         }
         Ok(all)
     }

@@ -12,13 +12,19 @@ mod grade;
 mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
+#[cfg(unix)]
+mod outputs;
 mod play;
 mod probe;
+#[cfg(target_os = "linux")]
+mod reader_memory;
 mod rules_files;
 mod search;
 #[cfg(feature = "web")]
 mod serve;
 mod statistics;
 mod tables;
+#[cfg(target_os = "linux")]
+mod tables_folder;
 mod ugi;
 mod usage;

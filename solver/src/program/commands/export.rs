@@ -3,15 +3,18 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use crate::{Export, Side, Table, Value};
+use crate::{Bytes, Export, Side, Table, Value};
 
 use crate::program::args::{Subject, With};
+use crate::program::out_file::OutFile;
 use crate::program::output::{self, thousands};
 use crate::program::progress::Bar;
 use crate::program::{Context, Failure, Result};
 
 /// More rows than this need `--force`.
 pub const MOST_ROWS: u64 = 1_000_000_000;
+/// Under this much for the work, a table's default cache would break the budget.
+const SMALL_BUDGET: Bytes = Bytes(32 << 20);
 
 /// Write an endgame table as CSV (position,value,depth), Parquet or NumPy arrays
 #[derive(clap::Args)]
@@ -73,25 +76,33 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result {
     let export = args.export(context)?;
-    args.out.iter().try_for_each(|path| export.check_name(path))?;
+    if let Some(path) = &args.out {
+        export.check_name(path)?;
+        OutFile::new(path)?;
+    }
     let mut table = context.table(&args.subject, export.needs())?;
-    if export.probes() {
+    // A sample fills the cache too, but gains nothing from a large one.
+    if export.probes() || context.uncached() < SMALL_BUDGET {
         table = context.cached(table);
     }
+    context.reading(|| write(args, &export, &table))
+}
+
+fn write(args: Args, export: &Export, table: &Table) -> Result {
     let bar = Bar::new();
     if args.count {
-        let rows = export.count(&table, &bar)?;
+        let rows = export.count(table, &bar)?;
         drop(bar);
         return say!("{rows}");
     }
     if !args.force {
-        check_size(&export, &table)?;
+        check_size(export, table)?;
     }
     let Some(path) = args.out.filter(|path| path != Path::new("-")) else {
-        export.write(&table, std::io::stdout(), &Bar::beside_results())?;
+        export.write(table, std::io::stdout(), &Bar::beside_results())?;
         return Ok(());
     };
-    let rows = export.save(&table, &path, &bar)?;
+    let rows = export.save(table, &path, &bar)?;
     drop(bar);
     output::note(format_args!("wrote {} rows to {}", thousands(rows), path.display()));
     Ok(())

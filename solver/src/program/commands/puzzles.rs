@@ -55,7 +55,9 @@ pub fn run(args: Args, context: &Context) -> Result {
     composer.check()?;
     let table = table(&args, &rules, context)?.map(|table| context.cached(table));
     let memory = if table.is_some() { context.uncached() } else { context.memory() };
-    let found = composer.table(table.as_ref()).memory(memory).progress(&Bar::new()).compose()?;
+    let composer = composer.table(table.as_ref()).memory(memory);
+    let compose = || Ok(composer.progress(&Bar::new()).compose()?);
+    let found = if table.is_some() { context.reading(compose) } else { compose() }?;
     if found.len() < count {
         output::note(format_args!(
             "only {} found that are unlike each other; try another --depth",
