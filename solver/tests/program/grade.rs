@@ -47,6 +47,8 @@ fn a_record_is_one_game_however_it_is_wrapped_and_annotated() {
         "1. b2 a2 2. a1 c3\n3. b1 b3 4. c1 1-0\n1. a1 b2\n",
         "1. b2 a2 2. a1\nc3 3. b1 b3 4.\nc1\n1-0\n\na1 b2",
         "1.b2 a2\r\n\r\n2.a1 c3\r\n\r\n3.b1 b3\r\n\r\n4.c1\r\n\r\n1.a1\r\nb2",
+        "1. b2 a2 2. a1 c3\nb1 b3 c1 1-0\n1. a1\nb2 0.5-0.5\n",
+        ";Club games\n1. b2 a2; a slip; really\n;2 more\n2. a1 c3 3. b1 b3 4. c1 ; c2 was slower\n;a1;b2\n",
         "1) b2 a2\n2) a1 c3\n3) b1 b3\n4) c1\na1 b2\n",
         "1. b2\n1... a2\n2. a1\n2. ... c3\n3. b1 b3 4. c1 1-0 1. a1 b2 *\n",
         "[Event \"a, moves, \\\"b\\\" (c\"]\n[Result \"1-0\"]\n\n1. b2 a2 2. a1 c3\n3. b1 b3 4. c1 1-0\n\n\
@@ -79,6 +81,7 @@ fn no_part_of_a_bad_record_is_graded_and_the_next_game_is() {
     for (record, line, cause) in [
         ("1. b2 a2\n2. b2 c3\n3. b1 b3\n", 2, "illegal move"),
         ("1. b2 a2 2. a1\nb2 1-0\n", 2, "illegal move"),
+        ("1. b2 a2 oh dear\n2. a1\n", 1, "illegal move"),
         ("1. b2 a2\n3. b1 b3\n", 2, "move 3 follows move 1"),
         ("3. b1 b3\n4. c1 1-0\n", 1, "begin at number 3"),
         ("1. b2 a2\n2. a1 c3 b1\n", 2, "more than a turn"),

@@ -23,7 +23,7 @@ pub struct Scanner {
     pub tokens: Vec<Token>,
     /// Whether it has met anything but words.
     pub has_markup: bool,
-    /// Whether it has met a tag or a move number. Only then can `;` begin a comment.
+    /// Whether it has met a tag or a move number. Only then can a comment after `;` follow moves.
     is_formal: bool,
     is_in_comment: bool,
     open_variations: usize,
@@ -51,13 +51,13 @@ impl Scanner {
     }
 
     pub fn scan(&mut self, line: &str) {
-        let mut rest = line;
-        if !self.is_in_comment
-            && (line.starts_with('%') || begins_comment(line) && line.starts_with("; "))
-        {
+        let is_comment =
+            line.starts_with('%') || line.starts_with(';') && begins_comment(line, self.is_formal);
+        if is_comment && !self.is_in_comment {
             self.has_markup = true;
             return;
         }
+        let mut rest = line;
         while !rest.is_empty() {
             rest = self.step(rest);
         }
@@ -84,7 +84,7 @@ impl Scanner {
                 self.open_variations += 1;
             }
             Some(')') if self.open_variations > 0 => self.open_variations -= 1,
-            Some(';') if follows_blank && self.is_formal && begins_comment(trimmed) => {
+            Some(';') if self.is_formal && begins_comment(trimmed, follows_blank) => {
                 letters = "".chars()
             }
             None | Some(',' | ';') => return letters.as_str(),
@@ -146,10 +146,11 @@ fn tag(text: &str) -> Option<(Token, &str)> {
 }
 
 /// Whether the `;` that a text begins with is that of a comment. It may also part moves or cells.
-fn begins_comment(text: &str) -> bool {
-    let Some(rest) = text.strip_prefix(';') else { return false };
-    let next = rest.split_whitespace().next().unwrap_or_default();
-    !rest.contains(';') && move_number(next, true).is_none()
+fn begins_comment(text: &str, stands_apart: bool) -> bool {
+    let rest = &text[1..];
+    let next = rest.split([' ', ',', ';']).find(|word| !word.is_empty()).unwrap_or_default();
+    let is_prose = !next.is_empty() && next.chars().all(char::is_alphabetic) && next != "pass";
+    is_prose || stands_apart && !rest.contains(';') && move_number(next, true).is_none()
 }
 
 /// The move number that a word begins with, and what follows it.
@@ -158,8 +159,10 @@ fn move_number(word: &str, is_formal: bool) -> Option<(Token, &str)> {
     let rest = after_digits.trim_start_matches(['.', '…', ')']);
     let value = word[..word.len() - after_digits.len()].parse().ok()?;
     let dots = &after_digits[..after_digits.len() - rest.len()];
-    // A spreadsheet makes `4453.0` of moves that are digits, but `1.4` is a first move.
+    // A spreadsheet makes `4453.0` of moves that are digits, and `0.5-0.5` is a result.
+    // But `1.4` is a first move.
     let is_decimal = dots == "." && rest.starts_with(|it: char| it.is_ascii_digit());
-    let is_number = !dots.is_empty() && (is_formal || !is_decimal || word.len() == 3);
+    let is_number =
+        !dots.is_empty() && (!is_decimal || value > 0 && (is_formal || word.len() == 3));
     is_number.then_some((Token::Number { value, is_reply: dots.len() > 1 }, rest))
 }

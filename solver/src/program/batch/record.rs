@@ -27,6 +27,8 @@ pub struct Record<'a> {
     has_result: bool,
     /// Its first and its latest move number.
     numbers: Option<(u64, u64)>,
+    /// The line of the latest.
+    numbered_line: u64,
     /// Since the latest move number.
     turns: Turns,
     /// The number that it begins with if it is the next item of a numbered list of games.
@@ -50,6 +52,7 @@ impl<'a> Record<'a> {
             has_movetext: false,
             has_result: false,
             numbers: None,
+            numbered_line: 0,
             turns: Turns::default(),
             list_number,
             flaw: None,
@@ -83,7 +86,8 @@ impl<'a> Record<'a> {
     fn is_list_item(&self) -> bool {
         let Some((first, latest)) = self.numbers else { return false };
         let is_next = first > 1 && Some(first) == self.list_number;
-        let is_long = self.turns.count > TURNS_A_NUMBER && !self.is_wrapped();
+        let is_long =
+            self.turns.count > TURNS_A_NUMBER && !self.is_wrapped() && self.flaw.is_none();
         first == latest && (is_next || is_long)
     }
 
@@ -110,14 +114,16 @@ impl<'a> Record<'a> {
                 Token::Tag { .. } | Token::Variation => {}
             }
         }
-        // With no number to go by, the line may only complete the pair of turns that is begun.
+        // With no number to go by, the line may only complete the pair of turns or the whole game.
         let position = self.position();
         words.retain(|word| !position.read_moves(word).is_ok_and(|played| played.is_empty()));
-        let turns = match position.read_moves(&words.join(" ")) {
-            Ok(played) => self.turns.after(&position, &played).count,
-            Err(_) => self.turns.count + words.len(),
-        };
-        words.is_empty() || !follows_gap && turns <= TURNS_A_NUMBER
+        let played = position.read_moves(&words.join(" "));
+        let turns = played.as_ref().map_or(self.turns.count + words.len(), |played| {
+            self.turns.after(&position, played).count
+        });
+        let ends_game =
+            played.is_ok_and(|it| it.last().is_some_and(|last| last.to.outcome().is_some()));
+        words.is_empty() || !follows_gap && (turns <= TURNS_A_NUMBER || ends_game)
     }
 
     /// Whether a token is the first of another game.
@@ -181,6 +187,7 @@ impl<'a> Record<'a> {
         };
         self.misnumbering = self.misnumbering.take().or(misnumbering.map(|it| (self.line, it)));
         self.numbers = Some((self.numbers.map_or(value, |(first, _)| first), value));
+        self.numbered_line = self.line;
         self.turns = Turns::default();
         self.has_movetext = true;
     }
@@ -208,7 +215,11 @@ impl<'a> Record<'a> {
                 self.fail(error.to_string());
             }
         }
-        if self.turns.count > TURNS_A_NUMBER && self.tags.is_empty() {
+        // Such a line may as well be an item of a numbered list of games.
+        if self.turns.count > TURNS_A_NUMBER
+            && self.line == self.numbered_line
+            && self.tags.is_empty()
+        {
             let cause = "a move number has more than a turn of each side; begin each game at 1.";
             self.misnumbering.get_or_insert((self.line, cause.to_owned()));
         }

@@ -41,6 +41,7 @@ impl<'a> Records<'a> {
         if !self.open.as_ref().is_some_and(|open| open.is_continued_by(&tokens, follows_gap)) {
             self.finish(rows);
             if !has_markup {
+                self.list_number = None;
                 return Ok(false);
             }
         }
