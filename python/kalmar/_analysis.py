@@ -1,5 +1,6 @@
 """Searching, choosing moves, reviewing games, odds and statistics."""
 
+import secrets
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
@@ -23,7 +24,8 @@ def search(
 ) -> dict[str, Any]:
     """Proves a position's value by searching forwards, as `kalmar search --json`.
 
-    After `time` seconds the value is "unknown". Leaving out the best `line` can save time.
+    After `time` seconds, a value that is not proved is "unknown", and such a depth is None.
+    Leaving out the best `line` can save time.
     It probes the stored tables of the game and its endgames, unless `use_tables` is false.
     """
     with job() as settings:
@@ -31,17 +33,17 @@ def search(
 
 
 def choose(
-    position: Position, player: str = "perfect", *, seed: int = 0, use_tables: bool = True
+    position: Position, player: str = "perfect", *, seed: int | None = None, use_tables: bool = True
 ) -> str | None:
     """The move of one of Kalmar's players, such as "engine:10000", or None if the game is over.
 
+    Each call draws fresh random numbers, unless it is given a `seed`.
     Without `use_tables`, only a player that cannot do without a table gets one.
     """
+    seed = secrets.randbits(64) if seed is None else whole("seed", seed)
     with job() as settings:
         player = of_type("player", player, str)
-        return _native.choose(
-            settings, _position(position), player, use_tables, whole("seed", seed)
-        )
+        return _native.choose(settings, _position(position), player, use_tables, seed)
 
 
 def review(

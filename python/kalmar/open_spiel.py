@@ -5,6 +5,7 @@ Player 0 is x.
 """
 
 import random
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, unquote
@@ -50,9 +51,11 @@ def game(given: kalmar.Game | Path, *, plies: int = PLIES) -> "Game":
     name = chosen.id if chosen.source is None else f"{chosen.id}.toml"
     texts = {"game": name, "options": options, "source": chosen.source or ""}
     encoded = {key: quote(text, safe="") for key, text in texts.items() if text}
-    loaded: Game = pyspiel.load_game(
-        "kalmar", {**encoded, "plies": whole("plies", plies, 1, 2**30)}
-    )
+    return _load({**encoded, "plies": whole("plies", plies, 1, 2**30)})
+
+
+def _load(params: dict[str, Any]) -> "Game":
+    loaded: Game = pyspiel.load_game("kalmar", params)
     return loaded
 
 
@@ -122,6 +125,10 @@ class Game(pyspiel.Game):
     def make_py_observer(self, iig_obs_type: object = None, params: object = None) -> "Observer":
         """What OpenSpiel asks for tensors and strings."""
         return Observer(self.rules, recalls=getattr(iig_obs_type, "perfect_recall", False))
+
+    def __reduce__(self) -> tuple[Callable[..., "Game"], tuple[dict[str, Any]]]:
+        # OpenSpiel's own pickling restores the C++ part alone, and never calls `__init__`.
+        return _load, (self.get_parameters(),)
 
 
 class State(pyspiel.State):
@@ -217,6 +224,9 @@ class PerfectBot(pyspiel.Bot):
     def step(self, state: State) -> int:
         """A best action."""
         return self.step_with_policy(state)[1]
+
+    def __reduce__(self) -> tuple[type["PerfectBot"], tuple[kalmar.Table], dict[str, Any]]:
+        return type(self), (self.table,), self.__dict__
 
 
 pyspiel.register_game(_TYPE, Game)

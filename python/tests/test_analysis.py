@@ -80,3 +80,10 @@ def test_progress_is_shown_and_wiped(monkeypatch, capsys):
     assert kalmar.search(kalmar.game("pente"), time=1)["value"] == "unknown"
     *_, shown, wiped, rest = capsys.readouterr().err.split("\r")
     assert shown.strip().endswith(" s") and wiped.isspace() and not rest
+
+
+@pytest.mark.parametrize("player", ["random", "perfect", "skill:0.5"])
+def test_a_choice_is_fresh_unless_it_has_a_seed(table, player):
+    start = table.game.start
+    assert len({kalmar.choose(start, player) for _ in range(40)}) > 1
+    assert len({kalmar.choose(start, player, seed=0) for _ in range(10)}) == 1

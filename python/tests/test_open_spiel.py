@@ -1,3 +1,8 @@
+import copy
+import multiprocessing
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+
 import numpy
 import pyspiel
 import pytest
@@ -43,3 +48,38 @@ def test_mcts_never_does_better_than_the_table_allows(name):
         first = evaluate_bots.evaluate_bots(game.new_initial_state(), [perfect, searcher], chance)
         second = evaluate_bots.evaluate_bots(game.new_initial_state(), [searcher, perfect], chance)
         assert first[0] >= due >= second[0]
+
+
+def pickled(thing):
+    return pickle.loads(pickle.dumps(thing))
+
+
+@pytest.mark.parametrize("clone", [pickled, copy.deepcopy, copy.copy])
+def test_a_copy_of_a_game_plays_as_the_game_does(clone, crowns):
+    for given in ["mnk start=x../.../... o", kalmar.rules(crowns, hand=3)]:
+        game = open_spiel.game(given, plies=30)
+        twin = clone(game)
+        assert (twin.rules, twin.max_game_length()) == (game.rules, 30)
+        first, second = game.new_initial_state(), twin.new_initial_state()
+        assert second.legal_actions() == first.legal_actions()
+        assert second.observation_tensor() == first.observation_tensor()
+        pyspiel.random_sim_test(twin, num_sims=1, serialize=True, verbose=False)
+
+
+@pytest.mark.parametrize("clone", [pickled, copy.deepcopy])
+def test_copies_of_a_state_and_of_a_bot_play_on_alike(clone, table):
+    state = open_spiel.game(table.game).new_initial_state().child(4)
+    bot = open_spiel.PerfectBot(table)
+    twin_state, twin_bot = clone(state), clone(bot)
+    while not state.is_terminal():
+        state.apply_action(bot.step(state))
+        twin_state.apply_action(twin_bot.step(twin_state))
+        assert twin_state.observation_tensor(0) == state.observation_tensor(0)
+    assert twin_state.is_terminal() and twin_state.history() == state.history()
+
+
+def test_a_game_can_be_sent_to_a_new_process():
+    game = open_spiel.game("nim heaps=3,4")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        state = pool.submit(open_spiel.Game.new_initial_state, game).result()
+    assert state.position == game.rules.start

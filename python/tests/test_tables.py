@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import duckdb
@@ -106,3 +107,26 @@ def test_other_failures_are_kalmars_error():
             call()
     with pytest.raises(kalmar.Error, match="too large"):
         kalmar.solve("shove-off size=5x5", memory="1M")
+
+
+def test_an_export_never_replaces_the_rules_file(crowns, tmp_path):
+    rules = tmp_path / "crowns.txt"
+    rules.write_text(crowns)
+    (tmp_path / "link.csv").symlink_to(rules)
+    table = kalmar.solve(kalmar.game(rules))
+    for name in [rules, "link.csv"]:
+        with pytest.raises(kalmar.Error, match="is a rules file"):
+            table.export(name)
+    assert rules.read_text() == crowns
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux names these folders so")
+def test_tables_move_from_the_cache_folder_to_the_data_folder(tmp_path, monkeypatch):
+    old = kalmar.solve("mnk", tables=tmp_path / "cache/kalmar").path
+    monkeypatch.delenv("KALMAR_TABLES")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    file = old.stat().st_ino
+    new = kalmar.solve("mnk").path
+    assert (new, new.stat().st_ino) == (tmp_path / "data/kalmar/mnk.kalmar", file)
+    assert not old.exists()
