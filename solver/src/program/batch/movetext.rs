@@ -148,7 +148,8 @@ fn tag(text: &str) -> Option<(Token, &str)> {
 /// Whether the `;` that a text begins with is that of a comment. It may also part moves or cells.
 fn begins_comment(text: &str, stands_apart: bool) -> bool {
     let rest = &text[1..];
-    let next = rest.split([' ', ',', ';']).find(|word| !word.is_empty()).unwrap_or_default();
+    let next =
+        rest.trim_start_matches([' ', ',']).split([' ', ',', ';']).next().unwrap_or_default();
     let is_prose = !next.is_empty() && next.chars().all(char::is_alphabetic) && next != "pass";
     is_prose || stands_apart && !rest.contains(';') && move_number(next, true).is_none()
 }
