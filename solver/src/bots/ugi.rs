@@ -64,8 +64,7 @@ impl UgiEngine {
         let process = Process::start(program).map_err(|error| {
             Error::Bot(format!("the engine ugi:{command} cannot be started: {error}"))
         })?;
-        let is_published = rules.options().iter().all(|option| option.value == option.default);
-        let start = is_published.then(|| rules.start());
+        let start = rules.is_published().then(|| rules.start());
         Ok(UgiEngine { command: command.to_owned(), movetime, start, process: process.into() })
     }
 

@@ -28,6 +28,7 @@ pub use rows::{Column, Rows};
 use crate::{Bytes, Error, Needs, Progress, Result, Table, Value, output_file};
 use compression::compress;
 use format::Format;
+use kalmar_bitboards::catch_refusal;
 use select::Selection;
 use text::Text;
 
@@ -109,7 +110,7 @@ impl Export {
     /// # Errors
     /// If the table lacks what [`Export::needs`], or is damaged.
     pub fn count(&self, table: &Table, progress: &dyn Progress) -> Result<u64> {
-        Selection::new(self, table)?.count(self.most_rows(), progress)
+        catch_refusal(|| Selection::new(self, table)?.count(self.most_rows(), progress))?
     }
 
     /// Gives the rows to `take` in order, some at a time, and returns how many there were.
@@ -150,7 +151,7 @@ impl Export {
         self.check_arrays()?;
         let selection = Selection::new(self, table)?;
         let mut whole = planes.arrays(&Rows::new(table.rules()), &self.columns)?;
-        let rows = selection.count(self.most_rows(), progress)?;
+        let rows = self.count(table, progress)?;
         let need = Bytes(rows.saturating_mul(whole.iter().map(Array::row_bytes).sum()));
         if need.0 > selection.memory {
             let budget = Bytes(selection.memory);

@@ -8,6 +8,7 @@ use super::select::Selection;
 use super::shuffle::Shuffle;
 use super::{Export, Rows};
 use crate::{Progress, Result, Value};
+use kalmar_bitboards::catch_refusal;
 
 /// What is done to some rows, on any thread.
 pub(super) type Work<'a, T> = &'a (dyn Fn(Rows) -> Result<T> + Sync);
@@ -43,11 +44,11 @@ impl Selection<'_> {
             count += rows;
             Ok(if count < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         };
-        match self.export.shuffle {
-            _ if most == 0 => {}
-            true => self.shuffled(progress, &finish, &mut take)?,
-            false => self.in_order(progress, &finish, &mut take)?,
-        }
+        catch_refusal(|| match self.export.shuffle {
+            _ if most == 0 => Ok(()),
+            true => self.shuffled(progress, &finish, &mut take),
+            false => self.in_order(progress, &finish, &mut take),
+        })??;
         Ok(count)
     }
 

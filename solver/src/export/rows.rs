@@ -3,6 +3,7 @@
 use std::iter::repeat_n;
 use std::str::FromStr;
 
+use kalmar_bitboards::catch_refusal;
 use kalmar_bitboards::internal::{Expansion, Key, quote};
 use serde_json::{Value as Json, json};
 
@@ -204,7 +205,7 @@ impl Table {
             };
             rows.push(key.as_slice(), verdict);
         }
-        rows.with(columns, self)
+        catch_refusal(|| rows.with(columns, self))?
     }
 }
 

@@ -17,6 +17,7 @@ mod variety;
 
 use std::ops::RangeInclusive;
 
+use kalmar_bitboards::catch_refusal;
 use serde::Serialize;
 
 use crate::deadline::Deadline;
@@ -140,11 +141,13 @@ impl<'a> Composer<'a> {
     /// As [`Composer::check`], and if the table lacks depths or a census, or is damaged.
     pub fn compose(&self) -> Result<Vec<Puzzle>> {
         self.check()?;
-        let found = match self.table {
-            Some(table) => solved::candidates(self, table)?,
-            None => self.candidates_from_games()?,
-        };
-        Ok(most_varied(found, self.count))
+        catch_refusal(|| {
+            let found = match self.table {
+                Some(table) => solved::candidates(self, table)?,
+                None => self.candidates_from_games()?,
+            };
+            Ok(most_varied(found, self.count))
+        })?
     }
 
     fn candidates_from_games(&self) -> Result<Vec<Puzzle>> {

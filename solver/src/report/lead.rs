@@ -86,8 +86,9 @@ fn leader(position: &Position, playouts: &mut Playouts, bout: &mut Bout) -> Resu
     let mut walk = position.walk();
     let mut wins = [0; 2];
     for _ in 0..PLAYOUTS {
-        bout.progress.step(0)?;
-        if let Outcome::Won(winner) = playouts.sample(walk.as_mut(), &mut bout.random)? {
+        if let Outcome::Won(winner) =
+            playouts.sample(walk.as_mut(), bout.progress, &mut bout.random)?
+        {
             wins[winner] += 1;
         }
     }

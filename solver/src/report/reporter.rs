@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use kalmar_bitboards::catch_refusal;
+
 use super::effort::MOST_GAMES;
 use super::{
     Effort, Lead, Lengths, Report, Solution, figure, ladder, lead, lengths, openings, scale,
@@ -104,6 +106,10 @@ impl<'a> Reporter<'a> {
     /// If the game is over at its start, the table is of other rules, the effort is that of a solved
     /// game and there is no table, or not even one game fits in memory.
     pub fn report(&self) -> Result<Report> {
+        catch_refusal(|| self.measure())?
+    }
+
+    fn measure(&self) -> Result<Report> {
         let end = Deadline::after(self.effort.is_none().then_some(self.time));
         let (arena, solution) = self.arena(end)?;
         let most = self.effort.unwrap_or(AMPLE);

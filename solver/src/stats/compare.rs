@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kalmar_bitboards::internal::{quote, suggestion};
-use kalmar_bitboards::{Definition, Family, Rules};
+use kalmar_bitboards::{Definition, Family, Rules, catch_refusal};
 use serde::Serialize;
 
 use super::skill::Referee;
@@ -152,7 +152,7 @@ impl Fairness {
         full_census(table)?;
         let counts = summary.positions.unwrap_or_default();
         let referee = Referee { table, skills: &Self::SKILLS, handicaps: &[], memory, progress };
-        let skills = referee.curve(Deadline::after(time))?.points;
+        let skills = catch_refusal(|| referee.curve(Deadline::after(time)))??.points;
         let odds = Vec::from_iter(skills.iter().map(|point| point.odds));
         Ok(Fairness {
             verdict: summary.verdict,

@@ -24,6 +24,7 @@ mod zugzwang;
 
 use std::time::Duration;
 
+use kalmar_bitboards::catch_refusal;
 use serde::Serialize;
 
 pub use crate::komi::ScoreMargin;
@@ -96,7 +97,15 @@ impl Stats {
         time: impl Into<Option<Duration>>,
         progress: &dyn Progress,
     ) -> Result<Stats> {
-        let end = Deadline::after(time);
+        catch_refusal(|| Stats::before(Deadline::after(time), table, memory, progress))?
+    }
+
+    fn before(
+        end: Deadline,
+        table: &Table,
+        memory: Bytes,
+        progress: &dyn Progress,
+    ) -> Result<Stats> {
         let rules = table.rules();
         let summary = table.summary().clone();
         let census = full_census(table)?;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use kalmar_bitboards::Position;
 use kalmar_bitboards::internal::Key;
+use kalmar_bitboards::{Position, catch_refusal};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -77,7 +77,7 @@ impl Table {
             return Ok(Vec::new());
         }
         let mut ranked = Vec::new();
-        for legal in position.moves() {
+        for legal in catch_refusal(|| position.moves())? {
             let child = self.probe(&legal.to)?;
             let child = child.ok_or_else(|| self.damaged(format!("it lacks {}", legal.to)))?;
             let verdict = child.before_move(legal.to.side() == position.side());

@@ -6,6 +6,7 @@ use crate::support::{Solved, general};
 
 /// Checks that a plan is certain, and that its memory is enough. Gives it with the true entries.
 fn check_certain(solver: Solver) -> (Plan, Solved) {
+    let solver = solver.estimate_time(None);
     let plan = solver.plan().unwrap();
     let tight = solver.memory(plan.memory);
     assert_eq!((plan.certain, plan.fits), (true, Some(true)), "{plan:?}");
@@ -76,14 +77,14 @@ fn a_game_that_random_play_makes_look_small_goes_to_the_cubes_that_fit() {
 fn cubes_take_over_a_game_that_outgrows_the_general_engine() {
     let rules = game("alquerque start=ooooo/...../...../...../xxxxx x").unwrap();
     let solver = Solver::new(&rules).depths(false).census(false).memory(Bytes(320 << 20));
-    assert_eq!(solver.plan().unwrap().engine, Engine::General);
     assert_eq!(Solved::by(solver).summary().engine, Engine::Cube);
 }
 
 #[test]
 fn a_plan_is_the_same_each_time() {
     let rules = game("connect-four size=4x6").unwrap();
-    let plan = || format!("{:?}", general(&rules).memory(Bytes(24 << 20)).plan().unwrap());
+    let solver = general(&rules).memory(Bytes(24 << 20)).estimate_time(None);
+    let plan = || format!("{:?}", solver.plan().unwrap());
     assert_eq!(plan(), plan());
 }
 

@@ -1,6 +1,8 @@
-//! `--memory` bounds the peak of every command, as Linux measures it.
+//! Every command keeps to `--memory` and `--time`, as Linux measures them.
 
 use std::fs;
+use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -9,6 +11,8 @@ use crate::support::Sandbox;
 const MEBIBYTES: u64 = 48;
 /// A command that has not ended by then has long taken what it wants.
 const PATIENCE: Duration = Duration::from_millis(700);
+/// The seconds that a test build may take to read its game and print its answer.
+const START_UP: f64 = 0.2;
 
 /// Each is work that would take more than the budget if it could, or is refused for that.
 const CASES: &[&str] = &[
@@ -56,25 +60,79 @@ const CASES: &[&str] = &[
     "man",
 ];
 
-/// The most memory that a command held, in KiB, and its status if it ended.
-fn measure(mut command: Command) -> (u64, Option<i32>) {
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    let mut child = command.spawn().unwrap();
+/// Games that are wide, slow to play, or hard on the compiler.
+const AWKWARD: &[&str] = &[
+    "amazons.toml",
+    "two-stones.toml",
+    "chomp.toml size=10x8",
+    "flood.toml",
+    "looping-parts.toml",
+    "many-letters.toml",
+    "three-parts.toml",
+    "draughts",
+    "rescue",
+];
+
+/// What each of those is given to, with `GAME` in its place. The other commands need its table.
+const ON_AWKWARD: &[&str] = &[
+    "check GAME",
+    "solve GAME --out awkward.kalmar",
+    "solve GAME --out awkward.kalmar --engine cube",
+    "solve GAME --dry-run",
+    "probe GAME",
+    "search GAME --no-tables",
+    "perft GAME --plies 9",
+    "odds GAME --x engine:1000 --o mcts:50 --no-tables",
+    "play GAME --x engine:1000000 --o random --no-solve",
+    "puzzles GAME --no-solve",
+];
+
+/// Commands with a time limit: each with its standard input, and the seconds that it is given.
+const TIMED: &[(&str, &str, f64)] = &[
+    ("search GAME --no-tables --time 0.4", "", 0.4),
+    ("compare GAME misere=no,yes --player engine:100 --time 0.8", "", 0.8),
+    ("compare GAME misere=no --player lookahead:3 --time 0.4", "", 0.4),
+    ("report GAME --time 0.8", "", 0.8),
+    ("ugi GAME --no-solve", "position startpos\ngo movetime 400\n", 0.4),
+    ("ugi GAME --no-solve --player mcts:1000000", "position startpos\ngo movetime 400\n", 0.4),
+];
+
+/// What a command took.
+#[derive(Debug, Default)]
+struct Usage {
+    peak_kib: u64,
+    /// Unlike the time on the clock, this does not grow when the machine is busy.
+    processor_seconds: f64,
+    /// If it ended.
+    status: Option<i32>,
+}
+
+fn measure(mut command: Command, input: &str, patience: Duration) -> Usage {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     let began = Instant::now();
-    let mut peak = 0;
-    while began.elapsed() < PATIENCE {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let high_water = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        let kibibytes = high_water.and_then(|it| it.split_whitespace().next()?.parse().ok());
-        peak = peak.max(kibibytes.unwrap_or(0));
-        if let Some(ended) = child.try_wait().unwrap() {
-            return (peak, Some(ended.code().expect("no signal ends it")));
-        }
+    let mut usage = Usage::default();
+    while usage.status.is_none() && began.elapsed() < patience {
         std::thread::sleep(Duration::from_millis(2));
+        let read = |name| fs::read_to_string(format!("/proc/{}/{name}", child.id())).unwrap();
+        let status = read("status");
+        let high_water = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        let peak_kib = high_water.and_then(|it| it.split_whitespace().next()?.parse().ok());
+        usage.peak_kib = usage.peak_kib.max(peak_kib.unwrap_or(0));
+        // Fields 14 and 15 are the time in the program and in the kernel.
+        let ticks = read("stat")
+            .split(' ')
+            .skip(13)
+            .take(2)
+            .map(|it| it.parse::<f64>().unwrap())
+            .sum::<f64>();
+        usage.processor_seconds = ticks / TICKS_A_SECOND;
+        usage.status = child.try_wait().unwrap().map(|it| it.code().expect("no signal ends it"));
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    (peak, None)
+    usage
 }
 
 #[test]
@@ -107,19 +165,45 @@ mod slow {
 
     #[test]
     #[ignore = "slow"]
-    fn every_command_stays_within_its_budget() {
+    fn every_command_stays_within_its_budgets() {
         let sandbox = Sandbox::new();
         sandbox.ok("solve shove-off --out large.kalmar");
         sandbox.ok("export large.kalmar --sample 100000 --out positions.csv");
         fs::write(sandbox.path("games.csv"), format!("moves\n{}", "a2e d1w a1n\n".repeat(100_000)))
             .unwrap();
         fs::write(sandbox.path("rules.toml"), sandbox.ok("games breakthrough --source")).unwrap();
+        let awkward = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/rules/awkward");
+        for file in awkward.read_dir().unwrap().flatten() {
+            fs::copy(file.path(), sandbox.path("").join(file.file_name())).unwrap();
+        }
+
+        let on_each =
+            |case: &'static str| AWKWARD.iter().map(move |game| case.replace("GAME", game));
+        let untimed = CASES.iter().map(|&case| case.to_owned());
+        let untimed = untimed.chain(ON_AWKWARD.iter().flat_map(|case| on_each(case)));
+        let timed = TIMED.iter().flat_map(|&(case, input, seconds)| {
+            on_each(case).map(move |case| (case, input, Some(seconds)))
+        });
+        let of_a_table = ("stats large.kalmar --time 1".to_owned(), "", Some(1.0));
         let mut breaches = Vec::new();
-        for case in CASES {
-            let (peak, status) =
-                measure(sandbox.command(&format!("{case} --memory {MEBIBYTES}M --threads 2")));
-            assert!(matches!(status, None | Some(0 | 1)), "{case} ended with {status:?}");
-            breaches.extend((peak > MEBIBYTES << 10).then(|| format!("{case}: {peak} KiB")));
+        for (case, input, seconds) in
+            untimed.map(|it| (it, "", None)).chain(timed).chain([of_a_table])
+        {
+            // On one thread, a command cannot take more processor time than time on the clock.
+            let (threads, patience) =
+                if seconds.is_some() { (1, 20 * PATIENCE) } else { (2, PATIENCE) };
+            let command =
+                sandbox.command(&format!("{case} --memory {MEBIBYTES}M --threads {threads}"));
+            let usage = measure(command, input, patience);
+            let is_late = |seconds: f64| {
+                usage.status.is_none() || usage.processor_seconds > 1.25 * seconds + START_UP
+            };
+            // An engine that does not apply is the user's mistake.
+            let is_refused = usage.status == Some(2) && case.ends_with("--engine cube");
+            let has_failed = usage.status.is_some_and(|status| status > 1) && !is_refused;
+            if has_failed || usage.peak_kib > MEBIBYTES << 10 || seconds.is_some_and(is_late) {
+                breaches.push(format!("{case}: {usage:?}"));
+            }
         }
         assert!(breaches.is_empty(), "{breaches:#?}");
     }

@@ -83,6 +83,24 @@ fn count_covers_what_can_arise_whatever_the_engine() {
     sandbox.fails("count uncounted", 2, "--all-boards");
 }
 
+#[test]
+fn a_position_that_cannot_arise_is_unreachable_whatever_the_engine() {
+    let sandbox = Sandbox::new();
+    let board = |number: u32| {
+        let cell = |cell: u32| ['.', 'x', 'o'][(number / 3u32.pow(cell) % 3) as usize];
+        [0, 3, 6].map(|first| String::from_iter((first..first + 3).map(cell))).join("/")
+    };
+    let boards = (0..3u32.pow(9)).step_by(7).map(board);
+    let batch = String::from_iter(boards.map(|board| format!("{board} x\n{board} o\n")));
+    for game in ["tic-tac-toe", "quixo size=3x3", "clobber size=3x3", "ataxx size=3x3"] {
+        let [cube, general] = ["cube", "general"].map(|engine| {
+            sandbox.ok(&format!("solve {game} --engine {engine} --out {engine}"));
+            sandbox.feed(&format!("probe {engine} --batch -"), &batch).out
+        });
+        assert!(cube == general && cube.contains("unreachable") && cube.contains("win"), "{game}");
+    }
+}
+
 mod slow {
     use super::*;
 

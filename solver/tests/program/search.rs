@@ -96,3 +96,18 @@ fn a_value_that_is_proved_is_given_without_its_depth() {
     let answer = kalmar::documents::search(&position, &finding);
     assert_eq!((&answer["value"], &answer["depth"]), (&json!("win"), &json!(null)));
 }
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn a_search_that_could_never_prove_its_draw_ends_and_says_why() {
+        let ran = Sandbox::new().run("search dodgem size=5x5 --memory 16M");
+        assert_eq!(ran.status, 1, "{ran:?}");
+        assert!(
+            ran.err.contains("have outgrown") && ran.err.contains("to prove a draw"),
+            "{ran:?}"
+        );
+    }
+}

@@ -8,9 +8,9 @@ use kalmar_bitboards::{Outcome, Score, Side};
 use rand::RngExt;
 
 use super::tactics::ANY_WIN;
-use crate::Result;
 use crate::pace::Pace;
 use crate::players::{Aids, Random};
+use crate::{Progress, Result};
 
 /// A playout that is still going after so many plies counts as a draw.
 const LONGEST: usize = 200;
@@ -79,11 +79,18 @@ pub(crate) struct Playouts {
 
 impl Playouts {
     /// How one playout from the walk's position ends. It learns nothing, so each is independent.
-    pub fn sample(&mut self, walk: &mut dyn Walk, random: &mut Random) -> Result<Outcome> {
+    pub fn sample(
+        &mut self,
+        walk: &mut dyn Walk,
+        progress: &dyn Progress,
+        random: &mut Random,
+    ) -> Result<Outcome> {
         if self.history.is_empty() {
             self.forget();
         }
-        self.survey(walk).map_or_else(|| self.play(walk, &Aids::NONE, random), Ok)
+        let aids = Aids { progress, ..Aids::NONE };
+        let outcome = self.survey(walk).map_or_else(|| self.play(walk, &aids, random), Ok)?;
+        progress.step(0).map(|()| outcome)
     }
 
     pub(super) fn forget(&mut self) {

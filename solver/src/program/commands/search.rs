@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::deadline::Deadline;
 use crate::documents::{self, UNKNOWN, UNREACHABLE};
 use crate::{Finding, Position, Rules, Searcher, Table, Verdict};
 
@@ -44,6 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
+    let end = Deadline::after(args.time);
     let rules = args.game.rules(context)?;
     let tables = if args.no_tables { Vec::new() } else { stored_tables(&rules, context) };
     let memory = if tables.is_empty() { context.memory() } else { context.uncached() };
@@ -56,6 +58,8 @@ pub fn run(args: Args, context: &Context) -> Result {
         });
     }
     let position = args.at.position(&rules)?;
+    // Reading the rules and opening the tables count against the time.
+    let searcher = searcher.time(end.left());
     let finding = searcher.line(!args.no_line).progress(&Bar::new()).search(&position);
     let finding = finding.map_err(advised)?;
     if finding.out_of_time && finding.verdict.is_some() {

@@ -5,7 +5,7 @@ mod print;
 use std::time::{Duration, Instant};
 
 use crate::stats::{Balance, Combinations, Fairness};
-use crate::{Match, Method, Needs, Odds, Player, Rules, Table};
+use crate::{Bytes, Match, Method, Needs, Odds, Player, Rules, Table};
 
 use crate::program::args::seconds;
 use crate::program::progress::Bar;
@@ -130,19 +130,28 @@ fn measure(
     let table = table.map(|table| context.cached(table));
     let memory = if table.is_some() { context.uncached() } else { context.memory() };
     let began = Instant::now();
+    let measured = measure_with(table.as_ref(), rules, args, time, memory);
+    allowance.time = allowance.time.map(|time| time.saturating_sub(began.elapsed()));
+    measured
+}
+
+fn measure_with(
+    table: Option<&Table>,
+    rules: &Rules,
+    args: &Args,
+    time: Option<Duration>,
+    memory: Bytes,
+) -> Result<Measured> {
     let bar = Bar::new();
-    let solved = table.as_ref().filter(|_| args.player.is_none());
+    let solved = table.filter(|_| args.player.is_none());
     let solved = solved.map(|table| Fairness::within(table, memory, time, &bar)).transpose()?;
     let mut odds = Vec::from_iter(solved.iter().flat_map(|it| &it.skills).map(|point| point.odds));
     if let Some(player) = args.player {
         let games = args.games.or(time.map(|_| MOST_GAMES));
         let sample =
             Match::new(rules, player, player).method(Method::Sampled).games(games).time(time);
-        odds.push(
-            sample.seed(args.seed).table(table.as_ref()).memory(memory).progress(&bar).odds()?,
-        );
+        odds.push(sample.seed(args.seed).table(table).memory(memory).progress(&bar).odds()?);
     }
-    allowance.time = allowance.time.map(|time| time.saturating_sub(began.elapsed()));
     Ok(Measured { solved, balance: Balance::of(&odds), odds })
 }
 

@@ -173,8 +173,11 @@ impl<'a> Engine<'_, 'a> {
         };
         let mut line = vec![position.clone()];
         for name in words.iter().skip(end + 1) {
-            position = position.find_move(name)?.to;
-            line.push(position.clone());
+            // A forced pass may have been left out before it.
+            for played in position.read_moves(name)? {
+                position = played.to;
+                line.push(position.clone());
+            }
         }
         Ok(line)
     }

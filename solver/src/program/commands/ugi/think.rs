@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::limits::Limits;
-use crate::bitboards::catch_refusal;
 use crate::program::Result;
 use crate::{Bytes, Error, Move, Player, Position, Progress, Table, Thinker, Value, Verdict};
 
@@ -12,6 +11,7 @@ use crate::{Bytes, Error, Move, Player, Position, Progress, Table, Thinker, Valu
 const ENDLESS: u32 = 1_000_000_000;
 /// What answers at once for a search that was stopped with nothing to show.
 const HASTY: Player = Player::Engine(100);
+const HASTY_TIME: Duration = Duration::from_millis(5);
 
 /// The tables that the engine plays from.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl Go<'_> {
     /// Thinks, and prints `bestmove`.
     pub fn answer(self) -> Result {
         let nodes = AtomicU64::new(0);
-        let chosen = catch_refusal(|| self.choose(&nodes)).unwrap_or_else(|it| Err(it.into()));
+        let chosen = self.choose(&nodes);
         let millis = self.began.elapsed().as_millis();
         match &chosen {
             Ok(Some(best)) => {
@@ -67,7 +67,9 @@ impl Go<'_> {
         let watch = Watch { go: self, nodes, cancels: matches!(player, Player::Lookahead(_)) };
         let hurried = thinker(player).time(time).stop(self.stop).progress(&watch);
         match hurried.choose(&self.position, self.seed) {
-            Err(Error::Cancelled) => thinker(HASTY).choose(&self.position, self.seed),
+            Err(Error::Cancelled) => {
+                thinker(HASTY).time(HASTY_TIME).choose(&self.position, self.seed)
+            }
             chosen => chosen,
         }
     }
