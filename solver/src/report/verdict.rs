@@ -101,7 +101,8 @@ fn draws(report: &Report, best: &Level) -> String {
         format!("Good players nearly always draw: {share} of their games.")
     } else if drawn.exceeds(0.5) {
         format!("Good players mostly draw: {share} of their games.")
-    } else if drawn.is_below(0.1) {
+    } else if drawn.is_below(0.1 - best.unfinished.value) {
+        // An unfinished game may be an endless one, which is a draw.
         format!("Draws are rare: {share} of those games.")
     } else {
         format!("Of those games, {share} are drawn.")
