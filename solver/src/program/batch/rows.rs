@@ -118,7 +118,10 @@ impl Rows<'_> {
             self.layout = Layout::Json;
             self.lines.unread(vec![line]);
         } else if let Some(header) = self.header(&line)? {
-            rows.retain(|row| title::is_row(row.text(), &header, &start));
+            let flaw =
+                format!("this looks like a row, but is above the header in line {}", line.number);
+            let strays = rows.drain(..).filter(|row| title::is_row(row.text(), &header, &start));
+            *rows = strays.map(|row| row.flawed(&flaw)).collect();
             self.layout = Layout::Headed(Rc::new(header));
         } else if trailing_score(&line.text, &start).is_some() {
             self.layout = Layout::Headed(Rc::new(Header::moves_and_score()));
@@ -134,10 +137,9 @@ impl Rows<'_> {
                 return Err(self.refusal(&line, &advice));
             }
             rows.push(match start.read_moves(row.text()) {
-                Ok(played) if !played.is_empty() => Row::bad(
-                    &line,
-                    "this is a list of moves, and those go under the header `moves`",
-                ),
+                Ok(played) if !played.is_empty() => {
+                    Row::bad(&line, "this is a list of moves, and those need the header `moves`")
+                }
                 _ => Row::bad(&line, cause),
             });
         }
@@ -212,10 +214,7 @@ fn bare(line: &Line) -> Option<Row> {
         [] if line.text == cells::LONE_EMPTY_CELL => Row::new(line, "", "").not_vacant(),
         [] => return None,
         [position] => Row::new(line, position, ""),
-        _ => Row::bad(
-            line,
-            "the row has several cells, and no header above it says `position` or `moves`",
-        ),
+        _ => Row::bad(line, "the row has several cells, and no header says `position` or `moves`"),
     })
 }
 
