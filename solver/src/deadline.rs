@@ -24,6 +24,23 @@ impl Deadline {
         Deadline::after(self.left().map(|left| left.mul_f64(share)))
     }
 
+    /// Does some work, and comes forward by as long as that took. It keeps time for a last step
+    /// that costs as much.
+    pub fn reserve_twice<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let began = Instant::now();
+        let done = work();
+        self.0 = self.0.map(|end| end.checked_sub(began.elapsed()).unwrap_or(began));
+        done
+    }
+
+    pub fn is_set(self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn is_before(self, now: Instant) -> bool {
+        self.0.is_some_and(|end| now >= end)
+    }
+
     pub fn has_passed(self) -> bool {
         self.0.is_some_and(|end| Instant::now() >= end)
     }

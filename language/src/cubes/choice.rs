@@ -203,24 +203,25 @@ impl FileCubes {
 
     /// The layouts that steps lead to from the start, in order, unless they are over `most`.
     fn reachable(&self, most: usize, allowance: &Allowance) -> Option<Vec<Layout>> {
-        const AT_ONCE: usize = 2048;
+        const AT_ONCE: usize = 256;
         let start = self.locate(self.keying.key_of(&self.ground.start)?)?.layout;
         let mut found = vec![start];
         let mut seen = FxHashSet::from_iter([start]);
         let mut followed = 0;
-        let mut slabs = 0;
+        let slabs_of = |&layout: &Layout| 1usize << self.axes(layout).saturating_sub(SLAB_AXES);
+        let mut slabs = slabs_of(&start);
         while followed < found.len() {
             let next = &found[followed..found.len().min(followed + AT_ONCE)];
             followed += next.len();
-            slabs +=
-                next.iter().map(|&it| 1 << self.axes(it).saturating_sub(SLAB_AXES)).sum::<usize>();
             if found.len() > most || slabs > 2 * most {
                 return None;
             }
             let children_of = |cube: &mut Cube, &layout| self.children_of(layout, cube, allowance);
             let children = next.par_iter().map_init(Cube::default, children_of);
             let children: Vec<Vec<Layout>> = children.collect::<Option<_>>()?;
+            let known = found.len();
             found.extend(children.into_iter().flatten().filter(|&child| seen.insert(child)));
+            slabs += found[known..].iter().map(slabs_of).sum::<usize>();
         }
         found.sort_unstable();
         Some(found)

@@ -84,14 +84,15 @@ impl<'a> Thinker<'a> {
     }
 
     fn think(&self, position: &Position, seed: u64) -> Result<Option<Move>> {
-        let deadline = Deadline::after(self.time);
+        let mut deadline = Deadline::after(self.time);
         self.player.check(self.aids.tables)?;
         // Unlike the look-ups that follow, this refuses a table of other rules.
         self.aids.tables.whole.map(|table| table.probe(position)).transpose()?;
         let mut walk = position.walk();
         let Ok(moves) = walk.expand() else { return Ok(None) };
         // Naming the moves of a wide game takes long, so it is done while there is still time.
-        let legal = position.moves();
+        // A last look at the chosen move takes about as long again.
+        let legal = deadline.reserve_twice(|| position.moves());
         let player = match self.player {
             Player::Mcts(playouts) => {
                 Player::Mcts(mcts::affordable(playouts, moves, self.aids.memory))

@@ -95,7 +95,7 @@ impl<'a> Attempt<'a> {
             path: Vec::new(),
             marked: 0,
             visited: 0,
-            pace: self.limits.is_timed().then(Pace::default),
+            pace: self.limits.deadline.is_set().then(Pace::default),
         };
         if let Ok(answer) = worker.ask(fingerprint, target) {
             self.answer.get_or_init(|| Ok(answer));
@@ -177,7 +177,7 @@ impl Worker<'_> {
             self.check_room()?;
         }
         if let Some(now) = self.pace.as_mut().and_then(Pace::step)
-            && self.attempt.limits.is_late(now)
+            && self.attempt.limits.deadline.is_before(now)
         {
             return Err(Interrupt::Over);
         }

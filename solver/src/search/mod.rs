@@ -132,10 +132,10 @@ impl<'a> Searcher<'a> {
 
     fn find(&mut self, position: &Position) -> Result<Finding> {
         let position = self.adopt(position)?;
-        let limits = Limits::new(self.time, self.progress);
+        let mut limits = Limits::new(self.time, self.progress);
         let wants_line = self.line;
         let prover = self.prover(&position)?;
-        let legal = moves_to_guess_from(&position, &limits);
+        let legal = moves_to_guess_from(&position, &mut limits);
         let mut known = Bounds::at_first_sight(&position);
         let mut line = Vec::new();
         let mut ended = prover.narrow(&position, &mut known, None, |_| false, &limits);
@@ -162,9 +162,9 @@ impl<'a> Searcher<'a> {
 
     fn find_best_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
         let position = self.adopt(position)?;
-        let limits = Limits::new(self.time, self.progress);
+        let mut limits = Limits::new(self.time, self.progress);
         let prover = self.prover(&position)?;
-        let legal = moves_to_guess_from(&position, &limits);
+        let legal = moves_to_guess_from(&position, &mut limits);
         let mut known = Bounds::at_first_sight(&position);
         let narrowed = prover.narrow(&position, &mut known, None, |_| false, &limits);
         match narrowed.and_then(|()| moves::best(prover, &position, known.lower, &limits)) {
@@ -194,9 +194,13 @@ impl<'a> Searcher<'a> {
     }
 }
 
-/// Naming the moves of a wide game takes long, so it is done while there is still time.
-fn moves_to_guess_from(position: &Position, limits: &Limits) -> Vec<Move> {
-    if limits.is_timed() { position.moves() } else { Vec::new() }
+/// Naming the moves of a wide game takes long, so it is done while there is still time. The guess
+/// takes about as long again.
+fn moves_to_guess_from(position: &Position, limits: &mut Limits) -> Vec<Move> {
+    match limits.deadline.is_set() {
+        true => limits.deadline.reserve_twice(|| position.moves()),
+        false => Vec::new(),
+    }
 }
 
 /// Refuses a position that has no value, because play would have ended before both sides won.

@@ -64,6 +64,8 @@ pub(super) fn guess(
 ) -> Result<Option<Move>> {
     /// The time is up already, and in a wide game a look at every reply would take seconds.
     const GRACE: Duration = Duration::from_millis(10);
+    /// What was proved is looked up for so many moves, however late it is.
+    const RANKED_ANYWAY: usize = 4096;
     let mut walk = position.walk();
     let mut advised = Vec::new();
     walk.survey(Target::survive(2).0, true, &mut advised);
@@ -71,9 +73,13 @@ pub(super) fn guess(
     let grace = Deadline::after(GRACE);
     let mut ranks = Vec::new();
     for played in 0..walk.expand().unwrap_or(0) {
+        let is_late = grace.has_passed();
+        if is_late && played >= RANKED_ANYWAY {
+            break;
+        }
         walk.enter(played);
         let mut known = prover.known(walk.as_mut())?;
-        if !grace.has_passed() {
+        if !is_late {
             known = known.and(at_second_sight(&walk.position()));
         }
         let Bounds { lower, upper } = known.before_move(walk.side() == position.side());

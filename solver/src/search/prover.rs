@@ -202,7 +202,7 @@ impl<'a> Prover<'a> {
 
     fn note_outgrown(&self, goal: &mut Goal) {
         goal.outgrown_at = Some(self.visited);
-        if !goal.limits.is_timed() {
+        if !goal.limits.deadline.is_set() {
             goal.limits.progress.note(&format!(
                 "the positions that can follow have outgrown {} of memory, so a win can still be \
                  proved, but not endless play",
@@ -214,7 +214,8 @@ impl<'a> Prover<'a> {
     /// Ends a search that would go on for ever if the position is drawn.
     fn check_patience(&self, goal: &Goal, known: Bounds) -> Result<()> {
         let patience = self.budget.0.max(LEAST_PATIENCE);
-        if goal.limits.is_timed() || goal.outgrown_at.is_none_or(|it| self.visited - it < patience)
+        if goal.limits.deadline.is_set()
+            || goal.outgrown_at.is_none_or(|it| self.visited - it < patience)
         {
             return Ok(());
         }

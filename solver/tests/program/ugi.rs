@@ -123,6 +123,8 @@ fn only_the_published_game_is_sent_as_startpos() {
         ("connect-four", "startpos"),
         ("connect-four size=7x6", "startpos"),
         ("connect-four size=5x4", "fen ...../...../...../..... x"),
+        ("othello", "fen ..../.xo./.ox./.... x"),
+        ("othello size=8x8", "startpos"),
         ("tic-tac-toe misere=yes", "fen .../.../... x"),
     ] {
         sandbox.run(&format!("odds {game} --x 'ugi:sh engine' --o random --no-tables"));

@@ -8,6 +8,10 @@ use super::sample::MOST_WORK;
 use super::size::Obstacle;
 use crate::{Bytes, Engine, Plan, Result, Solver};
 
+/// A size from a sample errs on the low side, and a trial that fails is time lost. So a solve must
+/// look this many times as quick as its rival.
+const MARGIN: f64 = 1.5;
+
 /// The general engine, as one that might solve a game. It learns more as it is asked more.
 pub(in crate::engines) struct Candidate<'a> {
     pub(super) asked: Solver<'a>,
@@ -15,6 +19,8 @@ pub(in crate::engines) struct Candidate<'a> {
     folded: Option<Rules>,
     pub(super) estimate: Estimate,
     estimator: Estimator,
+    /// Whether its trial is only on the chance that a sample which did not settle was right.
+    is_long_shot: bool,
 }
 
 impl<'a> Candidate<'a> {
@@ -24,7 +30,7 @@ impl<'a> Candidate<'a> {
         let estimator = Estimator::new(solver.estimate_time);
         let rules = folded.as_ref().unwrap_or(solver.rules);
         let estimate = estimator.quickly(&Solver { rules, ..*solver }, AT_ONCE)?;
-        Ok(Candidate { asked: *solver, folded, estimate, estimator })
+        Ok(Candidate { asked: *solver, folded, estimate, estimator, is_long_shot: false })
     }
 
     /// The solver of the graph.
@@ -56,7 +62,7 @@ impl<'a> Candidate<'a> {
     /// For how many seconds it is worth trying against a rival that takes so many, if at all.
     pub fn worth_trying(&mut self, seconds: f64) -> Result<Option<f64>> {
         /// Against a quicker rival, a sample would cost as much as a trial that fails.
-        const WORTH_A_SAMPLE: f64 = 0.15;
+        const WORTH_A_SAMPLE: f64 = 0.08;
         /// A sample gets so much work for each second that is at stake.
         const SAMPLE_WORK: f64 = 2e6;
         /// Random games can miss nearly all of a game. One that outgrows its sample by this factor
@@ -70,20 +76,25 @@ impl<'a> Candidate<'a> {
             let will_do = most.seconds() < seconds && most.obstacle(rules, memory).is_none();
             return Ok(will_do.then_some(seconds));
         }
-        if seconds >= WORTH_A_SAMPLE && self.estimate.least.seconds() < seconds {
+        if seconds >= WORTH_A_SAMPLE && MARGIN * self.estimate.least.seconds() < seconds {
             let work = MOST_WORK.min((seconds * SAMPLE_WORK) as usize);
             let is_plain = |it: Estimate| {
-                it.least.seconds() > seconds || it.is_dense() && 4.0 * it.likely.seconds() < seconds
+                let is_far_quicker = it.is_dense() && 4.0 * it.likely.seconds() < seconds;
+                MARGIN * it.least.seconds() > seconds
+                    || is_far_quicker && seconds < LONG_SHOT_SECONDS
             };
             self.estimate =
                 self.estimator.with_sample(&self.solver(), self.estimate, work, is_plain)?;
         }
         let Solver { rules, memory, .. } = self.solver();
         let likely = self.estimate.likely;
+        if MARGIN * likely.seconds() > seconds || likely.obstacle(rules, memory).is_some() {
+            return Ok(None);
+        }
         let long_shot = LONG_SHOT_SECONDS.max(seconds * LONG_SHOT_SHARE);
-        let seconds = seconds.min(long_shot.max(MISSED * likely.seconds()));
-        Ok((likely.seconds() < seconds && likely.obstacle(rules, memory).is_none())
-            .then_some(seconds))
+        let trial = seconds.min(long_shot.max(MISSED * likely.seconds()));
+        self.is_long_shot = trial < seconds && !self.estimate.is_close();
+        Ok(Some(trial))
     }
 
     /// Whether it would likely end within so many seconds, by a count of a moment's length.
@@ -100,7 +111,7 @@ impl<'a> Candidate<'a> {
     fn is_likely_within(&self, seconds: f64) -> bool {
         let Solver { rules, memory, .. } = self.solver();
         let Estimate { likely, most, .. } = self.estimate;
-        (most.is_some() || self.estimate.is_dense())
+        (most.is_some() || self.estimate.is_dense() && !self.is_long_shot)
             && likely.seconds() < seconds
             && likely.obstacle(rules, memory).is_none()
     }

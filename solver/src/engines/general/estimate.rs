@@ -28,8 +28,8 @@ const FOR_A_PLAN: f64 = 2e7;
 /// A sample adds nothing to a floor of so many nodes and moves, and may choke on them.
 const BEYOND_SAMPLING: f64 = 1e9;
 
-/// An unfinished count is taken to grow by at most this factor, a few more times.
-const MOST_GROWTH: f64 = 1.5;
+/// An unfinished count is taken to grow by at most this factor.
+const MOST_GROWTH: f64 = 4.0;
 
 /// What is known of the size of a graph.
 #[derive(Clone, Copy)]
@@ -54,6 +54,11 @@ impl Estimate {
     /// Whether random games meet often enough for the likely size to mean something.
     pub fn is_dense(self) -> bool {
         self.least.classes > 0.4 * self.likely.classes
+    }
+
+    /// Whether they meet so often that the floor is near the likely size.
+    pub fn is_close(self) -> bool {
+        self.least.classes > 0.7 * self.likely.classes
     }
 
     /// The size by which a solve is refused. That is the floor, since a likelier figure can err on
@@ -199,7 +204,7 @@ fn counted(
         ControlFlow::Continue(size) => Estimate::exactly(size),
         ControlFlow::Break(Unfinished { floor, expanded }) => {
             // A count that still finds far more than it has expanded is far from its end.
-            let growth = (floor.classes / expanded).min(MOST_GROWTH).powi(3);
+            let growth = (floor.classes / expanded).powi(6).min(MOST_GROWTH);
             let likely = Size::new(floor.classes * growth, floor.moves * growth);
             Estimate { likely: known.likely.max(likely), ..known }.at_least(floor)
         }

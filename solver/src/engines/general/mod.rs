@@ -31,9 +31,6 @@ use size::{Obstacle, Size};
 /// A table may be this many times smaller than planned.
 const BEST_COMPRESSION: u64 = 16;
 
-/// A trial is given up by the clock if it would take so many times as long as its rival. The margin
-/// leaves the choice to counts, which are the same in every run, unless the rules are slow to play.
-const CLOCK_MARGIN: f64 = 1.3;
 /// Before so many seconds, the clock says more of the machine than of the game.
 const CLOCK_SETTLES: f64 = 0.05;
 
@@ -103,19 +100,24 @@ impl<'a> Discovery<'a, '_> {
             }
             going_on?;
             round = next?;
-            // The classes that are found but not yet expanded will take as long as the others.
-            let spent = began.elapsed().as_secs_f64();
-            let by_clock =
-                spent * (graph.len() - resumed) as f64 / (round.nodes.end - resumed) as f64;
-            let by_count = Size::new(graph.len() as f64, analysis.log.moves as f64).seconds();
-            let is_late = spent > CLOCK_SETTLES && by_clock > CLOCK_MARGIN * self.seconds;
-            // What is nearly done is finished, since the rival would begin from nothing.
-            if (by_count > self.seconds || is_late) && by_clock - spent > self.seconds / 4.0 {
+            let size = Size::new(graph.len() as f64, analysis.log.moves as f64);
+            let done = (round.nodes.end - resumed) as f64 / (graph.len() - resumed) as f64;
+            if self.is_beaten(size, began.elapsed().as_secs_f64(), done) {
                 return Ok(None);
             }
         }
         self.growth_check(&analysis)(graph.len())?;
         Ok(Some((graph, analysis)))
+    }
+
+    /// Whether the rival is plainly quicker, if it took so many seconds to expand this share of the
+    /// classes that are found. Counts decide alike in every run, and the clock sees slow rules.
+    fn is_beaten(&self, found: Size, spent: f64, done: f64) -> bool {
+        let by_clock = spent / done;
+        let is_late = spent > CLOCK_SETTLES && by_clock > self.seconds;
+        // What is nearly done is finished, since the rival would begin from nothing.
+        let is_nearly_done = by_clock - spent < self.seconds / 4.0;
+        (found.seconds() > self.seconds || is_late) && !is_nearly_done
     }
 
     /// The graph as the last checkpoint has it, or else just the start.

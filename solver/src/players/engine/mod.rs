@@ -11,6 +11,7 @@ mod tree;
 
 use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Outcome, Score};
+use rand::RngExt;
 
 use super::horizon::Horizon;
 use super::{Aids, Random};
@@ -18,6 +19,9 @@ use crate::Result;
 pub(crate) use playout::Playouts;
 use tree::Tree;
 pub(super) use tree::most_bytes;
+
+/// With more moves than this, even an empty tree takes longer than a player who is out of time has.
+const MANY_MOVES: usize = 4096;
 
 /// A search, with the buffers that it reuses. It keeps nothing else from one move to the next.
 #[derive(Default)]
@@ -40,6 +44,10 @@ impl Search {
         }
         if let Some(played) = winning_move(walk, moves, aids)? {
             return Ok(played);
+        }
+        if moves > MANY_MOVES && aids.is_up() {
+            let first = random.random_range(0..moves);
+            return Ok(first_safe_move(walk, first..moves, aids)?.unwrap_or(first));
         }
         self.tree.plant(walk, aids.memory, random);
         let mut visited = 0;
