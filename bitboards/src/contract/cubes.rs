@@ -10,6 +10,9 @@ use crate::{Outcome, Rules};
 /// How many lanes of each described slab are tried.
 const LANES_A_SLAB: usize = 6;
 const LONGEST_GAME: usize = 60;
+/// A tier is listed to draw from if it has at most so many layouts for each draw. A solve that
+/// has a larger tier is long, and so draws enough.
+const LISTED_A_DRAW: f64 = 500.0;
 /// How often slabs are drawn again if none had a position.
 const MOST_DRAWS: usize = 16;
 
@@ -79,7 +82,7 @@ impl Checker<'_> {
         for same in tiers.chunk_by(|a, b| a == b) {
             let tier = same[0];
             let numbers = Vec::from_iter(same.iter().map(|_| random.u64(..)));
-            for layout in self.cubes.some_layouts(tier, &numbers) {
+            for layout in self.cubes.some_layouts(tier, &numbers, count as f64 * LISTED_A_DRAW) {
                 let lane = random.u32(..1 << self.cubes.axes(layout));
                 places.push(Place { tier, layout, lane, view: random.usize(..self.cubes.views()) });
             }

@@ -106,9 +106,13 @@ pub trait Cubes: Send + Sync {
     #[doc(hidden)]
     fn has_layout(&self, tier: usize, layout: Layout) -> bool;
 
-    /// The layouts of a tier that some random numbers pick.
+    /// The layouts of a tier that some random numbers pick. None if that would take a list of over
+    /// `most_listed` layouts.
     #[doc(hidden)]
-    fn some_layouts(&self, tier: usize, random: &[u64]) -> Vec<Layout> {
+    fn some_layouts(&self, tier: usize, random: &[u64], most_listed: f64) -> Vec<Layout> {
+        if self.tiers()[tier].sizes.iter().map(|size| size.1).sum::<f64>() > most_listed {
+            return Vec::new();
+        }
         let all = self.layouts(tier);
         random
             .iter()

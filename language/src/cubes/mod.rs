@@ -189,7 +189,7 @@ impl Cubes for FileCubes {
         sector.tier == tier && layout < sector.end() && is_found
     }
 
-    fn some_layouts(&self, tier: usize, random: &[u64]) -> Vec<Layout> {
+    fn some_layouts(&self, tier: usize, random: &[u64], _: f64) -> Vec<Layout> {
         random.iter().filter_map(|&it| self.some_layout(tier, it)).collect()
     }
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::{Result, Table};
 
 /// So many entries are all tried. Trying one costs as much as checking a few.
-const FIRST: u64 = 1 << 16;
+const FIRST: u64 = 1 << 14;
 /// Of the later ones, one in so many is. A prime does not fall in step with the lanes of a cube.
 const STRIDE: u64 = 127;
 

@@ -95,7 +95,7 @@ fn a_bad_stored_table_is_never_used() {
 #[test]
 fn any_start_has_a_file_of_its_own() {
     let sandbox = Sandbox::new();
-    let ranks = ["x.o.x.o.x.o.x.o."; 15].join("/");
+    let ranks = ["x.o.x.o.x.o.x.o.", "................"].repeat(8)[..15].join("/");
     let name = |text: String| kalmar::Store::new("").path(&kalmar::game(&text).unwrap());
     let [x, o] =
         ["x", "o"].map(|side| name(format!("pegity start={ranks}/{} {side}", ".".repeat(16))));

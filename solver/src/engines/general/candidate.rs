@@ -19,7 +19,7 @@ pub(in crate::engines) struct Candidate<'a> {
     folded: Option<Rules>,
     pub(super) estimate: Estimate,
     estimator: Estimator,
-    /// Whether its trial is only on the chance that a sample which did not settle was right.
+    /// Whether it is tried against a long solve, only on the chance that a sample which did not settle was right.
     is_long_shot: bool,
 }
 
@@ -93,7 +93,8 @@ impl<'a> Candidate<'a> {
         }
         let long_shot = LONG_SHOT_SECONDS.max(seconds * LONG_SHOT_SHARE);
         let trial = seconds.min(long_shot.max(MISSED * likely.seconds()));
-        self.is_long_shot = trial < seconds && !self.estimate.is_close();
+        self.is_long_shot =
+            trial < seconds && long_shot > LONG_SHOT_SECONDS && !self.estimate.is_close();
         Ok(Some(trial))
     }
 

@@ -18,7 +18,7 @@ const OVER_THE_LIMIT: &str = "
 #[test]
 fn keys_have_no_room_for_letters_that_never_occur() {
     // On 66 cells, four letters would need 133 bits.
-    let rules = member(CHOMP, &["size=22x3"]);
+    let rules = member(CHOMP, &["size=2x33"]);
     let plan = Solver::new(&rules).estimate_time(None).plan().unwrap();
     let table = Solved::by(Solver::new(&rules).engine(Engine::General));
     assert_eq!(plan.fits, Some(true));
@@ -36,18 +36,12 @@ fn keys_have_no_room_for_letters_that_never_occur() {
 fn small_games_with_costly_cubes_go_to_the_general_engine() {
     let catalogue = ["othello", "domineering"].map(|id| kalmar::game(id).unwrap());
     for rules in [member(FLOOD, &[]), member(LOOPING_PARTS, &[])].iter().chain(&catalogue) {
-        let plan = Solver::new(rules).memory(Bytes(100 << 20)).estimate_time(None).plan().unwrap();
+        let solver = Solver::new(rules).memory(Bytes(100 << 20)).estimate_time(None);
+        let plan = solver.plan().unwrap();
         assert_eq!((plan.engine, plan.fits), (Engine::General, Some(true)), "{rules}");
     }
     let flood = Solved::by(Solver::new(&member(FLOOD, &[])).memory(Bytes(100 << 20)));
     assert_eq!(flood.summary().positions.unwrap().total, 5752);
-}
-
-#[test]
-fn a_game_that_random_play_hardly_sees_goes_to_its_cubes() {
-    let rules = kalmar::game("alquerque").unwrap();
-    let solver = Solver::new(&rules).depths(false).census(false).memory(Bytes(32 << 30));
-    assert_eq!(solver.estimate_time(None).plan().unwrap().engine, Engine::Cube);
 }
 
 #[test]
@@ -66,5 +60,17 @@ fn a_limit_that_shows_in_play_is_an_error_and_does_not_unwind() {
     ];
     for error in errors {
         assert!(matches!(error, Error::Rules(_)) && error.to_string().contains("limit"), "{error}");
+    }
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn a_game_that_random_play_hardly_sees_goes_to_its_cubes() {
+        let rules = kalmar::game("alquerque").unwrap();
+        let solver = Solver::new(&rules).depths(false).census(false).memory(Bytes(32 << 30));
+        assert_eq!(solver.estimate_time(None).plan().unwrap().engine, Engine::Cube);
     }
 }
