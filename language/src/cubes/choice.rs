@@ -85,9 +85,12 @@ fn materials(
     effort: Effort,
     allowance: &Allowance,
 ) -> Result<Option<Materials>, NoCubes> {
-    /// The program's own needs leave so much, and a refusal can then say what cubes would need.
-    const LEAST_BYTES: u64 = 12 << 20;
-    let bytes = LEAST_BYTES.max(effort.memory / 2).try_into().unwrap_or(usize::MAX);
+    /// The program itself takes so much.
+    const PROGRAM_BYTES: u64 = 16 << 20;
+    /// Even under a tiny budget, a refusal can then say what the cubes of most games would need.
+    const LEAST_BYTES: u64 = 6 << 20;
+    let bytes = LEAST_BYTES.max(effort.memory.saturating_sub(PROGRAM_BYTES) / 4 * 3);
+    let bytes = bytes.try_into().unwrap_or(usize::MAX);
     let limits = Limits { bytes, seconds: allowance.seconds_left(), fewest_empty: 0 };
     let found = Materials::find(&compiled.ground, halves, limits);
     match &found {

@@ -19,7 +19,7 @@ const MOST_WORK: usize = 20_000_000;
 /// About what a unit of work takes.
 const SECONDS_A_UNIT: f64 = 25e-9;
 /// What a material and a move take, here and in the schemes that are made of them.
-const MATERIAL_BYTES: usize = 1000;
+const MATERIAL_BYTES: usize = 2000;
 const MOVE_BYTES: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,11 +3,9 @@
 //! They are followed breadth first, and a stage that has come up before is not followed again. So
 //! parts may lead round in circles, and the shortest course to each position is the first.
 
-use std::hash::Hash;
-
+use hashbrown::HashTable;
 use kalmar_bitboards::Error;
 use kalmar_bitboards::internal::refuse;
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::position::Position;
@@ -18,7 +16,7 @@ use crate::ground::board::Cell;
 use crate::limits;
 
 /// The middle of a turn.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Stage<const W: usize, const P: usize> {
     position: Position<W, P>,
     focus: Option<Cell>,
@@ -66,9 +64,14 @@ impl<'a, const W: usize, const P: usize> Courses<'a, W, P> {
                 let Some(list) = play.goes_on(&position, focus) else {
                     return end(next, Some(found));
                 };
-                let next = Stage { list, ..next };
-                if seen.is_new(next, position.mixed(), self.stages[1..].iter().map(|it| it.0)) {
-                    self.stages.push((next, Link { stage: number, by: Some(found) }));
+                let next = (Stage { list, ..next }, Link { stage: number, by: Some(found) });
+                if seen.is_new(
+                    &next,
+                    &self.stages[1..],
+                    |it| it.0.position.mixed(),
+                    |a, b| a.0 == b.0,
+                ) {
+                    self.stages.push(next);
                 }
             });
             if !is_legal && number > 0 {
@@ -90,45 +93,60 @@ impl<'a, const W: usize, const P: usize> Courses<'a, W, P> {
 }
 
 /// Tells new items from those of a list. While that is short, a filter spares most looks at it.
-pub struct Seen<T> {
+#[derive(Default)]
+pub struct Seen {
     filter: [u64; 8],
-    len: usize,
-    all: Option<FxHashSet<T>>,
+    /// The places of a long list's items, by their hashes.
+    places: HashTable<u32>,
 }
 
-impl<T> Default for Seen<T> {
-    #[inline(always)]
-    fn default() -> Self {
-        Seen { filter: [0; 8], len: 0, all: None }
-    }
-}
-
-impl<T: Eq + Hash> Seen<T> {
+impl Seen {
     /// Whether an item is none of the `earlier` ones, which are those that were new before.
+    /// The high bits of a `hash` must be well mixed.
     #[inline(always)]
-    pub fn is_new(&mut self, item: T, hash: u64, mut earlier: impl Iterator<Item = T>) -> bool {
+    pub fn is_new<T>(
+        &mut self,
+        item: &T,
+        earlier: &[T],
+        hash: impl Fn(&T) -> u64,
+        are_equal: impl Fn(&T, &T) -> bool,
+    ) -> bool {
         const SHORT: usize = 128;
+        if earlier.len() >= SHORT {
+            return self.is_new_among_many(item, earlier, &hash, &are_equal);
+        }
+        let hash = hash(item);
         let word = &mut self.filter[(hash >> 61) as usize];
         let bit = 1 << (hash >> 55 & 63);
-        let is_new = match self.len {
-            ..SHORT => *word & bit == 0 || !earlier.any(|it| it == item),
-            _ => return self.is_new_among_many(item, &mut earlier),
-        };
+        let is_new = *word & bit == 0 || !earlier.iter().any(|it| are_equal(it, item));
         *word |= bit;
-        self.len += usize::from(is_new);
         is_new
     }
 
     #[cold]
-    fn is_new_among_many(&mut self, item: T, earlier: &mut dyn Iterator<Item = T>) -> bool {
-        let all = self.all.get_or_insert_with(|| earlier.collect());
-        if all.len() >= limits::TURNS {
+    fn is_new_among_many<T>(
+        &mut self,
+        item: &T,
+        earlier: &[T],
+        hash: &dyn Fn(&T) -> u64,
+        are_equal: &dyn Fn(&T, &T) -> bool,
+    ) -> bool {
+        if earlier.len() >= limits::TURNS {
             refuse(Error::option(format!(
                 "the rules allow over the limit of {} turns from one position; \
                  let its parts go on in fewer ways",
                 limits::TURNS
             )));
         }
-        all.insert(item)
+        // The table picks a slot by the low bits.
+        let folded = |item: &T| {
+            let hash = hash(item);
+            hash ^ hash >> 32
+        };
+        let hash_at = |&place: &u32| folded(&earlier[place as usize]);
+        for place in self.places.len() as u32..earlier.len() as u32 {
+            self.places.insert_unique(hash_at(&place), place, hash_at);
+        }
+        self.places.find(folded(item), |&place| are_equal(&earlier[place as usize], item)).is_none()
     }
 }

@@ -180,12 +180,13 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
 #[inline(always)]
 fn push_if_new<const W: usize, const P: usize>(
     child: Position<W, P>,
-    seen: &mut Seen<Position<W, P>>,
+    seen: &mut Seen,
     out: &mut Vec<Child<W, P>>,
     first: usize,
 ) {
-    if seen.is_new(child, child.mixed(), out[first..].iter().map(|it| it.1)) {
-        out.push(((out.len() - first) as u32, child));
+    let child = ((out.len() - first) as u32, child);
+    if seen.is_new(&child, &out[first..], |it| it.1.mixed(), |a, b| a.1 == b.1) {
+        out.push(child);
     }
 }
 

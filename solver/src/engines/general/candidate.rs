@@ -56,7 +56,7 @@ impl<'a> Candidate<'a> {
     pub fn may_fit(&mut self) -> Result<bool> {
         self.estimate = self.estimator.before_a_solve(&self.solver(), self.estimate)?;
         let Solver { rules, memory, .. } = self.solver();
-        Ok(self.estimate.likely.obstacle(rules, memory).is_none())
+        Ok(self.estimate.decisive(rules).obstacle(rules, memory).is_none())
     }
 
     /// For how many seconds it is worth trying against a rival that takes so many, if at all.
