@@ -81,6 +81,8 @@ fn play_at_random(rules: &Rules) {
             let Some(moves) = walk.expand().ok().filter(|_| generated < MOVES) else { break };
             generated += moves;
             walk.enter(random.random_range(0..moves));
+            // A walk keeps the moves of every ply.
+            walk = walk.position().walk();
         }
     }
 }

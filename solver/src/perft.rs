@@ -93,8 +93,8 @@ fn count_below(
     memory: Bytes,
     progress: &dyn Progress,
 ) -> Result<Vec<u64>> {
-    // A list that grows is held twice for a moment, and the counts need room too.
-    let room = memory.0 as usize / 4 / rayon::current_num_threads();
+    // A list that grows is held three times over for a moment, and the program needs room too.
+    let room = memory.0 as usize / 8 / rayon::current_num_threads();
     let mut walk = position.walk();
     let mut counts = Vec::new();
     let mut expanded = 0u64;

@@ -54,6 +54,12 @@ impl Position {
         self.0.move_count()
     }
 
+    /// The memory that it takes, with its allocation's header.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0) + 4 * size_of::<usize>()
+    }
+
     /// [`Game::routes`], each as a move whose name is the route.
     #[doc(hidden)]
     pub fn routes(&self) -> Vec<Move> {

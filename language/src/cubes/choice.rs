@@ -60,7 +60,7 @@ pub fn compile(compiled: &Compiled, effort: Effort) -> Result<FileCubes, NoCubes
         [] => None,
         _ => materials(compiled, &halves, effort, allowance)?,
     };
-    let cubes_of = |groups: Partition| {
+    let cubes_of = |groups: &Partition| {
         let scheme = |halves, materials| {
             Scheme::new(ground, &compiled.group, groups.clone(), halves, materials)
         };
@@ -68,11 +68,11 @@ pub fn compile(compiled: &Compiled, effort: Effort) -> Result<FileCubes, NoCubes
         let cubes = FileCubes::new(compiled, with_halves.or_else(|| scheme(&[], &whole_turns))?)?;
         Some(FileCubes { slab_limits: SlabLimits::within(effort.memory), ..cubes })
     };
-    let mut partitions = Partition::candidates(&ground.alphabet).into_iter();
+    let partitions = Partition::candidates(&ground.alphabet);
     let best = if compiled.is_sparse {
-        partitions.next().and_then(cubes_of).and_then(|owners| owners.only_in_play(allowance))
+        partitions.first().and_then(cubes_of).and_then(|owners| owners.only_in_play(allowance))
     } else {
-        best_of(partitions.filter_map(cubes_of).collect(), effort, allowance)
+        best_of(&partitions, &cubes_of, effort, allowance)
     };
     allowance.check()?;
     best.ok_or_else(|| NoCubes::Because("the pieces can be arranged in too many ways".to_owned()))
@@ -102,20 +102,39 @@ fn materials(
 }
 
 fn best_of(
-    mut candidates: Vec<FileCubes>,
+    partitions: &[Partition],
+    cubes_of: &dyn Fn(&Partition) -> Option<FileCubes>,
     effort: Effort,
     allowance: &Allowance,
 ) -> Option<FileCubes> {
-    let no_axes = candidates.pop_if(|it| it.scheme.groups.len() == it.ground.alphabet.len());
+    // Cubes can be large, so a candidate keeps only its work, and is built again if it might win.
+    let with_work = |groups| Some((groups, cubes_of(groups)?.work()));
+    let mut candidates = Vec::from_iter(partitions.iter().filter_map(with_work));
+    let no_axes = candidates.pop_if(|(groups, _)| groups.0.iter().all(|group| group.len() == 1));
+
     // Owners on the axes make the first candidate, whose layouts are the likeliest to be few.
-    let is_long = candidates.iter().all(|cubes| cubes.work() > LITTLE_WORK);
-    if let Some(owners) = candidates.first_mut().filter(|_| is_long) {
+    let is_long = candidates.iter().all(|&(_, work)| work > LITTLE_WORK);
+    let mut owners = candidates.first().filter(|_| is_long).and_then(|it| cubes_of(it.0));
+    if let Some(owners) = &mut owners {
         owners.seek_layouts(QUICKLY_FOUND.min(owners.layout_count() * SMALL_SHARE), allowance);
+        candidates[0].1 = owners.work();
     }
-    let best = least_work(candidates, None, allowance);
+
+    candidates.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let mut best = None;
+    for (groups, work) in candidates {
+        let built = owners.take_if(|it| it.scheme.groups == *groups);
+        if work < work_of(&best) {
+            best = better(built.or_else(|| cubes_of(groups))?, best, allowance);
+        }
+    }
+
     // Without axes each position is a layout. That is the last resort, and a poor one.
-    let Some(mut no_axes) = no_axes else { return best };
-    let to_beat = best.as_ref().map_or(f64::INFINITY, FileCubes::work);
+    let to_beat = work_of(&best);
+    let Some((groups, _)) = no_axes.filter(|&(_, work)| effort.insists || work < to_beat) else {
+        return best;
+    };
+    let mut no_axes = cubes_of(groups)?;
     let is_poor =
         to_beat > HOPELESS || best.as_ref().is_some_and(|it| it.mean_cost.steps > MANY_STEPS);
     let layouts_to_beat = to_beat / VECTORS_A_LAYOUT;
@@ -125,24 +144,23 @@ fn best_of(
     } else if effort.insists && to_beat > LITTLE_WORK {
         no_axes.seek_layouts(QUICKLY_FOUND.min(layouts_to_beat * SMALL_SHARE), allowance);
     }
-    least_work(vec![no_axes], best, allowance)
+    better(no_axes, best, allowance)
 }
 
-/// The best of some candidates and the `best` so far. Only those that might be are sampled.
-fn least_work(
-    mut candidates: Vec<FileCubes>,
-    mut best: Option<FileCubes>,
+fn work_of(cubes: &Option<FileCubes>) -> f64 {
+    cubes.as_ref().map_or(f64::INFINITY, FileCubes::work)
+}
+
+/// Whichever makes less work. A sample only raises the work, so one is taken only if it matters.
+fn better(
+    mut cubes: FileCubes,
+    best: Option<FileCubes>,
     allowance: &Allowance,
 ) -> Option<FileCubes> {
-    candidates.sort_by(|a, b| a.work().total_cmp(&b.work()));
-    for mut cubes in candidates {
-        let to_beat = best.as_ref().map_or(f64::INFINITY, FileCubes::work);
-        if cubes.work() < to_beat {
-            cubes.sample_cost(allowance);
-            best = if cubes.work() < to_beat { Some(cubes) } else { best };
-        }
+    if cubes.work() < work_of(&best) {
+        cubes.sample_cost(allowance);
     }
-    best
+    if cubes.work() < work_of(&best) { Some(cubes) } else { best }
 }
 
 /// About how long it took to describe a slab, as fitted to solves of rules files.

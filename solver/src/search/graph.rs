@@ -14,8 +14,8 @@ use super::limits::{Limits, Stop};
 use super::tables::Tables;
 use crate::{Bytes, Result};
 
-/// How many moves one step of the exploration follows, more or less.
-const STEP: usize = 1 << 14;
+/// The memory of the positions that one step of the exploration makes, more or less.
+const STEP_BYTES: usize = 2 << 20;
 
 /// The positions found so far, numbered in the order in which they were found.
 pub(super) struct Graph {
@@ -26,6 +26,8 @@ pub(super) struct Graph {
     waiting: VecDeque<Position>,
     /// The children of the nodes, node after node.
     children: Vec<u32>,
+    /// What a waiting position takes, with its place in a list.
+    position_bytes: usize,
 }
 
 struct Node {
@@ -45,7 +47,13 @@ enum Child {
 impl Graph {
     pub fn new(root: &Position) -> Graph {
         let numbers = AHashMap::from_iter([(root.walk().fingerprint(), 0)]);
-        Graph { numbers, nodes: Vec::new(), waiting: [root.clone()].into(), children: Vec::new() }
+        Graph {
+            numbers,
+            nodes: Vec::new(),
+            waiting: [root.clone()].into(),
+            children: Vec::new(),
+            position_bytes: root.bytes() + size_of::<Child>(),
+        }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -54,14 +62,15 @@ impl Graph {
 
     /// Whether it has room to grow, and then to be solved. The sizes allow for spare capacity.
     pub fn fits(&self, budget: Bytes) -> bool {
-        let bytes = 140 * self.numbers.len() + 256 * self.waiting.len() + 12 * self.children.len();
+        let waiting = self.position_bytes.max(256) * self.waiting.len();
+        let bytes = 140 * self.numbers.len() + waiting + 12 * self.children.len();
         bytes as u64 <= budget.0 && self.numbers.len() < 1 << 29 && self.children.len() < 1 << 31
     }
 
     /// Expands a few more positions, and says how many.
     pub fn explore(&mut self, tables: &Tables) -> Result<u64> {
         let branching = (self.children.len() + 256).div_ceil(self.nodes.len() + 1);
-        let count = STEP.div_ceil(branching).min(self.waiting.len());
+        let count = STEP_BYTES.div_ceil(self.position_bytes * branching).min(self.waiting.len());
         let positions: Vec<Position> = self.waiting.drain(..count).collect();
         let expand = |position| self.expand(position, tables);
         let expanded: Vec<_> =
