@@ -11,7 +11,7 @@ use kalmar::bitboards::internal::{Expansion, Key};
 use kalmar::{Outcome, Rules, Side};
 
 /// Where a game between random players is given up, as in `kalmar odds`.
-const MOST_PLIES: usize = 200;
+const MAX_PLIES: usize = 200;
 
 struct Node {
     key: Key,
@@ -85,7 +85,7 @@ fn odds(nodes: &[Node]) -> String {
     let mut wins = [0.0; 2];
     let mut chances = vec![0.0; nodes.len()];
     chances[0] = 1.0;
-    for _ in 0..=MOST_PLIES {
+    for _ in 0..=MAX_PLIES {
         let mut next = vec![0.0; nodes.len()];
         for (node, chance) in nodes.iter().zip(chances).filter(|&(_, chance)| chance > 0.0) {
             if let Some(Outcome::Won(winner)) = node.outcome {

@@ -10,7 +10,7 @@ const GAMES: [&str; 4] =
     ["connect-four", "mnk size=15x15 line=5", "breakthrough size=6x6", "megiddo"];
 /// So much work that only the clock stops them.
 const PLAYERS: [Player; 2] = [Player::Engine(1_000_000_000), Player::Mcts(1_000_000)];
-const MOST_PLIES: u64 = 400;
+const MAX_PLIES: u64 = 400;
 
 /// One player's results, and the time that it took.
 #[derive(Default)]
@@ -24,11 +24,11 @@ struct Record {
 fn play(rules: &Rules, time: Duration, number: u64, records: &mut [Record; 2]) -> Result<()> {
     let seat = |side: Side| (side as usize + number as usize) % 2;
     let mut position = rules.start();
-    for ply in 0..MOST_PLIES {
+    for ply in 0..MAX_PLIES {
         let mover = seat(position.side());
         let thinker = Thinker::new(PLAYERS[mover]).time(time);
         let began = Instant::now();
-        let Some(chosen) = thinker.choose(&position, number * MOST_PLIES + ply)? else { break };
+        let Some(chosen) = thinker.choose(&position, number * MAX_PLIES + ply)? else { break };
         records[mover].time += began.elapsed();
         records[mover].moves += 1;
         position = chosen.to;

@@ -19,7 +19,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 # A command is run again while it has taken less than this, and the median counts.
 REPEAT_SECONDS = 10
-MOST_RUNS = 7
+MAX_RUNS = 7
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def measure(row: Row, kalmar: Path, threads: int) -> Run:
         line = [str(kalmar), *row.command.split(), *shared, *["--json"] * has_answer]
         if row.simd:
             line = ["env", f"KALMAR_SIMD={row.simd}", *line]
-        while len(runs) < MOST_RUNS and sum(it.seconds for it in runs) < REPEAT_SECONDS:
+        while len(runs) < MAX_RUNS and sum(it.seconds for it in runs) < REPEAT_SECONDS:
             runs.append(run(*line, has_answer=has_answer))
     median = statistics.median_low(it.seconds for it in runs)
     return next(it for it in runs if it.seconds == median)

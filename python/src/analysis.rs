@@ -200,7 +200,7 @@ pub fn odds<'py>(
             the_match().table(table.as_deref()).memory(job.half_memory()).progress(link);
         let the_match = the_match.endgames(&endgames);
         let the_match = bots.iter().fold(the_match, |it, (side, bot)| it.bot(*side, bot.as_ref()));
-        Ok(the_match.document(&the_match.odds()?))
+        Ok(kalmar::documents::odds(&the_match, &the_match.odds()?))
     })?;
     loaded(py, document)
 }

@@ -5,7 +5,7 @@ import math
 from page import percent
 from program import Json
 
-LEAST_FINISHED = 100
+MIN_FINISHED = 100
 RESULTS = "x / o / drawn / unfinished"
 SHARES = ("x", "o", "draw", "unfinished")
 
@@ -16,7 +16,7 @@ def match_command(member: str, player: str, games: int) -> str:
 
 
 def has_score(odds: Json) -> bool:
-    return bool(round(odds["games"] * (1 - odds["unfinished"])) >= LEAST_FINISHED)
+    return bool(round(odds["games"] * (1 - odds["unfinished"])) >= MIN_FINISHED)
 
 
 def bare_score(odds: Json) -> str:
@@ -27,7 +27,7 @@ def bare_score(odds: Json) -> str:
 def score(odds: Json) -> str:
     """The first player's score with its margin."""
     if not has_score(odds):
-        return f"none: under {LEAST_FINISHED} games finished"
+        return f"none: under {MIN_FINISHED} games finished"
     figure = f"{bare_score(odds)} ± {100 * odds['margin']:.0f}"
     # An unfinished game counts as a half, so a score made mostly of them would only look fair.
     return figure if odds["unfinished"] <= 0.5 else f"({figure})"

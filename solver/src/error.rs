@@ -49,7 +49,7 @@ pub enum Error {
     /// A player from outside has failed.
     #[error("{0}")]
     Bot(String),
-    /// [`Progress::cancelled`](crate::Progress::cancelled) asked for the work to stop.
+    /// [`Progress::cancelled`](crate::util::progress::Progress::cancelled) asked for the work to stop.
     #[error("cancelled")]
     Cancelled,
 }

@@ -12,69 +12,67 @@
 //!
 //! Data flows one way: [`Rules`] → an engine, run by a [`Solver`] → a [`Table`] → its readers.
 
-mod bits;
-mod bots;
-mod catalogue;
-mod chart;
-mod check;
-mod count;
-mod deadline;
-pub mod documents;
-mod engines;
+// The layers, from the lowest. Each imports only from those above it in this list.
 mod error;
-mod export;
-mod graph;
-mod judge;
-mod komi;
-mod markup;
-mod memory;
-mod odds;
-mod output_file;
-mod pace;
-mod pages;
-mod perft;
-mod picture;
-mod players;
-#[cfg(feature = "cli")]
-pub mod program;
-mod progress;
-pub mod puzzles;
-pub mod report;
-mod sample;
-mod search;
-pub mod stats;
-mod store;
-mod table;
-mod verdict;
-mod verify;
-mod walker;
 
-pub use bots::{Bot, UgiEngine};
-pub use catalogue::{Catalogue, game};
-pub use check::{Checked, check, warnings};
-pub use count::{count, count_all_boards};
-pub use engines::{Engine, Plan, Solver};
+mod util;
+
+mod games;
+
+mod table;
+
+mod solve;
+
+mod search;
+
+mod players;
+
+mod render;
+
+mod analysis;
+
+mod export;
+
+mod api;
+
+#[cfg(feature = "web")]
+mod web;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+pub use analysis::check::{Checked, check, warnings};
+pub use analysis::count::{count, count_all_boards};
+pub use analysis::judge::{Grade, Judge, Review, Ruling};
+pub use analysis::odds::{Match, Method, Odds};
+pub use analysis::{puzzles, report, stats};
+pub use api::documents;
 pub use error::{Error, Result};
 pub use export::{Array, Column, Export, Planes, Rows};
-pub use judge::{Grade, Judge, Review, Ruling};
+pub use games::{Catalogue, game};
 pub use kalmar_bitboards as bitboards;
 pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, catalogue};
 pub use kalmar_language::RulesFile;
 pub use kalmar_language::internal::{EndedBy, Ending};
-pub use memory::{Bytes, available_memory};
-pub use odds::{Match, Method, Odds};
-pub use perft::perft;
-pub use picture::svg;
-pub use players::{Player, Thinker};
-pub use progress::Progress;
-pub use search::{Finding, Searcher};
-pub use store::{Needs, Store, Stored};
-pub use table::{Census, Counts, Longest, RankedMove, Summary, Table, Tally};
-pub use verdict::{Value, Verdict};
-pub use verify::{Verified, Verifier};
+pub use players::{Bot, Player, Thinker, UgiEngine};
+pub use render::picture::svg;
+pub use search::{Finding, Searcher, perft};
+pub use solve::{Needs, Plan, Solver, Store, Stored};
+pub use table::{
+    Census, Counts, Engine, Longest, RankedMove, Summary, Table, Tally, Value, Verdict, Verified,
+    Verifier,
+};
+pub use util::memory::{Bytes, available_memory};
+pub use util::progress::Progress;
+
+/// The `kalmar` program, for a crate that adds games to it.
+#[cfg(feature = "cli")]
+pub mod program {
+    pub use crate::cli::{Allocator, main, main_with, tables_folder};
+}
 
 /// What Kalmar's own benchmarks need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::engines::cube::kernel::{Simd, Trial, bytes_pulled};
+    pub use crate::solve::cube::kernel::{Simd, Trial, bytes_pulled};
 }

@@ -9,12 +9,12 @@ use crate::{Outcome, Rules};
 
 /// How many lanes of each described slab are tried.
 const LANES_A_SLAB: usize = 6;
-const LONGEST_GAME: usize = 60;
+const MAX_GAME_PLIES: usize = 60;
 /// A tier is listed to draw from if it has at most so many layouts for each draw. A solve that
 /// has a larger tier is long, and so draws enough.
 const LISTED_A_DRAW: f64 = 500.0;
 /// How often slabs are drawn again if none had a position.
-const MOST_DRAWS: usize = 16;
+const MAX_DRAWS: usize = 16;
 
 /// How many positions a check has compared with the plain rules.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,7 +38,7 @@ pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<Com
         compared.in_play += checker.check_around(place, &mut random)?;
     }
     // Most lanes may be no positions.
-    for _ in 0..MOST_DRAWS {
+    for _ in 0..MAX_DRAWS {
         for place in checker.drawn(slabs / 2, &mut random) {
             compared.drawn += checker.check_around(place, &mut random)?;
         }
@@ -66,7 +66,7 @@ impl Checker<'_> {
         for ply in 1..=count {
             places.extend(walk.position().key().and_then(|key| self.cubes.locate(key)));
             match walk.expand() {
-                Ok(moves) if ply % LONGEST_GAME != 0 => walk.enter(random.usize(..moves)),
+                Ok(moves) if ply % MAX_GAME_PLIES != 0 => walk.enter(random.usize(..moves)),
                 _ => walk = self.rules.start().walk(),
             }
         }

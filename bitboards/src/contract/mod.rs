@@ -5,8 +5,9 @@ mod hints;
 
 use std::collections::HashSet;
 
-use crate::{Position, Rules};
 use hints::check_hints;
+
+use crate::{Position, Rules};
 
 /// Plays `games` seeded random games of at most 200 plies, and checks on the way that
 ///

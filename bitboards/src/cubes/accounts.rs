@@ -18,8 +18,8 @@ use crate::key::Key;
 use crate::{Game, KeyReader, KeyWriter, Side};
 
 /// The most cells that such a game may have.
-pub(crate) const MOST_CELLS: usize = 40;
-const CELLS: u32 = MOST_CELLS as u32;
+pub(crate) const MAX_CELLS: usize = 40;
+const CELLS: u32 = MAX_CELLS as u32;
 const TALLY_BITS: u32 = 11;
 const SIDE_SHIFT: u32 = CELLS + TALLY_BITS;
 const TIER_SHIFT: u32 = SIDE_SHIFT + 1;

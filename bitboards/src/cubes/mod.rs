@@ -22,7 +22,7 @@ mod twin;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use accounts::{Account, Accounts, MOST_CELLS, Parts, account_cubes};
+pub(crate) use accounts::{Account, Accounts, MAX_CELLS, Parts, account_cubes};
 pub(crate) use chain::ChainCubes;
 pub use cube::{Cube, End, Ending, SLAB_AXES};
 pub use filter::{Filter, LEAF_AXES, Leaf};

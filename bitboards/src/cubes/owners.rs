@@ -9,9 +9,9 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    CONSTANT, ChainCubes, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier,
+    CONSTANT, ChainCubes, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, deposit,
+    extract, subsets,
 };
-use super::{deposit, extract, subsets};
 use crate::geometry::{Cells, Stones, Symmetries};
 use crate::key::Key;
 use crate::{KeyReader, KeyWriter, Side};

@@ -8,7 +8,7 @@ use crate::key::Key;
 use crate::{Game, Outcome, Side};
 
 /// No board has more pieces.
-const MOST_PIECES: u32 = 1024;
+const MAX_PIECES: u32 = 1024;
 
 /// What [`Batch::expand`] tells of one position.
 #[derive(Clone, Copy, Debug)]
@@ -126,13 +126,13 @@ impl<G: Game> Batch for Member<G> {
             let is_least = !self.symmetric || self.least_image(&position) == position;
             if is_least { each(self.key(&position)) } else { ControlFlow::Continue(()) }
         };
-        let mut counts = endgame.pieces(MOST_PIECES);
+        let mut counts = endgame.pieces(MAX_PIECES);
         let _ = counts.try_for_each(|pieces| self.game.placements(pieces, &mut each_least));
     }
 
     fn count_roots(&self) -> f64 {
         let Some(endgame) = self.endgame else { return 1.0 };
-        let counts = endgame.pieces(MOST_PIECES).map(|pieces| self.game.count_placements(pieces));
+        let counts = endgame.pieces(MAX_PIECES).map(|pieces| self.game.count_placements(pieces));
         counts.sum::<f64>() / f64::from(self.symmetries())
     }
 

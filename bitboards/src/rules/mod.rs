@@ -18,16 +18,16 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use batch::{Batch, Expansion, Node};
+use identity::Identity;
 pub use member::AnyGame;
+use member::AnyMember;
+pub(crate) use member::Common;
 pub use position::{Move, Position};
 pub use survey::Candidate;
 pub use walk::Walk;
 
 use crate::definition::TextMember;
 use crate::{Definition, Endgame, Error, Family, GameOption, Setting};
-use identity::Identity;
-use member::AnyMember;
-pub(crate) use member::Common;
 
 /// One game with all its options chosen. Cloning is cheap.
 ///

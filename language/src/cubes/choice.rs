@@ -10,7 +10,7 @@ use super::effort::{Allowance, Effort, NoCubes, SlabLimits};
 use super::partition::Partition;
 use super::scheme::{Scheme, possible_halves};
 use crate::Compiled;
-use crate::ground::effects::MOST_LETTERS;
+use crate::ground::effects::MAX_LETTERS;
 use crate::ground::materials::{Limits, Materials};
 
 /// Setting a layout up takes about as long as working on so many of its vectors.
@@ -44,10 +44,10 @@ const COUNTLESS_STEPS: f64 = 65_536.0;
 /// Why it has none.
 pub fn compile(compiled: &Compiled, effort: Effort) -> Result<FileCubes, NoCubes> {
     let ground = &compiled.ground;
-    if ground.board.len() > 64 || ground.alphabet.len() > MOST_LETTERS {
+    if ground.board.len() > 64 || ground.alphabet.len() > MAX_LETTERS {
         return Err(NoCubes::Because(format!(
             "it takes boards of up to 64 cells, and up to {} letters",
-            MOST_LETTERS - 1
+            MAX_LETTERS - 1
         )));
     }
     let allowance = &Allowance::new(effort.seconds);
@@ -88,8 +88,8 @@ fn materials(
     /// The program itself takes so much.
     const PROGRAM_BYTES: u64 = 16 << 20;
     /// Even under a tiny budget, a refusal can then say what the cubes of most games would need.
-    const LEAST_BYTES: u64 = 6 << 20;
-    let bytes = LEAST_BYTES.max(effort.memory.saturating_sub(PROGRAM_BYTES) / 4 * 3);
+    const MIN_BYTES: u64 = 6 << 20;
+    let bytes = MIN_BYTES.max(effort.memory.saturating_sub(PROGRAM_BYTES) / 4 * 3);
     let bytes = bytes.try_into().unwrap_or(usize::MAX);
     let limits = Limits { bytes, seconds: allowance.seconds_left(), fewest_empty: 0 };
     let found = Materials::find(&compiled.ground, halves, limits);

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::board::Board;
 use super::layouts::Masks;
-use super::partition::MOST_GROUPS;
+use super::partition::MAX_GROUPS;
 use super::patterns::{Sum, Turn};
 use super::scheme::SectorKey;
 use super::turns::{Player, Sink};
@@ -104,7 +104,7 @@ impl FileCubes {
         list: usize,
         tallies: u64,
     ) -> (SectorKey, Masks, Element) {
-        let mut key = SectorKey { side, list, tallies, sizes: [0; MOST_GROUPS] };
+        let mut key = SectorKey { side, list, tallies, sizes: [0; MAX_GROUPS] };
         let mut symmetries = 0..self.keepers;
         let mut own = *masks;
         if side == Side::O && self.scheme.symmetries.len() > self.keepers {

@@ -1,7 +1,8 @@
 //! What compiling to cubes may take.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use kalmar_bitboards::Error;
 use kalmar_bitboards::internal::{Leaf, Logic, refuse};
@@ -55,9 +56,9 @@ impl SlabLimits {
         /// A board, in the lists and maps that hold it and its step.
         const STAGE_BYTES: usize = 1024;
         /// A plan allows each thread so much, whatever the game.
-        const LEAST: usize = 4 << 20;
+        const MIN: usize = 4 << 20;
         let share = (memory / 2 / rayon::current_num_threads() as u64).try_into();
-        let room = share.unwrap_or(usize::MAX).max(LEAST);
+        let room = share.unwrap_or(usize::MAX).max(MIN);
         SlabLimits::LARGEST
             .min(SlabLimits { stages: room / STAGE_BYTES, leaves: room / size_of::<Leaf>() })
     }

@@ -13,12 +13,12 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::partition::{MOST_GROUPS, Sizes};
+use super::partition::{MAX_GROUPS, Sizes};
 use crate::ground::symmetry::Symmetry;
 use crate::{limits, ones};
 
 /// The cells of each group.
-pub type Masks = [u64; MOST_GROUPS];
+pub type Masks = [u64; MAX_GROUPS];
 
 /// `C(n, k)` is at `[k][n]`.
 static CHOOSE: LazyLock<[[u64; 65]; 65]> = LazyLock::new(|| {
@@ -126,7 +126,7 @@ impl Geometry {
 
     #[inline]
     pub fn images(&self, symmetry: usize, masks: &Masks) -> Masks {
-        let mut images = [0; MOST_GROUPS];
+        let mut images = [0; MAX_GROUPS];
         images[0] = self.board();
         for group in 1..self.groups {
             images[group] = self.image(symmetry, masks[group]);
@@ -175,12 +175,12 @@ impl Geometry {
 
     pub fn unrank(&self, sizes: &Sizes, mut rank: u64) -> Masks {
         let choose = &*CHOOSE;
-        let mut choices = [0; MOST_GROUPS];
+        let mut choices = [0; MAX_GROUPS];
         choices[1..].iter_mut().zip(self.ways(sizes)).for_each(|(choice, ways)| *choice = ways);
         for choice in choices[1..self.groups].iter_mut().rev() {
             (rank, *choice) = (rank / *choice, rank % *choice);
         }
-        let mut masks = [0; MOST_GROUPS];
+        let mut masks = [0; MAX_GROUPS];
         let mut free = self.board();
         for group in 1..self.groups {
             let mut left = usize::from(sizes[group]);
@@ -204,7 +204,7 @@ impl Geometry {
     pub fn least_ranks(&self, sizes: &Sizes, symmetries: usize) -> Vec<u64> {
         let mut ranks = Vec::new();
         let mut rank = 0;
-        let mut masks = [0; MOST_GROUPS];
+        let mut masks = [0; MAX_GROUPS];
         self.each_layout(sizes, &mut masks, 1, self.board(), &mut |masks| {
             ranks.extend(self.is_least(masks, symmetries).then_some(rank));
             rank += 1;

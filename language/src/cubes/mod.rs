@@ -22,25 +22,24 @@ mod turns;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use board::{Board, Content};
+pub use choice::compile;
+use effort::SlabLimits;
+pub use effort::{Effort, NoCubes};
 use kalmar_bitboards::Side;
 use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, LayoutCost, Place, Share, Step, Tier};
+use layouts::{Geometry, Masks};
+use partition::{MAX_GROUPS, Sizes};
+use patterns::Turn;
 use rustc_hash::FxHashMap;
-
-pub use choice::compile;
-pub use effort::{Effort, NoCubes};
 pub use scheme::Scheme;
+use scheme::SectorKey;
+use sectors::Sector;
 
 use crate::ground::views::Views;
 use crate::ground::{Ground, MOVES, State, effects};
 use crate::ones;
 use crate::play::Keying;
-use board::{Board, Content};
-use effort::SlabLimits;
-use layouts::{Geometry, Masks};
-use partition::{MOST_GROUPS, Sizes};
-use patterns::Turn;
-use scheme::SectorKey;
-use sectors::Sector;
 
 /// A rules file as the cube engine needs it.
 pub struct FileCubes {
@@ -266,7 +265,7 @@ impl Cubes for FileCubes {
 
     fn locate(&self, key: Key) -> Option<Place> {
         let state = self.keying.state_of(key);
-        let mut board = Board::new(&self.scheme.groups, [0; MOST_GROUPS], 0, 0, 0);
+        let mut board = Board::new(&self.scheme.groups, [0; MAX_GROUPS], 0, 0, 0);
         let mut counts = effects::Counts::default();
         for (cell, &letter) in state.letters.iter().enumerate() {
             board.contents[cell] = *self.contents.get(usize::from(letter))?;

@@ -10,13 +10,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ground::effects::{Counts, MOST_LETTERS};
+use crate::ground::effects::{Counts, MAX_LETTERS};
 use crate::ground::letters::{Alphabet, EMPTY, Letter, Letters};
 
-pub const MOST_GROUPS: usize = MOST_LETTERS;
+pub const MAX_GROUPS: usize = MAX_LETTERS;
 
 /// How many cells each group has.
-pub type Sizes = [u8; MOST_GROUPS];
+pub type Sizes = [u8; MAX_GROUPS];
 
 /// The letters of each group, in the order of their bits. The empty cell is in the first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,7 +102,7 @@ impl Partition {
         let mut letters = self.0.concat();
         letters.sort_unstable();
         letters.into_iter().eq(0..alphabet.len() as Letter)
-            && alphabet.len() <= MOST_LETTERS
+            && alphabet.len() <= MAX_LETTERS
             && self.0.iter().all(|group| [1, 2, 4].contains(&group.len()))
     }
 }

@@ -13,11 +13,10 @@ use super::layouts::Geometry;
 use super::patterns::Preparer;
 use super::scheme::{self, Scheme, SectorKey};
 use super::shares::Shares;
-use crate::Compiled;
 use crate::ground::effects::{self, Counts};
 use crate::ground::letters::Letter;
 use crate::ground::views::Views;
-use crate::ones;
+use crate::{Compiled, ones};
 
 pub struct Sector {
     pub key: SectorKey,

@@ -11,15 +11,14 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use kalmar_bitboards::internal::{TextFamily, quote};
-use kalmar_bitboards::{Definition, Error};
-
 pub use cursor::{Cursor, Strings};
 pub use fault::{Fault, Result, Span, line_number};
+use kalmar_bitboards::internal::{TextFamily, quote};
+use kalmar_bitboards::{Definition, Error};
 pub use node::{Field, Node, Value, is_name_letter, printable};
+use options::Declared;
 
 use crate::limits;
-use options::Declared;
 
 const KEYS: [&str; 19] = [
     "name", "credit", "about", "options", "board", "tiling", "holes", "lines", "zones", "pieces",
@@ -43,7 +42,7 @@ pub struct RulesFile {
 
 impl RulesFile {
     /// The most bytes that a rules file may have.
-    pub const MOST_BYTES: usize = limits::FILE_BYTES;
+    pub const MAX_BYTES: usize = limits::FILE_BYTES;
 
     /// Reads the text of a rules file. `label` is what messages call it, such as its path.
     ///

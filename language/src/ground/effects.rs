@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::letters::{Letter, Letters};
 use super::{Instance, Write};
 
-pub const MOST_LETTERS: usize = 16;
-const MOST_EFFECTS: usize = 4096;
+pub const MAX_LETTERS: usize = 16;
+const MAX_EFFECTS: usize = 4096;
 
 /// How many cells hold each letter.
-pub type Counts = [u16; MOST_LETTERS];
+pub type Counts = [u16; MAX_LETTERS];
 
 /// The letters that a match is known to take up, and those that it leaves in their place.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +58,7 @@ pub fn of(instances: &[Instance]) -> Option<Vec<Effect>> {
                 .iter()
                 .flat_map(|&it| letters.iter().map(move |&letter| with(it, letter)))
                 .collect();
-            if all.len() + effects.len() > MOST_EFFECTS {
+            if all.len() + effects.len() > MAX_EFFECTS {
                 return None;
             }
         }
@@ -69,7 +69,7 @@ pub fn of(instances: &[Instance]) -> Option<Vec<Effect>> {
 
 /// Each letter that some instance may turn into another, with that other.
 pub fn conversions(instances: &[Instance]) -> Vec<(Letter, Letter)> {
-    let mut targets = [0; MOST_LETTERS];
+    let mut targets = [0; MAX_LETTERS];
     for instance in instances {
         for touch in instance.touches.iter().filter(|touch| touch.write != Write::Keep) {
             touch

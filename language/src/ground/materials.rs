@@ -10,12 +10,12 @@ use kalmar_bitboards::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counters::{Tallies, changed};
-use super::effects::{self, Counts, Effect, MOST_LETTERS};
+use super::effects::{self, Counts, Effect, MAX_LETTERS};
 use super::letters::EMPTY;
 use super::{Condition, Entry, Ground, Instance, Item, MOVES, Play, Rule, Stuck, Turn};
 
-const MOST_MATERIALS: usize = 300_000;
-const MOST_WORK: usize = 20_000_000;
+const MAX_MATERIALS: usize = 300_000;
+const MAX_WORK: usize = 20_000_000;
 /// About what a unit of work takes.
 const SECONDS_A_UNIT: f64 = 25e-9;
 /// What a material and a move take, here and in the schemes that are made of them.
@@ -51,15 +51,15 @@ pub struct Limits {
 impl Limits {
     /// Whether the time is the tighter limit on the work.
     pub fn is_hurried(self) -> bool {
-        self.work() < MOST_WORK
+        self.work() < MAX_WORK
     }
 
     fn work(self) -> usize {
-        MOST_WORK.min((self.seconds / SECONDS_A_UNIT) as usize)
+        MAX_WORK.min((self.seconds / SECONDS_A_UNIT) as usize)
     }
 
     fn materials(self) -> usize {
-        MOST_MATERIALS.min(self.bytes / MATERIAL_BYTES)
+        MAX_MATERIALS.min(self.bytes / MATERIAL_BYTES)
     }
 }
 
@@ -84,7 +84,7 @@ pub fn most_occupied(ground: &Ground) -> Option<usize> {
 impl Materials {
     /// `None` if they are past the limits. The parts in `halves` are stops of their own.
     pub fn find(ground: &Ground, halves: &[usize], limits: Limits) -> Option<Materials> {
-        if ground.alphabet.len() > MOST_LETTERS {
+        if ground.alphabet.len() > MAX_LETTERS {
             return None;
         }
         let all = roots(ground, limits.materials())?;
@@ -93,7 +93,7 @@ impl Materials {
         let mut player = Player { ground, halves, effects: FxHashMap::default(), work: 0, limits };
         for from in 0.. {
             let Some(&material) = found.all.get(from) else { break };
-            if found.all.len() > MOST_MATERIALS
+            if found.all.len() > MAX_MATERIALS
                 || found.all.len() * MATERIAL_BYTES + found.moves.len() * MOVE_BYTES > limits.bytes
                 || material.counts[usize::from(EMPTY)] < limits.fewest_empty
             {

@@ -17,13 +17,13 @@ pub mod symmetry;
 mod tidy;
 pub mod views;
 
+use board::{Board, Cell, Zone};
+use counters::{Change, Counter, Slot, Tallies};
 use kalmar_bitboards::{Endgame, Side};
+use letters::{Alphabet, EMPTY, Letter, Letters};
 use serde::Serialize;
 
 use crate::file::Span;
-use board::{Board, Cell, Zone};
-use counters::{Change, Counter, Slot, Tallies};
-use letters::{Alphabet, EMPTY, Letter, Letters};
 
 /// One member of a rules file.
 pub struct Ground {

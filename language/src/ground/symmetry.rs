@@ -14,7 +14,7 @@ use crate::limits;
 
 /// How many steps the search of the drawn lines may take, and how many candidates it may offer.
 const SEARCH_STEPS: usize = 200_000;
-const MOST_CANDIDATES: usize = 256;
+const MAX_CANDIDATES: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Symmetry {
@@ -176,7 +176,7 @@ impl Automorphisms {
         };
         for image in candidates {
             self.steps += 1;
-            if self.steps > SEARCH_STEPS || self.found.len() == MOST_CANDIDATES {
+            if self.steps > SEARCH_STEPS || self.found.len() == MAX_CANDIDATES {
                 return;
             }
             let fits = self.neighbours[image].len() == self.neighbours[cell].len()

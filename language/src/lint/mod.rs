@@ -10,10 +10,9 @@ mod outline;
 mod played;
 mod score;
 
-use kalmar_bitboards::{Mistake, Rules};
-
 pub use counters::frozen_counter;
 pub use endings::{EndedBy, Ending, endings};
+use kalmar_bitboards::{Mistake, Rules};
 
 use crate::Compiled;
 use crate::file::{Fault, Node, Strings};

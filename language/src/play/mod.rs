@@ -18,24 +18,23 @@ mod turn;
 
 use std::sync::Arc;
 
+use checks::Builder;
+use courses::{Courses, Seen};
+use game::FileGame;
 use kalmar_bitboards::geometry::Symmetries;
 use kalmar_bitboards::internal::Key;
 use kalmar_bitboards::{AnyGame, KeyReader, KeyWriter, Outcome, Side};
-
+use keys::Keys;
 pub use orbits::{Orbits, ViewSet};
 pub use playouts::{Cause, Clamp, Playout, Style};
+use position::{Picker, Position};
+use turn::Turn;
 
 use crate::ground::board::Cell;
 use crate::ground::symmetry::Symmetry;
 use crate::ground::views::{Element, Views};
 use crate::ground::{Finish, Ground, MOVES, State, Stuck};
 use crate::limits;
-use checks::Builder;
-use courses::{Courses, Seen};
-use game::FileGame;
-use keys::Keys;
-use position::{Picker, Position};
-use turn::Turn;
 
 /// [`PlainRules`] of any size.
 pub trait AnyPlainRules: Orbits + Keying + inspect::Inspect {

@@ -1,7 +1,6 @@
 //! What a designer meant by a word that stands in the wrong place.
 
-use super::Reader;
-use super::ways;
+use super::{Reader, ways};
 use crate::file::{Cursor, Fault, Result, is_name_letter};
 
 const ARROW: &str = "expected '->' between the pattern and its result, as in \"x . -> . x\"";

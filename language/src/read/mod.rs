@@ -17,14 +17,14 @@ mod zones;
 use std::cell::RefCell;
 
 use kalmar_bitboards::Side;
+pub use zones::OutlineWord;
+use zones::Zones;
 
 use crate::file::{Node, Result, Span, Strings};
 use crate::ground::board::Board;
 use crate::ground::counters::{Change, Counter};
 use crate::ground::letters::Alphabet;
 use crate::ground::{Condition, Finish, Ground, State, Stuck};
-pub use zones::OutlineWord;
-use zones::Zones;
 
 /// The ground rules of a file, and what its text says beyond them.
 pub struct Reading {

@@ -138,7 +138,7 @@ pub fn repeats(cursor: &mut Cursor) -> Result<Option<(usize, usize)>> {
     let most = if cursor.take(",") { cursor.number()? } else { fewest };
     cursor.expect("}")?;
     if fewest < 0 || most < fewest {
-        let help = "expected {COUNT} or {FEWEST,MOST}, from 0 up";
+        let help = "expected {COUNT} or {FEWEST,MAX}, from 0 up";
         return Err(cursor.fault(start, "allows no number of cells", help));
     }
     Ok(Some((fewest as usize, most as usize)))

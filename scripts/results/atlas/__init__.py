@@ -7,7 +7,7 @@ from atlas import endgames, largest, movement, placement
 from atlas.evidence import SEARCH_SECONDS, SKILL_GAMES, VERIFIED, Evidence, options, shares
 from atlas.games import GAMES, GROUPS
 from program import LARGE_FLAGS, Json, Kalmar
-from scores import LEAST_FINISHED, RESULTS, bare_score, results, score
+from scores import MIN_FINISHED, RESULTS, bare_score, results, score
 
 SKILLS = (0, 0.5, 0.9)
 RANDOM_GAMES = 1000
@@ -72,7 +72,7 @@ def write(kalmar: Kalmar, folder: Path) -> None:
         "largest_flags": LARGE_FLAGS,
         "verified": f"{VERIFIED:,}",
         **endgames.figures(evidence, titles),
-        "least_finished": LEAST_FINISHED,
+        "least_finished": MIN_FINISHED,
         "answers": "\n".join(answers).rstrip(),
         "credits": page.table(
             ["Game", "Credit"], sorted((it["name"], it["credit"]) for it in about.values())

@@ -9,7 +9,7 @@ from solutions import checks, material
 from solutions.solution import Solution
 
 ARMIES = ((2, 2), (4, 4), (6, 6), (8, 8), (10, 10), (12, 12), (8, 4), (4, 8), (12, 8), (8, 12))
-MOST_PIECES = 24
+MAX_PIECES = 24
 ENDGAME = "24.."
 
 
@@ -22,7 +22,7 @@ def write(kalmar: Kalmar, folder: Path) -> None:
     figures = {
         "start": page.diagrams([start["position"]]),
         "openings": page.openings(start["moves"]),
-        "material": material.table({"Won / lost / drawn": solution}, ARMIES, MOST_PIECES),
+        "material": material.table({"Won / lost / drawn": solution}, ARMIES, MAX_PIECES),
         "checks": checks.section({"Result": solution}, ENDGAME),
         "disk": solution.gibibytes(),
         "sha256": solution.sha256(),

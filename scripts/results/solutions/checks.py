@@ -14,7 +14,7 @@ COMPARED = 1_000_000
 SEARCHED = 200
 SEARCH_SECONDS = 1
 # The positions to search come after up to so many random moves.
-MOST_PLIES = 60
+MAX_PLIES = 60
 
 
 def section(solutions: dict[str, Solution], pieces: str) -> str:
@@ -25,7 +25,7 @@ def section(solutions: dict[str, Solution], pieces: str) -> str:
         f"`search --no-tables --time {SEARCH_SECONDS}`, on {SEARCHED} positions": search,
     }
     rows = [[name, *map(check, solutions.values())] for name, check in checks.items()]
-    figures = {"table": page.table(["Check", *solutions], rows), "plies": MOST_PLIES}
+    figures = {"table": page.table(["Check", *solutions], rows), "plies": MAX_PLIES}
     return page.fill("checks.md", figures).rstrip()
 
 
@@ -76,7 +76,7 @@ def random_play(solution: Solution) -> dict[str, str]:
     start = solution.start["position"]
     rows = solution.batch([(start, "")] * SEARCHED, "--with", "moves")
     seen: list[Row] = []
-    for _ in range(MOST_PLIES):
+    for _ in range(MAX_PLIES):
         moves = [(row["position"], chance.choice(row["moves"].split())) for row in rows]
         named = [(position, move.rsplit(":", 2)[0]) for position, move in moves]
         rows = [row for row in solution.batch(named, "--with", "moves") if row["moves"]]

@@ -7,6 +7,7 @@
 mod compression;
 mod format;
 mod npz;
+pub(crate) mod output_file;
 mod parquet;
 mod planes;
 mod read;
@@ -20,17 +21,19 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use kalmar_bitboards::Side;
-
-pub use planes::{Array, Planes};
-pub use rows::{Column, Rows};
-
-use crate::{Bytes, Error, Needs, Progress, Result, Table, Value, output_file};
 use compression::compress;
 use format::Format;
-use kalmar_bitboards::catch_refusal;
+use kalmar_bitboards::{Side, catch_refusal};
+pub use planes::{Array, Planes};
+pub use rows::{Column, Rows};
 use select::Selection;
 use text::Text;
+
+use crate::solve::Needs;
+use crate::table::{Table, Value};
+use crate::util::memory::Bytes;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// Which positions of a table's census to write, and with what. The default is all of them.
 ///
@@ -84,6 +87,9 @@ pub struct Export {
 }
 
 impl Export {
+    /// The program and the server refuse a larger export, unless it is forced.
+    pub const MAX_ROWS: u64 = 1_000_000_000;
+
     /// What the table must have.
     pub fn needs(&self) -> Needs {
         let ranks = self.depth.is_some() || self.columns.contains(&Column::Best);

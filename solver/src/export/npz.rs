@@ -13,7 +13,8 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::select::Selection;
 use super::{Array, Planes};
-use crate::{Error, Progress, Result, documents};
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 pub(super) fn write(
     selection: &Selection,
@@ -33,7 +34,7 @@ pub(super) fn write(
     let mut spools: Vec<BufWriter<File>> = spools.map_err(Error::io(&scratch))?;
 
     let mut zip = ZipWriter::new_stream(BufWriter::with_capacity(1 << 16, out));
-    let comment = json!({"planes": planes.names(), "info": documents::info(selection.table)});
+    let comment = json!({"planes": planes.names(), "info": selection.table.summary().to_json(selection.table.path(), selection.table.size())});
     // A rules file in the info may be longer than a comment can be.
     zip.set_comment(comment.to_string())
         .or_else(|_| zip.set_comment(json!({"planes": planes.names()}).to_string()))

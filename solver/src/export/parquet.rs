@@ -14,9 +14,11 @@ use parquet::schema::parser::parse_message_type;
 
 use super::select::Selection;
 use super::{Column, Rows};
-use crate::{Error, Progress, RankedMove, Result, documents};
+use crate::table::RankedMove;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
-const MOST_ROWS_IN_A_GROUP: u64 = 1 << 20;
+const MAX_ROWS_IN_A_GROUP: u64 = 1 << 20;
 
 type Out<'a> = &'a mut (dyn Write + Send);
 
@@ -35,7 +37,7 @@ pub(super) fn write(
     };
     let columns = &selection.export.columns[..];
     let mut file = open(selection, out).map_err(failed)?;
-    let room = (selection.memory / 8 / selection.row_bytes).min(MOST_ROWS_IN_A_GROUP) as usize;
+    let room = (selection.memory / 8 / selection.row_bytes).min(MAX_ROWS_IN_A_GROUP) as usize;
     let mut group = Vec::new();
     let mut held = 0;
     let count = selection.read(progress, &|rows| Ok(rows.clone()), |rows: Rows| {
@@ -70,7 +72,14 @@ fn open<'a>(selection: &Selection, out: Out<'a>) -> Written<SerializedFileWriter
     let further: String = selection.export.columns.iter().map(field).collect();
     let schema =
         format!("message rows {{ required binary position (STRING); {VERDICT} {further} }}");
-    let info = KeyValue::new("kalmar".to_owned(), documents::info(selection.table).to_string());
+    let info = KeyValue::new(
+        "kalmar".to_owned(),
+        selection
+            .table
+            .summary()
+            .to_json(selection.table.path(), selection.table.size())
+            .to_string(),
+    );
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::try_new(1)?))
         .set_column_dictionary_enabled("position".into(), false)

@@ -2,13 +2,15 @@
 
 use std::ops::ControlFlow;
 
+use kalmar_bitboards::catch_refusal;
 use rayon::prelude::*;
 
 use super::select::Selection;
 use super::shuffle::Shuffle;
 use super::{Export, Rows};
-use crate::{Progress, Result, Value};
-use kalmar_bitboards::catch_refusal;
+use crate::Result;
+use crate::table::Value;
+use crate::util::progress::Progress;
 
 /// What is done to some rows, on any thread.
 pub(super) type Work<'a, T> = &'a (dyn Fn(Rows) -> Result<T> + Sync);

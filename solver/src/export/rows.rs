@@ -3,11 +3,12 @@
 use std::iter::repeat_n;
 use std::str::FromStr;
 
-use kalmar_bitboards::catch_refusal;
 use kalmar_bitboards::internal::{Expansion, Key, quote};
+use kalmar_bitboards::{Position, Rules, catch_refusal};
 use serde_json::{Value as Json, json};
 
-use crate::{Error, Position, RankedMove, Result, Rules, Table, Value, Verdict};
+use crate::table::{RankedMove, Table, Value, Verdict};
+use crate::{Error, Result};
 
 /// A column that may follow `position,value,depth`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

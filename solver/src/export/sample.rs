@@ -14,13 +14,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::read::{Take, Work, in_parallel};
 use super::rows::Class;
 use super::select::Selection;
-use crate::{Progress, Result};
+use crate::Result;
+use crate::util::progress::Progress;
 
 /// The most entries that are tried at a time, and the most rows that are held in memory.
-const MOST_AT_ONCE: u64 = 1 << 20;
+const MAX_BATCH: u64 = 1 << 20;
 /// About what a try takes, and a row that was found. So little memory is there under any budget.
 const BYTES_EACH: u64 = 100;
-const LEAST_MEMORY: u64 = 4 << 20;
+const MIN_MEMORY: u64 = 4 << 20;
 /// Trying an entry at random costs as much as scanning about so many.
 const COST_OF_A_TRY: u64 = 16;
 
@@ -57,7 +58,7 @@ impl Selection<'_> {
         random: &mut Xoshiro256PlusPlus,
         progress: &dyn Progress,
     ) -> Result<Option<Vec<Row>>> {
-        if wanted > MOST_AT_ONCE.min(self.estimate() / 2) {
+        if wanted > MAX_BATCH.min(self.estimate() / 2) {
             return Ok(None);
         }
         let entries = self.table.entries(&self.pieces);
@@ -71,8 +72,8 @@ impl Selection<'_> {
             if needed.saturating_add(tried) > entries / COST_OF_A_TRY {
                 return Ok(None);
             }
-            let tries = needed.min(MOST_AT_ONCE);
-            if (wanted + tries) * BYTES_EACH > self.memory.max(LEAST_MEMORY) {
+            let tries = needed.min(MAX_BATCH);
+            if (wanted + tries) * BYTES_EACH > self.memory.max(MIN_MEMORY) {
                 progress
                     .note("the sample is too large to draw in memory, so it is drawn by a scan");
                 return Ok(None);

@@ -2,14 +2,16 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
+use kalmar_bitboards::Rules;
 use kalmar_bitboards::internal::{Batch, Key};
 
 use super::rows::{Class, weights, winning_moves};
 use super::{Export, Rows};
-use crate::table::Classes;
-use crate::{
-    Error, Needs, Progress, Result, Rules, Table, Tally, Value, Verdict, available_memory,
-};
+use crate::solve::Needs;
+use crate::table::{Classes, Table, Tally, Value, Verdict};
+use crate::util::memory::available_memory;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// An export, as it applies to one table.
 pub(super) struct Selection<'a> {

@@ -17,7 +17,8 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Rows;
-use crate::{Error, Result, Value, Verdict};
+use crate::table::{Value, Verdict};
+use crate::{Error, Result};
 
 const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
 const NO_DEPTH: u32 = u32::MAX;

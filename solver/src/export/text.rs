@@ -7,7 +7,9 @@ use serde_json::json;
 
 use super::select::Selection;
 use super::{Column, Rows};
-use crate::{Error, Progress, RankedMove, Result};
+use crate::table::RankedMove;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// A format with one row on a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,14 +1,18 @@
 //! What a player may use besides the rules: tables, memory and time.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use kalmar_bitboards::Score;
 use kalmar_bitboards::internal::Walk;
 
-use crate::deadline::Deadline;
-use crate::pace::Pace;
-use crate::{Bytes, Error, Progress, Result, Table, Value, Verdict};
+use crate::table::{Table, Value, Verdict};
+use crate::util::deadline::Deadline;
+use crate::util::memory::Bytes;
+use crate::util::pace::Pace;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// The means of one player.
 #[derive(Clone, Copy)]

@@ -5,7 +5,8 @@ use rand::RngExt;
 
 use super::horizon::Horizon;
 use super::{Aids, Player, Policy, Random, engine, mcts, not_in_table};
-use crate::{Result, Table, Verdict};
+use crate::Result;
+use crate::table::{Table, Verdict};
 
 /// Chooses one player's moves. What it remembers between calls only saves time.
 pub(crate) struct Chooser<'a> {

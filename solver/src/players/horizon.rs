@@ -4,14 +4,16 @@ use ahash::AHashMap;
 use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Outcome, Side};
 
-use crate::pace::Pace;
-use crate::{Bytes, Error, Progress, Result};
+use crate::util::memory::Bytes;
+use crate::util::pace::Pace;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// The search is recursive, and must fit a thread's stack.
 const DEEPEST: u32 = 1000;
 /// Shallower searches are quicker done again than remembered.
 const REMEMBERED_FROM: u32 = 2;
-const MOST_REMEMBERED: u64 = 200_000;
+const MAX_REMEMBERED: u64 = 200_000;
 /// What an answer takes at worst, while the map moves to one of twice the size.
 const ANSWER_BYTES: u64 = 170;
 
@@ -34,7 +36,7 @@ pub(super) struct Horizon<'a> {
 
 impl<'a> Horizon<'a> {
     pub fn new(progress: &'a dyn Progress, memory: Bytes) -> Self {
-        let most_known = (memory.0 / ANSWER_BYTES).min(MOST_REMEMBERED) as usize;
+        let most_known = (memory.0 / ANSWER_BYTES).min(MAX_REMEMBERED) as usize;
         Horizon { progress, known: AHashMap::new(), most_known, pace: Pace::default() }
     }
 

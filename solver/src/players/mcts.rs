@@ -5,11 +5,12 @@ use kalmar_bitboards::{Outcome, Side};
 use rand::RngExt;
 
 use super::{Aids, Random};
-use crate::pace::Pace;
-use crate::{Bytes, Result};
+use crate::Result;
+use crate::util::memory::Bytes;
+use crate::util::pace::Pace;
 
 /// A playout that is still going after so many plies counts as a draw.
-const LONGEST_PLAYOUT: usize = 400;
+const MAX_PLAYOUT_PLIES: usize = 400;
 
 /// A move that has been tried, with the results for the side that made it.
 #[derive(Default)]
@@ -110,7 +111,7 @@ fn play_out(walk: &mut dyn Walk, aids: &Aids, pace: &mut Pace, random: &mut Rand
     let outcome = loop {
         match walk.expand() {
             Err(outcome) => break outcome,
-            Ok(_) if plies == LONGEST_PLAYOUT || aids.cuts_playout(walk, pace) => {
+            Ok(_) if plies == MAX_PLAYOUT_PLIES || aids.cuts_playout(walk, pace) => {
                 break Outcome::Draw;
             }
             Ok(moves) => walk.enter(random.random_range(0..moves)),

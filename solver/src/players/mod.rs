@@ -1,7 +1,7 @@
 //! Players, from random to perfect.
 
 mod aids;
-mod arena;
+mod bots;
 mod chooser;
 mod engine;
 mod horizon;
@@ -11,22 +11,27 @@ mod thinker;
 use std::fmt;
 use std::str::FromStr;
 
-use kalmar_bitboards::internal::{quote, suggestion};
-use kalmar_bitboards::{Move, Position};
-
-use crate::{Bytes, Error, Progress, Result, Table, Verdict};
 pub(crate) use aids::{Aids, Tables};
-pub(crate) use arena::{Arena, Bout, Contestant, Played, Schedule};
+pub use bots::{Bot, UgiEngine};
+#[cfg(feature = "cli")]
+pub(crate) use bots::{kill_group, words};
 pub(crate) use chooser::Chooser;
 pub(crate) use engine::Playouts;
+use kalmar_bitboards::internal::{quote, suggestion};
+use kalmar_bitboards::{Move, Position};
 pub use thinker::Thinker;
+
+use crate::table::{Table, Verdict};
+use crate::util::memory::Bytes;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// The source of every random choice. Its numbers are the same on every machine.
 pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// Keeps the tree of `mcts:N` within a few hundred megabytes.
-const MOST_PLAYOUTS: u32 = 1_000_000;
-const MOST_POSITIONS: u32 = 1_000_000_000;
+const MAX_PLAYOUTS: u32 = 1_000_000;
+const MAX_POSITIONS: u32 = 1_000_000_000;
 
 /// A way of choosing moves. Each picks uniformly among the moves that it likes equally.
 ///
@@ -132,8 +137,8 @@ impl Player {
     pub(crate) fn in_range(self) -> Result<Player> {
         let is_in_range = match self {
             Player::Skill(skill) => (0.0..=1.0).contains(&skill),
-            Player::Mcts(playouts) => (1..=MOST_PLAYOUTS).contains(&playouts),
-            Player::Engine(positions) => (1..=MOST_POSITIONS).contains(&positions),
+            Player::Mcts(playouts) => (1..=MAX_PLAYOUTS).contains(&playouts),
+            Player::Engine(positions) => (1..=MAX_POSITIONS).contains(&positions),
             _ => true,
         };
         if is_in_range { Ok(self) } else { Err(wrong(&self.to_string())) }
@@ -189,8 +194,8 @@ fn wrong(text: &str) -> Error {
     let advice = match lower.split(':').next().unwrap_or_default() {
         "skill" => ": write skill:P, with a chance P from 0 to 1".to_owned(),
         "lookahead" => ": write lookahead:K, with a whole number K of plies from 0".to_owned(),
-        "mcts" => format!(": write mcts:N, with N playouts from 1 to {MOST_PLAYOUTS}"),
-        "engine" => format!(": write engine:N, with N positions from 1 to {MOST_POSITIONS}"),
+        "mcts" => format!(": write mcts:N, with N playouts from 1 to {MAX_PLAYOUTS}"),
+        "engine" => format!(": write engine:N, with N positions from 1 to {MAX_POSITIONS}"),
         kind => format!(
             "{}; the players are random, perfect, skill:P, lookahead:K, mcts:N and engine:N",
             suggestion(kind, ["random", "perfect", "skill", "lookahead", "mcts", "engine"])

@@ -7,8 +7,12 @@ use kalmar_bitboards::{Move, Position, catch_refusal};
 use rand::SeedableRng;
 
 use super::{Aids, Chooser, Random, mcts};
-use crate::deadline::Deadline;
-use crate::{Bytes, Player, Progress, Result, Table};
+use crate::Result;
+use crate::players::Player;
+use crate::table::Table;
+use crate::util::deadline::Deadline;
+use crate::util::memory::Bytes;
+use crate::util::progress::Progress;
 
 /// A [`Player`] with what it may use to choose a move: tables, memory and time.
 ///
@@ -41,7 +45,7 @@ impl<'a> Thinker<'a> {
         self
     }
 
-    /// Gives it the game's [endgame tables](crate::Store::endgames), which `engine:N` also looks
+    /// Gives it the game's [endgame tables](crate::solve::Store::endgames), which `engine:N` also looks
     /// ahead to.
     pub fn endgames(mut self, tables: &'a [Table]) -> Self {
         self.aids.tables.endgames = tables;

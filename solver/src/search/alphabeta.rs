@@ -15,7 +15,7 @@ use super::bounds::{Bounds, Target};
 use super::limits::Limits;
 use super::tables::Tables;
 use super::transpositions::{Transpositions, spread};
-use crate::pace::Pace;
+use crate::util::pace::Pace;
 use crate::{Error, Result};
 
 /// How many positions a thread visits between two looks at the other threads.

@@ -2,7 +2,7 @@
 
 use kalmar_bitboards::{Position, Score};
 
-use crate::{Value, Verdict};
+use crate::table::{Value, Verdict};
 
 /// The deepest that alpha-beta looks. It bounds the stack, and the depths that the table holds.
 pub(super) const MAX_PLIES: u32 = 1000;

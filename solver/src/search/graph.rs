@@ -12,7 +12,8 @@ use rayon::prelude::*;
 
 use super::limits::{Limits, Stop};
 use super::tables::Tables;
-use crate::{Bytes, Result};
+use crate::Result;
+use crate::util::memory::Bytes;
 
 /// The memory of the positions that one step of the exploration makes, more or less.
 const STEP_BYTES: usize = 2 << 20;

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use crate::deadline::Deadline;
-use crate::{Error, Progress};
+use crate::Error;
+use crate::util::deadline::Deadline;
+use crate::util::progress::Progress;
 
 /// Why a search has no answer.
 #[derive(Debug)]

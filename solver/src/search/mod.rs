@@ -11,20 +11,26 @@ mod deepening;
 mod graph;
 mod limits;
 mod moves;
+mod perft;
 mod prover;
 mod tables;
 mod transpositions;
 
 use std::time::Duration;
 
-use kalmar_bitboards::{Move, Position, Rules, catch_refusal};
-
-use crate::memory::check_room_for_moves;
-use crate::{Bytes, Error, Progress, Result, Table, Value, Verdict, available_memory};
 use bounds::{Bounds, verdict};
+use kalmar_bitboards::{Move, Position, Rules, catch_refusal};
 use limits::{Limits, Stop};
+pub use perft::perft;
+#[cfg(feature = "cli")]
+pub(crate) use perft::perft_within;
 use prover::Prover;
 use tables::Tables;
+
+use crate::table::{Table, Value, Verdict};
+use crate::util::memory::{Bytes, available_memory, check_room_for_moves};
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// Proves the values of positions by searching forwards, on the threads of the current rayon pool.
 /// It remembers what it has proved, so use one for many positions of a game.
@@ -71,7 +77,7 @@ pub struct Finding {
 
 impl<'a> Searcher<'a> {
     /// The least memory that a search works with. A smaller budget is raised to this.
-    pub const LEAST_MEMORY: Bytes = Bytes(64 << 10);
+    pub const MIN_MEMORY: Bytes = Bytes(64 << 10);
 
     /// A searcher with no time limit, which also finds the best line.
     pub fn new(rules: &Rules) -> Self {
@@ -89,7 +95,7 @@ impl<'a> Searcher<'a> {
 
     /// Stays within this much memory. It takes only as much as its searches turn out to need.
     pub fn memory(self, memory: Bytes) -> Self {
-        Searcher { memory: Some(memory.max(Self::LEAST_MEMORY)), prover: None, ..self }
+        Searcher { memory: Some(memory.max(Self::MIN_MEMORY)), prover: None, ..self }
     }
 
     /// Gives each search this long, or with `None` as long as it takes.

@@ -10,7 +10,7 @@ use super::bounds::{Bounds, Target};
 use super::limits::{Limits, Stop};
 use super::prover::Prover;
 use crate::Result;
-use crate::deadline::Deadline;
+use crate::util::deadline::Deadline;
 
 /// Adds to `line` the first-ranked moves from a position with this score.
 pub(super) fn follow(

@@ -13,7 +13,8 @@ use super::graph::Graph;
 use super::limits::{Limits, Stop};
 use super::tables::Tables;
 use super::transpositions::Transpositions;
-use crate::{Bytes, Error, Result};
+use crate::util::memory::Bytes;
+use crate::{Error, Result};
 
 /// The size of the table until a search needs more.
 const FIRST_TABLE: Bytes = Bytes(1 << 18);
@@ -22,10 +23,10 @@ const ALONE: u64 = 1 << 11;
 /// With no win in sight after so many plies, the graph is the likelier to end the search.
 const DRAWISH_HORIZON: u32 = 32;
 /// A thread's line of play may take this much, whatever the budget.
-const LEAST_PATH_BYTES: usize = 1 << 20;
+const MIN_PATH_BYTES: usize = 1 << 20;
 /// Once no draw can be proved, a search with no time limit seeks a win among so many more positions:
 /// one for each byte of the budget, which fills its table many times over, and at least this many.
-const LEAST_PATIENCE: u64 = 1 << 24;
+const MIN_PATIENCE: u64 = 1 << 24;
 
 /// What is kept from one search of a game to the next.
 pub(super) struct Prover<'a> {
@@ -144,7 +145,7 @@ impl<'a> Prover<'a> {
             goal.limits.progress.begin(&format!("Looking {} plies ahead", target.horizon()), None);
         }
         // Beside the transpositions and the graph, a sixth of the budget is left for the paths.
-        let room = (self.budget.0 as usize / 6 / threads).max(LEAST_PATH_BYTES);
+        let room = (self.budget.0 as usize / 6 / threads).max(MIN_PATH_BYTES);
         let attempt =
             Attempt::new(&self.transpositions, &self.tables, goal.limits, allowance, room);
         let (answer, visited) =
@@ -213,7 +214,7 @@ impl<'a> Prover<'a> {
 
     /// Ends a search that would go on for ever if the position is drawn.
     fn check_patience(&self, goal: &Goal, known: Bounds) -> Result<()> {
-        let patience = self.budget.0.max(LEAST_PATIENCE);
+        let patience = self.budget.0.max(MIN_PATIENCE);
         if goal.limits.deadline.is_set()
             || goal.outgrown_at.is_none_or(|it| self.visited - it < patience)
         {

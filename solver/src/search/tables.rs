@@ -6,8 +6,9 @@ use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Rules, Score};
 
 use super::bounds::Bounds;
-use crate::store::plays_alike;
-use crate::{Error, Result, Table, Value, Verdict};
+use crate::games::plays_alike;
+use crate::table::{Table, Value, Verdict};
+use crate::{Error, Result};
 
 #[derive(Default)]
 pub(super) struct Tables<'a>(Vec<Probed<'a>>);

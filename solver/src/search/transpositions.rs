@@ -19,8 +19,9 @@ use kalmar_bitboards::Score;
 use memmap2::MmapRaw;
 
 use super::bounds::{Bounds, MAX_PLIES};
-use crate::pages::huge_pages;
-use crate::{Bytes, Result};
+use crate::Result;
+use crate::util::memory::Bytes;
+use crate::util::mmap::huge_pages;
 
 const WAYS: usize = 3;
 

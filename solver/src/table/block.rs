@@ -3,7 +3,7 @@
 use kalmar_bitboards::internal::Key;
 
 use super::Table;
-use crate::Verdict;
+use crate::table::Verdict;
 
 /// Where a position's entry is. Blocks are sorted by the tier and place of their first entries.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,8 @@
 //! a few recent ones wait in a queue, from which the oldest drops out.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use super::block::Block;
@@ -12,7 +13,7 @@ use crate::Result;
 
 const RECENT_BLOCKS: usize = 24;
 /// The recent blocks may take as much as the budget, or this much under a smaller one.
-const LEAST_RECENT_BYTES: u64 = 4 << 20;
+const MIN_RECENT_BYTES: u64 = 4 << 20;
 
 pub(super) struct Cache {
     kept: Vec<OnceLock<Arc<dyn Block>>>,
@@ -51,7 +52,7 @@ impl Cache {
         let mut bytes = block.bytes() as u64;
         let fit = recent.iter().take(RECENT_BLOCKS - 1).take_while(|(_, older)| {
             bytes += older.bytes() as u64;
-            bytes <= self.budget.max(LEAST_RECENT_BYTES)
+            bytes <= self.budget.max(MIN_RECENT_BYTES)
         });
         let fit = fit.count();
         recent.truncate(fit);
@@ -68,8 +69,8 @@ impl Cache {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Verdict;
-    use crate::table::keyed::{self, KeyedBlock};
+    use crate::table::keyed::KeyedBlock;
+    use crate::table::{Verdict, keyed};
 
     #[test]
     fn a_full_queue_drops_only_its_oldest_block() {

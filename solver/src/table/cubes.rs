@@ -20,10 +20,10 @@ use kalmar_bitboards::internal::{Cubes, Key, Layout, MAX_AXES, Step};
 use super::block::{Address, Block, Classes};
 use super::keyed::{read_number, write_number};
 use super::{Extent, Frame, Record, Table};
-use crate::Verdict;
-use crate::bits::transposed;
+use crate::table::Verdict;
+use crate::util::bits::transposed;
 
-const MOST_PLANES: usize = 34;
+const MAX_PLANES: usize = 34;
 
 /// How many bytes a plane of a cube takes.
 pub(crate) fn bytes_of(axes: u32) -> usize {
@@ -133,7 +133,7 @@ impl CubeBlock {
             usize::from(plain.pop()?),
             record.entries as usize / (8 * cubes.views()),
         );
-        let most_planes = if as_bytes { 8 } else { MOST_PLANES };
+        let most_planes = if as_bytes { 8 } else { MAX_PLANES };
         let data_len = len * if as_bytes { 8 } else { planes };
         let mut distances =
             plain.get(data_len..).filter(|_| (2..=most_planes).contains(&planes))?;

@@ -19,7 +19,10 @@ use serde::{Deserialize, Serialize};
 use super::files::{self, Slot, followed, lock, rename_durably, sync};
 use super::format::{self, Extent, Frame, Header, Record, Source};
 use super::{Census, Summary, Table};
-use crate::{Bytes, Error, Progress, Result, Verdict};
+use crate::table::Verdict;
+use crate::util::memory::Bytes;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// A checkpoint costs two syncs, which a solve of a moment's length should not pay.
 const CHECKPOINT_EVERY: Duration = Duration::from_millis(700);

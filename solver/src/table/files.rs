@@ -12,7 +12,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::{Error, Progress, Result};
+use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// The two files of one unfinished solve.
 #[derive(Clone, PartialEq, Eq)]

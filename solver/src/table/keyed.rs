@@ -20,7 +20,7 @@ use kalmar_language::internal::{Orbits, ViewSet};
 
 use super::block::{Address, Block, Classes};
 use super::{Extent, Frame, Record, Table};
-use crate::{Value, Verdict};
+use crate::table::{Value, Verdict};
 
 /// The most entries that a block has.
 pub(crate) const BLOCK_ENTRIES: usize = 8192;

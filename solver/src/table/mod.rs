@@ -11,30 +11,35 @@ mod origin;
 mod probe;
 mod scan;
 mod summary;
+mod verdict;
+mod verify;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use kalmar_bitboards::Rules;
-use kalmar_bitboards::internal::Cubes;
-use kalmar_language::internal::{Compiled, FileCubes, Orbits};
-
+use block::Block;
 pub(crate) use block::Classes;
+use cache::Cache;
+use cubes::CubeBlock;
 pub(crate) use draft::{Contents, Draft};
 pub(crate) use files::{
     folder_of, followed, free_space_near, lock, lock_if_free, read_at, rename_durably, sync,
     table_of_leftover, write_at,
 };
 pub(crate) use format::{Extent, Frame, Record};
-pub use probe::RankedMove;
-pub use summary::{Census, Counts, Longest, Summary, Tally};
-
-use crate::{Bytes, Catalogue, Engine, Error, Result};
-use block::Block;
-use cache::Cache;
-use cubes::CubeBlock;
 use format::{Header, Source};
+use kalmar_bitboards::Rules;
+use kalmar_bitboards::internal::Cubes;
+use kalmar_language::internal::{Compiled, FileCubes, Orbits};
 use keyed::KeyedBlock;
+pub use probe::RankedMove;
+pub use summary::{Census, Counts, Engine, Longest, Summary, Tally};
+pub use verdict::{Value, Verdict};
+pub use verify::{Verified, Verifier};
+
+use crate::games::Catalogue;
+use crate::util::memory::Bytes;
+use crate::{Error, Result};
 
 /// Enough for the blocks of a probe's best line, and little enough for a small process.
 const DEFAULT_CACHE: u64 = 16 << 20;

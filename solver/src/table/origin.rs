@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Summary;
 use super::summary::built_in_scheme;
-use crate::Catalogue;
+use crate::games::Catalogue;
 
 /// The choices that Kalmar made for a rules file, on which the addresses in its table depend.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,7 +9,8 @@ use serde::Serialize;
 
 use super::block::Address;
 use super::{Table, cubes, keyed};
-use crate::{Engine, Error, Result, Verdict};
+use crate::table::{Engine, Verdict};
+use crate::{Error, Result};
 
 /// A move, and what it is worth to the player who makes it.
 #[derive(Clone, Debug, Serialize)]

@@ -12,7 +12,8 @@ use rayon::prelude::*;
 
 use super::block::Block;
 use super::{Classes, Record, Table};
-use crate::{Progress, Result};
+use crate::Result;
+use crate::util::progress::Progress;
 
 /// How many entries a task takes, and how many tasks are under way at once.
 const TASK_ENTRIES: usize = 1024;

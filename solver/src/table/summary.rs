@@ -1,15 +1,37 @@
 //! What a table says of itself.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use kalmar_bitboards::{Rules, Side};
 use kalmar_language::internal::FileCubes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::Classes;
 use super::origin::Addressing;
-use crate::{Engine, Value, Verdict};
+use crate::table::{Value, Verdict};
+use crate::util::memory::Bytes;
+
+/// A way to solve a whole game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Engine {
+    /// Retrograde analysis on 512 positions at a time, for games that describe themselves to it.
+    Cube,
+    /// Retrograde analysis of any game, from its plain rules.
+    General,
+}
+
+impl std::fmt::Display for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Engine::Cube => "cube",
+            Engine::General => "general",
+        })
+    }
+}
 
 /// A table's header: enough to cite its result and to get it again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +101,15 @@ impl<'de> Deserialize<'de> for Summary {
 }
 
 impl Summary {
+    /// What users are shown of it, with the `path` and `size` of its file.
+    pub(crate) fn to_json(&self, path: &Path, size: Bytes) -> Json {
+        let mut document = json!(self);
+        document.as_object_mut().map(|keys| keys.shift_remove("addressing"));
+        document["path"] = path.display().to_string().into();
+        document["bytes"] = size.0.into();
+        document
+    }
+
     /// The summary of a solve that has yet to find anything.
     pub(crate) fn unsolved(
         rules: &Rules,

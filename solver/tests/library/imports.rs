@@ -1,46 +1,75 @@
-//! Imports run one way, as `docs/architecture.md` says.
+//! Imports run one way through the layers of each crate, as `docs/architecture.md` says.
 
 use std::path::{Path, PathBuf};
 
-/// A module may not name one in a later layer. One that is not listed is in the last but one.
-const LAYERS: [&[&str]; 5] = [
-    &["bits", "deadline", "error", "memory", "pace", "pages", "progress", "verdict", "walker"],
-    &["graph", "table"],
-    &["engines"],
-    &[],
-    &["program"],
-];
+/// Every top-level module of `solver/src`, from the lowest layer.
+const SOLVER: &str =
+    "error util games table solve search players render analysis export api web cli";
 
-fn layer(module: &str) -> usize {
-    LAYERS.iter().position(|layer| layer.contains(&module)).unwrap_or(LAYERS.len() - 2)
-}
-
-fn sources(path: PathBuf) -> Vec<PathBuf> {
+fn sources(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {
-        Ok(entries) => entries.flat_map(|entry| sources(entry.unwrap().path())).collect(),
-        Err(_) => Vec::from_iter(path.extension().is_some_and(|it| it == "rs").then_some(path)),
+        Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
+        Err(_) => {
+            Vec::from_iter(path.extension().is_some_and(|it| it == "rs").then(|| path.into()))
+        }
     }
 }
 
-#[test]
-fn no_module_imports_from_a_later_layer_or_from_inside_an_engine() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let module_of = |path: &Path| path.file_stem().unwrap().to_str().unwrap().to_owned();
-    let modules: Vec<PathBuf> = root.read_dir().unwrap().map(|it| it.unwrap().path()).collect();
-    let names: Vec<String> = modules.iter().map(|path| module_of(path)).collect();
+/// A file without its comments and its tests.
+fn code(file: &Path) -> String {
+    let text = std::fs::read_to_string(file).unwrap();
+    let lines = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+    Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with("//"))).join("\n")
+}
+
+/// The first name of each path that begins with `crate::`.
+fn imported(code: &str) -> Vec<&str> {
+    let is_in_name = |it: char| it.is_alphanumeric() || it == '_';
+    let mut names = Vec::new();
+    for rest in code.split("crate::").skip(1) {
+        let paths = match rest.strip_prefix('{') {
+            Some(list) => list.split('}').next().unwrap().split(',').collect(),
+            None => vec![rest],
+        };
+        let first_names = paths.into_iter().map(|it| it.trim().split(|it| !is_in_name(it)).next());
+        names.extend(first_names.flatten().filter(|name| !name.is_empty()));
+    }
+    names
+}
+
+/// `at_the_root` has the names that may be imported without their layer.
+fn check(package: &str, layers: &str, at_the_root: &[&str]) {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(package).join("src");
+    let layer = |name: &str| layers.split(' ').position(|it| it == name);
     let mut breaches = Vec::new();
-    for (path, name) in modules.into_iter().zip(&names).filter(|(_, name)| *name != "lib") {
-        for file in sources(path) {
-            let text = std::fs::read_to_string(&file).unwrap();
-            let code = text.split("#[cfg(test)]\nmod tests").next().unwrap();
-            for other in names.iter().filter(|other| code.contains(&format!("crate::{other}::"))) {
-                let names = |engine| code.contains(&format!("crate::engines::{engine}"));
-                let is_inside = other == "engines" && ["cube", "general"].into_iter().any(names);
-                if other != name && (layer(other) > layer(name) || is_inside) {
+    for module in root.read_dir().unwrap().map(|it| it.unwrap().path()) {
+        let name = module.file_stem().unwrap().to_str().unwrap();
+        if ["lib", "main"].contains(&name) {
+            continue;
+        }
+        let own = layer(name).unwrap_or_else(|| panic!("{name} is in no layer"));
+        for file in sources(&module).into_iter().filter(|file| !file.ends_with("tests.rs")) {
+            for other in imported(&code(&file)) {
+                if layer(other).is_none_or(|it| it > own) && !at_the_root.contains(&other) {
                     breaches.push(format!("{} imports {other}", file.display()));
                 }
             }
         }
     }
     assert!(breaches.is_empty(), "{breaches:#?}");
+}
+
+#[test]
+fn no_module_of_the_solver_imports_from_a_higher_layer() {
+    check("solver", SOLVER, &["Error", "Result"]);
+}
+
+#[test]
+fn nothing_outside_the_solve_layer_reaches_into_an_engine() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for file in sources(&root).iter().filter(|file| !file.starts_with(root.join("solve"))) {
+        let code = code(file);
+        let is_inside = code.contains("solve::cube") || code.contains("solve::general");
+        assert!(!is_inside || file.ends_with("lib.rs"), "{}", file.display());
+    }
 }

@@ -33,7 +33,7 @@ const POINTS: usize = 0;
 const SEVENS: usize = 1;
 /// What a row of each length below seven earns.
 const WORTH: [u16; 7] = [0, 0, 0, 1, 2, 4, 8];
-const MOST_FOR_A_STAR: u16 = 4 * WORTH[6];
+const MAX_STAR_POINTS: u16 = 4 * WORTH[6];
 
 fn build(options: &mut Options) -> Result<AnyGame, Error> {
     let grid = options.size((9, 9), (1, 1)..=(19, 19), "The board, before its corners are cut")?;
@@ -73,7 +73,7 @@ impl<const N: usize> Nebula<N> {
             west.min(east) + south.min(north) >= cut && !(centre_blocked && cell == grid.area() / 2)
         };
         let open = (0..grid.area()).filter(is_open).collect();
-        let most_points = MOST_FOR_A_STAR * grid.area() as u16;
+        let most_points = MAX_STAR_POINTS * grid.area() as u16;
         let ledger = Ledger::new(grid, [("points", most_points), ("rows of seven", 1)]);
         Ok(Nebula::<N> { ledger, open, runs: Runs::new(grid), target, komi }.into())
     }
@@ -134,7 +134,7 @@ impl<const N: usize> Game for Nebula<N> {
     fn parse(&self, fields: &[&str], side: Side) -> Result<Self::Position, Error> {
         let position = self.ledger.read(fields, side)?;
         check_within(self.ledger.grid, position.stones.occupied(), self.open)?;
-        let most = |side: Side| MOST_FOR_A_STAR * position.stones.of[side].count() as u16;
+        let most = |side: Side| MAX_STAR_POINTS * position.stones.of[side].count() as u16;
         match Side::BOTH.into_iter().find(|&side| position.tallies[POINTS][side] > most(side)) {
             Some(side) => Err(Error::position(format!("{side} has too few stars for its points"))),
             None => Ok(self.reduced(position)),

@@ -24,52 +24,52 @@ pub(super) static FAMILY: Family = Family::new("nim", "Nim", Nim::build)
     )
     .solvable(&["heaps=4,5,6", "", "heaps=1,3,5,7,9,11"]);
 
-const MOST_HEAPS: usize = 16;
-const MOST_PEGS: u32 = 100_000;
+const MAX_HEAPS: usize = 16;
+const MAX_PEGS: u32 = 100_000;
 /// Trying every order of many equal heaps would cost more than it saves.
-const MOST_SYMMETRIES: usize = 24;
+const MAX_SYMMETRIES: usize = 24;
 /// How many pegs of a heap are drawn.
-const MOST_DRAWN: u32 = 30;
+const MAX_DRAWN: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Position {
-    heaps: [u32; MOST_HEAPS],
+    heaps: [u32; MAX_HEAPS],
     side: Side,
 }
 
 struct Nim {
     /// The heaps at the start.
     heaps: Vec<u32>,
-    symmetries: Vec<[usize; MOST_HEAPS]>,
+    symmetries: Vec<[usize; MAX_HEAPS]>,
 }
 
 impl Nim {
     fn build(options: &mut Options) -> Result<AnyGame, Error> {
-        let allowed = format!("up to {MOST_HEAPS} numbers from 0 to {MOST_PEGS}, joined by commas");
+        let allowed = format!("up to {MAX_HEAPS} numbers from 0 to {MAX_PEGS}, joined by commas");
         let heaps =
             options.list("heaps", "4,4,4,4", &allowed, "The pegs in each heap", |text| {
                 let sizes =
-                    text.split(',').map(|pegs| pegs.parse().ok().filter(|&n| n <= MOST_PEGS));
+                    text.split(',').map(|pegs| pegs.parse().ok().filter(|&n| n <= MAX_PEGS));
                 let heaps: Vec<u32> = sizes.collect::<Option<_>>()?;
                 let spelling = joined(&heaps, ",");
-                (heaps.len() <= MOST_HEAPS).then_some((heaps, spelling))
+                (heaps.len() <= MAX_HEAPS).then_some((heaps, spelling))
             })?;
         Ok(Nim { symmetries: shuffles(&heaps), heaps }.into())
     }
 }
 
 /// The permutations of equal heaps, among as many of the first heaps as keeps their number small.
-fn shuffles(heaps: &[u32]) -> Vec<[usize; MOST_HEAPS]> {
+fn shuffles(heaps: &[u32]) -> Vec<[usize; MAX_HEAPS]> {
     let mut group = vec![std::array::from_fn(|heap| heap)];
     for last in 1..heaps.len() {
         let mut larger = Vec::new();
         for equal in (0..=last).rev().filter(|&heap| heaps[heap] == heaps[last]) {
-            larger.extend(group.iter().copied().map(|mut order: [usize; MOST_HEAPS]| {
+            larger.extend(group.iter().copied().map(|mut order: [usize; MAX_HEAPS]| {
                 order.swap(equal, last);
                 order
             }));
         }
-        if larger.len() > MOST_SYMMETRIES {
+        if larger.len() > MAX_SYMMETRIES {
             break;
         }
         group = larger;
@@ -124,7 +124,7 @@ impl Game for Nim {
         if sizes.len() != count {
             return Err(Error::position(format!("the game has {count} heaps, joined by '/'")));
         }
-        let mut heaps = [0; MOST_HEAPS];
+        let mut heaps = [0; MAX_HEAPS];
         for (heap, size) in sizes.into_iter().enumerate() {
             heaps[heap] =
                 read_number(size, &format!("heap {}", letter(heap)), 0..=self.heaps[heap])?;
@@ -152,9 +152,9 @@ impl Game for Nim {
         let mut board = Board::default();
         for (heap, &holes) in self.heaps.iter().enumerate() {
             let y = 2 * (self.heaps.len() - 1 - heap) as i32;
-            let pegs = position.heaps[heap].min(MOST_DRAWN);
+            let pegs = position.heaps[heap].min(MAX_DRAWN);
             board.labels.push(((-2, y), letter(heap).to_string()));
-            board.spots.extend((0..holes.clamp(1, MOST_DRAWN)).map(|hole| {
+            board.spots.extend((0..holes.clamp(1, MAX_DRAWN)).map(|hole| {
                 let name = (hole < pegs).then(|| self.move_name(position, (heap, pegs - hole)));
                 let peg = name.is_some().then(|| Piece::neutral('*'));
                 Spot::new(name.unwrap_or_default(), (2 * hole as i32, y), Shape::Point).holding(peg)

@@ -136,10 +136,10 @@ impl<const N: usize> Course<'_, N> {
         stones: &Stones<N>,
         each: &mut dyn FnMut(String, Stones<N>),
     ) {
-        const MOST_ROUTES: usize = 4000;
+        const MAX_ROUTES: usize = 4000;
         let origins = stones.mine().iter().map(|from| vec![Chain::step(from, from)]);
         let mut paths: VecDeque<Vec<Chain<N>>> = origins.collect();
-        for _ in 0..MOST_ROUTES {
+        for _ in 0..MAX_ROUTES {
             let Some(path) = paths.pop_front() else { return };
             let head = path[path.len() - 1];
             if path.len() > 1 {

@@ -9,10 +9,12 @@ mod survey;
 use std::collections::HashMap;
 
 use kalmar_bitboards::board::At;
+use kalmar_bitboards::{Position, Rules, Side};
+use survey::{Field, Kind, Survey, cells, letters, numbers};
 
 use super::{Column, Rows};
-use crate::{Error, Position, Result, Rules, Side, Value};
-use survey::{Field, Kind, Survey, cells, letters, numbers};
+use crate::table::Value;
+use crate::{Error, Result};
 
 /// How a game's positions become arrays. It depends only on the rules.
 ///
@@ -88,7 +90,7 @@ impl Array {
     }
 
     /// The arrays `value` (1, 0, -1, or -128 for no verdict) and `depth` (-1 for none).
-    pub fn of_verdicts(verdicts: &[Option<crate::Verdict>]) -> [Array; 2] {
+    pub fn of_verdicts(verdicts: &[Option<crate::table::Verdict>]) -> [Array; 2] {
         let value = |value| match value {
             Value::Win => 1,
             Value::Draw => 0,
@@ -230,7 +232,8 @@ mod tests {
             pieces = { x = "wW", o = "bB", neutral = "#" }
             moves = [". -> w"]
         "##;
-        let rules = crate::RulesFile::read("holes.toml", text).unwrap().member([""; 0]).unwrap();
+        let rules =
+            kalmar_language::RulesFile::read("holes.toml", text).unwrap().member([""; 0]).unwrap();
         let planes = Planes::of(&rules);
         assert!(planes.letters.is_some());
         assert_eq!(planes.names(), ["w", "W", "b", "B", "#"]);
@@ -242,7 +245,7 @@ mod tests {
     fn every_game_has_arrays_that_tell_its_positions_apart_by_either_reading() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(99);
         for rules in
-            crate::Catalogue::default().games().iter().map(|it| it.member([""; 0]).unwrap())
+            crate::games::Catalogue::default().games().iter().map(|it| it.member([""; 0]).unwrap())
         {
             let planes = Planes::of(&rules);
             let pictured = Planes { letters: None, ..planes.clone() };

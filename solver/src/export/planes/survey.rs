@@ -5,16 +5,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use kalmar_bitboards::board::{At, Board, Shade, Shape, Spot};
+use kalmar_bitboards::{Position, Rules, Side};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Letter, Letters, Planes};
-use crate::{Position, Rules, Side};
 
 /// How many spots and moves are looked at where the letters tell all, and where they do not.
 const SHORT_SURVEY: usize = 20_000;
 const LONG_SURVEY: usize = 1_000_000;
-const LONGEST_GAME: usize = 1000;
+const MAX_GAME_PLIES: usize = 1000;
 
 /// A kind of piece, apart from the numbers that it shows. The order is that of the planes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -165,7 +165,7 @@ impl Survey {
         let mut work = 0;
         while work < if self.letters.is_some() { SHORT_SURVEY } else { LONG_SURVEY } {
             let mut walk = start.walk();
-            for _ in 0..LONGEST_GAME {
+            for _ in 0..MAX_GAME_PLIES {
                 self.see(&walk.position());
                 work += 1 + self.start.spots.len();
                 let Ok(moves) = walk.expand() else { break };

@@ -11,14 +11,14 @@ mod tree;
 
 use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Outcome, Score};
+pub(crate) use playout::Playouts;
 use rand::RngExt;
+use tree::Tree;
+pub(super) use tree::most_bytes;
 
 use super::horizon::Horizon;
 use super::{Aids, Random};
 use crate::Result;
-pub(crate) use playout::Playouts;
-use tree::Tree;
-pub(super) use tree::most_bytes;
 
 /// With more moves than this, even an empty tree takes longer than a player who is out of time has.
 const MANY_MOVES: usize = 4096;

@@ -8,9 +8,10 @@ use kalmar_bitboards::{Outcome, Score, Side};
 use rand::RngExt;
 
 use super::tactics::ANY_WIN;
-use crate::pace::Pace;
+use crate::Result;
 use crate::players::{Aids, Random};
-use crate::{Progress, Result};
+use crate::util::pace::Pace;
+use crate::util::progress::Progress;
 
 /// A playout that is still going after so many plies counts as a draw.
 const LONGEST: usize = 200;

@@ -9,8 +9,9 @@ use rand::seq::SliceRandom;
 
 use super::playout::{Label, Mean, Playouts, outcome, points, position_of_max};
 use super::tactics::open_moves;
+use crate::Result;
 use crate::players::{Aids, Random};
-use crate::{Bytes, Result};
+use crate::util::memory::Bytes;
 
 /// The tree stops growing at this size, and its playouts go on.
 const LARGEST: u64 = 256 << 20;
@@ -20,7 +21,7 @@ const EDGE_BYTES: u64 = 3 * size_of::<Edge>() as u64;
 const EXPLORATION: f32 = 0.15;
 const PROMISE: f32 = 0.3;
 /// The results that a move shares with like ones count for at most so many of its own.
-const MOST_SHARED: f32 = 100.0;
+const MAX_SHARED: f32 = 100.0;
 /// The root's number, which as a child means none.
 const ROOT: u32 = 0;
 
@@ -200,7 +201,7 @@ impl Tree {
             Some(Score::DRAW) => 0.5,
             Some(_) => f32::NEG_INFINITY,
             None => {
-                let shared = edge.shared.games * MOST_SHARED / (edge.shared.games + MOST_SHARED);
+                let shared = edge.shared.games * MAX_SHARED / (edge.shared.games + MAX_SHARED);
                 let total = edge.own.score * edge.own.games + edge.shared.score * shared;
                 let doubt = (exploration + PROMISE * edge.promise) / (edge.own.games + 1.0).sqrt();
                 total / (edge.own.games + shared) + doubt

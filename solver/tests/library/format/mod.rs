@@ -10,9 +10,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use kalmar::{Engine, Solver, Table, Verifier, game};
+use reader::Reader;
 
 use crate::support::{Solved, positions};
-use reader::Reader;
 
 /// How many families the first release had.
 const FAMILIES: usize = 45;

@@ -119,7 +119,7 @@ fn every_kind_of_mistake_names_its_word() {
 fn past_a_limit_a_file_is_refused() {
     let with = |board: &str, rule: &str| format!("board = '{board}'\nmoves = ['{rule}']\n");
     let cases = [
-        with("3x3", ". -> x") + &"#".repeat(RulesFile::MOST_BYTES),
+        with("3x3", ". -> x") + &"#".repeat(RulesFile::MAX_BYTES),
         with("1000x1000", ". -> x"),
         with("3x3", &format!("x@{} -> .", "(".repeat(5000))),
         with("26x26", "? ? -> x x along anywhere"),

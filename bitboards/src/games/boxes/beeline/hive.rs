@@ -16,7 +16,7 @@ use crate::geometry::Cells;
 use crate::{Error, Options, Side};
 
 /// Room for the cells of the largest board.
-pub(super) const MOST_CELLS: usize = 384;
+pub(super) const MAX_CELLS: usize = 384;
 
 /// One of the six directions, clockwise from north.
 pub(super) type Way = u8;
@@ -37,7 +37,7 @@ pub(super) struct Hive {
     /// Where each cell lies in a picture.
     pub places: Vec<At>,
     steps: Vec<[Option<u16>; 6]>,
-    pub usable: [Cells<{ MOST_CELLS / 64 }>; 2],
+    pub usable: [Cells<{ MAX_CELLS / 64 }>; 2],
     pub homes: [usize; 2],
 }
 

@@ -3,7 +3,7 @@
 //! Only the marks after a line's last node, its *tail*, can be taken back. Of the earlier ones,
 //! nothing matters but their cells and kinds, so the position forgets which way they run.
 
-use super::hive::{Hive, MOST_CELLS, Way};
+use super::hive::{Hive, MAX_CELLS, Way};
 use crate::Side;
 
 /// What lies on a cell, in four bits:
@@ -110,7 +110,7 @@ impl Phase {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Position {
-    cells: [u8; MOST_CELLS],
+    cells: [u8; MAX_CELLS],
     pub lines: [Line; 2],
     pub supplies: [Supply; 2],
     pub phase: Phase,
@@ -120,7 +120,7 @@ pub(super) struct Position {
 impl Position {
     /// The position with nothing but the homes, in which the first turn is one piece.
     pub fn new(hive: &Hive, supply: Supply) -> Position {
-        let mut cells = [Content::EMPTY.0; MOST_CELLS];
+        let mut cells = [Content::EMPTY.0; MAX_CELLS];
         for side in Side::BOTH {
             cells[hive.homes[side]] = Content::node(side).0;
         }

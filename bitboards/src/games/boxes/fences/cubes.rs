@@ -3,28 +3,28 @@
 
 use super::{Fences, Position, completed};
 use crate::cubes::{
-    Account, Accounts, Branch, Cubes, Ending, Lanes, MOST_CELLS, Parts, Sheet, account_cubes,
+    Account, Accounts, Branch, Cubes, Ending, Lanes, MAX_CELLS, Parts, Sheet, account_cubes,
 };
 use crate::geometry::{Cells, Symmetries};
 use crate::{Outcome, Side};
 
 /// Only the lanes with one number of ones are positions, so more axes would be ever emptier.
-const MOST_AXES: u32 = 12;
+const MAX_AXES: u32 = 12;
 
 /// The places that are axes: each whole orbit that there is room for, from the lowest.
 pub(super) fn axes(symmetries: &Symmetries, places: usize) -> Cells {
     let with_orbit = |axes: Cells, place: usize| {
         let wider = axes | symmetries.all().map(|it| symmetries.cell(it, place)).collect();
-        if wider.count() <= MOST_AXES { wider } else { axes }
+        if wider.count() <= MAX_AXES { wider } else { axes }
     };
-    if places <= MOST_CELLS { (0..places).fold(Cells::EMPTY, with_orbit) } else { Cells::EMPTY }
+    if places <= MAX_CELLS { (0..places).fold(Cells::EMPTY, with_orbit) } else { Cells::EMPTY }
 }
 
 pub(super) fn of<const N: usize>(
     game: &Fences<N>,
     symmetries: Symmetries,
 ) -> Option<Box<dyn Cubes>> {
-    (game.places() <= MOST_CELLS).then(|| account_cubes(game, symmetries))?
+    (game.places() <= MAX_CELLS).then(|| account_cubes(game, symmetries))?
 }
 
 impl<const N: usize> Fences<N> {

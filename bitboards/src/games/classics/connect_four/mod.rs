@@ -4,14 +4,15 @@ mod columns;
 mod cubes;
 mod tactics;
 
+use columns::{Word, cells_where, has_row};
+use cubes::ColumnCubes;
+
 use crate::board::Board;
 use crate::cubes::{Cubes, Twin, TwinPosition, Twinned, choose, twin_of};
 use crate::games::decisive::in_rows;
 use crate::geometry::{Grid, Stones};
 use crate::size::SizeBounds;
 use crate::{Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
-use columns::{Word, cells_where, has_row};
-use cubes::ColumnCubes;
 
 pub(super) static FAMILY: Family = Family::new("connect-four", "Connect Four", build)
     .credit("Howard Wexler and Ned Strongin; Milton Bradley, 1974")

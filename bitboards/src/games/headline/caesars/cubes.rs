@@ -13,9 +13,9 @@
 
 use super::{Caesars, Position};
 use crate::cubes::{
-    CONSTANT, ChainCubes, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier,
+    CONSTANT, ChainCubes, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, deposit,
+    extract, subsets,
 };
-use crate::cubes::{deposit, extract, subsets};
 use crate::geometry::{Cells, Stones};
 use crate::key::Key;
 use crate::{Game, KeyReader, KeyWriter, Side};

@@ -4,7 +4,7 @@ use crate::Side;
 use crate::geometry::{Cells, Direction, Grid};
 
 /// The cells of the largest board.
-pub(super) const MOST_CELLS: usize = 19 * 19;
+pub(super) const MAX_CELLS: usize = 19 * 19;
 
 /// A die, by the faces that it shows upwards and to the south.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,14 +109,14 @@ impl Kind {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Position {
     /// Each side's cells.
-    pub of: [Cells<{ MOST_CELLS.div_ceil(64) }>; 2],
-    codes: [u8; MOST_CELLS],
+    pub of: [Cells<{ MAX_CELLS.div_ceil(64) }>; 2],
+    codes: [u8; MAX_CELLS],
     pub side: Side,
 }
 
 impl Position {
     pub fn empty(side: Side) -> Position {
-        Position { of: [Cells::EMPTY; 2], codes: [0; MOST_CELLS], side }
+        Position { of: [Cells::EMPTY; 2], codes: [0; MAX_CELLS], side }
     }
 
     #[inline]

@@ -6,6 +6,8 @@ mod setup;
 mod sweep;
 
 pub(super) use families::{MORRO, SWISH};
+use setup::Stage;
+use sweep::{Rays, Style};
 
 use super::sparse::Sparse;
 use super::spelling::spelt;
@@ -13,8 +15,6 @@ use crate::board::{Board, Piece};
 use crate::games::score::{read_number, write_number};
 use crate::geometry::{Cells, Grid, Stones, Symmetries, cells_showing};
 use crate::{Error, Game, KeyReader, KeyWriter, Outcome, Side};
-use setup::Stage;
-use sweep::{Rays, Style};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Position {

@@ -4,7 +4,7 @@ mod stacks;
 
 use std::iter::{repeat_n, successors};
 
-use stacks::{MOST_PIECES, Slot, Stack, Stacks};
+use stacks::{MAX_PIECES, Slot, Stack, Stacks};
 
 use crate::board::{Board, Piece, Shade};
 use crate::error::quote;
@@ -75,9 +75,9 @@ impl Tricolor {
             repeat_n(piece, height).fold(Stack::default(), Stack::under)
         };
         let pieces: u32 = places.clone().map(|place| stack(place).height).sum();
-        if pieces > MOST_PIECES {
+        if pieces > MAX_PIECES {
             return Err(Error::option(format!(
-                "side, rows and height make {pieces} pieces, but the limit is {MOST_PIECES}"
+                "side, rows and height make {pieces} pieces, but the limit is {MAX_PIECES}"
             )));
         }
         let start = Stacks::new(places.map(stack));

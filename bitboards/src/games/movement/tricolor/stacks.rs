@@ -13,7 +13,7 @@ use crate::Side;
 use crate::geometry::Cells;
 
 /// The most pieces that a board can hold.
-pub(super) const MOST_PIECES: u32 = u128::BITS;
+pub(super) const MAX_PIECES: u32 = u128::BITS;
 
 fn low_bits(count: u32) -> u128 {
     !u128::MAX.unbounded_shl(count)

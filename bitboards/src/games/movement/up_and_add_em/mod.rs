@@ -5,12 +5,13 @@ mod stacks;
 
 use std::fmt::Write;
 
+use field::{Field, Wide};
+use stacks::{Stack, Stacks, TALLEST};
+
 use super::sparse::Sparse;
 use crate::board::{Board, Piece};
 use crate::games::score::{Komi, read_number, write_number};
 use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
-use field::{Field, Wide};
-use stacks::{Stack, Stacks, TALLEST};
 
 pub(super) static FAMILY: Family = Family::new("up-and-add-em", "Up & add'em!", build)
     .credit("Uncredited, Aladdin, 1976")

@@ -1,0 +1,135 @@
+//! Judging positions and the moves of a game: by a table's word, or else by a search's.
+
+use kalmar_bitboards::{Move, Position, Side};
+
+use crate::Result;
+use crate::search::Searcher;
+use crate::table::{Table, Value, Verdict};
+
+/// Knows a position's value if a table holds it, or a search proves it in time.
+///
+/// ```
+/// use kalmar::{Judge, Searcher};
+///
+/// let rules = kalmar::game("mnk")?;
+/// let first = rules.start().find_move("b2")?;
+/// let reply = first.to.find_move("a2")?;
+/// let review = Judge::new(None, Searcher::new(&rules)).review(&rules.start(), &[first, reply])?;
+/// assert_eq!(Vec::from_iter(review.mistakes().map(|grade| grade.ply)), [2]);
+/// # Ok::<(), kalmar::Error>(())
+/// ```
+pub struct Judge<'a> {
+    table: Option<&'a Table>,
+    searcher: Searcher<'a>,
+}
+
+/// What a [`Judge`] knows of a position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ruling {
+    /// For the side to move.
+    pub verdict: Verdict,
+    /// The first-ranked move, unless the game is over or the time ran out.
+    pub best: Option<String>,
+}
+
+/// What a game's moves were worth.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    /// How many of the first plies could not be judged.
+    pub unjudged: usize,
+    /// The other plies, in order.
+    pub grades: Vec<Grade>,
+}
+
+/// What one move was worth to its player.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Grade {
+    /// Its number in the game, from 1.
+    pub ply: usize,
+    /// Its player.
+    pub side: Side,
+    /// Its name.
+    pub name: String,
+    /// What there was to be had.
+    pub before: Verdict,
+    /// What the move left.
+    pub after: Value,
+    /// The first-ranked move, if this one is a mistake and the time did not run out.
+    pub better: Option<String>,
+}
+
+impl Grade {
+    /// Whether the move threw a win or a draw away.
+    pub fn is_mistake(&self) -> bool {
+        self.after < self.before.value
+    }
+}
+
+impl Review {
+    /// The moves that threw a win or a draw away.
+    pub fn mistakes(&self) -> impl Iterator<Item = &Grade> {
+        self.grades.iter().filter(|grade| grade.is_mistake())
+    }
+}
+
+impl<'a> Judge<'a> {
+    /// A judge that asks the table first. The searcher's time limit is for each position.
+    pub fn new(table: Option<&'a Table>, searcher: Searcher<'a>) -> Self {
+        Judge { table, searcher }
+    }
+
+    /// A position's verdict and best move, or `None` if its value is not known.
+    ///
+    /// # Errors
+    /// As [`Table::probe`] and [`Searcher::search`].
+    pub fn rule(&mut self, position: &Position) -> Result<Option<Ruling>> {
+        self.rule_if(position, |_| true)
+    }
+
+    /// Grades the moves that were `played` from `origin`. It works back from the end for as long
+    /// as values are known, since a search gets harder that way.
+    ///
+    /// # Errors
+    /// As [`Judge::rule`].
+    pub fn review(&mut self, origin: &Position, played: &[Move]) -> Result<Review> {
+        let after_plies = |plies: usize| played[..plies].last().map_or(origin, |last| &last.to);
+        let mut grades = Vec::new();
+        let end = self.rule_if(after_plies(played.len()), |_| false)?;
+        let mut later = end.map(|ruling| ruling.verdict.value);
+        for (plies, legal) in played.iter().enumerate().rev() {
+            let Some(value) = later else { break };
+            let side = after_plies(plies).side();
+            let after = if legal.to.side() == side { value } else { !value };
+            let ruling = self.rule_if(after_plies(plies), |before| after < before)?;
+            later = ruling.as_ref().map(|ruling| ruling.verdict.value);
+            grades.extend(ruling.map(|Ruling { verdict, best }| {
+                let name = legal.name.clone();
+                Grade { ply: plies + 1, side, name, before: verdict, after, better: best }
+            }));
+        }
+        grades.reverse();
+        Ok(Review { unjudged: played.len() - grades.len(), grades })
+    }
+
+    /// Ranking a table's moves costs many probes, so it is done only for a value that `wants_best`.
+    fn rule_if(
+        &mut self,
+        position: &Position,
+        wants_best: impl Fn(Value) -> bool,
+    ) -> Result<Option<Ruling>> {
+        if let Some(table) = self.table
+            && let Some(verdict) = table.probe(position)?
+        {
+            let ranked = if wants_best(verdict.value) { table.moves(position)? } else { vec![] };
+            return Ok(Some(Ruling { verdict, best: ranked.into_iter().next().map(|it| it.name) }));
+        }
+        let finding = self.searcher.search(position)?;
+        let best = finding.line.into_iter().next().map(|best| best.name);
+        let ruling =
+            |verdict: Verdict| Ruling { verdict, best: best.filter(|_| wants_best(verdict.value)) };
+        Ok(finding.verdict.map(ruling))
+    }
+}

@@ -1,0 +1,140 @@
+//! Puzzles from a table.
+
+use std::collections::HashSet;
+use std::ops::{ControlFlow, RangeInclusive};
+
+use kalmar_bitboards::internal::Key;
+use kalmar_bitboards::{Position, Side};
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rayon::prelude::*;
+
+use super::{Composer, Puzzle};
+use crate::players::Random;
+use crate::table::{Classes, RankedMove, Table, Value, Verdict};
+use crate::util::memory::available_memory;
+use crate::{Error, Result};
+
+/// Up to so many won positions of the right depths are all read, and of more a sample is.
+const MAX_READ: u64 = 1 << 19;
+const SAMPLE: usize = 1 << 16;
+/// How many positions all the samples may have.
+const MAX_SAMPLED: usize = 1 << 21;
+const AT_ONCE: usize = 512;
+/// About how much memory a position of a sample takes on its way, and a puzzle that may be chosen.
+const SAMPLED_BYTES: usize = 256;
+const CANDIDATE_BYTES: usize = 2048;
+/// So much memory is there under any budget.
+const MIN_ROOM: usize = 1 << 20;
+
+/// Several times as many puzzles as are wanted, if the table has them, in a random order.
+pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzle>> {
+    let Composer { depths, progress, .. } = composer;
+    let census = table.census().filter(|_| table.summary().has_depths).ok_or_else(|| {
+        Error::Input("puzzles need a table solved without --values-only or --no-census".to_owned())
+    })?;
+    let tallies = Vec::from_iter(census.tallies().filter(|it| is_sought(it.verdict, depths)));
+    let sought: u64 = tallies.iter().map(|tally| tally.positions).sum();
+    let total = table.summary().positions.map_or(0, |counts| counts.total);
+    let reads_all = sought <= MAX_READ || sought < total / 1000;
+    let keys_of = |classes: &Classes| {
+        let all = classes.keys.iter().zip(&classes.verdicts);
+        Vec::from_iter(all.filter(|(_, it)| is_sought(**it, depths)).map(|(key, _)| *key))
+    };
+    // The positions and the puzzles each have a quarter of the budget.
+    let room = (composer.memory.unwrap_or_else(available_memory).0 as usize / 4).max(MIN_ROOM);
+    let most_keys = (room / size_of::<Key>()).min(MAX_READ as usize);
+    let sample = (room / SAMPLED_BYTES).min(SAMPLE);
+    let enough = (100 + 10 * composer.count).min((room / CANDIDATE_BYTES).max(2 * composer.count));
+    let mut random = Random::seed_from_u64(composer.seed);
+    let mut found = Vec::new();
+    for _ in 0..if reads_all { 1 } else { MAX_SAMPLED / sample } {
+        let mut keys = Vec::new();
+        if reads_all {
+            let pieces = || tallies.iter().map(|tally| tally.pieces);
+            let Some((fewest, most)) = pieces().min().zip(pieces().max()) else { break };
+            let phase = ("reading positions", *progress);
+            let mut read = 0;
+            keys.reserve(most_keys);
+            table.scan(
+                fewest..=most,
+                phase,
+                |classes| Ok(keys_of(classes)),
+                |more| {
+                    // Reservoir sampling: each key is as likely to stay as any other.
+                    for key in more {
+                        read += 1;
+                        if keys.len() < most_keys {
+                            keys.push(key);
+                        } else if let Some(kept) = keys.get_mut(random.random_range(0..read)) {
+                            *kept = key;
+                        }
+                    }
+                    let is_full = read as u64 > MAX_READ;
+                    Ok(if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+                },
+            )?;
+        } else {
+            keys = keys_of(&table.sample(sample, random.random())?);
+        }
+        keys.shuffle(&mut random);
+        progress.begin("looking for puzzles", None);
+        for keys in keys.chunks(AT_ONCE) {
+            let at = |&key: &Key| puzzle(table, &table.rules().unpack(key), depths).transpose();
+            found.extend(keys.par_iter().filter_map(at).collect::<Result<Vec<_>>>()?);
+            progress.step(keys.len() as u64)?;
+            if found.len() >= enough {
+                return Ok(found);
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn is_sought(verdict: Verdict, depths: &RangeInclusive<u32>) -> bool {
+    verdict.value == Value::Win && verdict.depth.is_some_and(|it| it > 0 && depths.contains(&it))
+}
+
+/// The position as a puzzle, if it is one.
+pub(super) fn puzzle(
+    table: &Table,
+    position: &Position,
+    depths: &RangeInclusive<u32>,
+) -> Result<Option<Puzzle>> {
+    let is_won = table.probe(position)?.is_some_and(|verdict| is_sought(verdict, depths));
+    if !is_won || position.walk().expand() == Ok(1) {
+        return Ok(None);
+    }
+    // Depth first through the longest defences, for one that leaves the winner no second way.
+    let winner = position.side();
+    let mut line: Vec<String> = Vec::new();
+    let mut untried = vec![continuations(table, position, winner)?];
+    let mut seen = HashSet::new();
+    while let Some(moves) = untried.last_mut() {
+        let Some(next) = moves.pop() else {
+            untried.pop();
+            line.pop();
+            continue;
+        };
+        if next.to.outcome().is_some() {
+            line.push(next.name);
+            return Ok(Some(Puzzle::new(position, line, true)));
+        }
+        if seen.insert(next.to.class_key()) {
+            untried.push(continuations(table, &next.to, winner)?);
+            line.push(next.name);
+        }
+    }
+    Ok(None)
+}
+
+/// The winner's winning move if there is just one, or the loser's longest defences, first one last.
+fn continuations(table: &Table, position: &Position, winner: Side) -> Result<Vec<RankedMove>> {
+    let mut moves = table.moves(position)?;
+    let best = moves.first().map(|first| first.verdict);
+    let has_second_win = moves.get(1).is_some_and(|second| second.verdict.value == Value::Win);
+    let is_spoiled = position.side() == winner && has_second_win;
+    moves.retain(|ranked| !is_spoiled && Some(ranked.verdict) == best);
+    moves.reverse();
+    Ok(moves)
+}

@@ -1,0 +1,75 @@
+//! How much work a report has had.
+
+use std::fmt;
+use std::str::FromStr;
+
+use kalmar_bitboards::internal::quote;
+
+use crate::{Error, Result};
+
+/// The strengths of the ladder's engines, each four times the last.
+pub(super) const STRENGTHS: [u32; 7] = [16, 64, 256, 1024, 4096, 16_384, 65_536];
+/// The most games of any one kind.
+pub(super) const MAX_GAMES: u64 = 1_000_000;
+
+/// The work of a report, written as `1024-5200-900-60-96`: the strength of its best engine, and the
+/// games for its ladder, its openings, the lead and its puzzles. `-solved` follows if it has a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effort {
+    pub(super) strength: u32,
+    pub(super) ladder: u64,
+    pub(super) openings: u64,
+    pub(super) lead: u64,
+    pub(super) puzzles: u64,
+    pub(super) is_solved: bool,
+}
+
+impl Effort {
+    /// Whether the report is made with the game's table.
+    pub fn is_solved(self) -> bool {
+        self.is_solved
+    }
+
+    /// How many games are played in all.
+    pub fn games(self) -> u64 {
+        self.ladder + self.openings + self.lead + self.puzzles
+    }
+
+    fn read(text: &str) -> Option<Effort> {
+        let unsolved = text.strip_suffix("-solved");
+        let number = |word: &str| word.parse().ok().filter(|&it| it <= MAX_GAMES);
+        let numbers: Vec<u64> =
+            unsolved.unwrap_or(text).split('-').map(number).collect::<Option<_>>()?;
+        let [strength, ladder, openings, lead, puzzles] = numbers.try_into().ok()?;
+        let strength = STRENGTHS.into_iter().find(|&known| u64::from(known) == strength)?;
+        Some(Effort { strength, ladder, openings, lead, puzzles, is_solved: unsolved.is_some() })
+    }
+}
+
+impl FromStr for Effort {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Effort> {
+        Effort::read(text.trim()).ok_or_else(|| {
+            Error::Input(format!(
+                "{} is not an effort such as 1024-5200-900-60-96: a power of 4 from 16 to 65536, \
+                 and four numbers of games up to {MAX_GAMES}",
+                quote(text)
+            ))
+        })
+    }
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Effort { strength, ladder, openings, lead, puzzles, is_solved } = self;
+        let table = if *is_solved { "-solved" } else { "" };
+        write!(f, "{strength}-{ladder}-{openings}-{lead}-{puzzles}{table}")
+    }
+}
+
+impl serde::Serialize for Effort {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

@@ -1,0 +1,114 @@
+//! What each first move scores in practice.
+
+use std::collections::HashMap;
+
+use kalmar_bitboards::{Move, Position};
+use serde::Serialize;
+
+use super::Figure;
+use super::effort::STRENGTHS;
+use super::figure::MIN_GAMES;
+use super::ladder::Scoresheet;
+use crate::Result;
+use crate::analysis::arena::{Arena, Schedule};
+use crate::players::Player;
+use crate::table::Verdict;
+use crate::util::deadline::Deadline;
+use crate::util::sample::Sample;
+
+/// The chance that any opening at all is said to stand out when none does.
+const FALSE_FINDING: f64 = 0.01;
+
+/// A first move, with those that are its mirror images.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Opening {
+    /// Their names, in order.
+    pub moves: Vec<String>,
+    /// What it is worth with perfect play, in a solved game.
+    pub perfect: Option<Verdict>,
+    /// Who played on from it, for both sides.
+    pub player: Player,
+    /// How many games began with it.
+    pub games: u64,
+    /// The first player's score in them.
+    pub score: Option<Figure>,
+    /// How that compares with the other openings, where the difference is more than chance.
+    pub standing: Option<Standing>,
+}
+
+/// How an opening stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// It scores more than the others do on average.
+    Better,
+    /// It scores less.
+    Worse,
+}
+
+/// One level below the best, since each opening needs its own games.
+pub(super) fn player(strength: u32) -> Player {
+    Player::Engine((strength / 4).max(STRENGTHS[0]))
+}
+
+/// Plays the openings in turn, and returns them best first.
+pub(super) fn play(
+    arena: &Arena,
+    player: Player,
+    games: u64,
+    deadline: Deadline,
+) -> Result<Vec<Opening>> {
+    let start = arena.rules.start();
+    let classes = classes(&start);
+    if classes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let schedule =
+        Schedule { phase: "trying the openings", numbers: 0..games, deadline, strongest: player };
+    let after_opening = Arena { plies: arena.plies.saturating_sub(1), ..*arena };
+    let scores = after_opening.run(schedule, |bout| {
+        let opened = &classes[bout.number as usize % classes.len()][0].to;
+        Ok(Scoresheet::of(&bout.play(opened, [player; 2])?).score(start.side()))
+    })?;
+    let all: Sample = scores.iter().copied().collect();
+    // A normal variable passes z with a chance below exp(-z²/2).
+    let z = (2.0 * (classes.len() as f64 / FALSE_FINDING).ln()).sqrt();
+    let mut openings = Vec::new();
+    for (index, class) in classes.iter().enumerate() {
+        let own: Sample = scores.iter().copied().skip(index).step_by(classes.len()).collect();
+        let is_measured = own.count >= MIN_GAMES as f64;
+        let after = arena.table.map_or(Ok(None), |table| table.probe(&class[0].to))?;
+        openings.push(Opening {
+            moves: class.iter().map(|legal| legal.name.clone()).collect(),
+            perfect: after.map(|it| it.before_move(class[0].to.side() == start.side())),
+            player,
+            games: own.count as u64,
+            score: is_measured.then(|| Figure::score(own)),
+            standing: standing(own, all.without(own), z).filter(|_| is_measured),
+        });
+    }
+    let score = |opening: &Opening| opening.score.map_or(-1.0, |score| score.value);
+    openings.sort_by(|a, b| score(b).total_cmp(&score(a)).then(b.perfect.cmp(&a.perfect)));
+    Ok(openings)
+}
+
+fn standing(own: Sample, others: Sample, z: f64) -> Option<Standing> {
+    let lead = own.mean() - others.mean();
+    let doubt = own.share_margin_at(z).hypot(others.share_margin_at(z));
+    (lead.abs() > doubt).then_some(if lead > 0.0 { Standing::Better } else { Standing::Worse })
+}
+
+/// A position's moves in the order of their names, grouped by the symmetry class that they lead to.
+fn classes(position: &Position) -> Vec<Vec<Move>> {
+    let mut moves = position.moves();
+    moves.sort_by(|a, b| a.name.cmp(&b.name));
+    let mut numbers = HashMap::new();
+    let mut classes: Vec<Vec<Move>> = Vec::new();
+    for legal in moves {
+        let number = *numbers.entry(legal.to.walk().fingerprint()).or_insert(classes.len());
+        classes.resize_with(classes.len().max(number + 1), Vec::new);
+        classes[number].push(legal);
+    }
+    classes
+}

@@ -1,0 +1,178 @@
+//! The JSON documents that the program prints with `--json`, and that the server and Python give.
+//!
+//! ```
+//! let start = kalmar::game("mnk")?.start();
+//! let folder = tempfile::tempdir()?;
+//! let table = kalmar::Solver::new(&kalmar::game("mnk")?).solve(folder.path().join("mnk"))?;
+//! assert_eq!(kalmar::documents::probe(&table, &start)?["value"], "draw");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::collections::BTreeMap;
+
+use kalmar_bitboards::{GameOption, Move, Outcome, Position, Rules, Side};
+use serde_json::{Value as Json, json};
+
+use crate::Result;
+use crate::analysis::judge::{Grade, Review};
+use crate::analysis::odds::{Match, Odds};
+use crate::analysis::stats::Stats;
+use crate::games::Catalogue;
+use crate::search::Finding;
+use crate::table::{Table, Value};
+
+/// The value of a position that cannot arise in play.
+pub(crate) const UNREACHABLE: &str = "unreachable";
+/// The value of a position for which the time ran out.
+pub(crate) const UNKNOWN: &str = "unknown";
+
+/// The document of `kalmar games`.
+///
+/// # Errors
+/// If a game's default options are wrong.
+pub fn games(catalogue: &Catalogue) -> Result<Vec<Json>> {
+    catalogue.games().iter().map(|game| Ok(entry(&game.member([""; 0])?))).collect()
+}
+
+/// A game as `kalmar games` lists it.
+pub fn entry(rules: &Rules) -> Json {
+    let family = rules.definition();
+    json!({
+        "id": family.id(),
+        "name": family.name(),
+        "options": options(rules),
+        "published": rules.published_options(),
+        "solvable": family.solvable(),
+    })
+}
+
+/// A game as `kalmar games GAME` explains it.
+pub fn game(rules: &Rules) -> Json {
+    let setting = |it: &GameOption| {
+        json!({
+            "name": it.name,
+            "value": it.value,
+            "default": it.default,
+            "published": it.published,
+            "allowed": it.allowed,
+            "choices": it.choices,
+            "help": it.help,
+        })
+    };
+    let family = rules.definition();
+    let mut details = entry(rules);
+    details["credit"] = family.credit().into();
+    details["rules"] = rules.description().into();
+    details["notation"] = family.notation().into();
+    details["readings"] = family.readings().into();
+    details["settings"] = rules.options().iter().map(setting).collect();
+    details["start"] = rules.start().to_string().into();
+    details["rules_revision"] = family.revision().into();
+    details
+}
+
+/// The document of `kalmar info`.
+pub fn info(table: &Table) -> Json {
+    table.summary().to_json(table.path(), table.size())
+}
+
+/// The document of `kalmar stats`.
+pub fn stats(table: &Table, stats: &Stats) -> Json {
+    let mut document = json!(stats);
+    document["path"] = table.path().display().to_string().into();
+    document["bytes"] = table.size().0.into();
+    document
+}
+
+/// The document of `kalmar odds`: the settings of a match, and its `odds`.
+pub fn odds(contest: &Match, odds: &Odds) -> Json {
+    let mut document = json!({
+        "game": contest.rules.id(),
+        "options": options(contest.rules),
+        "position": contest.position.to_string(),
+        "x_player": contest.name(Side::X),
+        "o_player": contest.name(Side::O),
+        "plies": contest.plies,
+        "seed": odds.games.map(|_| contest.seed),
+    });
+    if let (Json::Object(settings), Json::Object(figures)) = (&mut document, json!(odds)) {
+        settings.extend(figures);
+    }
+    // JSON has no infinity, so that becomes null.
+    let [low, high] = odds.elo_interval();
+    document["elo"] = odds.elo().into();
+    document["elo_low"] = low.into();
+    document["elo_high"] = high.into();
+    document
+}
+
+/// The document of `kalmar probe`.
+///
+/// # Errors
+/// If the table is damaged.
+pub fn probe(table: &Table, position: &Position) -> Result<Json> {
+    let verdict = table.probe(position)?;
+    Ok(json!({
+        "position": position.to_string(),
+        "value": verdict.map_or(UNREACHABLE, |verdict| verdict.value.name()),
+        "depth": verdict.and_then(|verdict| verdict.depth),
+        "moves": table.moves(position)?,
+        "line": Vec::from_iter(table.line(position)?.into_iter().map(|best| best.name)),
+    }))
+}
+
+/// The document of `kalmar search`.
+pub fn search(position: &Position, finding: &Finding) -> Json {
+    let mut document = json!({
+        "position": position.to_string(),
+        "value": finding.value.map_or(UNKNOWN, Value::name),
+        "depth": finding.verdict.and_then(|verdict| verdict.depth),
+        "line": names(&finding.line),
+        "no_win_within": finding.no_win_within,
+        "out_of_time": finding.out_of_time,
+        "visited": finding.visited,
+    });
+    if let Some(best) = &finding.best {
+        document["best"] = best.name.clone().into();
+    }
+    document
+}
+
+/// The document of `kalmar play`: the moves that were `played` from `origin`, and their review.
+pub fn review(origin: &Position, played: &[Move], review: &Review) -> Json {
+    let mistake = |grade: &Grade| {
+        let before = &grade.before;
+        json!({
+            "ply": grade.ply,
+            "side": grade.side.letter(),
+            "move": grade.name,
+            "value": grade.after,
+            "better": { "move": grade.better, "value": before.value, "depth": before.depth },
+        })
+    };
+    let end = played.last().map_or(origin, |last| &last.to);
+    json!({
+        "position": end.to_string(),
+        "outcome": end.outcome().map(outcome),
+        "moves": names(played),
+        "mistakes": Vec::from_iter(review.mistakes().map(mistake)),
+        "unjudged": review.unjudged,
+    })
+}
+
+/// Every option of a game, by name.
+pub fn options(rules: &Rules) -> BTreeMap<&str, &str> {
+    rules.options().iter().map(|setting| (&setting.name[..], &setting.value[..])).collect()
+}
+
+/// How a game ended: `x` or `o` for the winner, or `draw`.
+pub fn outcome(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Won(winner) => ["x", "o"][winner],
+        Outcome::Draw => "draw",
+    }
+}
+
+fn names(moves: &[Move]) -> Vec<&str> {
+    moves.iter().map(|legal| &legal.name[..]).collect()
+}

@@ -1,0 +1,118 @@
+//! Answering one `go`.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use kalmar_bitboards::{Move, Position};
+
+use super::limits::Limits;
+use crate::Error;
+use crate::cli::Result;
+use crate::players::{Player, Thinker};
+use crate::table::{Table, Value, Verdict};
+use crate::util::memory::Bytes;
+use crate::util::progress::Progress;
+
+/// As many positions as `engine:N` takes, so that only the time ends its search.
+const ENDLESS: u32 = 1_000_000_000;
+/// What answers at once for a search that was stopped with nothing to show.
+const HASTY: Player = Player::Engine(100);
+const HASTY_TIME: Duration = Duration::from_millis(5);
+
+/// The tables that the engine plays from.
+#[derive(Default)]
+pub struct Tables {
+    pub whole: Option<Table>,
+    pub endgames: Vec<Table>,
+}
+
+pub struct Go<'a> {
+    pub position: Position,
+    pub limits: Limits,
+    pub began: Instant,
+    pub player: Option<Player>,
+    pub tables: &'a Tables,
+    pub memory: Bytes,
+    pub seed: u64,
+    pub stop: &'a AtomicBool,
+}
+
+impl Go<'_> {
+    /// Thinks, and prints `bestmove`.
+    pub fn answer(self) -> Result {
+        let nodes = AtomicU64::new(0);
+        let chosen = self.choose(&nodes);
+        let millis = self.began.elapsed().as_millis();
+        match &chosen {
+            Ok(Some(best)) => {
+                let score = self.score(best);
+                say!("info{score} time {millis} nodes {} pv {}", nodes.into_inner(), best.name)?;
+            }
+            Ok(None) => say!("info string the game is over")?,
+            Err(error) => super::complain(error)?,
+        }
+        while self.limits.is_infinite && !self.stop.load(Relaxed) {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        say!("bestmove {}", chosen.ok().flatten().map_or("none".to_owned(), |best| best.name))
+    }
+
+    fn choose(&self, nodes: &AtomicU64) -> crate::Result<Option<Move>> {
+        let by_limits = match (self.limits.nodes, self.limits.depth) {
+            (None, Some(plies)) if self.verdict(&self.position).is_none() => {
+                Player::Lookahead(plies)
+            }
+            (nodes, _) => Player::Engine(nodes.unwrap_or(ENDLESS).min(ENDLESS)),
+        };
+        let player = self.player.unwrap_or(by_limits);
+        let time = self.limits.time.map(|time| time.saturating_sub(self.began.elapsed()));
+        let thinker = |player| {
+            let thinker = Thinker::new(player).memory(self.memory);
+            thinker.table(self.tables.whole.as_ref()).endgames(&self.tables.endgames)
+        };
+        let watch = Watch { go: self, nodes, cancels: matches!(player, Player::Lookahead(_)) };
+        let hurried = thinker(player).time(time).stop(self.stop).progress(&watch);
+        match hurried.choose(&self.position, self.seed) {
+            Err(Error::Cancelled) => {
+                thinker(HASTY).time(HASTY_TIME).choose(&self.position, self.seed)
+            }
+            chosen => chosen,
+        }
+    }
+
+    fn verdict(&self, position: &Position) -> Option<Verdict> {
+        self.tables.whole.as_ref()?.probe(position).ok()?
+    }
+
+    /// What the table says of a move. UGI counts a mate in plies, where UCI counts moves.
+    fn score(&self, best: &Move) -> String {
+        let moves_again = best.to.side() == self.position.side();
+        match self.verdict(&best.to).map(|verdict| verdict.before_move(moves_again)) {
+            Some(Verdict { value: Value::Draw, .. }) => " score cp 0".to_owned(),
+            Some(Verdict { value, depth: Some(plies) }) => {
+                let sign = if value == Value::Win { "" } else { "-" };
+                format!(" depth {plies} score mate {sign}{plies}")
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+/// Counts positions, and cancels a search that cannot be hurried.
+struct Watch<'a> {
+    go: &'a Go<'a>,
+    nodes: &'a AtomicU64,
+    cancels: bool,
+}
+
+impl Progress for Watch<'_> {
+    fn advance(&self, units: u64) {
+        self.nodes.fetch_add(units, Relaxed);
+    }
+
+    fn cancelled(&self) -> bool {
+        let is_late = || self.go.limits.time.is_some_and(|time| self.go.began.elapsed() >= time);
+        self.cancels && (self.go.stop.load(Relaxed) || is_late())
+    }
+}

@@ -1,0 +1,37 @@
+//! Telling the warnings of a rules file beside a command's result.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use kalmar_bitboards::Rules;
+
+use crate::cli::{Context, output};
+use crate::table::Table;
+
+/// Tells the warnings of a game on standard error, unless it is one of the catalogue's.
+pub fn tell(rules: &Rules, context: &Context) {
+    let label = rules.definition().label();
+    if context.catalogue.definition(label).is_ok() || !is_new(rules.to_string()) {
+        return;
+    }
+    // Rules that go past a limit fail in the command's own work, if it comes to that.
+    for warning in crate::analysis::check::warnings(rules).unwrap_or_default() {
+        let note = format!("{label}:{}:{}: {}", warning.line, warning.column, warning.message);
+        if is_new(note.clone()) {
+            output::note(note);
+        }
+    }
+}
+
+/// [`tell`] for the rules in a table, which may be an earlier text of a catalogue game.
+pub fn tell_of_table(table: &Table, context: &Context) {
+    if context.catalogue.definition(table.rules().id()).is_err() {
+        tell(table.rules(), context);
+    }
+}
+
+/// A command may read its game several times, and several members may share a warning.
+fn is_new(text: String) -> bool {
+    static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    SEEN.lock().unwrap_or_else(PoisonError::into_inner).insert(text)
+}

@@ -1,0 +1,131 @@
+//! A child process that is talked to in lines, and that can neither block us nor outlive us.
+//!
+//! Each of its streams has a thread, so that no read or write waits on it. On Unix it leads a
+//! process group, so that whatever it starts ends with it.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub(super) const MAX_LINE_LENGTH: u64 = 1 << 16;
+/// How often a wait looks up from the output.
+const GLANCE: Duration = Duration::from_millis(20);
+
+pub(super) struct Process {
+    child: Child,
+    input: Option<Sender<String>>,
+    output: Receiver<Vec<u8>>,
+    /// The last line of its standard error.
+    last_words: Arc<Mutex<String>>,
+    is_killed: bool,
+}
+
+pub(super) enum Heard {
+    /// Or the first [`MAX_LINE_LENGTH`] bytes of one.
+    Line(Vec<u8>),
+    Nothing,
+    /// There will be no more.
+    End,
+}
+
+impl Process {
+    pub fn start(mut command: Command) -> io::Result<Process> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.spawn()?;
+        let mut stdin = child.stdin.take().expect("it is piped");
+        let stdout = child.stdout.take().expect("it is piped");
+        let stderr = child.stderr.take().expect("it is piped");
+        let (input, to_write) = mpsc::channel::<String>();
+        let (heard, output) = mpsc::sync_channel(64);
+        let last_words = Arc::new(Mutex::new(String::new()));
+        let said = last_words.clone();
+        let process = Process { child, input: Some(input), output, last_words, is_killed: false };
+        thread::Builder::new()
+            .spawn(move || to_write.iter().try_for_each(|it| stdin.write_all(it.as_bytes())))?;
+        thread::Builder::new().spawn(move || lines(stdout).try_for_each(|it| heard.send(it)))?;
+        thread::Builder::new().spawn(move || {
+            for line in lines(stderr).filter(|line| !line.trim_ascii().is_empty()) {
+                let text = String::from_utf8_lossy(line.trim_ascii());
+                *said.lock().expect("no holder panics") = text.chars().take(200).collect();
+            }
+        })?;
+        Ok(process)
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// A process that has stopped reading shows that by what it fails to answer.
+    pub fn tell(&self, line: &str) {
+        self.input.iter().for_each(|input| drop(input.send(format!("{line}\n"))));
+    }
+
+    /// Waits a moment for a line.
+    pub fn listen(&mut self) -> Heard {
+        // One of its own children may hold the pipe open after it has gone.
+        let had_ended = self.status().is_some();
+        match self.output.recv_timeout(if had_ended { 10 * GLANCE } else { GLANCE }) {
+            Ok(line) => Heard::Line(line),
+            Err(RecvTimeoutError::Timeout) if !had_ended => Heard::Nothing,
+            Err(_) => Heard::End,
+        }
+    }
+
+    pub fn last_words(&self) -> String {
+        thread::sleep(GLANCE);
+        self.last_words.lock().expect("no holder panics").clone()
+    }
+
+    /// Closes its input, and gives it so long to end by itself.
+    pub fn wait(&mut self, time: Duration) -> Option<ExitStatus> {
+        self.input = None;
+        let deadline = Instant::now() + time;
+        while self.status().is_none() && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(2));
+        }
+        self.status()
+    }
+
+    fn status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok().flatten()
+    }
+
+    /// Ends it and its group. That fails only where they have ended already.
+    pub fn kill(&mut self) {
+        if !std::mem::replace(&mut self.is_killed, true) {
+            #[cfg(unix)]
+            kill_group(self.id());
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+#[cfg(unix)]
+pub(crate) fn kill_group(leader: u32) {
+    use rustix::process::{Pid, Signal, kill_process_group};
+    if let Some(leader) = Pid::from_raw(leader.cast_signed()) {
+        let _ = kill_process_group(leader, Signal::KILL);
+    }
+}
+
+fn lines(stream: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut reader = BufReader::new(stream);
+    std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let length = reader.by_ref().take(MAX_LINE_LENGTH).read_until(b'\n', &mut line).ok()?;
+        (length > 0).then_some(line)
+    })
+}

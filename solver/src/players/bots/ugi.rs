@@ -1,0 +1,197 @@
+//! An outside engine that speaks the Universal Game Interface.
+
+use std::fmt;
+use std::path::Path;
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use kalmar_bitboards::internal::quote;
+use kalmar_bitboards::{Move, Position, Rules};
+
+use super::Bot;
+use super::process::{Heard, MAX_LINE_LENGTH, Process};
+use crate::util::memory::Bytes;
+use crate::util::progress::Progress;
+use crate::{Error, Result};
+
+/// How long an engine has for `ugiok` and `readyok`, and for a move beyond its time.
+const TO_GREET: Duration = Duration::from_secs(10);
+const TO_GET_READY: Duration = Duration::from_secs(30);
+const OVERTIME: Duration = Duration::from_secs(5);
+const TO_QUIT: Duration = Duration::from_millis(500);
+/// How much it may print before one answer, and more for each second that it is given to think.
+const MAX_OUTPUT: Bytes = Bytes(4 << 20);
+
+/// A running engine. It ends when this is dropped, or as soon as it misbehaves.
+pub struct UgiEngine {
+    command: String,
+    movetime: Duration,
+    /// The position that `startpos` means, if the game is the published one.
+    /// An engine cannot know where any other member of its family begins.
+    start: Option<Position>,
+    process: Mutex<Process>,
+}
+
+/// What an engine is waited on for.
+struct Wait<'a> {
+    keyword: &'a str,
+    time: Duration,
+    position: &'a Position,
+    progress: &'a dyn Progress,
+}
+
+impl UgiEngine {
+    /// The time for a move, unless another is given.
+    pub const MOVETIME: Duration = Duration::from_millis(100);
+
+    /// Starts a program, and greets it. `command` is split into words at spaces outside quotes, and
+    /// no shell sees it.
+    ///
+    /// # Errors
+    /// If the command is malformed, cannot be run, or does not answer `ugi`.
+    pub fn start(
+        command: &str,
+        rules: &Rules,
+        movetime: Duration,
+        progress: &dyn Progress,
+    ) -> Result<UgiEngine> {
+        let engine = UgiEngine::spawn(command, rules, movetime)?;
+        engine.greet(&rules.start(), progress).map(|()| engine)
+    }
+
+    pub(crate) fn spawn(command: &str, rules: &Rules, movetime: Duration) -> Result<UgiEngine> {
+        let words = words(command)?;
+        let mut program = Command::new(&words[0]);
+        program.args(&words[1..]);
+        let process = Process::start(program).map_err(|error| {
+            Error::Bot(format!("the engine ugi:{command} cannot be started: {error}"))
+        })?;
+        let start = rules.is_published().then(|| rules.start());
+        Ok(UgiEngine { command: command.to_owned(), movetime, start, process: process.into() })
+    }
+
+    pub(crate) fn greet(&self, position: &Position, progress: &dyn Progress) -> Result<()> {
+        self.ask("ugi", Wait { keyword: "ugiok", time: TO_GREET, position, progress })?;
+        self.ask("isready", Wait { keyword: "readyok", time: TO_GET_READY, position, progress })?;
+        Ok(())
+    }
+
+    /// The id of its process, which on Unix is also that of its process group.
+    pub fn id(&self) -> u32 {
+        self.process().id()
+    }
+
+    fn process(&self) -> MutexGuard<'_, Process> {
+        self.process.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    /// Sends a line, and returns the word after the keyword of the answer.
+    fn ask(&self, line: &str, wait: Wait) -> Result<String> {
+        let Wait { keyword, time, position, progress } = wait;
+        let mut process = self.process();
+        let began = Instant::now();
+        let most_output = MAX_OUTPUT.0.saturating_mul(1 + self.movetime.as_secs());
+        let mut output = 0;
+        process.tell(line);
+        let fault = loop {
+            match process.listen() {
+                Heard::Line(line) if line.len() as u64 == MAX_LINE_LENGTH => {
+                    break format!(
+                        "flooded its output with a line of over {}",
+                        Bytes(MAX_LINE_LENGTH)
+                    );
+                }
+                Heard::Line(line) => {
+                    let text = String::from_utf8_lossy(&line);
+                    let mut words = text.trim_start_matches('\u{feff}').split_whitespace();
+                    if words.next() == Some(keyword) {
+                        return Ok(words.next().unwrap_or_default().to_owned());
+                    }
+                    // A flood of empty lines counts too.
+                    output += line.len().max(32) as u64;
+                }
+                Heard::Nothing => {}
+                Heard::End => break format!("{} before it sent {keyword}", ending(&mut process)),
+            }
+            if output > most_output {
+                break format!("flooded its output, and sent no {keyword}");
+            }
+            if began.elapsed() > time {
+                break format!("hangs: it sent no {keyword} within {:.1} s", time.as_secs_f64());
+            }
+            progress.step(0).inspect_err(|_| process.kill())?;
+        };
+        Err(self.failure(&mut process, &fault, position))
+    }
+
+    fn failure(&self, process: &mut Process, fault: &str, position: &Position) -> Error {
+        process.kill();
+        let said = Some(process.last_words()).filter(|words| !words.is_empty());
+        let said = said.map(|words| format!("; its last message was: {words}")).unwrap_or_default();
+        Error::Bot(format!("the engine {self} {fault}, in the position '{position}'{said}"))
+    }
+}
+
+impl Bot for UgiEngine {
+    fn begin_game(&self, position: &Position, progress: &dyn Progress) -> Result<()> {
+        self.process().tell("uginewgame");
+        let wait = Wait { keyword: "readyok", time: TO_GET_READY, position, progress };
+        self.ask("isready", wait).map(drop)
+    }
+
+    fn choose(&self, origin: &Position, played: &[Move], progress: &dyn Progress) -> Result<Move> {
+        let mut line = match &self.start {
+            Some(start) if start == origin => "position startpos".to_owned(),
+            _ => format!("position fen {origin}"),
+        };
+        line += if played.is_empty() { "" } else { " moves" };
+        line.extend(played.iter().flat_map(|legal| [" ", &legal.name]));
+        self.process().tell(&line);
+
+        let position = played.last().map_or(origin, |last| &last.to);
+        let time = self.movetime.saturating_add(OVERTIME);
+        let go = format!("go movetime {}", self.movetime.as_millis());
+        let name = self.ask(&go, Wait { keyword: "bestmove", time, position, progress })?;
+        position.find_move(&name).map_err(|_| {
+            let fault = format!("played the illegal move {}", quote(&name));
+            self.failure(&mut self.process(), &fault, position)
+        })
+    }
+}
+
+impl fmt::Display for UgiEngine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ugi:{}", self.command)
+    }
+}
+
+impl Drop for UgiEngine {
+    fn drop(&mut self) {
+        let mut process = self.process();
+        process.tell("quit");
+        process.wait(TO_QUIT);
+    }
+}
+
+/// The program and its arguments.
+pub(crate) fn words(command: &str) -> Result<Vec<String>> {
+    if Path::new(command).is_file() {
+        return Ok(vec![command.to_owned()]);
+    }
+    // On Windows a backslash is part of a path, not an escape.
+    let escaped = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
+    match shlex::split(&escaped) {
+        Some(words) if !words.is_empty() => Ok(words),
+        Some(_) => Err(Error::Input("ugi: needs a command, as in ugi:./engine".to_owned())),
+        None => Err(Error::Input(format!("a quote is not closed in {}", quote(command)))),
+    }
+}
+
+fn ending(process: &mut Process) -> String {
+    match process.wait(TO_QUIT) {
+        Some(status) if status.success() => "quit".to_owned(),
+        Some(status) => format!("crashed ({status})"),
+        None => "closed its output".to_owned(),
+    }
+}

@@ -1,0 +1,86 @@
+//! Playing a slab's steps in all its lanes.
+
+use super::round::{Questions, Round, SAFE, WINNING};
+use crate::solve::cube::kernel::{Scratch, Simd, Vector};
+use crate::solve::cube::planes::{LOST, Pair, WON, Window};
+use crate::solve::cube::program::{Op, Ops};
+
+impl Round<'_> {
+    /// Adds to what was `found` the lanes that win by a new loss and, if asked, those that are safe.
+    pub fn play_densely(
+        &self,
+        scratch: &mut Scratch,
+        ops: Ops,
+        settled: Window,
+        questions: Questions,
+        found: &mut [Pair],
+    ) {
+        self.job.simd.run(
+            #[inline(always)]
+            |simd| self.play_densely_on(simd, scratch, ops, settled, questions, found),
+        );
+    }
+
+    #[inline(always)]
+    fn play_densely_on(
+        &self,
+        simd: Simd,
+        scratch: &mut Scratch,
+        ops: Ops,
+        settled: Window,
+        Questions { seen, may_lose, .. }: Questions,
+        found: &mut [Pair],
+    ) {
+        let may_win = |op: &Op| self.changes.has_new(op, LOST, seen);
+        for op in ops.list {
+            let planes = usize::from(!may_lose)..1 + usize::from(may_win(op));
+            if !planes.is_empty() {
+                ops.prefetch(simd, op);
+                let cube = self.index.extent(op.other.cube as usize);
+                settled.only(planes).expect(simd, scratch, cube);
+            }
+        }
+        for op in ops.list {
+            let source = settled.from(op.other.start);
+            let (plane, result, invert) = match (may_win(op), may_lose && is_in_doubt(found, op)) {
+                (false, false) => continue,
+                (true, false) => (LOST, WINNING, Vector::ZERO),
+                (false, true) => (WON, SAFE, Vector::ONES),
+                (true, true) => {
+                    ops.pull(op, source).run(
+                        simd,
+                        scratch,
+                        #[inline(always)]
+                        |child| {
+                            let legal = child.legal & ops.leaf(op.filter, child.vector);
+                            found[child.vector][WINNING] |= legal & child.plane(LOST);
+                            found[child.vector][SAFE] |= legal & !child.plane(WON);
+                        },
+                    );
+                    continue;
+                }
+            };
+            ops.pull(op, source.only(plane..plane + 1)).run(
+                simd,
+                scratch,
+                #[inline(always)]
+                |child| {
+                    let legal = child.legal & ops.leaf(op.filter, child.vector);
+                    found[child.vector][result] |= legal & (child.plane(0) ^ invert);
+                },
+            );
+        }
+    }
+}
+
+/// Whether an op may be legal in a lane that has yet to find a step that wins or is safe.
+#[inline(always)]
+fn is_in_doubt(found: &[Pair], op: &Op) -> bool {
+    let mask = op.mask();
+    for (vector, found) in found.iter().enumerate() {
+        if (mask.lanes(vector) & !(found[WINNING] | found[SAFE])).any() {
+            return true;
+        }
+    }
+    false
+}

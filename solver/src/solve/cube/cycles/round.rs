@@ -1,0 +1,220 @@
+//! One look at a slab: whether it needs one, and which of its lanes that settles.
+
+use super::changes::{Change, Changes};
+use super::due::{Due, find_due};
+use super::sparse::Suspects;
+use crate::solve::cube::Job;
+use crate::solve::cube::index::{Slab, TierIndex};
+use crate::solve::cube::kernel::{Simd, VECTOR_AXES, Vector};
+use crate::solve::cube::planes::{DEPTH, LOST, Pair, ViewMut, WON};
+use crate::solve::cube::program::Ops;
+
+/// What a slab's steps find, for each vector: the lanes with a step that wins, and the lanes that
+/// are safe, having a step that does not lose.
+pub const WINNING: usize = 0;
+pub const SAFE: usize = 1;
+
+/// What a slab keeps from pass to pass.
+#[derive(Clone, Copy)]
+pub struct Watch {
+    /// The round in which it was last looked at, or `None` once nothing is open.
+    seen: Option<u32>,
+    /// The next depth that the best exit of an open lane may have.
+    next_due: u32,
+}
+
+/// How a slab's steps are to be played.
+#[derive(Clone, Copy)]
+pub enum Look {
+    /// Only in the lanes of its suspects.
+    Sparse,
+    Dense(Questions),
+}
+
+/// What is asked of all the lanes of a slab.
+#[derive(Clone, Copy)]
+pub struct Questions {
+    /// The first round whose changes are new to it.
+    pub seen: u32,
+    /// Whether a lane may have lost its last hope.
+    pub may_lose: bool,
+    /// Whether an exit may win at this depth.
+    exit_wins: bool,
+}
+
+/// What a round has settled in one span.
+#[derive(Default)]
+pub struct Frontier {
+    pub changes: Vec<Change>,
+    /// The won and lost lanes of the changes that do not list them.
+    fresh: Vec<Pair>,
+    /// How many those can come to.
+    pub most_fresh: usize,
+}
+
+/// What every slab sees in one round: a pass, or without depths a part of one.
+pub struct Round<'a> {
+    pub job: &'a Job<'a>,
+    pub index: &'a TierIndex,
+    pub changes: &'a Changes,
+    pub number: u32,
+    pub depth: u32,
+    /// Whether some exit may be this deep or deeper.
+    pub exits_remain: bool,
+}
+
+impl Watch {
+    pub const NEW: Watch = Watch { seen: Some(0), next_due: 1 };
+
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        self.seen.is_some()
+    }
+}
+
+/// What a vector's steps have found before any is played. Only an open lane whose best exit loses
+/// has to find a safe one.
+#[inline(always)]
+pub fn nothing_found(verdicts: &[Vector]) -> Pair {
+    [Vector::ZERO, verdicts[WON] | !verdicts[LOST]]
+}
+
+impl Frontier {
+    /// Moves them to the span's settled lanes.
+    pub fn commit(&mut self, settled: &mut [Pair]) {
+        let mut fresh = self.fresh.drain(..);
+        for Change { slab, lanes, .. } in self.changes.drain(..) {
+            let settled = slab.part(settled);
+            let Some(lanes) = lanes else {
+                for (old, new) in settled.iter_mut().zip(&mut fresh) {
+                    *old = [old[WON] | new[WON], old[LOST] | new[LOST]];
+                }
+                continue;
+            };
+            for new in lanes {
+                let vector = ((new.lane() - slab.first) >> VECTOR_AXES) as usize;
+                settled[vector][new.plane()].set(new.lane());
+            }
+        }
+    }
+}
+
+impl Round<'_> {
+    /// Whether anything may be new to a slab whose steps lead to these cubes.
+    pub fn concerns(&self, watch: Watch, children: impl Iterator<Item = u32>) -> bool {
+        let is_due = self.exits_remain && watch.next_due <= self.depth;
+        watch.seen.is_some_and(|seen| {
+            seen == 0 || is_due || self.changes.new_planes(children, seen).contains(&true)
+        })
+    }
+
+    /// How a slab is to be played, unless nothing can change in it.
+    #[inline(always)]
+    pub fn look(
+        &self,
+        simd: Simd,
+        slab: &Slab,
+        ops: Ops,
+        watch: &mut Watch,
+        values: &mut ViewMut,
+        suspects: &mut Suspects,
+    ) -> Option<Look> {
+        let seen = std::mem::replace(watch.seen.as_mut()?, self.number);
+        suspects.winning.clear();
+        suspects.doubtful.clear();
+        let mut due = Due::default();
+        if self.exits_remain && watch.next_due <= self.depth {
+            (due, watch.next_due) = find_due(values, slab.vectors.len(), self.depth, suspects);
+        }
+        // A lane can only become won through a new loss, and lost through a new win.
+        let new = self.changes.new_planes(ops.list.iter().map(|op| op.other.cube), seen);
+        let may_lose = seen == 0 || new[WON] || due.planes[LOST];
+        if !may_lose && !new[LOST] && !due.planes[WON] {
+            return None;
+        }
+        if seen > 0 && !due.are_many && self.changes.are_few(ops.list, seen, slab.vectors.len()) {
+            self.find_suspects(simd, slab, ops, seen, suspects, values);
+            return Some(Look::Sparse);
+        }
+        Some(Look::Dense(Questions { seen, may_lose, exit_wins: seen == 0 || due.planes[WON] }))
+    }
+
+    /// Closes the lanes that are settled by what all a slab's steps have `found`.
+    #[inline(always)]
+    pub fn conclude_densely(
+        &self,
+        slab: Slab,
+        questions: Questions,
+        watch: &mut Watch,
+        values: &mut ViewMut,
+        found: &mut [Pair],
+        frontier: &mut Frontier,
+    ) {
+        let [won, lost, open] = self.settle(values, found, questions.exit_wins, questions.may_lose);
+        if !open {
+            watch.seen = None;
+        }
+        if won || lost {
+            let lanes = self.changes.list(&slab, found);
+            if lanes.is_none() {
+                frontier.fresh.reserve_exact(frontier.most_fresh - frontier.fresh.len());
+                frontier.fresh.extend(&*found);
+            }
+            frontier.changes.push(Change { slab, planes: [won, lost], lanes });
+        }
+    }
+
+    /// Turns what the steps have `found` into the newly won and lost lanes, and closes those.
+    /// Unless an `exit_wins` at this depth, only steps can win.
+    /// Returns whether any lane is newly won, is newly lost, and is still open.
+    #[inline(always)]
+    fn settle(
+        &self,
+        values: &mut ViewMut,
+        found: &mut [Pair],
+        exit_wins: bool,
+        may_lose: bool,
+    ) -> [bool; 3] {
+        let mut any = [Vector::ZERO; 3];
+        for (verdicts, found) in values.each().zip(found) {
+            let open = !(verdicts[WON] & verdicts[LOST]);
+            let mut won = open & verdicts[WON] & Vector::splat(exit_wins);
+            // A step that wins is safe, though it may not have been asked that.
+            let safe = found[SAFE] | found[WINNING];
+            let mut lost = open & !safe & verdicts[LOST] & Vector::splat(may_lose);
+            // The depths are in other cache lines, so they are read only when they matter.
+            if self.exits_remain && (won | lost).any() {
+                let due = within(&verdicts[DEPTH..], self.depth);
+                won &= due;
+                lost &= due;
+            }
+            won |= open & found[WINNING];
+            if (won | lost).any() {
+                close(verdicts, won | lost, self.depth);
+            }
+            *found = [won, lost];
+            any = [any[0] | won, any[1] | lost, any[2] | open & !won & !lost];
+        }
+        [any[0].any(), any[1].any(), any[2].any()]
+    }
+}
+
+/// Closes some lanes at a depth.
+#[inline(always)]
+pub fn close(verdicts: &mut [Vector], lanes: Vector, depth: u32) {
+    verdicts[WON] |= lanes;
+    verdicts[LOST] |= lanes;
+    for (place, bit) in verdicts[DEPTH..].iter_mut().enumerate() {
+        *bit = lanes.select(Vector::splat(depth >> place & 1 == 1), *bit);
+    }
+}
+
+/// The lanes whose depth is at most `most`.
+#[inline(always)]
+pub fn within(depths: &[Vector], most: u32) -> Vector {
+    let mut within = Vector::ONES;
+    for (place, &bit) in depths.iter().enumerate() {
+        within = if most >> place & 1 == 1 { within | !bit } else { within & !bit };
+    }
+    within
+}

@@ -1,0 +1,55 @@
+//! Large arrays of numbers, in no more bytes than they need.
+
+use memmap2::MmapMut;
+
+use crate::util::mmap::Refused;
+
+/// Numbers are read 16 bytes at a time, so this much follows the last one.
+const WORD: usize = size_of::<u128>();
+
+/// A fixed count of numbers, each in as few bytes as its bits need.
+pub(crate) struct Packed {
+    pages: MmapMut,
+    width: usize,
+    mask: u128,
+}
+
+impl Packed {
+    /// The bytes that a number of so many bits takes.
+    pub fn width(bits: u32) -> usize {
+        bits.div_ceil(8).clamp(1, WORD as u32) as usize
+    }
+
+    /// `count` zeros, in what `allocate` gives.
+    pub fn new(
+        count: usize,
+        bits: u32,
+        allocate: fn(usize) -> Result<MmapMut, Refused>,
+    ) -> Result<Packed, Refused> {
+        let width = Packed::width(bits);
+        let mask = u128::MAX >> (8 * (WORD - width));
+        Ok(Packed { pages: allocate(count * width + WORD)?, width, mask })
+    }
+
+    #[inline]
+    pub fn get(&self, at: usize) -> u128 {
+        let word = &self.pages[at * self.width..][..WORD];
+        u128::from_le(bytemuck::pod_read_unaligned(word)) & self.mask
+    }
+
+    #[inline]
+    pub fn set(&mut self, at: usize, number: u128) {
+        let bytes = &number.to_le_bytes()[..self.width];
+        self.pages[at * self.width..][..self.width].copy_from_slice(bytes);
+    }
+
+    /// The first `count` numbers, as they are stored.
+    pub fn bytes(&self, count: usize) -> &[u8] {
+        &self.pages[..count * self.width]
+    }
+
+    /// Overwrites the numbers from `at` on with what [`Packed::bytes`] gave.
+    pub fn copy_in(&mut self, at: usize, bytes: &[u8]) {
+        self.pages[at * self.width..][..bytes.len()].copy_from_slice(bytes);
+    }
+}

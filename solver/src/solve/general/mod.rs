@@ -1,0 +1,159 @@
+//! Retrograde analysis of any game, from its plain rules.
+//!
+//! 1. [`estimate`] the size, and refuse a game that cannot fit.
+//! 2. Find the [`ClassGraph`], and log its moves.
+//! 3. Work back from the ends, in an [`Analysis`].
+//! 4. Sort the classes into [`blocks`].
+//!
+//! Where symmetries move the start, the nodes are whole orbits, and [`reach`] finds which of their
+//! classes can arise. Otherwise the rules generate each move once. `docs/general-engine.md` has the costs and the limits.
+
+mod blocks;
+mod candidate;
+mod checkpoint;
+mod estimate;
+pub(crate) mod graph;
+mod placements;
+mod reach;
+mod sample;
+mod size;
+
+use std::time::Instant;
+
+use blocks::{Blocks, Nodes};
+pub(super) use candidate::Candidate;
+use checkpoint::Checkpoints;
+use size::{Obstacle, Size};
+
+use crate::Result;
+use crate::solve::Solver;
+use crate::solve::graph::{Analysis, ClassGraph};
+use crate::table::{Contents, Draft, Record};
+use crate::util::memory::{Bytes, check_room_for_moves};
+
+/// A table may be this many times smaller than planned.
+const BEST_COMPRESSION: u64 = 16;
+
+/// Before so many seconds, the clock says more of the machine than of the game.
+const CLOCK_SETTLES: f64 = 0.05;
+
+/// Solves the game, and appends its blocks to the draft. It gives `None` once it is plain that this
+/// takes over so many `seconds`.
+pub(super) fn solve(
+    candidate: &mut Candidate,
+    seconds: f64,
+    draft: &mut Draft,
+) -> Result<Option<Contents>> {
+    let checkpoints = Checkpoints::open(draft)?;
+    check_room_for_moves(&candidate.asked.rules.start(), candidate.asked.memory)?;
+    // A trial has been weighed already.
+    if seconds.is_infinite() {
+        candidate.check_hope()?;
+    }
+    let (asked, solver) = (&candidate.asked, &candidate.solver());
+    let Solver { rules, progress, .. } = *solver;
+    let least = candidate.estimate.decisive(rules);
+    draft.reserve(Bytes(least.disk(rules).0 / BEST_COMPRESSION))?;
+
+    let discovery = Discovery { solver, draft, checkpoints, least, seconds };
+    let Some((graph, analysis)) = discovery.run()? else { return Ok(None) };
+    let reach = reach::find(&graph, progress)?;
+    let start = rules.start().class_key().map(|key| graph.index.number(key));
+    let keys = graph.index.into_keys();
+    let states = analysis.finish(progress)?;
+    let start = start.and_then(|node| states.get(node as usize));
+    let start = start.map(|state| state.verdict(rules.start().side()));
+    let Blocks { blocks, census } = Blocks::new(asked, &Nodes { keys, states, reach })?;
+
+    draft.restart(Bytes(blocks.iter().map(|(_, frame)| frame.len()).sum()))?;
+    let append = |(record, frame)| Ok(Record { verdicts: draft.append(&frame)?, ..record });
+    let index = blocks.into_iter().map(append).collect::<Result<_>>()?;
+    let start = start.map(|start| if solver.depths { start } else { start.without_depth() });
+    Ok(Some(Contents { start, census, index }))
+}
+
+/// The forward half of a solve, which keeps to the budget and saves its work.
+struct Discovery<'a, 'd> {
+    solver: &'a Solver<'a>,
+    draft: &'d mut Draft,
+    checkpoints: Checkpoints,
+    least: Size,
+    /// The time that the solve must beat.
+    seconds: f64,
+}
+
+impl<'a> Discovery<'a, '_> {
+    fn run(mut self) -> Result<Option<(ClassGraph<'a>, Analysis)>> {
+        let progress = self.solver.progress;
+        let (mut graph, mut analysis) = self.resume()?;
+        progress.begin("finding positions", None);
+        progress.advance(analysis.states.len() as u64);
+        let (began, resumed) = (Instant::now(), analysis.states.len());
+        let mut round = graph.round(resumed)?;
+        while !round.nodes.is_empty() {
+            graph.admit(&mut round, self.growth_check(&analysis))?;
+            let mut add = || analysis.add(&graph, &round);
+            let next = || graph.round(round.nodes.end);
+            let is_narrow = graph.is_narrow(round.nodes.end);
+            let (added, next) = if is_narrow { (add(), next()) } else { rayon::join(add, next) };
+            added?;
+            let going_on = progress.step(round.nodes.len() as u64);
+            if going_on.is_err() || self.checkpoints.is_due() {
+                self.checkpoints.save(self.draft, &graph, &analysis)?;
+            }
+            going_on?;
+            round = next?;
+            let size = Size::new(graph.len() as f64, analysis.log.moves as f64);
+            let done = (round.nodes.end - resumed) as f64 / (graph.len() - resumed) as f64;
+            if self.is_beaten(size, began.elapsed().as_secs_f64(), done) {
+                return Ok(None);
+            }
+        }
+        self.growth_check(&analysis)(graph.len())?;
+        Ok(Some((graph, analysis)))
+    }
+
+    /// Whether the rival is plainly quicker, if it took so many seconds to expand this share of the
+    /// classes that are found. Counts decide alike in every run, and the clock sees slow rules.
+    fn is_beaten(&self, found: Size, spent: f64, done: f64) -> bool {
+        let by_clock = spent / done;
+        let is_late = spent > CLOCK_SETTLES && by_clock > self.seconds;
+        // What is nearly done is finished, since the rival would begin from nothing.
+        let is_nearly_done = by_clock - spent < self.seconds / 4.0;
+        (found.seconds() > self.seconds || is_late) && !is_nearly_done
+    }
+
+    /// The graph as the last checkpoint has it, or else just the start.
+    fn resume(&self) -> Result<(ClassGraph<'a>, Analysis)> {
+        let Solver { rules, progress, .. } = *self.solver;
+        let mut graph = ClassGraph::of_roots(rules)?;
+        let mut analysis = Analysis::default();
+        let (classes, log) = self.checkpoints.contents(rules.batch().key_bits());
+        if classes > 0 {
+            self.check_memory(Size::new(classes as f64, 0.0), log, 0)?;
+            progress.note(&format!("resuming an interrupted solve, with {classes} classes found"));
+            self.checkpoints.load(self.draft, &mut graph, &mut analysis)?;
+        }
+        Ok((graph, analysis))
+    }
+
+    /// A check that fails if a solve of so many classes could not be finished in the budget, even
+    /// if no more moves were found.
+    fn growth_check(&self, analysis: &Analysis) -> impl Fn(usize) -> Result<()> {
+        let lens = || analysis.log.logs().map(<[u8]>::len);
+        let log = lens().sum();
+        let longest = lens().max().unwrap_or(0);
+        let moves = analysis.log.moves as f64;
+        move |classes| self.check_memory(Size::new(classes as f64, moves), log, longest)
+    }
+
+    fn check_memory(&self, size: Size, log: usize, longest: usize) -> Result<()> {
+        let Solver { rules, memory, .. } = *self.solver;
+        let needed = size.memory_with_log(rules, log as f64, longest as f64);
+        if needed <= memory {
+            return Ok(());
+        }
+        let classes = size.classes.max(self.least.classes);
+        Err(Obstacle::Memory(memory).error(rules, classes, needed.max(self.least.memory(rules))))
+    }
+}

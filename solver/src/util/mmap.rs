@@ -1,0 +1,48 @@
+//! Large arrays in pages of their own.
+//!
+//! The allocator may keep what is freed, which would break a memory budget. These pages go back to
+//! the system at once, and take no memory until they are written.
+
+use memmap2::{MmapMut, MmapOptions};
+
+use crate::Error;
+use crate::util::memory::Bytes;
+
+/// The system has refused memory.
+#[derive(Debug)]
+pub(crate) struct Refused(usize);
+
+impl From<Refused> for Error {
+    fn from(Refused(bytes): Refused) -> Error {
+        Error::TooLarge(format!("the system refuses another {} of memory", Bytes(bytes as u64)))
+    }
+}
+
+/// Zeroed bytes.
+pub(crate) fn pages(bytes: usize) -> Result<MmapMut, Refused> {
+    MmapMut::map_anon(bytes).map_err(|_| Refused(bytes))
+}
+
+/// Zeroed bytes that are about to be written, and so are quicker to get all at once.
+pub(crate) fn ready_pages(bytes: usize) -> Result<MmapMut, Refused> {
+    MmapOptions::new().len(bytes).populate().map_anon().map_err(|_| Refused(bytes))
+}
+
+/// Zeroed bytes that will be read at random, which is quicker in huge pages.
+pub(crate) fn huge_pages(bytes: usize) -> Result<MmapMut, Refused> {
+    let pages = pages(bytes)?;
+    // Nothing needs them, so a refusal does no harm.
+    #[cfg(target_os = "linux")]
+    let _ = pages.advise(memmap2::Advice::HugePage);
+    Ok(pages)
+}
+
+/// Has the allocator return what has been freed. glibc's would else keep it, for each thread.
+pub(crate) fn give_back() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code, reason = "without it, a solve in pages goes a fifth over its budget")]
+    // SAFETY: it takes no pointer, locks each arena that it trims, and leaves all that is in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
