@@ -76,7 +76,7 @@ impl std::ops::Neg for Score {
 pub struct Advice {
     pub(crate) at_least: Score,
     pub(crate) at_most: Score,
-    pub(crate) promise: u16,
+    pub(crate) ordering_score: u16,
 }
 
 impl Advice {
@@ -89,12 +89,12 @@ impl Advice {
     /// The move is worth one of these, or something in between.
     #[inline]
     pub const fn between(at_least: Score, at_most: Score) -> Advice {
-        Advice { at_least, at_most, promise: 0 }
+        Advice { at_least, at_most, ordering_score: 0 }
     }
 
-    /// Moves of more promise are tried first. A poor guess costs only time.
+    /// For move ordering: the highest is tried first. A poor guess costs only time.
     #[inline]
-    pub const fn promise(self, promise: u16) -> Advice {
-        Advice { promise, ..self }
+    pub const fn ordering_score(self, ordering_score: u16) -> Advice {
+        Advice { ordering_score, ..self }
     }
 }

@@ -1,34 +1,40 @@
 //! Finding a game by its name.
 
+use std::sync::LazyLock;
+
 use crate::error::{quote, suggestion};
-use crate::{Error, Family, Rules, games};
+use crate::{Definition, Error, Rules, games};
 
-/// Every game that is written in Rust, the headline games first.
-pub fn catalogue() -> impl Iterator<Item = &'static Family> {
-    games::GROUPS.iter().flat_map(|group| group.iter().copied())
+/// The games of this crate, the headline games first. `kalmar::Catalogue` adds the rules files.
+pub fn definitions() -> &'static [Definition] {
+    static DEFINITIONS: LazyLock<Vec<Definition>> =
+        LazyLock::new(|| games::GROUPS.concat().into_iter().map(Definition::from).collect());
+    &DEFINITIONS
 }
 
-/// The family with this id.
-///
-/// # Errors
-/// [`Error::Game`], with the nearest id, if there is none.
-pub fn family(id: &str) -> Result<&'static Family, Error> {
-    let id = id.to_ascii_lowercase();
-    catalogue().find(|family| family.id == id).ok_or_else(|| {
-        let nearest = suggestion(&id, catalogue().map(|family| family.id));
-        Error::Game(format!("unknown game {}{nearest}", quote(&id)))
-    })
-}
-
-/// The rules of a game with options, such as `"shove-off size=3x3 line=3"`.
+/// The rules of a game of this crate with options, such as `"shove-off size=3x3 line=3"`.
 /// A `start=` position runs up to the next option.
 ///
 /// # Errors
 /// If the game or an option is wrong.
 pub fn game(text: &str) -> Result<Rules, Error> {
+    find_member(definitions(), text)
+}
+
+/// The one of some `games` that has this id. The error names the nearest id.
+pub fn find_definition<'a>(games: &'a [Definition], id: &str) -> Result<&'a Definition, Error> {
+    games.iter().find(|game| game.id().eq_ignore_ascii_case(id)).ok_or_else(|| {
+        let id = id.to_ascii_lowercase();
+        let nearest = suggestion(&id, games.iter().map(Definition::id));
+        Error::Game(format!("unknown game {}{nearest}", quote(&id)))
+    })
+}
+
+/// The member of one of some `games` that an id and options name.
+pub fn find_member(games: &[Definition], text: &str) -> Result<Rules, Error> {
     let text = text.trim_start();
     let (id, options) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    family(id)?.member(split_options(options))
+    find_definition(games, id)?.member(split_options(options))
 }
 
 /// Cuts a text into `name=value` options. A value runs up to the next option, spaces included.

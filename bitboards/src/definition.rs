@@ -1,162 +1,118 @@
-//! A family of games as a value, whether it is written in Rust or read from a text.
+//! A game before its options are chosen, whether it is written in Rust or read from a rules file.
 
-use std::any::Any;
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{AnyGame, Error, Family, GameOption, Options, Rules};
+use crate::{AnyGame, Error, Options, Rules};
 
-/// A game with all its sizes and variants: a [`Family`], or a rules file. Cloning is cheap.
+/// A game with all its sizes and variants, made from a [`Family`](crate::Family) or a rules file.
+/// Cloning is cheap.
 #[derive(Clone)]
 pub struct Definition {
-    origin: Origin,
+    metadata: Arc<Metadata>,
+    build: Arc<Build>,
     is_lenient: bool,
 }
 
-#[derive(Clone)]
-enum Origin {
-    Rust(&'static Family),
-    Text(Arc<TextFamily>),
-}
+/// Makes a game from its options.
+type Build = dyn Fn(&mut Options) -> Result<AnyGame, Error> + Send + Sync;
 
-/// A family that is made at run time. The fields are those of [`Family`].
+/// What a [`Definition`] says of itself. Its methods of the same names explain the fields.
 #[allow(missing_docs)]
-pub struct TextFamily {
-    pub id: String,
-    /// What names it on a command line: its id, or the path of its file.
-    pub label: String,
-    pub name: String,
-    pub credit: String,
-    pub rules: String,
-    pub notation: String,
+#[derive(Default)]
+pub struct Metadata {
+    pub id: Cow<'static, str>,
+    pub label: Cow<'static, str>,
+    pub name: Cow<'static, str>,
+    pub credit: Cow<'static, str>,
+    pub rules: Cow<'static, str>,
+    pub notation: &'static str,
+    pub readings: &'static str,
     pub solvable: &'static [&'static str],
-    pub source: Arc<str>,
-    pub build: Box<Build>,
-}
-
-/// Makes a member from its options. The flag is that of [`Definition::lenient`].
-type Build = dyn Fn(&[String], bool) -> Result<TextMember, Error> + Send + Sync;
-
-/// A member of a [`TextFamily`]. Its game has `start` applied already.
-#[allow(missing_docs)]
-pub struct TextMember {
-    pub game: AnyGame,
-    pub options: Vec<GameOption>,
-    /// Equal just for texts and options that mean the same game.
-    pub meaning: Vec<u8>,
-    /// Whatever the maker wants back from [`Rules::compiled`].
-    pub compiled: Arc<dyn Any + Send + Sync>,
-}
-
-/// What [`Rules::family`] gives for a game that has no family in Rust.
-static RULES_FILE: Family = Family::new("rules-file", "A game from a rules file", no_member);
-
-fn no_member(_: &mut Options) -> Result<AnyGame, Error> {
-    Err(Error::option("the members of a rules file come from its definition"))
+    pub revision: u32,
+    pub source: Option<Arc<str>>,
 }
 
 impl Definition {
+    #[doc(hidden)]
+    pub fn new(
+        metadata: Metadata,
+        build: impl Fn(&mut Options) -> Result<AnyGame, Error> + Send + Sync + 'static,
+    ) -> Definition {
+        Definition { metadata: Arc::new(metadata), build: Arc::new(build), is_lenient: false }
+    }
+
     /// The name in the catalogue and in tables, such as `shove-off`.
     pub fn id(&self) -> &str {
-        self.text().map_or(self.family().id, |text| &text.id)
+        &self.metadata.id
     }
 
     /// What names it on a command line: its id, or the path of its file.
     pub fn label(&self) -> &str {
-        self.text().map_or(self.family().id, |text| &text.label)
+        &self.metadata.label
     }
 
     /// The name on the box.
     pub fn name(&self) -> &str {
-        self.text().map_or(self.family().name, |text| &text.name)
+        &self.metadata.name
     }
 
     /// Designer, publisher and year.
     pub fn credit(&self) -> &str {
-        self.text().map_or(self.family().credit, |text| &text.credit)
+        &self.metadata.credit
     }
 
-    /// The rules in words.
+    /// The rules of the standard game, in paragraphs with a blank line between them.
     pub fn rules(&self) -> &str {
-        self.text().map_or(self.family().rules, |text| &text.rules)
+        &self.metadata.rules
     }
 
     /// How positions and moves are written.
     pub fn notation(&self) -> &str {
-        self.text().map_or(self.family().notation, |text| &text.notation)
+        self.metadata.notation
     }
 
     /// Which points are a reading of an unclear text, a reconstruction or a stand-in.
     pub fn readings(&self) -> &str {
-        self.family().readings
+        self.metadata.readings
     }
 
     /// The options of members that solve within a minute, the quickest first.
     pub fn solvable(&self) -> &'static [&'static str] {
-        self.text().map_or(self.family().solvable, |text| text.solvable)
+        self.metadata.solvable
     }
 
     /// Rises whenever the rules or the keys change, so that older tables are not trusted.
     pub fn revision(&self) -> u32 {
-        self.family().revision
+        self.metadata.revision
     }
 
     /// The text of its rules file, if it has one.
     pub fn source(&self) -> Option<&str> {
-        self.text().map(|text| &*text.source)
+        self.metadata.source.as_deref()
     }
 
     /// The member with these options, each `name=value`.
     ///
     /// # Errors
-    /// If an option is unknown, repeated, out of range or at odds with another, or makes a mistake
-    /// in a rules file.
+    /// If an option is unknown, repeated, out of range or at odds with another, if it makes a
+    /// mistake in a rules file, or if both sides have won at the start.
     pub fn member(
         &self,
         options: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Rules, Error> {
-        let words: Vec<String> = options.into_iter().map(|word| word.as_ref().into()).collect();
-        match &self.origin {
-            Origin::Rust(family) if self.is_lenient => family.lenient_member(words),
-            Origin::Rust(family) => family.member(words),
-            Origin::Text(text) => {
-                Rules::of_text(self.clone(), (text.build)(&words, self.is_lenient)?)
-            }
-        }
+        let mut options = Options::new(self.label(), options, self.is_lenient)?;
+        let game = (self.build)(&mut options)?;
+        Rules::new(self.clone(), options, game)
     }
 
-    /// The same game, but it also has the members that are refused as slips, such as a start that
-    /// both sides have won. A stored table may have been made from one, and must still open.
+    /// The same game, which also accepts members that are normally refused as mistakes, such as a
+    /// start that both sides have won. A stored table may be of one, and must still open.
     #[doc(hidden)]
     #[must_use]
     pub fn lenient(self) -> Definition {
         Definition { is_lenient: true, ..self }
-    }
-
-    pub(crate) fn family(&self) -> &'static Family {
-        match self.origin {
-            Origin::Rust(family) => family,
-            Origin::Text(_) => &RULES_FILE,
-        }
-    }
-
-    fn text(&self) -> Option<&TextFamily> {
-        match &self.origin {
-            Origin::Rust(_) => None,
-            Origin::Text(text) => Some(text),
-        }
-    }
-}
-
-impl From<&'static Family> for Definition {
-    fn from(family: &'static Family) -> Definition {
-        Definition { origin: Origin::Rust(family), is_lenient: false }
-    }
-}
-
-impl From<TextFamily> for Definition {
-    fn from(text: TextFamily) -> Definition {
-        Definition { origin: Origin::Text(Arc::new(text)), is_lenient: false }
     }
 }
 

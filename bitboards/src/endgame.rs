@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use crate::Error;
 use crate::error::quote;
-use crate::{Error, GameOption};
 
 /// The numbers of pieces that the positions of an endgame table begin with. It reads `A..B`, where
 /// either end may be left out.
@@ -19,13 +19,6 @@ impl Endgame {
     /// The numbers of pieces, on a board that holds at most `room`.
     pub fn pieces(self, room: u32) -> RangeInclusive<u32> {
         self.fewest..=self.most.min(room)
-    }
-
-    /// The option that asks for it.
-    #[doc(hidden)]
-    pub fn option(self) -> GameOption {
-        let help = "Solve all positions with so many pieces";
-        GameOption::new("endgame", &self.to_string(), "", "A..B", help)
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use crate::board::Board;
 use crate::cubes::{Cubes, Twin};
 use crate::size::SizeBounds;
-use crate::{Advice, Error, KeyReader, KeyWriter, Outcome, Side};
+use crate::{Advice, Contents, Error, KeyReader, KeyWriter, Outcome, Side};
 
 /// The plain rules of a two-player game of perfect information.
 ///
@@ -68,6 +68,12 @@ pub trait Game: Send + Sync + 'static {
 
     /// How many of the players' pieces are on the board.
     fn pieces(&self, position: &Self::Position) -> u32;
+
+    /// What a position can hold beyond the pieces of the start and of each side's first move.
+    /// Exports as arrays have a plane for each kind of piece.
+    fn contents(&self) -> Contents {
+        Contents::default()
+    }
 
     /// Calls `each` with the position's image under every symmetry, the identity included.
     /// The symmetries form a group, keep the start and the side, and commute with the rules.

@@ -14,6 +14,7 @@
 mod advice;
 pub mod board;
 mod catalogue;
+mod contents;
 pub mod contract;
 mod cubes;
 mod definition;
@@ -25,22 +26,21 @@ mod games;
 pub mod geometry;
 mod key;
 mod options;
-mod published;
 mod refusal;
 mod rules;
 mod side;
 mod size;
-mod wording;
 
 pub use advice::{Advice, Score};
-pub use catalogue::{catalogue, family, game};
+pub use catalogue::{definitions, game};
+pub use contents::Contents;
 pub use definition::Definition;
 pub use endgame::Endgame;
 pub use error::{Error, Mistake};
 pub use family::Family;
 pub use game::Game;
 pub use key::{KeyReader, KeyWriter};
-pub use options::{GameOption, Options, Setting};
+pub use options::{GameOption, Options};
 pub use refusal::catch_refusal;
 pub use rules::{AnyGame, Move, Position, Rules};
 pub use side::{Outcome, Side};
@@ -54,14 +54,17 @@ pub mod stone_cubes {
 /// What the `kalmar` crate's engines need of a game. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::catalogue::split_options;
+    pub use rand::rngs::Xoshiro256PlusPlus as Random;
+
+    pub use crate::catalogue::{find_definition, find_member, split_options};
+    pub use crate::contents::{Features, PieceKind};
     pub use crate::contract::cubes::check_cubes;
     pub use crate::cubes::{
         CONSTANT, Cube, Cubes, End, Ending, Filter, Guard, LEAF_AXES, Lanes, Layout, LayoutCost,
         Leaf, Logic, MAX_AXES, Place, SLAB_AXES, Share, Step, Tier, Twin, TwinPosition, is_zero,
         zip,
     };
-    pub use crate::definition::{TextFamily, TextMember};
+    pub use crate::definition::Metadata;
     pub use crate::error::{quote, suggestion};
     pub use crate::key::Key;
     pub use crate::refusal::refuse;

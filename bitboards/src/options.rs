@@ -9,26 +9,6 @@ use crate::{Endgame, Error};
 /// One option of a game, and the value that it has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Setting {
-    /// The name before `=`.
-    pub name: &'static str,
-    /// The value, in its one standard spelling.
-    pub value: String,
-    /// The value that it has when it is not given. It may depend on earlier options.
-    pub default: String,
-    /// The values that it may have, in words.
-    pub allowed: String,
-    /// The values that it may have, if they are a fixed list.
-    pub choices: Vec<&'static str>,
-    /// Whether a value may be a list, parted by commas.
-    pub is_list: bool,
-    /// What it means.
-    pub help: &'static str,
-}
-
-/// A [`Setting`] that owns its text, as that of a rules file must.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct GameOption {
     /// The name before `=`.
     pub name: String,
@@ -63,19 +43,20 @@ impl GameOption {
         }
     }
 
+    /// The error for a value that it cannot have.
+    #[doc(hidden)]
+    pub fn invalid(&self, value: &str) -> Error {
+        Error::option(format!(
+            "{} cannot be {}: it takes {}",
+            self.name,
+            quote(value),
+            self.allowed
+        ))
+    }
+
     /// Whether a name of the game must give it: it is not at its default, or not as published.
     pub(crate) fn is_named(&self) -> bool {
         self.value != self.default || self.value != self.published
-    }
-}
-
-impl From<&Setting> for GameOption {
-    fn from(it: &Setting) -> GameOption {
-        GameOption {
-            choices: it.choices.iter().map(|&choice| choice.to_owned()).collect(),
-            is_list: it.is_list,
-            ..GameOption::new(it.name, &it.value, &it.default, &it.allowed, it.help)
-        }
     }
 }
 
@@ -92,26 +73,28 @@ impl std::fmt::Display for GameOption {
 /// allowed. Names and values are read in either letter case.
 #[derive(Debug)]
 pub struct Options {
+    /// What messages call the game.
+    label: String,
+    /// The names and values that have not been read yet, as they were typed.
     given: Vec<(String, String)>,
-    read: Vec<Setting>,
-    pub(crate) endgame: Option<Endgame>,
+    read: Vec<GameOption>,
+    is_lenient: bool,
 }
 
 impl Options {
-    pub(crate) fn new(words: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
-        let mut given: Vec<(String, String)> = Vec::new();
-        for word in words {
-            let word = word.as_ref();
-            let (name, value) = word.split_once('=').ok_or_else(|| {
-                Error::option(format!("{} is not an option: write name=value", quote(word)))
-            })?;
-            let name = name.trim().to_ascii_lowercase();
-            if given.iter().any(|(earlier, _)| *earlier == name) {
-                return Err(Error::option(format!("option {} is given twice", quote(&name))));
+    pub(crate) fn new(
+        label: &str,
+        words: impl IntoIterator<Item = impl AsRef<str>>,
+        is_lenient: bool,
+    ) -> Result<Self, Error> {
+        let pair = |word: &str| match word.split_once('=') {
+            Some((name, value)) => Ok((name.trim().to_owned(), value.trim().to_owned())),
+            None => {
+                Err(Error::option(format!("{} is not an option: write name=value", quote(word))))
             }
-            given.push((name, value.trim().to_owned()));
-        }
-        Ok(Options { given, read: Vec::new(), endgame: None })
+        };
+        let given = words.into_iter().map(|word| pair(word.as_ref())).collect::<Result<_, _>>()?;
+        Ok(Options { label: label.to_owned(), given, read: Vec::new(), is_lenient })
     }
 
     /// One of a list of words, each with its meaning. The first is the default.
@@ -135,8 +118,8 @@ impl Options {
             let index = words.iter().position(|&word| word == text)?;
             Some((index, text.to_owned()))
         })?;
-        if let Some(setting) = self.read.last_mut() {
-            setting.choices = words;
+        if let Some(option) = self.read.last_mut() {
+            option.choices = words.into_iter().map(str::to_owned).collect();
         }
         Ok(index)
     }
@@ -235,9 +218,7 @@ impl Options {
             let whose = if given.is_some() { "" } else { "its default " };
             Error::option(format!("{name} cannot be {whose}{}: it takes {allowed}", quote(text)))
         })?;
-        let (default, allowed) = (default.to_owned(), allowed.to_owned());
-        let (choices, is_list) = (Vec::new(), false);
-        self.read.push(Setting { name, value, default, allowed, choices, is_list, help });
+        self.read.push(GameOption::new(name, &value, default, allowed, help));
         Ok(meaning)
     }
 
@@ -251,8 +232,8 @@ impl Options {
         parse: impl FnOnce(&str) -> Option<(T, String)>,
     ) -> Result<T, Error> {
         let meaning = self.custom(name, default, allowed, help, parse)?;
-        if let Some(setting) = self.read.last_mut() {
-            setting.is_list = true;
+        if let Some(option) = self.read.last_mut() {
+            option.is_list = true;
         }
         Ok(meaning)
     }
@@ -260,42 +241,79 @@ impl Options {
     /// `endgame=A..B`, if it was given. A game that reads it implements
     /// [`Game::placements`](crate::Game::placements), and may make its keys as narrow as it allows.
     pub fn endgame(&mut self) -> Result<Option<Endgame>, Error> {
-        self.endgame = self.take("endgame").map(|text| text.parse()).transpose()?;
-        let Some(endgame) = self.endgame else { return Ok(None) };
-        self.read.push(Setting {
-            name: "endgame",
-            value: endgame.to_string(),
-            default: String::new(),
-            allowed: "A..B".to_owned(),
-            choices: Vec::new(),
-            is_list: false,
-            help: "Solve all positions with so many pieces",
-        });
+        let Some(text) = self.take("endgame") else { return Ok(None) };
+        let endgame: Endgame = text.parse()?;
+        let help = "Solve all positions with so many pieces";
+        self.declare(GameOption::new("endgame", &endgame.to_string(), "", "A..B", help));
         Ok(Some(endgame))
     }
+}
 
-    /// Removes an option from those given, and returns it as it was typed.
-    pub(crate) fn take(&mut self, name: &str) -> Option<String> {
+/// For the reader of rules files, whose options are declared at run time.
+#[doc(hidden)]
+impl Options {
+    /// See [`Definition::lenient`](crate::Definition::lenient).
+    pub fn is_lenient(&self) -> bool {
+        self.is_lenient
+    }
+
+    /// Removes an option from those given, and returns its value as it was typed.
+    pub fn take(&mut self, name: &str) -> Option<String> {
+        let index = self.given.iter().position(|(given, _)| given.eq_ignore_ascii_case(name))?;
+        Some(self.given.remove(index).1)
+    }
+
+    /// As [`Options::take`], but the letter case must agree.
+    pub fn take_exact(&mut self, name: &str) -> Option<String> {
         let index = self.given.iter().position(|(given, _)| given == name)?;
         Some(self.given.remove(index).1)
     }
 
-    /// The options that were read, if none was given that `game` does not have.
-    pub(crate) fn finish(self, game: &str) -> Result<Vec<Setting>, Error> {
-        let Some((unknown, _)) = self.given.first() else { return Ok(self.read) };
-        if unknown == "endgame" {
-            return Err(Error::option(format!(
+    pub fn declare(&mut self, option: GameOption) {
+        self.read.push(option);
+    }
+
+    /// Declares `start`, which is listed only if it is not the game's own start.
+    pub fn declare_start(&mut self, position: &str) {
+        let help = "Begin from this position";
+        self.declare(GameOption::new("start", position, "", "a position", help));
+    }
+
+    /// The option `misere`, which every game has. It may be read more than once.
+    pub fn misere(&mut self) -> Result<bool, Error> {
+        match self.value("misere") {
+            Some(value) => Ok(value == "yes"),
+            None => self.flag("misere", false, "Swap the winner and loser of every ending"),
+        }
+    }
+
+    /// The value of an option that has been read.
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.read.iter().find(|option| option.name == name).map(|option| &*option.value)
+    }
+
+    /// The options that have been read, in order.
+    pub fn declared(&self) -> &[GameOption] {
+        &self.read
+    }
+
+    /// Fails if an option was given and not read. `unlisted` has the game's other options.
+    pub fn check_all_read(&self, unlisted: &[&str]) -> Result<(), Error> {
+        let Some((name, _)) = self.given.first() else { return Ok(()) };
+        let listed = self.read.iter().map(|it| &*it.name).filter(|it| !unlisted.contains(it));
+        let known: Vec<&str> = listed.chain(unlisted.iter().copied()).collect();
+        let game = &self.label;
+        Err(Error::option(if known.iter().any(|it| it.eq_ignore_ascii_case(name)) {
+            format!("option {} is given twice", quote(name))
+        } else if name.eq_ignore_ascii_case("endgame") {
+            format!(
                 "{game} has no endgame tables: it cannot list its positions by their number of \
                  pieces, as rules files and games with captures do; start=POSITION solves all \
                  that can follow from one position"
-            )));
-        }
-        let known: Vec<&str> = self.read.iter().map(|read| read.name).chain(["start"]).collect();
-        Err(Error::option(format!(
-            "{game} has no option {}{}; it has {}",
-            quote(unknown),
-            suggestion(unknown, known.iter().copied()),
-            known.join(", ")
-        )))
+            )
+        } else {
+            let nearest = suggestion(&name.to_ascii_lowercase(), known.iter().copied());
+            format!("{game} has no option {}{nearest}; it has {}", quote(name), known.join(", "))
+        }))
     }
 }

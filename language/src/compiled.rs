@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use kalmar_bitboards::internal::{TextFamily, TextMember};
-use kalmar_bitboards::{Definition, GameOption, Mistake, Rules};
+use kalmar_bitboards::{Mistake, Rules};
 
-use crate::cubes::{self, Effort, FileCubes, NoCubes, Scheme};
+use crate::cubes::{self, CompileBudget, FileCubes, NoCubes, Scheme};
 use crate::ground::Ground;
 use crate::ground::symmetry::{self, Symmetry};
 use crate::play::{AnyPlainRules, Keying, Orbits, plain_rules};
@@ -36,12 +35,7 @@ impl Compiled {
         Some(Compiled { ground, group, plain, keying, is_sparse: false, misere, warnings })
     }
 
-    pub(crate) fn member(self: Arc<Self>, options: Vec<GameOption>, folded: bool) -> TextMember {
-        let game = self.plain.clone().game(folded);
-        TextMember { game, options, meaning: self.ground.meaning(self.misere), compiled: self }
-    }
-
-    /// That of some rules, if they are from a file.
+    /// The compiled form of some rules, if they are from a file.
     pub fn of(rules: &Rules) -> Option<&Compiled> {
         rules.compiled()
     }
@@ -55,7 +49,8 @@ impl Compiled {
 
     /// Whether two games differ at most in where they start.
     pub fn plays_like(&self, other: &Compiled) -> bool {
-        self.ground.meaning_of_play(self.misere) == other.ground.meaning_of_play(other.misere)
+        self.ground.normal_form_of_play(self.misere)
+            == other.ground.normal_form_of_play(other.misere)
     }
 
     /// How many cells the board has.
@@ -97,8 +92,8 @@ impl Compiled {
     ///
     /// # Errors
     /// Why it has none.
-    pub fn cubes(&self, effort: Effort) -> Result<FileCubes, NoCubes> {
-        cubes::compile(self, effort)
+    pub fn cubes(&self, budget: CompileBudget) -> Result<FileCubes, NoCubes> {
+        cubes::compile(self, budget)
     }
 
     /// Its positions by orbit, if some symmetry moves the start.
@@ -108,20 +103,7 @@ impl Compiled {
 
     /// The same game with whole orbits for its classes, which is all that a solve needs.
     pub fn folded(rules: &Rules) -> Option<Rules> {
-        let compiled = Arc::new(Compiled::of(rules).filter(|it| it.orbits().is_some())?.clone());
-        let options = rules.options().to_vec();
-        let whole = rules.definition();
-        let folded = Definition::from(TextFamily {
-            id: whole.id().to_owned(),
-            label: whole.label().to_owned(),
-            name: whole.name().to_owned(),
-            credit: String::new(),
-            rules: String::new(),
-            notation: String::new(),
-            solvable: &[],
-            source: whole.source()?.into(),
-            build: Box::new(move |_, _| Ok(compiled.clone().member(options.clone(), true))),
-        });
-        folded.member([""; 0]).ok()
+        let compiled = Compiled::of(rules).filter(|it| it.orbits().is_some())?;
+        rules.played_by(compiled.plain.clone().game(true)).ok()
     }
 }

@@ -23,7 +23,7 @@ pub use file::RulesFile;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compiled::Compiled;
-    pub use crate::cubes::{Effort, FileCubes, NoCubes, Scheme};
+    pub use crate::cubes::{CompileBudget, FileCubes, NoCubes, Scheme};
     pub use crate::lint::{EndedBy, Ending, endings, warnings};
     pub use crate::play::{Orbits, ViewSet};
 }

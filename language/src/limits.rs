@@ -1,5 +1,5 @@
 //! How large a rules file may be. Each limit is far above any real game, and is there so that a
-//! slip or a hostile text is refused at once. `docs/rules-reference.md` lists them.
+//! mistake or a hostile text is refused at once. `docs/rules-reference.md` lists them.
 
 pub const FILE_BYTES: usize = 256 << 10;
 pub const OPTION_BYTES: usize = 4096;

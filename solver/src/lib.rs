@@ -51,7 +51,7 @@ pub use error::{Error, Result};
 pub use export::{Array, Column, Export, Planes, Rows};
 pub use games::{Catalogue, game};
 pub use kalmar_bitboards as bitboards;
-pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, catalogue};
+pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side};
 pub use kalmar_language::RulesFile;
 pub use kalmar_language::internal::{EndedBy, Ending};
 pub use players::{Bot, Player, Thinker, UgiEngine};

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use rand::prelude::*;
+
 use crate::cubes::{Cube, Cubes, Ending, Place, SLAB_AXES, Step, Tier};
+use crate::internal::Random;
 use crate::key::Key;
 use crate::rules::Expansion;
 use crate::{Outcome, Rules};
@@ -32,7 +35,7 @@ pub struct Compared {
 /// The first difference, or that it found nothing to compare.
 pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<Compared, String> {
     let checker = Checker { rules, cubes, tiers: cubes.tiers() };
-    let mut random = fastrand::Rng::with_seed(slabs as u64);
+    let mut random = Random::seed_from_u64(slabs as u64);
     let mut compared = Compared::default();
     for place in checker.in_play(slabs / 2, &mut random) {
         compared.in_play += checker.check_around(place, &mut random)?;
@@ -60,42 +63,47 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     /// The places of so many positions of random games, as far as the cubes hold them.
-    fn in_play(&self, count: usize, random: &mut fastrand::Rng) -> Vec<Place> {
+    fn in_play(&self, count: usize, random: &mut Random) -> Vec<Place> {
         let mut walk = self.rules.start().walk();
         let mut places = Vec::new();
         for ply in 1..=count {
             places.extend(walk.position().key().and_then(|key| self.cubes.locate(key)));
             match walk.expand() {
-                Ok(moves) if ply % MAX_GAME_PLIES != 0 => walk.enter(random.usize(..moves)),
+                Ok(moves) if ply % MAX_GAME_PLIES != 0 => walk.enter(random.random_range(0..moves)),
                 _ => walk = self.rules.start().walk(),
             }
         }
         places
     }
 
-    /// So many lanes, each from a random tier.
-    fn drawn(&self, count: usize, random: &mut fastrand::Rng) -> Vec<Place> {
+    /// `count` random lanes, each from a random tier.
+    fn drawn(&self, count: usize, random: &mut Random) -> Vec<Place> {
         let whole = Vec::from_iter((0..self.tiers.len()).filter(|&it| !self.tiers[it].half_move));
-        let mut tiers = Vec::from_iter((0..count).filter_map(|_| random.choice(&whole).copied()));
+        let mut tiers = Vec::from_iter((0..count).filter_map(|_| whole.choose(random).copied()));
         tiers.sort_unstable();
         let mut places = Vec::new();
         for same in tiers.chunk_by(|a, b| a == b) {
             let tier = same[0];
-            let numbers = Vec::from_iter(same.iter().map(|_| random.u64(..)));
+            let numbers = Vec::from_iter(same.iter().map(|_| random.random()));
             for layout in self.cubes.some_layouts(tier, &numbers, count as f64 * LISTED_A_DRAW) {
-                let lane = random.u32(..1 << self.cubes.axes(layout));
-                places.push(Place { tier, layout, lane, view: random.usize(..self.cubes.views()) });
+                let lane = random.random_range(0..1 << self.cubes.axes(layout));
+                places.push(Place {
+                    tier,
+                    layout,
+                    lane,
+                    view: random.random_range(0..self.cubes.views()),
+                });
             }
         }
         places
     }
 
     /// Checks a lane and a few others of its slab, and tells how many of them are positions.
-    fn check_around(&self, place: Place, random: &mut fastrand::Rng) -> Result<usize, String> {
+    fn check_around(&self, place: Place, random: &mut Random) -> Result<usize, String> {
         let cube = self.describe(place);
         let others = (1..LANES_A_SLAB).map(|_| Place {
-            lane: cube.first + random.u32(..1 << cube.axes),
-            view: random.usize(..self.cubes.views()),
+            lane: cube.first + random.random_range(0..1 << cube.axes),
+            view: random.random_range(0..self.cubes.views()),
             ..place
         });
         let mut compared = 0;

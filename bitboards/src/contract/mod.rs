@@ -6,12 +6,16 @@ mod hints;
 use std::collections::HashSet;
 
 use hints::check_hints;
+use rand::prelude::*;
 
-use crate::{Position, Rules};
+use crate::contents::Features;
+use crate::internal::Random;
+use crate::{Move, Position, Rules};
 
 /// Plays `games` seeded random games of at most 200 plies, and checks on the way that
 ///
 /// - the game's name and options, positions, moves and keys round-trip;
+/// - every piece and counter is among the game's [contents](crate::Game::contents);
 /// - symmetries form a group, keep the start, and commute with moves and outcomes;
 /// - what the game tells a search agrees with a short search by the plain rules;
 /// - its cubes, if it has any, have the endings and moves of the plain rules;
@@ -27,8 +31,9 @@ pub fn check(rules: &Rules, games: u64) {
         let checked = cubes::check_cubes(rules, described, 20 * games as usize);
         checked.unwrap_or_else(|difference| panic!("{rules}: its cubes differ: {difference}"));
     }
+    let features = Features::new(&rules.starts());
     for seed in 0..games {
-        let mut random = fastrand::Rng::with_seed(seed);
+        let mut random = Random::seed_from_u64(seed);
         let mut position = rules.start();
         for _ in 0..=200 {
             check_notation(rules, &position);
@@ -36,14 +41,15 @@ pub fn check(rules: &Rules, games: u64) {
             assert!(!position.is_contradictory(), "{rules}: both sides have won in {position}");
             // The dear checks take a sample, so that games with thousands of moves stay quick.
             let moves = position.moves();
-            if random.usize(..=moves.len() / 16) == 0 {
+            if random.random_range(0..=moves.len() / 16) == 0 {
+                check_contents(rules, &features, &position, &moves);
                 check_symmetry(rules, &position, &mut random);
                 check_hints(rules, &position, &moves);
                 check_spoilt(rules, &position, &mut random);
             }
             let names: HashSet<&str> = moves.iter().map(|legal| legal.name.as_str()).collect();
             assert_eq!(names.len(), moves.len(), "{rules}: two moves share a name in {position}");
-            let Some(played) = random.choice(&moves) else { break };
+            let Some(played) = moves.choose(&mut random) else { break };
             let name = &played.name;
             assert!(is_plain(name) && !name.contains(' '), "{rules}: a move is called {name:?}");
             assert_eq!(position.play(name).as_ref(), Ok(&played.to), "{rules}: {position}, {name}");
@@ -68,6 +74,17 @@ fn check_notation(rules: &Rules, position: &Position) {
     assert!(!position.board().spots.is_empty(), "{rules}: {text} has no picture");
 }
 
+fn check_contents(rules: &Rules, features: &Features, position: &Position, moves: &[Move]) {
+    let spots = position.board().spots;
+    let is_declared = spots.iter().all(|spot| features.read_piece(spot, |_, _| {}).is_some())
+        && features.read_counters(&position.to_string(), &mut Vec::new()).is_some();
+    assert!(is_declared, "{rules}: {position} holds more than the game's contents");
+    let adds_a_piece =
+        |it: &Move| it.to.pieces() == position.pieces() + 1 && it.to.side() != position.side();
+    let is_as_declared = !position.contents().is_placement || moves.iter().all(adds_a_piece);
+    assert!(is_as_declared, "{rules}: a move in {position} is no placement");
+}
+
 fn check_key(rules: &Rules, position: &Position) {
     // An endgame's keys may have no room for the pieces of the start.
     let is_beyond = rules.endgame().is_some() && position.key().is_none();
@@ -77,10 +94,10 @@ fn check_key(rules: &Rules, position: &Position) {
     }
 }
 
-fn check_symmetry(rules: &Rules, position: &Position, random: &mut fastrand::Rng) {
+fn check_symmetry(rules: &Rules, position: &Position, random: &mut Random) {
     let class = position.class();
     assert!(class.contains(position), "{rules}: {position} is not among its own images");
-    let image = &class[random.usize(..class.len())];
+    let image = &class[random.random_range(0..class.len())];
     let looks = |position: &Position| {
         let mut children: Vec<u128> =
             position.moves().iter().map(|legal| legal.to.walk().fingerprint()).collect();
@@ -90,19 +107,19 @@ fn check_symmetry(rules: &Rules, position: &Position, random: &mut fastrand::Rng
     assert!(looks(position) == looks(image), "{rules}: {position} and its image {image} differ");
 }
 
-fn check_spoilt(rules: &Rules, position: &Position, random: &mut fastrand::Rng) {
+fn check_spoilt(rules: &Rules, position: &Position, random: &mut Random) {
     let mut letters: Vec<char> = position.to_string().chars().collect();
     let mut pool = letters.clone();
     pool.extend("xoXO0123456789-é".chars());
-    for _ in 0..random.usize(1..=3) {
-        let place = random.usize(..letters.len());
-        letters[place] = pool[random.usize(..pool.len())];
+    for _ in 0..random.random_range(1..=3) {
+        let place = random.random_range(0..letters.len());
+        letters[place] = pool[random.random_range(0..pool.len())];
     }
     let Ok(mut spoilt) = rules.parse(&String::from_iter(letters)) else { return };
     check_notation(rules, &spoilt);
     check_hints(rules, &spoilt, &spoilt.moves());
     for _ in 0..3 {
-        let Some(played) = random.choice(spoilt.moves()) else { return };
+        let Some(played) = spoilt.moves().into_iter().choose(random) else { return };
         spoilt = played.to;
         spoilt.board();
     }

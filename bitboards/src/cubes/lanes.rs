@@ -37,7 +37,7 @@ impl Lanes {
         self.value & !self.fixed != 0
     }
 
-    /// Those of its lanes that have `value` on `axes`.
+    /// The subset of its lanes that has `value` on `axes`.
     #[inline]
     pub fn fixing(self, axes: u32, value: u32) -> Lanes {
         if self.is_none() || (self.value ^ value) & self.fixed & axes != 0 {

@@ -9,30 +9,30 @@
 //! positions that share a lane are its *views*: one for each side, and more if symmetries move the
 //! start. They have one verdict, but a census tells which of them can arise.
 
-mod accounts;
-mod chain;
 mod cube;
 mod filter;
 mod lanes;
 mod layouts;
 mod owners;
-mod sheet;
+mod scoring;
+mod slab_builder;
 mod step;
 mod twin;
+mod two_views;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use accounts::{Account, Accounts, MAX_CELLS, Parts, account_cubes};
-pub(crate) use chain::ChainCubes;
 pub use cube::{Cube, End, Ending, SLAB_AXES};
 pub use filter::{Filter, LEAF_AXES, Leaf};
 pub use lanes::{Lanes, Logic, is_zero, zip};
 pub(crate) use layouts::{choose, deposit, extract, subsets};
 pub use owners::{CubeBuilder, Owners, owner_cubes};
-pub(crate) use sheet::{Branch, Sheet};
+pub(crate) use scoring::{LayoutHeader, MAX_CELLS, Parts, ScoringGame, scoring_cubes};
+pub(crate) use slab_builder::{Branch, SlabBuilder};
 pub use step::{CONSTANT, Guard, MAX_AXES, Step};
 pub use twin::{Twin, TwinPosition};
 pub(crate) use twin::{Twinned, twin_of};
+pub(crate) use two_views::TwoViewCubes;
 
 use crate::Side;
 use crate::key::Key;

@@ -9,8 +9,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    CONSTANT, ChainCubes, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, deposit,
-    extract, subsets,
+    CONSTANT, Cube, Cubes, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, TwoViewCubes,
+    deposit, extract, subsets,
 };
 use crate::geometry::{Cells, Stones, Symmetries};
 use crate::key::Key;
@@ -154,7 +154,7 @@ fn axis_of(occupied: Cells) -> [u8; 64] {
     axes
 }
 
-impl<G: Owners> ChainCubes for OwnerCubes<G> {
+impl<G: Owners> TwoViewCubes for OwnerCubes<G> {
     fn tiers(&self) -> Vec<Tier> {
         let classes = self.geometry.views[Side::X].count_classes(0).swap_remove(0);
         let size = |pieces| (pieces, classes.get(pieces as usize).copied().unwrap_or(0.0));
@@ -178,7 +178,7 @@ impl<G: Owners> ChainCubes for OwnerCubes<G> {
     }
 
     fn lanes(&self, layout: Layout) -> Guard {
-        let share = self.game.movers_share(ChainCubes::axes(self, layout));
+        let share = self.game.movers_share(TwoViewCubes::axes(self, layout));
         Guard::ALL.counting(*share.start(), *share.end())
     }
 
@@ -208,7 +208,7 @@ impl<G: Owners> ChainCubes for OwnerCubes<G> {
     }
 
     fn pieces(&self, layout: Layout, side: Side, ones: u32) -> [u32; 2] {
-        let others = ChainCubes::axes(self, layout) - ones;
+        let others = TwoViewCubes::axes(self, layout) - ones;
         if side == Side::X { [ones, others] } else { [others, ones] }
     }
 
@@ -217,9 +217,9 @@ impl<G: Owners> ChainCubes for OwnerCubes<G> {
         let views = &self.geometry.views[position.side];
         let (occupied, view) = least(views, position.occupied());
         let layout = layout(occupied);
-        let tier = self.geometry.tier_of[ChainCubes::axes(self, layout) as usize]?.into();
+        let tier = self.geometry.tier_of[TwoViewCubes::axes(self, layout) as usize]?.into();
         let lane = extract(views.image(view, position.mine()).words()[0], occupied.words()[0]);
-        ChainCubes::lanes(self, layout).holds(lane).then_some(Place {
+        TwoViewCubes::lanes(self, layout).holds(lane).then_some(Place {
             tier,
             layout,
             lane,

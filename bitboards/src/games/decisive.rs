@@ -8,7 +8,7 @@ pub(super) fn filled<const N: usize>(patterns: &[Cells<N>], pieces: Cells<N>) ->
     whole.flat_map(|pattern| pattern.iter()).collect()
 }
 
-/// Those of `pieces` that are in a row of a length that `wins`.
+/// The `pieces` that are in a row of a length that `wins`.
 pub(super) fn in_rows<const N: usize>(
     grid: Grid,
     pieces: Cells<N>,

@@ -2,19 +2,22 @@
 
 use std::sync::Arc;
 
+use crate::GameOption;
+
 /// Bytes that rules share just if they are the same game. They are compared whole, not by a hash.
 #[derive(Clone, Eq)]
 pub(super) struct Identity(Arc<[u8]>);
 
 impl Identity {
-    /// That of a game in Rust, from its id and all its options.
-    pub fn of_name(name: &str) -> Identity {
-        Identity([b"n", name.as_bytes()].concat().into())
+    /// The identity of a game in Rust: its id and all its options.
+    pub fn of_options(id: &str, options: &[GameOption]) -> Identity {
+        let options: String = options.iter().map(|option| format!(" {option}")).collect();
+        Identity(format!("n{id}{options}").into_bytes().into())
     }
 
-    /// That of a rules file, from the normal form of its rules.
-    pub fn of_meaning(meaning: &[u8]) -> Identity {
-        Identity([b"m", meaning].concat().into())
+    /// The identity of a rules file: the normal form of its rules.
+    pub fn of_normal_form(normal_form: &[u8]) -> Identity {
+        Identity([b"m", normal_form].concat().into())
     }
 
     pub fn digest(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! A game together with the options that all games share: `misere`, `start` and `endgame`.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use super::{Batch, Identity, Position};
@@ -9,29 +10,48 @@ use crate::key::Key;
 use crate::{Endgame, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 
 /// A [`Game`] of any type, as a [`Family`](crate::Family) builds it: `game.into()`.
-pub struct AnyGame(Box<Finish>);
+pub struct AnyGame {
+    finish: Box<Finish>,
+    file: Option<FileData>,
+}
+
+/// What a game from a rules file has beyond its [`Game`].
+pub(super) struct FileData {
+    /// Equal just for texts and options that mean the same game.
+    pub normal_form: Vec<u8>,
+    /// See [`Rules::compiled`](crate::Rules::compiled).
+    pub compiled: Arc<dyn Any + Send + Sync>,
+}
 
 /// The options that are applied from outside a game.
 #[derive(Clone, Copy)]
-pub(crate) struct Common<'a> {
+pub(super) struct Common<'a> {
     pub misere: bool,
     pub start: Option<&'a str>,
     pub endgame: Option<Endgame>,
 }
 
 /// Makes a member of a game.
-type Finish = dyn FnOnce(Common) -> Built;
-type Built = Result<Arc<dyn AnyMember>, Error>;
+type Finish = dyn FnOnce(Common) -> Result<Arc<dyn AnyMember>, Error>;
 
 impl<G: Game> From<G> for AnyGame {
     fn from(game: G) -> AnyGame {
-        AnyGame(Box::new(|common| Ok(Arc::new(Member::new(game, common)?))))
+        AnyGame { finish: Box::new(|common| Ok(Arc::new(Member::new(game, common)?))), file: None }
     }
 }
 
 impl AnyGame {
-    pub(super) fn into_member(self, common: Common) -> Built {
-        (self.0)(common)
+    /// Marks it as the game of a rules file.
+    #[doc(hidden)]
+    pub fn of_file(self, normal_form: Vec<u8>, compiled: Arc<dyn Any + Send + Sync>) -> AnyGame {
+        AnyGame { file: Some(FileData { normal_form, compiled }), ..self }
+    }
+
+    pub(super) fn into_member(
+        self,
+        common: Common,
+    ) -> Result<(Arc<dyn AnyMember>, Option<FileData>), Error> {
+        Ok(((self.finish)(common)?, self.file))
     }
 }
 

@@ -20,14 +20,12 @@ use std::sync::Arc;
 pub use batch::{Batch, Expansion, Node};
 use identity::Identity;
 pub use member::AnyGame;
-use member::AnyMember;
-pub(crate) use member::Common;
+use member::{AnyMember, Common};
 pub use position::{Move, Position};
 pub use survey::Candidate;
 pub use walk::Walk;
 
-use crate::definition::TextMember;
-use crate::{Definition, Endgame, Error, Family, GameOption, Setting};
+use crate::{Definition, Endgame, Error, GameOption, Options};
 
 /// One game with all its options chosen. Cloning is cheap.
 ///
@@ -37,59 +35,50 @@ use crate::{Definition, Endgame, Error, Family, GameOption, Setting};
 #[derive(Clone)]
 pub struct Rules {
     definition: Definition,
-    settings: Arc<[Setting]>,
     options: Arc<[GameOption]>,
     member: Arc<dyn AnyMember>,
     compiled: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Rules {
+    /// Applies the options that all games share to a `game` that has read its own.
     pub(crate) fn new(
-        family: &'static Family,
-        mut settings: Vec<Setting>,
+        definition: Definition,
+        mut options: Options,
         game: AnyGame,
-        common: Common,
     ) -> Result<Rules, Error> {
-        let member = game.into_member(common)?;
+        let misere = options.misere()?;
+        let start = options.take("start");
+        options.check_all_read(&["start"])?;
+        let endgame = options.value("endgame").map(str::parse).transpose()?;
+        let (member, file) =
+            game.into_member(Common { misere, start: start.as_deref(), endgame })?;
         if member.has_own_start() {
-            settings.push(Setting {
-                name: "start",
-                value: member.clone().start().to_string(),
-                default: String::new(),
-                allowed: "a position".to_owned(),
-                choices: Vec::new(),
-                is_list: false,
-                help: "Begin from this position",
-            });
+            options.declare_start(&member.clone().start().to_string());
         }
-        let options = settings.iter().map(|it| format!(" {}={}", it.name, it.value));
-        let name = family.id.to_owned() + &options.collect::<String>();
-        member.identity().get_or_init(|| Identity::of_name(&name));
-        Ok(Rules {
-            definition: family.into(),
-            options: settings.iter().map(GameOption::from).collect(),
-            settings: settings.into(),
-            member,
-            compiled: None,
-        })
+        member.identity().get_or_init(|| match &file {
+            Some(file) => Identity::of_normal_form(&file.normal_form),
+            None => Identity::of_options(definition.id(), options.declared()),
+        });
+        let compiled = file.map(|file| file.compiled);
+        let rules = Rules { definition, options: options.declared().into(), member, compiled };
+        // The reader of a rules file makes this check itself, and names the line.
+        if !options.is_lenient() && rules.compiled.is_none() && rules.start().both_have_won() {
+            return Err(Error::impossible_start(&rules.start().to_string()));
+        }
+        Ok(rules)
     }
 
-    pub(crate) fn of_text(definition: Definition, text: TextMember) -> Result<Rules, Error> {
-        let value = |name: &str| text.options.iter().find(|it| it.name == name).map(|it| &it.value);
-        let common = Common {
-            misere: value("misere").is_some_and(|value| value == "yes"),
-            start: None,
-            endgame: value("endgame").map(|value| value.parse()).transpose()?,
-        };
-        let member = text.game.into_member(common)?;
-        member.identity().get_or_init(|| Identity::of_meaning(&text.meaning));
-        Ok(Rules {
-            definition,
-            settings: Arc::default(),
-            member,
-            options: text.options.into(),
-            compiled: Some(text.compiled),
-        })
+    /// The same rules, played by an equivalent `game` that has their start.
+    #[doc(hidden)]
+    pub fn played_by(&self, game: AnyGame) -> Result<Rules, Error> {
+        let misere = self.setting("misere") == Some("yes");
+        let (member, _) =
+            game.into_member(Common { misere, start: None, endgame: self.endgame() })?;
+        if let Some(identity) = self.member.identity().get() {
+            member.identity().get_or_init(|| identity.clone());
+        }
+        Ok(Rules { member, ..self.clone() })
     }
 
     /// The game with all its sizes and variants.
@@ -107,21 +96,41 @@ impl Rules {
         &self.options
     }
 
-    /// The family of a game that is written in Rust. A rules file has only a stand-in with no
-    /// members, so prefer [`Rules::definition`].
-    pub fn family(&self) -> &'static Family {
-        self.definition.family()
-    }
-
-    /// [`Rules::options`] for a game that is written in Rust. A rules file has none here.
-    pub fn settings(&self) -> &[Setting] {
-        &self.settings
-    }
-
     /// The value of one option.
     pub fn setting(&self, name: &str) -> Option<&str> {
         let option = self.options.iter().find(|option| option.name == name)?;
         Some(&option.value)
+    }
+
+    /// Whether this is the game as it was published, from its own start.
+    ///
+    /// ```
+    /// assert!(kalmar_bitboards::game("connect-four")?.is_published());
+    /// assert!(!kalmar_bitboards::game("connect-four size=5x4")?.is_published());
+    /// # Ok::<(), kalmar_bitboards::Error>(())
+    /// ```
+    pub fn is_published(&self) -> bool {
+        self.options().iter().all(|option| option.value == option.published)
+    }
+
+    /// The options that pick the published game, such as `size=8x8`. For most games there is none.
+    pub fn published_options(&self) -> String {
+        let differing = self.options().iter().filter(|option| option.published != option.default);
+        Vec::from_iter(differing.map(|it| format!("{}={}", it.name, it.published))).join(" ")
+    }
+
+    /// The rules in words: those of the standard game, then each option that is set otherwise.
+    /// There is a blank line between paragraphs.
+    pub fn description(&self) -> String {
+        let paragraphs = self.definition.rules().split("\n\n");
+        let unwrapped = paragraphs.map(|it| Vec::from_iter(it.split_whitespace()).join(" "));
+        let mut paragraphs = Vec::from_iter(unwrapped.filter(|it| !it.is_empty()));
+        let changed = Vec::from_iter(self.options.iter().filter(|it| it.value != it.published));
+        if !paragraphs.is_empty() && !changed.is_empty() {
+            paragraphs.push("That is the standard game. This one differs:".to_owned());
+        }
+        paragraphs.extend(changed.iter().map(|option| format!("{option}. {}.", option.help)));
+        paragraphs.join("\n\n")
     }
 
     /// The pieces that its positions begin with, if it is an endgame.
@@ -169,6 +178,14 @@ impl Rules {
     /// The position where play begins.
     pub fn start(&self) -> Position {
         self.member.clone().start()
+    }
+
+    /// The usual start of the game, and then this member's. A game that begins late holds all that
+    /// the whole game does.
+    #[doc(hidden)]
+    pub fn starts(&self) -> [Position; 2] {
+        let whole = self.without(&["start", "endgame"]);
+        [whole.as_ref().unwrap_or(self).start(), self.start()]
     }
 
     /// Reads a position.

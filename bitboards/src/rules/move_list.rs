@@ -163,7 +163,7 @@ fn after_number(word: &str) -> Option<&str> {
     (after_digits.len() < word.len() && rest.len() < after_digits.len()).then_some(rest)
 }
 
-/// Such as `4453.0` or `2.25`, which a spreadsheet has made of moves. `1.4` is a first move.
+/// Whether a word is a decimal such as `4453.0` or `2.25`, which a spreadsheet has made of moves. `1.4` is a first move.
 fn is_decimal(word: &str) -> bool {
     let is_first_move = word.starts_with("1.") && word.len() == 3;
     word.parse::<f64>().is_ok() && !word.ends_with('.') && !is_first_move

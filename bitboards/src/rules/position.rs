@@ -5,13 +5,13 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::member::{Member, in_case};
-use super::walk::Line;
+use super::walk::GameWalk;
 use super::{Identity, Walk};
 use crate::board::Board;
 use crate::error::quote;
 use crate::key::Key;
 use crate::size::SizeBounds;
-use crate::{Advice, Error, Game, Outcome, Side};
+use crate::{Advice, Contents, Error, Game, Outcome, Side};
 
 /// A position, which knows its rules. It is displayed in the game's notation. Cloning is cheap.
 #[derive(Clone)]
@@ -149,13 +149,19 @@ impl Position {
         self.0.both_have_won()
     }
 
+    /// [`Game::contents`].
+    #[doc(hidden)]
+    pub fn contents(&self) -> Contents {
+        self.0.contents()
+    }
+
     /// [`Game::size_bounds`].
     #[doc(hidden)]
     pub fn size_bounds(&self) -> Option<SizeBounds> {
         self.0.size_bounds()
     }
 
-    /// That of its rules.
+    /// The identity of its rules.
     pub(super) fn identity(&self) -> Option<&Identity> {
         self.0.identity()
     }
@@ -217,6 +223,7 @@ trait AnyPosition: Send + Sync {
     fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str>;
     fn pieces(&self) -> u32;
     fn board(&self) -> Board;
+    fn contents(&self) -> Contents;
     fn class(&self) -> Vec<Position>;
     fn key(&self) -> Option<Key>;
     fn walk(&self) -> Box<dyn Walk>;
@@ -303,6 +310,10 @@ impl<G: Game> AnyPosition for Placed<G> {
         self.member.game.board(&self.position)
     }
 
+    fn contents(&self) -> Contents {
+        self.member.game.contents()
+    }
+
     fn class(&self) -> Vec<Position> {
         let mut class = Vec::new();
         self.member.class(&self.position, &mut class);
@@ -314,7 +325,7 @@ impl<G: Game> AnyPosition for Placed<G> {
     }
 
     fn walk(&self) -> Box<dyn Walk> {
-        Box::new(Line::new(self.member.clone(), self.position))
+        Box::new(GameWalk::new(self.member.clone(), self.position))
     }
 
     fn advice(&self) -> Vec<(Move, Advice)> {

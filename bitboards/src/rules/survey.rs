@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::walk::Line;
+use super::walk::GameWalk;
 use crate::{Game, Score};
 
 /// A move that a [`Walk::survey`](super::Walk::survey) could not settle.
@@ -12,17 +12,17 @@ pub struct Candidate {
     pub fingerprint: u128,
     /// Its number, for [`Walk::enter`](super::Walk::enter).
     pub played: u32,
-    /// The game's [`Advice::promise`](crate::Advice::promise), or 0.
-    pub promise: u16,
+    /// The game's [`Advice::ordering_score`](crate::Advice::ordering_score), or 0.
+    pub ordering_score: u16,
     /// Without advice, a hash of what the move changes, which like moves of other positions share.
-    pub label: u16,
+    pub move_hash: u16,
     /// Whether its player moves again.
     pub moves_again: bool,
     /// The search's own: its place in the order of trial.
     pub rank: i32,
 }
 
-impl<G: Game> Line<G> {
+impl<G: Game> GameWalk<G> {
     pub(super) fn survey_moves(
         &mut self,
         target: Score,
@@ -49,7 +49,7 @@ impl<G: Game> Line<G> {
     /// The survey of an unfinished position, if the game has advice on it.
     #[inline]
     fn by_advice(&mut self, target: Score, out: &mut Vec<Candidate>) -> Option<Score> {
-        let Line { member, current, children, .. } = self;
+        let GameWalk { member, current, children, .. } = self;
         if member.misere {
             return None;
         }
@@ -64,7 +64,10 @@ impl<G: Game> Line<G> {
             } else {
                 let moves_again = member.game.side(&child) == side;
                 let number = children.len() - current.first_child;
-                out.push(Candidate { promise: advice.promise, ..candidate(number, moves_again) });
+                out.push(Candidate {
+                    ordering_score: advice.ordering_score,
+                    ..candidate(number, moves_again)
+                });
                 children.push((played, child));
                 Score::loss(0)
             };
@@ -75,7 +78,7 @@ impl<G: Game> Line<G> {
 
     /// The survey of a position that is unfinished unless it is blocked, by the plain rules.
     fn by_rules(&mut self, target: Score, out: &mut Vec<Candidate>) -> Score {
-        let Line { member, current, children, .. } = self;
+        let GameWalk { member, current, children, .. } = self;
         let side = member.game.side(&current.position);
         if let Some(outcome) = member.expand(&current.position, children) {
             return Score::of_ending(outcome, side);
@@ -85,7 +88,7 @@ impl<G: Game> Line<G> {
         }
         // The soonest that a move can end the game, if the outcome of its position does not say so.
         let soonest = if G::CAN_BLOCK { 1 } else { 2 };
-        let (mut best, before) = (Score::loss(0), Sum::of(&current.position));
+        let (mut best, before) = (Score::loss(0), LinearHasher::of(&current.position));
         for (number, (_, child)) in children[current.first_child..].iter().enumerate() {
             if let Some(outcome) = member.ending(child) {
                 best = best.max(Score::of_ending(outcome, side).before_move(true));
@@ -94,8 +97,12 @@ impl<G: Game> Line<G> {
             } else if target > Score::win(soonest) {
                 best = best.max(Score::win(soonest));
             } else {
-                let label = (Sum::of(child).wrapping_sub(before).wrapping_mul(ODD) >> 48) as u16;
-                out.push(Candidate { label, ..candidate(number, member.game.side(child) == side) });
+                let move_hash =
+                    (LinearHasher::of(child).wrapping_sub(before).wrapping_mul(ODD) >> 48) as u16;
+                out.push(Candidate {
+                    move_hash,
+                    ..candidate(number, member.game.side(child) == side)
+                });
             }
             if best >= target {
                 break;
@@ -107,24 +114,31 @@ impl<G: Game> Line<G> {
 
 #[inline]
 fn candidate(played: usize, moves_again: bool) -> Candidate {
-    Candidate { fingerprint: 0, played: played as u32, promise: 0, label: 0, moves_again, rank: 0 }
+    Candidate {
+        fingerprint: 0,
+        played: played as u32,
+        ordering_score: 0,
+        move_hash: 0,
+        moves_again,
+        rank: 0,
+    }
 }
 
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A linear hash: the difference between two positions' sums depends only on what differs.
-struct Sum(u64);
+struct LinearHasher(u64);
 
-impl Sum {
+impl LinearHasher {
     #[inline]
     fn of(position: &impl Hash) -> u64 {
-        let mut sum = Sum(0);
+        let mut sum = LinearHasher(0);
         position.hash(&mut sum);
         sum.finish()
     }
 }
 
-impl Hasher for Sum {
+impl Hasher for LinearHasher {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
         for chunk in bytes.chunks(8) {

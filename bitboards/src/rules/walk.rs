@@ -58,13 +58,13 @@ pub trait Walk: Send {
     fn fingerprint(&mut self) -> u128;
 }
 
-pub(super) struct Line<G: Game> {
+pub(super) struct GameWalk<G: Game> {
     pub member: Arc<Member<G>>,
     pub current: Frame<G>,
     earlier: Vec<Frame<G>>,
     /// The children of every position of the line, one position after another.
     pub children: Vec<Child<G>>,
-    hashed: Transcript,
+    hashed: ByteCollector,
 }
 
 pub(super) struct Frame<G: Game> {
@@ -72,15 +72,15 @@ pub(super) struct Frame<G: Game> {
     pub first_child: usize,
 }
 
-impl<G: Game> Line<G> {
+impl<G: Game> GameWalk<G> {
     pub fn new(member: Arc<Member<G>>, position: G::Position) -> Self {
         let current = Frame { position, first_child: 0 };
-        Line {
+        GameWalk {
             member,
             current,
             earlier: Vec::new(),
             children: Vec::new(),
-            hashed: Transcript::default(),
+            hashed: ByteCollector::default(),
         }
     }
 
@@ -98,7 +98,7 @@ impl<G: Game> Line<G> {
     }
 }
 
-impl<G: Game> Walk for Line<G> {
+impl<G: Game> Walk for GameWalk<G> {
     fn side(&self) -> Side {
         self.member.game.side(&self.current.position)
     }
@@ -169,9 +169,9 @@ impl<G: Game> Walk for Line<G> {
 
 /// Collects what a position feeds to a hasher, since [`Hasher`] itself yields only 64 bits.
 #[derive(Default)]
-struct Transcript(Vec<u8>);
+struct ByteCollector(Vec<u8>);
 
-impl Hasher for Transcript {
+impl Hasher for ByteCollector {
     fn write(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }

@@ -1,7 +1,7 @@
 //! What holds for the whole catalogue.
 
 use kalmar_bitboards::internal::Walk;
-use kalmar_bitboards::{catalogue, contract, game};
+use kalmar_bitboards::{contract, definitions, game};
 
 use crate::support::start;
 
@@ -12,20 +12,20 @@ fn games(usual: u64) -> u64 {
 
 #[test]
 fn published_members_keep_the_contract() {
-    for family in catalogue() {
-        contract::check(&game(family.id).unwrap(), games(2));
+    for family in definitions() {
+        contract::check(&game(family.id()).unwrap(), games(2));
     }
 }
 
 #[test]
 fn small_members_keep_the_contract_under_every_choice() {
-    for family in catalogue() {
-        for options in family.solvable {
-            let rules = game(&format!("{} {options}", family.id)).unwrap();
+    for family in definitions() {
+        for options in family.solvable() {
+            let rules = game(&format!("{} {options}", family.id())).unwrap();
             contract::check(&rules, games(10));
-            for setting in rules.settings() {
+            for setting in rules.options() {
                 let prefix = format!("{}=", setting.name);
-                for choice in setting.choices.iter().filter(|&&choice| choice != setting.value) {
+                for choice in setting.choices.iter().filter(|&choice| *choice != setting.value) {
                     let changed = format!("{prefix}{choice}");
                     let others = options.split_whitespace().filter(|w| !w.starts_with(&prefix));
                     // A choice may be at odds with the member's other options.
@@ -40,11 +40,11 @@ fn small_members_keep_the_contract_under_every_choice() {
 
 #[test]
 fn every_game_explains_itself() {
-    for family in catalogue() {
-        for text in [family.credit, family.rules, family.notation] {
-            assert!(!text.is_empty(), "{}", family.id);
+    for family in definitions() {
+        for text in [family.credit(), family.rules(), family.notation()] {
+            assert!(!text.is_empty(), "{}", family.id());
         }
-        assert!(!family.solvable.is_empty(), "{}", family.id);
+        assert!(!family.solvable().is_empty(), "{}", family.id());
     }
 }
 
@@ -96,5 +96,24 @@ fn a_start_that_both_sides_have_won_is_refused() {
         "tic-tac-toe start=xxx/oo./... o",
     ] {
         assert!(game(member).unwrap().start().outcome().is_some(), "{member}");
+    }
+}
+
+#[test]
+fn the_text_is_of_the_game_being_played() {
+    for (member, words) in [
+        ("spoil-five", "Five or more pieces in a row"),
+        ("spoil-five", "a supply of 16 pieces"),
+        ("tic-tac-toe", "drawn if the board fills up."),
+        ("connect-four misere=yes", "misere=yes. Swap the winner and loser"),
+        ("shove-off eject=any line=3", "eject=any. Whether an opponent's piece may be pushed"),
+        ("shove-off eject=any line=3", "line=3. How many"),
+        ("maeuschen", "keep out of the pantry"),
+        ("panic-button", "equal numbers draw"),
+        ("dots-and-boxes komi=-2", "komi=-2. "),
+    ] {
+        let text = game(member).unwrap().description();
+        assert!(text.contains(words), "{member}: {text}");
+        assert_eq!(text.contains("This one differs"), member.contains('='), "{member}: {text}");
     }
 }

@@ -2,14 +2,16 @@
 
 use kalmar_bitboards::Side;
 use kalmar_bitboards::geometry::{Cells, Grid, Runs, Stones, Walks};
+use kalmar_bitboards::internal::Random;
+use rand::prelude::*;
 
 #[test]
 fn runs_match_a_walk_along_each_line() {
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = Random::seed_from_u64(1);
     for _ in 0..300 {
-        let grid = Grid::new(random.usize(1..=13), random.usize(1..=13));
+        let grid = Grid::new(random.random_range(1..=13), random.random_range(1..=13));
         let runs = Runs::<3>::new(grid);
-        let pieces: Cells<3> = (0..grid.area()).filter(|_| random.bool()).collect();
+        let pieces: Cells<3> = (0..grid.area()).filter(|_| random.random()).collect();
         let reach = |cell, way| grid.ray(cell, way).take_while(|&c| pieces.has(c)).count();
         let mut lengths = Vec::new();
         for cell in pieces.iter() {

@@ -6,18 +6,18 @@ use kalmar_bitboards::internal::{Lanes, Logic};
 use smallvec::SmallVec;
 
 use super::board::{Board, Content};
-use super::effort::SlabLimits;
-use super::patterns::{Placing, Rule};
+use super::budget::SlabLimits;
+use super::patterns::{Rule, SlabInstance};
 use crate::ground::board::Cell;
 use crate::ground::counters::changed;
 
 /// A board, and the lanes in which it comes about.
 pub type Branch = (Board, Lanes);
 
-type Matches<'a> = SmallVec<[(&'a Placing, Lanes); 8]>;
+type Matches<'a> = SmallVec<[(&'a SlabInstance, Lanes); 8]>;
 
 impl Rule {
-    /// Appends each way in which all matches together can leave a board. Gives how many placings
+    /// Appends each way in which all matches together can leave a board. Gives how many instances
     /// it tried.
     pub fn apply_everywhere(
         &self,
@@ -30,10 +30,10 @@ impl Rule {
     ) -> usize {
         let mut matches = Matches::new();
         let mut tried = 0;
-        for placing in self.pattern.placings(&board, focus) {
+        for instance in self.pattern.instances(&board, focus) {
             tried += 1;
-            let own = placing.matches(&board, Lanes::ALL, logic);
-            matches.extend(logic.meet(lanes, own).map(|_| (placing, own)));
+            let own = instance.matches(&board, Lanes::ALL, logic);
+            matches.extend(logic.meet(lanes, own).map(|_| (instance, own)));
         }
         if matches.is_empty() {
             drop(matches);
@@ -56,11 +56,11 @@ impl Rule {
         limits: SlabLimits,
         out: &mut Vec<Branch>,
     ) {
-        let mut cases: Vec<(Vec<&Placing>, Lanes)> = vec![(Vec::new(), lanes)];
-        for &(placing, own) in matches {
+        let mut cases: Vec<(Vec<&SlabInstance>, Lanes)> = vec![(Vec::new(), lanes)];
+        for &(instance, own) in matches {
             for (held, lanes) in std::mem::take(&mut cases) {
                 cases.extend(
-                    logic.meet(lanes, own).map(|lanes| ([&held[..], &[placing]].concat(), lanes)),
+                    logic.meet(lanes, own).map(|lanes| ([&held[..], &[instance]].concat(), lanes)),
                 );
                 cases.extend(logic.without(lanes, own).map(|lanes| (held, lanes)));
                 limits.check(cases.len(), logic);
@@ -68,7 +68,7 @@ impl Rule {
         }
         while let Some((held, lanes)) = cases.pop() {
             limits.check(out.len(), logic);
-            let written = held.iter().flat_map(|placing| placing.written(board));
+            let written = held.iter().flat_map(|instance| instance.written(board));
             let bits = written
                 .flat_map(|(cell, content)| [content, board.contents[cell]])
                 .flat_map(|it| it.bits);
@@ -85,16 +85,16 @@ impl Rule {
     }
 
     /// The board after some matches, all of whose cells are known in these lanes.
-    fn applied(&self, board: &Board, held: &[&Placing], lanes: Lanes) -> Board {
+    fn applied(&self, board: &Board, held: &[&SlabInstance], lanes: Lanes) -> Board {
         let mut after = board.clone();
         let mut distinct = Vec::new();
-        for placing in held {
+        for instance in held {
             let written =
-                placing.written(board).map(|(cell, content)| (cell, content.within(lanes)));
+                instance.written(board).map(|(cell, content)| (cell, content.within(lanes)));
             let mut changes: Vec<_> =
                 written.filter(|&(cell, it)| it != board.contents[cell].within(lanes)).collect();
             changes.sort_unstable_by_key(|change| change.0);
-            let effect = (placing.cover, changes);
+            let effect = (instance.cover, changes);
             if !distinct.contains(&effect) {
                 after.tallies = changed(after.tallies, &self.changes);
                 distinct.push(effect);
@@ -121,8 +121,8 @@ fn by_cell(
     out: &mut Vec<Branch>,
 ) {
     let mut edits: SmallVec<[Edit; 8]> = SmallVec::new();
-    for &(placing, own) in matches {
-        for (cell, content) in placing.written(board) {
+    for &(instance, own) in matches {
+        for (cell, content) in instance.written(board) {
             match edits.iter_mut().find(|edit| (edit.cell, edit.content) == (cell, content)) {
                 Some(edit) => edit.lanes = logic.any(&[edit.lanes, own]),
                 None => edits.push(Edit { cell, content, lanes: own }),

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::layouts::Masks;
 use super::partition::Partition;
-use crate::ground::counters::Tallies;
+use crate::ground::counters::CounterBits;
 use crate::ground::letters::Letter;
 use crate::ones;
 
@@ -35,7 +35,7 @@ impl Bit {
         self.0 & 1 == 1
     }
 
-    /// Those of some lanes in which it has a value.
+    /// The subset of `lanes` in which the bit has a value.
     #[inline]
     pub fn is(self, value: bool, lanes: Lanes) -> Lanes {
         let wanted = value != self.is_flipped();
@@ -69,7 +69,7 @@ impl Content {
         Content { group: group as u8, bits: [1, 2].map(|bit| Bit::constant(at & bit != 0)) }
     }
 
-    /// Those of some lanes in which it is one of the letters with these
+    /// The subset of `lanes` in which the cell has one of the letters with these
     /// [`places`](Partition::places).
     #[inline]
     pub fn fits(self, places: u64, lanes: Lanes, logic: &mut Logic) -> Lanes {
@@ -96,12 +96,18 @@ impl Content {
 pub struct Board {
     pub masks: Masks,
     pub contents: [Content; 64],
-    pub tallies: Tallies,
+    pub tallies: CounterBits,
 }
 
 impl Board {
     /// The board of a slab: the lanes from `first` that differ only on the lowest `axes`.
-    pub fn new(groups: &Partition, masks: Masks, tallies: Tallies, first: u32, axes: u32) -> Board {
+    pub fn new(
+        groups: &Partition,
+        masks: Masks,
+        tallies: CounterBits,
+        first: u32,
+        axes: u32,
+    ) -> Board {
         let mut contents = [Content { group: 0, bits: [Bit::constant(false); 2] }; 64];
         let mut axis = 0;
         for (group, &mask) in masks[..groups.len()].iter().enumerate() {
@@ -127,7 +133,7 @@ impl Board {
         self.contents[cell] = content;
     }
 
-    /// Those of some lanes in which two boards are the same.
+    /// The subset of `lanes` in which two boards are the same.
     pub fn equals(&self, other: &Board, mut lanes: Lanes, logic: &mut Logic) -> Lanes {
         if self.tallies != other.tallies || self.masks != other.masks {
             return Lanes::NONE;

@@ -32,7 +32,7 @@ impl Test {
         let lanes = match self {
             Test::Has(pattern) => {
                 return out.extend(
-                    pattern.placings(board, focus).map(|it| it.matches(board, Lanes::ALL, logic)),
+                    pattern.instances(board, focus).map(|it| it.matches(board, Lanes::ALL, logic)),
                 );
             }
             Test::Any(any) => {

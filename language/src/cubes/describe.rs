@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use super::board::Board;
 use super::layouts::Masks;
 use super::partition::MAX_GROUPS;
-use super::patterns::{Sum, Turn};
+use super::patterns::{SlabRules, Sum};
 use super::scheme::SectorKey;
-use super::turns::{Player, Sink};
+use super::turns::{Sink, TurnExpander};
 use super::{FileCubes, Sector};
 use crate::ground::views::Element;
 use crate::ground::{Finish, MOVES, Stuck, counters};
@@ -45,11 +45,8 @@ impl FileCubes {
             StepMaker { cubes: self, sector, endings, steps, last_of: FxHashMap::default() };
         let sink: Sink = &mut |board, list, lanes, logic| maker.add(board, list, lanes, logic);
         let limits = self.slab_limits;
-        *work += Player { turn, halves: &self.scheme.halves, limits, positions, logic, sink }.play(
-            &board,
-            sector.key.list,
-            Lanes::ALL,
-        );
+        *work += TurnExpander { turn, halves: &self.scheme.halves, limits, positions, logic, sink }
+            .play(&board, sector.key.list, Lanes::ALL);
         let finish = match self.ground.stuck {
             _ if sector.key.list != MOVES => return,
             Stuck::Ends(finish) => finish,
@@ -75,7 +72,7 @@ impl FileCubes {
         let mut axis = 0;
         let mut copied = 0u32;
         for (group, &mask) in masks[..self.scheme.groups.len()].iter().enumerate() {
-            let swapped = if symmetry < self.keepers { 0 } else { self.swapped[group].1 };
+            let swapped = if symmetry < self.colour_preserving { 0 } else { self.swapped[group].1 };
             for place in 0..self.scheme.groups.bits(group) {
                 for cell in ones(mask) {
                     let bit = board.contents[usize::from(origins[cell]) % 64].bits[place];
@@ -105,10 +102,10 @@ impl FileCubes {
         tallies: u64,
     ) -> (SectorKey, Masks, Element) {
         let mut key = SectorKey { side, list, tallies, sizes: [0; MAX_GROUPS] };
-        let mut symmetries = 0..self.keepers;
+        let mut symmetries = 0..self.colour_preserving;
         let mut own = *masks;
-        if side == Side::O && self.scheme.symmetries.len() > self.keepers {
-            symmetries = self.keepers..2 * self.keepers;
+        if side == Side::O && self.scheme.symmetries.len() > self.colour_preserving {
+            symmetries = self.colour_preserving..2 * self.colour_preserving;
             key.side = Side::X;
             key.tallies = counters::swapped(tallies, &self.ground.counters);
             self.swapped.iter().zip(masks).for_each(|(&(image, _), &mask)| own[image] = mask);
@@ -135,7 +132,7 @@ fn finish_in(
     ends: &mut Vec<End>,
     lanes: Lanes,
     finish: Finish,
-    turn: &Turn,
+    turn: &SlabRules,
     board: &Board,
     logic: &mut Logic,
 ) {
@@ -241,8 +238,8 @@ impl StepMaker<'_> {
         let sink: Sink = &mut |_, _, lanes, _| answering.push(lanes);
         let turn = &self.cubes.turns[!self.sector.key.side];
         let limits = self.cubes.slab_limits;
-        let work =
-            Player { turn, halves: &[], limits, positions, logic, sink }.play(board, MOVES, stuck);
+        let work = TurnExpander { turn, halves: &[], limits, positions, logic, sink }
+            .play(board, MOVES, stuck);
         let answering = logic.any(&answering);
         if let Some(lanes) = logic.meet(stuck, answering) {
             self.add(board, MOVES, lanes, logic);

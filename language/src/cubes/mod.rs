@@ -8,10 +8,10 @@
 
 mod after;
 mod board;
+mod budget;
 mod choice;
 mod conditions;
 mod describe;
-mod effort;
 mod layouts;
 mod partition;
 mod patterns;
@@ -23,14 +23,14 @@ mod turns;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use board::{Board, Content};
+use budget::SlabLimits;
+pub use budget::{CompileBudget, NoCubes};
 pub use choice::compile;
-use effort::SlabLimits;
-pub use effort::{Effort, NoCubes};
 use kalmar_bitboards::Side;
 use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, LayoutCost, Place, Share, Step, Tier};
 use layouts::{Geometry, Masks};
 use partition::{MAX_GROUPS, Sizes};
-use patterns::Turn;
+use patterns::SlabRules;
 use rustc_hash::FxHashMap;
 pub use scheme::Scheme;
 use scheme::SectorKey;
@@ -46,13 +46,13 @@ pub struct FileCubes {
     ground: Arc<Ground>,
     keying: Arc<dyn Keying>,
     scheme: Scheme,
-    turns: [Turn; 2],
+    turns: [SlabRules; 2],
     /// What a cell with each letter holds.
     contents: Vec<Content>,
     geometry: Geometry,
     views: Views,
-    /// How many of the symmetries keep the sides.
-    keepers: usize,
+    /// The order of the colour-preserving subgroup, whose symmetries come first.
+    colour_preserving: usize,
     /// [`Partition::swapped`](partition::Partition::swapped), or nothing.
     swapped: Vec<(usize, usize)>,
     /// In the order of their layouts' numbers, which is that of their tiers.
@@ -99,7 +99,7 @@ impl FileCubes {
         let mut known = self.ranks.lock().unwrap_or_else(PoisonError::into_inner);
         known
             .entry(*sizes)
-            .or_insert_with(|| self.geometry.least_ranks(sizes, self.keepers).into())
+            .or_insert_with(|| self.geometry.least_ranks(sizes, self.colour_preserving).into())
             .clone()
     }
 
@@ -111,12 +111,13 @@ impl FileCubes {
         }
         let sector = &sectors[(random >> 48) as usize % sectors.len()];
         let masks = self.geometry.unrank(&sector.key.sizes, random % sector.layouts);
-        let least = self.geometry.images(self.geometry.least(&masks, 0..self.keepers), &masks);
+        let least =
+            self.geometry.images(self.geometry.least(&masks, 0..self.colour_preserving), &masks);
         Some(sector.first + self.geometry.rank(&least))
     }
 
     fn swaps_in(&self, view: usize) -> bool {
-        self.views.representatives[view] >= self.keepers
+        self.views.representatives[view] >= self.colour_preserving
     }
 
     /// The stored position of a lane.
@@ -146,7 +147,7 @@ impl Cubes for FileCubes {
                 .map(|it| self.found_in(it).map_or(0, <[_]>::len) as f64)
                 .collect(),
             None => layouts::count_least(
-                &self.scheme.symmetries[..self.keepers],
+                &self.scheme.symmetries[..self.colour_preserving],
                 self.geometry.groups,
                 &sizes,
             ),
@@ -238,17 +239,19 @@ impl Cubes for FileCubes {
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {
         let (sector, masks) = self.split(layout);
         let before = own.len();
-        for symmetry in (1..self.keepers).filter(|&it| self.geometry.images(it, &masks) == masks) {
+        for symmetry in
+            (1..self.colour_preserving).filter(|&it| self.geometry.images(it, &masks) == masks)
+        {
             let board = Board::new(&self.scheme.groups, masks, 0, 0, sector.axes);
             own.extend(
                 self.step_to(&board, &masks, symmetry).map(|step| Step { child: layout, ..step }),
             );
         }
-        (self.keepers / (1 + own.len() - before)) as u32
+        (self.colour_preserving / (1 + own.len() - before)) as u32
     }
 
     fn census_unit(&self) -> u64 {
-        (self.keepers / self.views.keeping.len()) as u64
+        (self.colour_preserving / self.views.keeping.len()) as u64
     }
 
     fn pieces(&self, layout: Layout) -> std::ops::RangeInclusive<u32> {
@@ -270,7 +273,8 @@ impl Cubes for FileCubes {
         for (cell, &letter) in state.letters.iter().enumerate() {
             board.contents[cell] = *self.contents.get(usize::from(letter))?;
             board.masks[usize::from(board.contents[cell].group)] |= 1 << cell;
-            let is_swapped = state.side == Side::O && self.scheme.symmetries.len() > self.keepers;
+            let is_swapped =
+                state.side == Side::O && self.scheme.symmetries.len() > self.colour_preserving;
             counts[usize::from(if is_swapped {
                 self.ground.alphabet.partner(letter)
             } else {

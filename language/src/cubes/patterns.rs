@@ -1,4 +1,4 @@
-//! Ground rules, prepared for one partition of the letters.
+//! Ground rules lowered for one partition of the letters, ready to be played on a whole slab.
 
 use kalmar_bitboards::internal::{Lanes, Logic};
 use smallvec::SmallVec;
@@ -10,7 +10,7 @@ use crate::ground::counters::Change;
 use crate::ground::letters::{EMPTY, Letters};
 use crate::ground::{self, Finish, Instance, Write, needs_focus};
 
-pub struct Turn {
+pub struct SlabRules {
     pub ends: Vec<(Finish, Test)>,
     pub lists: Vec<Vec<Section>>,
     pub after: Vec<Rule>,
@@ -27,7 +27,7 @@ pub struct Section {
 
 pub struct Play {
     pub rule: Rule,
-    /// Its `if`, as the one test for all matches and the test of each.
+    /// The entry's `if`: tested once if it ignores the focus, and otherwise at each match.
     pub before: Test,
     pub at_match: Test,
     pub then: Option<(usize, Test)>,
@@ -64,12 +64,12 @@ pub struct Item {
 
 /// The instances of a pattern: in one list, or in one for each cell if they need the focus.
 pub struct Pattern {
-    placings: Vec<Vec<Placing>>,
+    instances: Vec<Vec<SlabInstance>>,
     needs_focus: bool,
 }
 
-pub struct Placing {
-    /// For some groups, the cells on which they rule it out.
+pub struct SlabInstance {
+    /// For each group that matters, the cells where that group prevents a match.
     barred: SmallVec<[(u8, u64); 2]>,
     /// The cells that depend on the lane, with the places of their letters.
     tests: SmallVec<[(u8, u64); 2]>,
@@ -88,21 +88,21 @@ pub enum Source {
 impl Pattern {
     /// The instances that the layout allows.
     #[inline]
-    pub fn placings<'a>(
+    pub fn instances<'a>(
         &'a self,
         board: &'a Board,
         focus: Option<Cell>,
-    ) -> impl Iterator<Item = &'a Placing> {
+    ) -> impl Iterator<Item = &'a SlabInstance> {
         let list = if self.needs_focus { focus.map(usize::from) } else { Some(0) };
-        let is_allowed = |it: &&Placing| {
+        let is_allowed = |it: &&SlabInstance| {
             it.barred.iter().all(|&(group, cells)| board.masks[usize::from(group)] & cells == 0)
         };
-        list.map_or(&[][..], |list| &self.placings[list]).iter().filter(is_allowed)
+        list.map_or(&[][..], |list| &self.instances[list]).iter().filter(is_allowed)
     }
 }
 
-impl Placing {
-    /// Those of some lanes in which it matches.
+impl SlabInstance {
+    /// The subset of `lanes` in which the instance matches.
     #[inline]
     pub fn matches(&self, board: &Board, lanes: Lanes, logic: &mut Logic) -> Lanes {
         self.tests.iter().fold(lanes, |lanes, &(cell, places)| {
@@ -120,20 +120,20 @@ impl Placing {
     }
 }
 
-pub struct Preparer<'a> {
+pub struct RuleLowering<'a> {
     pub ground: &'a ground::Ground,
     pub groups: &'a Partition,
 }
 
-impl Preparer<'_> {
-    pub fn turn(&self, turn: &ground::Turn) -> Turn {
+impl RuleLowering<'_> {
+    pub fn turn(&self, turn: &ground::Turn) -> SlabRules {
         let list = |list: &ground::List| list.iter().map(|entries| self.section(entries)).collect();
         // A part that goes on only after taking a piece off must come to an end.
         let mut going_on =
             turn.lists[1..].iter().flat_map(ground::plays).filter(|it| it.then.is_some());
         let may_repeat = going_on
             .any(|play| play.rule.instances.iter().any(|it| it.gain(Letters::of(EMPTY)).0 <= 0));
-        Turn {
+        SlabRules {
             ends: turn.ends.iter().map(|end| (end.result, self.test(&end.when))).collect(),
             lists: turn.lists.iter().map(list).collect(),
             after: turn.after.iter().map(|rule| self.rule(rule)).collect(),
@@ -203,14 +203,14 @@ impl Preparer<'_> {
     fn pattern(&self, instances: &[Instance]) -> Pattern {
         let needs_focus = needs_focus(instances);
         let lists = if needs_focus { self.ground.board.len() } else { 1 };
-        let mut placings: Vec<Vec<Placing>> = (0..lists).map(|_| Vec::new()).collect();
+        let mut by_focus: Vec<Vec<SlabInstance>> = (0..lists).map(|_| Vec::new()).collect();
         for instance in instances {
-            placings[usize::from(instance.needs_focus.unwrap_or(0))].push(self.placing(instance));
+            by_focus[usize::from(instance.needs_focus.unwrap_or(0))].push(self.instance(instance));
         }
-        Pattern { placings, needs_focus }
+        Pattern { instances: by_focus, needs_focus }
     }
 
-    fn placing(&self, instance: &Instance) -> Placing {
+    fn instance(&self, instance: &Instance) -> SlabInstance {
         let whole = self.groups.places(self.ground.alphabet.all());
         let mut barred = vec![0; self.groups.len()];
         let mut tests = SmallVec::new();
@@ -234,7 +234,7 @@ impl Preparer<'_> {
                 Write::Copy(from) => writes.push((touch.cell as u8, Source::Copy(from as u8))),
             }
         }
-        Placing {
+        SlabInstance {
             barred: (0..).zip(barred).filter(|&(_, cells)| cells != 0).collect(),
             tests,
             writes,

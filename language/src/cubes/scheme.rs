@@ -13,7 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::partition::{Partition, Sizes};
-use crate::ground::counters::{self, Tallies};
+use crate::ground::counters::{self, CounterBits};
 use crate::ground::effects::Counts;
 use crate::ground::letters::Letter;
 use crate::ground::materials::{Material, Materials};
@@ -42,7 +42,7 @@ pub(super) struct TierPlan {
 pub(super) struct SectorPlan {
     pub o_to_move: bool,
     pub list: usize,
-    pub tallies: Tallies,
+    pub tallies: CounterBits,
     /// The numbers of each letter that its positions can have. Other lanes are no positions.
     pub materials: Vec<Vec<u8>>,
 }
@@ -52,7 +52,7 @@ pub(super) struct SectorPlan {
 pub(super) struct SectorKey {
     pub side: Side,
     pub list: usize,
-    pub tallies: Tallies,
+    pub tallies: CounterBits,
     pub sizes: Sizes,
 }
 

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::FileCubes;
 use super::board::{Board, Content};
-use super::effort::SlabLimits;
+use super::budget::SlabLimits;
 use super::layouts::Geometry;
-use super::patterns::Preparer;
+use super::patterns::RuleLowering;
 use super::scheme::{self, Scheme, SectorKey};
 use super::shares::Shares;
 use crate::ground::effects::{self, Counts};
@@ -84,17 +84,17 @@ impl FileCubes {
             sector.first.checked_add(sector.layouts)?;
             sectors.push(sector);
         }
-        let preparer = Preparer { ground, groups };
+        let lowering = RuleLowering { ground, groups };
         Some(FileCubes {
             ground: Arc::clone(ground),
             keying: compiled.keying.clone(),
-            turns: ground.turns.each_ref().map(|turn| preparer.turn(turn)),
+            turns: ground.turns.each_ref().map(|turn| lowering.turn(turn)),
             contents: (0..ground.alphabet.len() as Letter)
                 .map(|it| Content::of(it, groups))
                 .collect(),
             geometry,
             views: Views::new(&scheme.symmetries, ground),
-            keepers: scheme.symmetries.partition_point(|it| !it.swaps),
+            colour_preserving: scheme.symmetries.partition_point(|it| !it.swaps),
             swapped: groups.swapped(&ground.alphabet).unwrap_or_default(),
             sector_of: sectors.iter().map(|sector| sector.key).zip(0..).collect(),
             sectors: Some(sectors).filter(|sectors| !sectors.is_empty())?,

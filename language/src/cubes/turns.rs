@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::after::Branch;
 use super::board::Board;
-use super::effort::SlabLimits;
-use super::patterns::{Play, Turn};
+use super::budget::SlabLimits;
+use super::patterns::{Play, SlabRules};
 use crate::ground::MOVES;
 use crate::ground::board::Cell;
 use crate::ground::counters::changed;
@@ -18,7 +18,7 @@ pub type Sink<'a> = &'a mut dyn FnMut(&Board, usize, Lanes, &mut Logic);
 
 /// The middle of a turn.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Stage {
+struct PartialTurn {
     board: Board,
     focus: Option<Cell>,
     list: usize,
@@ -26,8 +26,8 @@ struct Stage {
     rules: u8,
 }
 
-pub struct Player<'a, 'l> {
-    pub turn: &'a Turn,
+pub struct TurnExpander<'a, 'l> {
+    pub turn: &'a SlabRules,
     /// The parts at which it stops.
     pub halves: &'a [usize],
     pub limits: SlabLimits,
@@ -38,28 +38,28 @@ pub struct Player<'a, 'l> {
 }
 
 /// One turn while it is played.
-struct Course<'a, 'p, 'l> {
-    player: &'a mut Player<'p, 'l>,
+struct Expansion<'a, 'p, 'l> {
+    player: &'a mut TurnExpander<'p, 'l>,
     /// The board that a turn of several rules must not end on, if it is known.
     origin: Option<&'a Board>,
-    waiting: Vec<(Stage, Lanes)>,
+    waiting: Vec<(PartialTurn, Lanes)>,
     /// The lanes in which each stage has come up, if parts may repeat.
-    seen: FxHashMap<Stage, Lanes>,
+    seen: FxHashMap<PartialTurn, Lanes>,
     branches: [Vec<Branch>; 2],
     /// The stages and ends so far.
     stages: usize,
-    /// How many placings have been tried.
+    /// How many instances have been tried.
     tried: usize,
 }
 
-impl Player<'_, '_> {
+impl TurnExpander<'_, '_> {
     /// Plays a list, and all that follows, in some lanes of a board. Gives the work that it took.
     pub fn play(&mut self, board: &Board, list: usize, lanes: Lanes) -> usize {
-        /// A stage costs about as much as trying so many placings.
+        /// A stage costs about as much as trying so many instances.
         const STAGE_WORK: usize = 8;
         let origin = (list == MOVES).then_some(board);
-        let first = Stage { board: board.clone(), focus: None, list, rules: 0 };
-        let mut course = Course {
+        let first = PartialTurn { board: board.clone(), focus: None, list, rules: 0 };
+        let mut expansion = Expansion {
             player: self,
             origin,
             waiting: Vec::new(),
@@ -68,16 +68,16 @@ impl Player<'_, '_> {
             stages: 0,
             tried: 0,
         };
-        course.play_list(&first, lanes);
-        while let Some((stage, lanes)) = course.waiting.pop() {
-            course.play_list(&stage, lanes);
+        expansion.play_list(&first, lanes);
+        while let Some((stage, lanes)) = expansion.waiting.pop() {
+            expansion.play_list(&stage, lanes);
         }
-        course.tried + STAGE_WORK * course.stages
+        expansion.tried + STAGE_WORK * expansion.stages
     }
 }
 
-impl Course<'_, '_, '_> {
-    fn play_list(&mut self, stage: &Stage, mut lanes: Lanes) {
+impl Expansion<'_, '_, '_> {
+    fn play_list(&mut self, stage: &PartialTurn, mut lanes: Lanes) {
         let turn = self.player.turn;
         let sections = &turn.lists[stage.list];
         for (number, section) in sections.iter().enumerate() {
@@ -103,7 +103,7 @@ impl Course<'_, '_, '_> {
 
     /// Some lanes, unless none is a position. If they have all positions, all lanes will do as well.
     fn among_positions(&mut self, lanes: Lanes) -> Option<Lanes> {
-        let Player { logic, positions, .. } = self.player;
+        let TurnExpander { logic, positions, .. } = self.player;
         if lanes.is_none() || lanes == Lanes::ALL || *positions == Lanes::ALL {
             return Some(lanes).filter(|&lanes| !logic.is_empty(lanes));
         }
@@ -118,7 +118,7 @@ impl Course<'_, '_, '_> {
     fn play(
         &mut self,
         play: &Play,
-        stage: &Stage,
+        stage: &PartialTurn,
         lanes: Lanes,
         legal: &mut SmallVec<[Lanes; 32]>,
     ) {
@@ -126,29 +126,35 @@ impl Course<'_, '_, '_> {
         let allowed = play.before.lanes(board, None, self.player.logic);
         let Some(allowed) = self.among_positions(allowed) else { return };
         let Some(lanes) = self.player.logic.meet(lanes, allowed) else { return };
-        let mut next =
-            Stage { board: board.clone(), focus: None, list: MOVES, rules: 2.min(stage.rules + 1) };
+        let mut next = PartialTurn {
+            board: board.clone(),
+            focus: None,
+            list: MOVES,
+            rules: 2.min(stage.rules + 1),
+        };
         next.board.tallies = changed(board.tallies, &play.rule.changes);
-        for placing in play.rule.pattern.placings(board, stage.focus) {
+        for instance in play.rule.pattern.instances(board, stage.focus) {
             self.tried += 1;
             let logic = &mut *self.player.logic;
             self.player.limits.check(self.stages, logic);
-            let matched = placing.matches(board, lanes, logic);
+            let matched = instance.matches(board, lanes, logic);
             if matched.is_none() {
                 continue;
             }
-            let allowed = play.at_match.lanes(board, placing.tested_at, logic);
+            let allowed = play.at_match.lanes(board, instance.tested_at, logic);
             let Some(matched) = logic.meet(matched, allowed) else { continue };
             legal.push(matched);
-            placing.written(board).for_each(|(cell, content)| next.board.set(cell, content));
-            next.focus = placing.leaves_focus;
+            instance.written(board).for_each(|(cell, content)| next.board.set(cell, content));
+            next.focus = instance.leaves_focus;
             self.go_on(play, &next, matched);
-            placing.written(board).for_each(|(cell, _)| next.board.set(cell, board.contents[cell]));
+            instance
+                .written(board)
+                .for_each(|(cell, _)| next.board.set(cell, board.contents[cell]));
         }
     }
 
     /// Takes some lanes to the part that follows an entry, or to the end of the turn.
-    fn go_on(&mut self, play: &Play, stage: &Stage, lanes: Lanes) {
+    fn go_on(&mut self, play: &Play, stage: &PartialTurn, lanes: Lanes) {
         let Some((list, when)) = &play.then else { return self.end(stage, lanes) };
         let holds = when.lanes(&stage.board, stage.focus, self.player.logic);
         if let Some(ending) = self.player.logic.without(lanes, holds) {
@@ -160,7 +166,7 @@ impl Course<'_, '_, '_> {
         }
         self.stages += 1;
         self.player.limits.check(self.stages, self.player.logic);
-        let mut stage = Stage { list: *list, ..stage.clone() };
+        let mut stage = PartialTurn { list: *list, ..stage.clone() };
         if !self.player.turn.may_repeat {
             return self.waiting.push((stage, lanes));
         }
@@ -173,8 +179,8 @@ impl Course<'_, '_, '_> {
         }
     }
 
-    fn end(&mut self, stage: &Stage, mut lanes: Lanes) {
-        let Player { turn, logic, sink, limits, .. } = self.player;
+    fn end(&mut self, stage: &PartialTurn, mut lanes: Lanes) {
+        let TurnExpander { turn, logic, sink, limits, .. } = self.player;
         if let Some(origin) = self.origin.filter(|_| stage.rules == 2) {
             let unchanged = stage.board.equals(origin, lanes, logic);
             let Some(changed) = logic.without(lanes, unchanged) else { return };

@@ -4,15 +4,15 @@ use std::cell::Cell;
 
 use kalmar_bitboards::internal::quote;
 
-use super::fault::{Fault, Result, Span};
+use super::diagnostic::{Diagnostic, Result, Span};
 use super::node::{Node, Value, is_name_letter};
-use super::options::Chosen;
+use super::options::OptionValues;
 use crate::limits;
 
 /// Makes cursors, and keeps count of the work that a file has cost.
-pub struct Strings<'a> {
+pub struct Cursors<'a> {
     source: &'a str,
-    pub chosen: &'a Chosen,
+    pub chosen: &'a OptionValues,
     work: Cell<usize>,
     instances: Cell<usize>,
 }
@@ -28,9 +28,9 @@ pub struct Cursor {
     depth: u32,
 }
 
-impl<'a> Strings<'a> {
-    pub fn new(source: &'a str, chosen: &'a Chosen) -> Self {
-        Strings { source, chosen, work: Cell::new(0), instances: Cell::new(0) }
+impl<'a> Cursors<'a> {
+    pub fn new(source: &'a str, chosen: &'a OptionValues) -> Self {
+        Cursors { source, chosen, work: Cell::new(0), instances: Cell::new(0) }
     }
 
     /// Counts some work on the string at `span`.
@@ -41,7 +41,7 @@ impl<'a> Strings<'a> {
         }
         let cause =
             format!("the rules take over the limit of {} steps to lay on the board", limits::WORK);
-        Err(Fault::new(span.clone(), cause, "use fewer repeated items, or a smaller board"))
+        Err(Diagnostic::new(span.clone(), cause, "use fewer repeated items, or a smaller board"))
     }
 
     /// Counts a ground rule of so many cells.
@@ -53,7 +53,7 @@ impl<'a> Strings<'a> {
         }
         let cause =
             format!("the patterns fit the board in over the limit of {} ways", limits::INSTANCES);
-        Err(Fault::new(span.clone(), cause, "use fewer repeated items, or a smaller board"))
+        Err(Diagnostic::new(span.clone(), cause, "use fewer repeated items, or a smaller board"))
     }
 
     /// Whether an option is filled in somewhere in a value.
@@ -113,7 +113,7 @@ impl<'a> Strings<'a> {
     fn option(&self, name: &str, span: &Span) -> Result<&str> {
         self.chosen.value(name).ok_or_else(|| {
             let names: Vec<&str> = self.chosen.options.iter().map(|it| &*it.name).collect();
-            Fault::unknown(span.clone(), "option", name, &names)
+            Diagnostic::unknown(span.clone(), "option", name, &names)
         })
     }
 
@@ -183,7 +183,7 @@ impl Cursor {
         let is_unclosed = [")", "}"].contains(&sign) && self.is_done();
         let fault = self.expected(&format!("'{sign}'"));
         Err(if is_unclosed {
-            Fault { cause: "a bracket is not closed".to_owned(), ..fault }
+            Diagnostic { cause: "a bracket is not closed".to_owned(), ..fault }
         } else {
             fault
         })
@@ -214,7 +214,7 @@ impl Cursor {
             let known: Vec<&str> = words.iter().map(|known| known.0).collect();
             match word.is_empty() {
                 true => self.expected(&format!("one of: {}", known.join(", "))),
-                false => Fault::unknown(span, kind, &word, &known),
+                false => Diagnostic::unknown(span, kind, &word, &known),
             }
         })
     }
@@ -237,7 +237,7 @@ impl Cursor {
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Cursor) -> Result<T>) -> Result<T> {
         if self.depth == limits::NESTING {
             let cause = format!("the nesting is over the limit of {} deep", limits::NESTING);
-            return Err(Fault::new(self.since(self.at), cause, "expected fewer brackets"));
+            return Err(Diagnostic::new(self.since(self.at), cause, "expected fewer brackets"));
         }
         self.depth += 1;
         let value = read(self);
@@ -253,17 +253,17 @@ impl Cursor {
     }
 
     /// A fault of what was read from `start` on, which `cause` follows.
-    pub fn fault(&self, start: usize, cause: &str, help: &str) -> Fault {
+    pub fn fault(&self, start: usize, cause: &str, help: &str) -> Diagnostic {
         let word = quote(self.text[start..self.at].trim());
-        Fault::new(self.since(start), format!("{word} {cause}"), help)
+        Diagnostic::new(self.since(start), format!("{word} {cause}"), help)
     }
 
     /// The fault of finding the next word in the place of something else.
-    pub fn expected(&mut self, what: &str) -> Fault {
+    pub fn expected(&mut self, what: &str) -> Diagnostic {
         let start = self.skip_spaces();
         let help = format!("expected {what}");
         let Some(first) = self.peek() else {
-            return Fault::new(self.since(start), "the text ends too soon", help);
+            return Diagnostic::new(self.since(start), "the text ends too soon", help);
         };
         self.at += first.len_utf8();
         self.take_while(|it| !it.is_whitespace() && !"(),;".contains(it));

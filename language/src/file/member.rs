@@ -1,25 +1,25 @@
-//! Making one member of a rules file, and refusing those that can only be a slip.
+//! Making one member of a rules file, and refusing those that can only be a mistake.
 
 use std::sync::Arc;
 
-use kalmar_bitboards::internal::TextMember;
-use kalmar_bitboards::{Error, GameOption};
+use kalmar_bitboards::{AnyGame, Error, GameOption, Options};
 
-use super::fault::{Fault, line_at};
-use super::options::{Chosen, refusal};
-use super::{RulesFile, Strings};
+use super::diagnostic::{Diagnostic, line_at};
+use super::options::OptionValues;
+use super::{Cursors, RulesFile};
 use crate::read::{self, Reading, Requirement};
 use crate::{Compiled, limits, lint};
 
 impl RulesFile {
-    /// The member with these options. If `is_lenient`, a slip is not refused.
-    pub(super) fn member(&self, words: &[String], is_lenient: bool) -> Result<TextMember, Error> {
-        let chosen = Chosen::new(&self.label, &self.declared, words)?;
+    /// The game with these options.
+    pub(super) fn build(&self, options: &mut Options) -> Result<AnyGame, Error> {
+        let is_lenient = options.is_lenient();
+        let chosen = OptionValues::read(&self.declared, options)?;
         let error = |fault| self.error(fault, &chosen);
-        let strings = Strings::new(&self.source, &chosen);
-        let reading = read::read(&self.root, &strings).map_err(error)?;
-        let mut warnings = lint::of_text(&self.root, &strings, &reading);
-        match lint::frozen_counter(&self.root, &strings, &reading) {
+        let cursors = Cursors::new(&self.source, &chosen);
+        let reading = read::read(&self.root, &cursors).map_err(error)?;
+        let mut warnings = lint::of_text(&self.root, &cursors, &reading);
+        match lint::frozen_counter(&self.root, &cursors, &reading) {
             Some(fault) if !is_lenient => return Err(error(fault)),
             frozen => warnings.extend(frozen),
         }
@@ -27,23 +27,22 @@ impl RulesFile {
         let warnings = warnings.map(|it| it.shown(&self.label, &self.source)).collect();
 
         let Reading { mut ground, requirements, .. } = reading;
-        let mut options = chosen.options.clone();
-        options.extend(chosen.endgame.map(|endgame| endgame.option()));
         let start = chosen.start.as_ref().map(|text| ground.read(text)).transpose()?;
         let start = start.filter(|start| *start != ground.start);
         let given_start = start.as_ref().map(|start| ground.text(start));
-        let option =
-            |text| GameOption::new("start", text, "", "a position", "Begin from this position");
-        options.extend(given_start.as_deref().map(option));
+        if let Some(text) = &given_start {
+            options.declare_start(text);
+        }
         ground.start = start.unwrap_or(ground.start);
 
-        let misere = chosen.value("misere") == Some("yes");
+        let misere = options.misere()?;
         let compiled =
             Compiled::new(ground, misere, warnings).ok_or_else(|| error(self.too_large()))?;
         if !is_lenient {
             self.check_start(&compiled, given_start.as_deref(), &requirements, &chosen)?;
         }
-        Ok(Arc::new(compiled).member(options, false))
+        let game = compiled.plain.clone().game(false);
+        Ok(game.of_file(compiled.ground.normal_form(misere), Arc::new(compiled)))
     }
 
     /// Fails if play cannot begin at a member's start. The `if` of an option is about the file's
@@ -53,15 +52,16 @@ impl RulesFile {
         compiled: &Compiled,
         given: Option<&str>,
         requirements: &[Requirement],
-        chosen: &Chosen,
+        chosen: &OptionValues,
     ) -> Result<(), Error> {
         let (plain, start) = (&compiled.plain, &compiled.ground.start);
         let unmet = requirements.iter().find(|it| given.is_none() && !plain.holds(&it.when, start));
         if let Some(Requirement { option, span, .. }) = unmet {
             let changed = chosen.changed().into_iter().find(|it| it.name == *option);
-            let fault =
-                || Fault::new(span.clone(), "the start does not meet this", "expected it to hold");
-            let refusal = changed.map(|it| Error::option(refusal(it, &it.value)));
+            let fault = || {
+                Diagnostic::new(span.clone(), "the start does not meet this", "expected it to hold")
+            };
+            let refusal = changed.map(|it| it.invalid(&it.value));
             return Err(refusal.unwrap_or_else(|| self.error(fault(), chosen)));
         }
         // An endgame does not begin at the file's start.
@@ -71,24 +71,24 @@ impl RulesFile {
         }
         let written = self.root.get("start").or(self.root.get("ends")).unwrap_or(&self.root);
         let help = "expected a start that meets the `ends` of at most one side";
-        let fault = Fault::new(written.span.clone(), "both sides have won at the start", help);
+        let fault = Diagnostic::new(written.span.clone(), "both sides have won at the start", help);
         Err(given.map_or_else(|| self.error(fault, chosen), Error::impossible_start))
     }
 
-    fn too_large(&self) -> Fault {
+    fn too_large(&self) -> Diagnostic {
         let cause = format!("the rules take over the limit of {} MiB", limits::RULE_BYTES >> 20);
         let moves = self.root.get("moves").unwrap_or(&self.root);
-        Fault::new(moves.span.clone(), cause, "use fewer repeated items, or a smaller board")
+        Diagnostic::new(moves.span.clone(), cause, "use fewer repeated items, or a smaller board")
     }
 
     /// A fault as an error that names the options which brought it about.
-    fn error(&self, fault: Fault, chosen: &Chosen) -> Error {
+    fn error(&self, fault: Diagnostic, chosen: &OptionValues) -> Error {
         let line = line_at(&self.source, fault.span.start);
         let (mut in_line, others): (Vec<_>, Vec<_>) =
             chosen.changed().into_iter().partition(|it| line.contains(&format!("${}", it.name)));
         if !self.is_built_in {
             let cause = fault.cause.clone() + &with(&in_line);
-            return Fault { cause, ..fault }.into_error(&self.label, &self.source);
+            return Diagnostic { cause, ..fault }.into_error(&self.label, &self.source);
         }
         // The catalogue's files have no mistake, so an option is to blame.
         in_line.extend(others);
@@ -98,12 +98,12 @@ impl RulesFile {
         let is_of_board =
             self.root.get("board").is_some_and(|it| it.span.contains(&fault.span.start));
         let limits = if is_of_board { format!("; {}", fault.help) } else { String::new() };
-        let refusal = refusal(option, &option.value);
+        let refusal = option.invalid(&option.value);
         Error::option(format!("{refusal} ({}{}{limits})", fault.cause, with(others)))
     }
 }
 
-/// Such as `, with size=3x3 rows=2`, or nothing.
+/// A clause that names some options, such as `, with size=3x3 rows=2`, or nothing.
 fn with(options: &[&GameOption]) -> String {
     let words = Vec::from_iter(options.iter().map(ToString::to_string)).join(" ");
     if words.is_empty() { words } else { format!(", with {}", words.escape_debug()) }

@@ -1,7 +1,7 @@
 //! A rules file: its text, its TOML and its options.
 
 mod cursor;
-mod fault;
+mod diagnostic;
 mod member;
 mod node;
 mod options;
@@ -11,12 +11,12 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use cursor::{Cursor, Strings};
-pub use fault::{Fault, Result, Span, line_number};
-use kalmar_bitboards::internal::{TextFamily, quote};
+pub use cursor::{Cursor, Cursors};
+pub use diagnostic::{Diagnostic, Result, Span, line_number};
+use kalmar_bitboards::internal::{Metadata, quote};
 use kalmar_bitboards::{Definition, Error};
 pub use node::{Field, Node, Value, is_name_letter, printable};
-use options::Declared;
+use options::OptionSpec;
 
 use crate::limits;
 
@@ -35,7 +35,7 @@ pub struct RulesFile {
     label: String,
     source: Arc<str>,
     root: Node,
-    declared: Vec<Declared>,
+    declared: Vec<OptionSpec>,
     /// Whether it is one of the catalogue's, whose text the user has never seen.
     is_built_in: bool,
 }
@@ -87,15 +87,14 @@ impl RulesFile {
         if text.len() > limits::FILE_BYTES {
             let cause = format!("the file is over the limit of {} KiB", limits::FILE_BYTES >> 10);
             let first_line = &text[..text.floor_char_boundary(80)];
-            return Err(
-                Fault::new(0..0, cause, "expected a shorter text").into_error(label, first_line)
-            );
+            return Err(Diagnostic::new(0..0, cause, "expected a shorter text")
+                .into_error(label, first_line));
         }
         let source = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let source: Arc<str> = source.into();
         let file = RulesFile::parse(label, &source, solvable.is_some());
-        let family = file.and_then(|file| file.family(solvable.unwrap_or_default()));
-        family.map(Definition::from).map_err(|fault| fault.into_error(label, &source))
+        let definition = file.and_then(|file| file.into_definition(solvable.unwrap_or_default()));
+        definition.map_err(|fault| fault.into_error(label, &source))
     }
 
     fn parse(label: &str, source: &Arc<str>, is_built_in: bool) -> Result<RulesFile> {
@@ -111,20 +110,23 @@ impl RulesFile {
         })
     }
 
-    fn family(self, solvable: &'static [&'static str]) -> Result<TextFamily> {
+    fn into_definition(self, solvable: &'static [&'static str]) -> Result<Definition> {
         let stem = Path::new(&self.label).file_stem().unwrap_or_default();
         let id = printable(&stem.to_string_lossy()).replace('\n', " ");
-        Ok(TextFamily {
-            name: self.root.prose("name")?.map_or(id.clone(), |name| name.replace('\n', " ")),
-            credit: self.root.prose("credit")?.unwrap_or_default(),
-            rules: self.root.prose("about")?.unwrap_or_default(),
-            notation: NOTATION.to_owned(),
-            label: self.label.clone(),
-            source: self.source.clone(),
-            id,
+        let name = self.root.prose("name")?.map_or(id.clone(), |name| name.replace('\n', " "));
+        let metadata = Metadata {
+            id: id.into(),
+            label: self.label.clone().into(),
+            name: name.into(),
+            credit: self.root.prose("credit")?.unwrap_or_default().into(),
+            rules: self.root.prose("about")?.unwrap_or_default().into(),
+            notation: NOTATION,
+            readings: "",
             solvable,
-            build: Box::new(move |words, is_lenient| self.member(words, is_lenient)),
-        })
+            revision: 1,
+            source: Some(self.source.clone()),
+        };
+        Ok(Definition::new(metadata, move |options| self.build(options)))
     }
 }
 

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::fault::{Fault, Result, Span, line_at};
+use super::diagnostic::{Diagnostic, Result, Span, line_at};
 use super::unclosed::unclosed;
 
 /// Signs that come with pasted text and that TOML does not take, each with its help.
@@ -43,10 +43,10 @@ impl Node {
             let help =
                 "expected TOML: `key = value` on each line, with text in \"quotation marks\"";
             let fault =
-                unclosed(source, span.end).unwrap_or(Fault::new(span, error.message(), help));
+                unclosed(source, span.end).unwrap_or(Diagnostic::new(span, error.message(), help));
             let line = line_at(source, fault.span.start);
             let pasted = PASTED.iter().find(|(signs, _)| line.contains(*signs));
-            Fault { help: pasted.map_or(fault.help, |it| it.1.to_owned()), ..fault }
+            Diagnostic { help: pasted.map_or(fault.help, |it| it.1.to_owned()), ..fault }
         })?;
         Ok(Node::of(Spanned::new(0..0, DeValue::Table(table.into_inner()))))
     }
@@ -76,7 +76,7 @@ impl Node {
     }
 
     /// The fault of a value of the wrong kind.
-    pub fn is_not(&self, expected: &str) -> Fault {
+    pub fn is_not(&self, expected: &str) -> Diagnostic {
         let found = match self.value {
             Value::Text(_) => "text",
             Value::Number(_) => "a number",
@@ -85,7 +85,7 @@ impl Node {
             Value::Table(_) => "a table",
             Value::Other(kind) => kind,
         };
-        Fault::new(
+        Diagnostic::new(
             self.span.clone(),
             format!("{found} is out of place here"),
             format!("expected {expected}"),
@@ -109,7 +109,9 @@ impl Node {
     /// Fails unless it is a table with none but these keys.
     pub fn check_keys(&self, known: &[&str]) -> Result<()> {
         match self.fields()?.iter().find(|field| !known.contains(&&*field.key)) {
-            Some(field) => Err(Fault::unknown(field.key_span.clone(), "key", &field.key, known)),
+            Some(field) => {
+                Err(Diagnostic::unknown(field.key_span.clone(), "key", &field.key, known))
+            }
             None => Ok(()),
         }
     }
@@ -131,7 +133,7 @@ impl Node {
     pub fn required(&self, key: &str, example: &str) -> Result<&Node> {
         self.get(key).ok_or_else(|| {
             let help = format!("expected {key} = {example}");
-            Fault::new(self.span.clone(), format!("the key '{key}' is missing"), help)
+            Diagnostic::new(self.span.clone(), format!("the key '{key}' is missing"), help)
         })
     }
 
@@ -148,9 +150,9 @@ impl Node {
 
 impl Field {
     /// A fault of its key, which `cause` follows.
-    pub fn fault(&self, cause: &str, help: &str) -> Fault {
+    pub fn fault(&self, cause: &str, help: &str) -> Diagnostic {
         let key = kalmar_bitboards::internal::quote(&self.key);
-        Fault::new(self.key_span.clone(), format!("{key} {cause}"), help)
+        Diagnostic::new(self.key_span.clone(), format!("{key} {cause}"), help)
     }
 }
 

@@ -5,7 +5,7 @@
 use toml_parser::Source;
 use toml_parser::lexer::{Token, TokenKind};
 
-use super::fault::{Fault, line_number};
+use super::diagnostic::{Diagnostic, line_number};
 
 /// A sign that must be closed.
 #[derive(Clone, Copy)]
@@ -16,11 +16,11 @@ struct Opening {
 }
 
 /// The fault of the first thing that is not closed, unless it opens below the parser's own error.
-pub fn unclosed(source: &str, error_at: usize) -> Option<Fault> {
+pub fn unclosed(source: &str, error_at: usize) -> Option<Diagnostic> {
     let Opening { at, what, closer } = first_unclosed(source)?;
     let cause = format!("this {what} is not closed");
     let fault =
-        Fault::new(at..at + closer.len(), cause, format!("expected a {closer} to match it"));
+        Diagnostic::new(at..at + closer.len(), cause, format!("expected a {closer} to match it"));
     (line_number(source, at) <= line_number(source, error_at)).then_some(fault)
 }
 

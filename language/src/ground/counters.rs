@@ -10,7 +10,7 @@ use kalmar_bitboards::Side;
 use serde::Serialize;
 
 /// The values of all counters.
-pub type Tallies = u64;
+pub type CounterBits = u64;
 
 #[derive(Clone, Debug)]
 pub struct Counter {
@@ -36,12 +36,12 @@ impl Slot {
     }
 
     #[inline]
-    pub fn get(self, tallies: Tallies) -> u32 {
+    pub fn get(self, tallies: CounterBits) -> u32 {
         (tallies >> self.shift & ((1 << self.bits()) - 1)) as u32
     }
 
     #[inline]
-    pub fn set(self, tallies: Tallies, value: u32) -> Tallies {
+    pub fn set(self, tallies: CounterBits, value: u32) -> CounterBits {
         tallies ^ u64::from(self.get(tallies) ^ value) << self.shift
     }
 
@@ -64,7 +64,7 @@ pub struct Change {
 
 /// The tallies after some changes, each of which is cut to stay in range.
 #[inline]
-pub fn changed(tallies: Tallies, changes: &[Change]) -> Tallies {
+pub fn changed(tallies: CounterBits, changes: &[Change]) -> CounterBits {
     changes.iter().fold(tallies, |tallies, &Change { slot, amount }| {
         let value = (i64::from(slot.get(tallies)) + amount).clamp(0, slot.most.into());
         slot.set(tallies, value as u32)
@@ -72,7 +72,7 @@ pub fn changed(tallies: Tallies, changes: &[Change]) -> Tallies {
 }
 
 /// The tallies with the sides swapped.
-pub fn swapped(tallies: Tallies, counters: &[Counter]) -> Tallies {
+pub fn swapped(tallies: CounterBits, counters: &[Counter]) -> CounterBits {
     let slots = counters.iter().flat_map(|counter| counter.slots);
     slots.fold(0, |swapped, slot| slot.partner().set(swapped, slot.get(tallies)))
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use kalmar_bitboards::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::counters::{Tallies, changed};
+use super::counters::{CounterBits, changed};
 use super::effects::{self, Counts, Effect, MAX_LETTERS};
 use super::letters::EMPTY;
 use super::{Condition, Entry, Ground, Instance, Item, MOVES, Play, Rule, Stuck, Turn};
@@ -17,7 +17,7 @@ use super::{Condition, Entry, Ground, Instance, Item, MOVES, Play, Rule, Stuck, 
 const MAX_MATERIALS: usize = 300_000;
 const MAX_WORK: usize = 20_000_000;
 /// About what a unit of work takes.
-const SECONDS_A_UNIT: f64 = 25e-9;
+const SECONDS_PER_WORK: f64 = 25e-9;
 /// What a material and a move take, here and in the schemes that are made of them.
 const MATERIAL_BYTES: usize = 2000;
 const MOVE_BYTES: usize = 80;
@@ -27,7 +27,7 @@ pub struct Material {
     pub side: Side,
     /// The list that the side is to play from: [`MOVES`], or a part that is a half-move.
     pub list: usize,
-    pub tallies: Tallies,
+    pub tallies: CounterBits,
     pub counts: Counts,
 }
 
@@ -50,12 +50,12 @@ pub struct Limits {
 
 impl Limits {
     /// Whether the time is the tighter limit on the work.
-    pub fn is_hurried(self) -> bool {
+    pub fn is_time_limited(self) -> bool {
         self.work() < MAX_WORK
     }
 
     fn work(self) -> usize {
-        MAX_WORK.min((self.seconds / SECONDS_A_UNIT) as usize)
+        MAX_WORK.min((self.seconds / SECONDS_PER_WORK) as usize)
     }
 
     fn materials(self) -> usize {
@@ -90,7 +90,8 @@ impl Materials {
         let all = roots(ground, limits.materials())?;
         let mut numbers: FxHashMap<Material, usize> = all.iter().copied().zip(0..).collect();
         let mut found = Materials { all, moves: Vec::new(), seconds: 0.0 };
-        let mut player = Player { ground, halves, effects: FxHashMap::default(), work: 0, limits };
+        let mut interpreter =
+            AbstractInterpreter { ground, halves, effects: FxHashMap::default(), work: 0, limits };
         for from in 0.. {
             let Some(&material) = found.all.get(from) else { break };
             if found.all.len() > MAX_MATERIALS
@@ -99,7 +100,7 @@ impl Materials {
             {
                 return None;
             }
-            for (child, by_rule) in player.children(material)? {
+            for (child, by_rule) in interpreter.children(material)? {
                 let to = *numbers.entry(child).or_insert(found.all.len());
                 if to == found.all.len() {
                     found.all.push(child);
@@ -107,7 +108,7 @@ impl Materials {
                 found.moves.push(Move { from, to, by_rule });
             }
         }
-        Some(Materials { seconds: player.work as f64 * SECONDS_A_UNIT, ..found })
+        Some(Materials { seconds: interpreter.work as f64 * SECONDS_PER_WORK, ..found })
     }
 }
 
@@ -146,16 +147,16 @@ enum Truth {
     Yes,
 }
 
-struct Player<'a> {
+struct AbstractInterpreter<'a> {
     ground: &'a Ground,
     halves: &'a [usize],
-    /// Those of each list of instances, by its address.
+    /// The effects of each list of instances, by its address.
     effects: FxHashMap<*const Instance, Option<Rc<[Effect]>>>,
     work: usize,
     limits: Limits,
 }
 
-impl Player<'_> {
+impl AbstractInterpreter<'_> {
     fn children(&mut self, origin: Material) -> Option<Vec<(Material, bool)>> {
         let turn = &self.ground.turns[origin.side];
         for end in turn.ends.iter().filter(|_| origin.list == MOVES) {

@@ -13,12 +13,12 @@ pub mod materials;
 pub mod monotone;
 pub mod normal;
 pub mod notation;
+mod simplify;
 pub mod symmetry;
-mod tidy;
 pub mod views;
 
 use board::{Board, Cell, Zone};
-use counters::{Change, Counter, Slot, Tallies};
+use counters::{Change, Counter, CounterBits, Slot};
 use kalmar_bitboards::{Endgame, Side};
 use letters::{Alphabet, EMPTY, Letter, Letters};
 use serde::Serialize;
@@ -41,7 +41,7 @@ pub struct Ground {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct State {
     pub letters: Vec<Letter>,
-    pub tallies: Tallies,
+    pub tallies: CounterBits,
     pub side: Side,
 }
 
@@ -206,7 +206,7 @@ impl Sum {
 
     /// All of it but its counts of cells.
     #[inline]
-    pub fn off_board(&self, tallies: Tallies) -> i64 {
+    pub fn off_board(&self, tallies: CounterBits) -> i64 {
         let terms = self.slots.iter().map(|&(factor, slot)| factor * i64::from(slot.get(tallies)));
         self.constant + terms.sum::<i64>()
     }

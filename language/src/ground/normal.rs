@@ -16,7 +16,7 @@ use super::{Entry, Finish, Ground, Stuck, Write};
 use crate::ground;
 
 #[derive(PartialEq, Eq, Serialize)]
-pub struct Turn {
+pub struct NormalTurn {
     /// Neighbouring ends with one result are one end.
     ends: Vec<(Finish, Condition)>,
     lists: Vec<Vec<Section>>,
@@ -29,12 +29,12 @@ pub struct Turn {
 struct Section {
     passes: usize,
     /// Grouped by all else about their entries, so it does not matter how those were cut.
-    instances: BTreeMap<Entailed, Vec<Instance>>,
+    instances: BTreeMap<NormalPlay, Vec<Instance>>,
 }
 
 /// What an entry says besides its pattern.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-struct Entailed {
+struct NormalPlay {
     when: Condition,
     changes: Changes,
     then: Option<(usize, Condition)>,
@@ -82,14 +82,14 @@ struct Item {
 
 impl Ground {
     /// Equal just for members that are the same game, whatever their names and comments.
-    pub fn meaning(&self, misere: bool) -> Vec<u8> {
+    pub fn normal_form(&self, misere: bool) -> Vec<u8> {
         let pieces = self.endgame.map(|endgame| endgame.pieces(u32::MAX).into_inner());
         let start = (&self.start.letters, self.start.tallies, self.start.side as u8);
-        [self.meaning_of_play(misere), encoded(&(start, pieces))].concat()
+        [self.normal_form_of_play(misere), encoded(&(start, pieces))].concat()
     }
 
     /// Equal just for members in which every position has the same verdict, wherever they start.
-    pub fn meaning_of_play(&self, misere: bool) -> Vec<u8> {
+    pub fn normal_form_of_play(&self, misere: bool) -> Vec<u8> {
         let turns = Normalizer::plain(&self.alphabet).turns(self);
         let places = Vec::from_iter(self.board.cells().map(|cell| self.board.place(cell)));
         let slots = Vec::from_iter(self.counters.iter().map(|counter| counter.slots));
@@ -114,11 +114,11 @@ impl<'a> Normalizer<'a> {
     }
 
     /// The rules with `x` to move, and with `o` to move.
-    pub fn turns(&self, ground: &Ground) -> [Turn; 2] {
+    pub fn turns(&self, ground: &Ground) -> [NormalTurn; 2] {
         ground.turns.each_ref().map(|turn| self.turn(turn, ground.stuck))
     }
 
-    pub fn turn(&self, turn: &ground::Turn, stuck: Stuck) -> Turn {
+    pub fn turn(&self, turn: &ground::Turn, stuck: Stuck) -> NormalTurn {
         let runs = turn.ends.chunk_by(|a, b| a.result == b.result);
         let ends = runs.map(|run| (run[0].result, self.any(run.iter().map(|end| &end.when))));
         let list = |list: &ground::List| list.iter().map(|it| self.section(it)).collect();
@@ -131,7 +131,7 @@ impl<'a> Normalizer<'a> {
         let bonus = |it: &ground::Bonus| (self.any([&it.when]), self.sum(&it.lead));
         let is_scored = matches!(stuck, Stuck::Passes | Stuck::Ends(Finish::Score))
             || turn.ends.iter().any(|end| end.result == Finish::Score);
-        Turn {
+        NormalTurn {
             ends: ends.collect(),
             lists: turn.lists.iter().map(list).collect(),
             after: turn.after.iter().map(after).collect(),
@@ -147,7 +147,7 @@ impl<'a> Normalizer<'a> {
                 section.passes += 1;
                 continue;
             };
-            let entailed = Entailed {
+            let entailed = NormalPlay {
                 when: self.any([&play.when]),
                 changes: self.changes(&play.rule),
                 then: play.then.as_ref().map(|(list, when)| (*list, self.any([when]))),

@@ -2,7 +2,7 @@
 
 use kalmar_bitboards::Side;
 
-use crate::file::Fault;
+use crate::file::Diagnostic;
 use crate::ground::board::Cell;
 use crate::ground::letters::Letters;
 use crate::ground::{Ground, Instance, Rule, Write};
@@ -13,7 +13,7 @@ const MAX_PAIRS: usize = 100_000;
 /// A match, and what it writes in the cell in question.
 type Writer<'a> = (&'a Instance, Write);
 
-pub fn conflicts(ground: &Ground) -> Vec<Fault> {
+pub fn conflicts(ground: &Ground) -> Vec<Diagnostic> {
     let letters = super::dead_rules::arising(ground);
     let [of_x, of_o] = Side::BOTH.map(|side| &ground.turns[side].after);
     let warning = |(of_x, of_o): (&Rule, &Rule)| {
@@ -23,7 +23,7 @@ pub fn conflicts(ground: &Ground) -> Vec<Fault> {
             format!("two matches can change {} to different things", ground.board.name(cell));
         let help = "that cell then stays as it is, while the rest of both matches is written; \
             to let one come first, make them separate rules";
-        Some(Fault::new(of_x.origin.span.clone(), cause, help))
+        Some(Diagnostic::new(of_x.origin.span.clone(), cause, help))
     };
     of_x.iter().zip(of_o).filter_map(warning).collect()
 }

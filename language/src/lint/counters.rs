@@ -1,11 +1,11 @@
 //! Counters that can never change, or that nothing reads.
 
-use crate::file::{Fault, Field, Node, Strings};
+use crate::file::{Cursors, Diagnostic, Field, Node};
 use crate::ground::counters::Change;
 use crate::read::{CounterUse, Reading};
 
 /// The first counter that a rule changes, though every such change is cut to nothing.
-pub fn frozen_counter(root: &Node, strings: &Strings, reading: &Reading) -> Option<Fault> {
+pub fn frozen_counter(root: &Node, cursors: &Cursors, reading: &Reading) -> Option<Diagnostic> {
     let has_room = |&&Change { slot, amount }: &&Change| {
         slot.get(reading.ground.start.tallies) != if amount > 0 { slot.most } else { 0 }
     };
@@ -15,7 +15,7 @@ pub fn frozen_counter(root: &Node, strings: &Strings, reading: &Reading) -> Opti
         let rises = changes.iter().any(|change| change.amount > 0);
         let lacks_most = rises && field.node.get("most").is_none();
         // An option may leave a hand empty on purpose.
-        let is_switched_off = strings.has_option(&field.node) && !lacks_most;
+        let is_switched_off = cursors.has_option(&field.node) && !lacks_most;
         if is_switched_off || changes.iter().any(has_room) {
             return None;
         }
@@ -30,7 +30,7 @@ pub fn frozen_counter(root: &Node, strings: &Strings, reading: &Reading) -> Opti
     })
 }
 
-pub fn unread_counters(root: &Node, reading: &Reading) -> Vec<Fault> {
+pub fn unread_counters(root: &Node, reading: &Reading) -> Vec<Diagnostic> {
     let unread = declared(root, reading).filter(|(_, uses)| !uses.is_read);
     let warning = |(field, _): (&Field, _)| {
         let help = format!("no condition or score reads it, as \"x.{} > 0\" would", field.key);

@@ -1,6 +1,6 @@
 //! Rules and ends that can never apply.
 
-use crate::file::{Fault, line_number};
+use crate::file::{Diagnostic, line_number};
 use crate::ground::formula::Formula;
 use crate::ground::letters::{EMPTY, Letters};
 use crate::ground::{Condition, Entry, Ground, Instance, MOVES, Origin, Turn, needs_focus, plays};
@@ -11,7 +11,7 @@ const NEVER_HOLDS: &str = "its condition never holds";
 type Finding<'a> = (&'a Origin, Option<String>);
 
 /// One warning for each rule or end that applies for neither side.
-pub fn dead_rules(ground: &Ground, source: &str) -> Vec<Fault> {
+pub fn dead_rules(ground: &Ground, source: &str) -> Vec<Diagnostic> {
     let letters = arising(ground);
     let mut findings = Vec::new();
     for turn in &ground.turns {
@@ -22,7 +22,7 @@ pub fn dead_rules(ground: &Ground, source: &str) -> Vec<Fault> {
     let places = findings.chunk_by(|a, b| a.0.span == b.0.span);
     let idle = places.filter(|place| place.iter().all(|(_, reason)| reason.is_some()));
     let warning = |place: &[Finding]| {
-        Some(Fault::new(place[0].0.span.clone(), "this can never apply", place[0].1.as_ref()?))
+        Some(Diagnostic::new(place[0].0.span.clone(), "this can never apply", place[0].1.as_ref()?))
     };
     idle.filter_map(warning).collect()
 }

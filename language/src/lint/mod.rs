@@ -7,7 +7,7 @@ mod counters;
 mod dead_rules;
 mod endings;
 mod outline;
-mod played;
+mod playouts;
 mod score;
 
 pub use counters::frozen_counter;
@@ -15,17 +15,17 @@ pub use endings::{EndedBy, Ending, endings};
 use kalmar_bitboards::{Mistake, Rules};
 
 use crate::Compiled;
-use crate::file::{Fault, Node, Strings};
+use crate::file::{Cursors, Diagnostic, Node};
 use crate::read::Reading;
 
 /// More would only repeat one cause.
 pub const MAX_WARNINGS: usize = 20;
 
 /// The warnings that need the words of a file, which its ground rules no longer have.
-pub fn of_text(root: &Node, strings: &Strings, reading: &Reading) -> Vec<Fault> {
+pub fn of_text(root: &Node, cursors: &Cursors, reading: &Reading) -> Vec<Diagnostic> {
     let mut faults = outline::misleading_words(root, reading);
     faults.extend(counters::unread_counters(root, reading));
-    faults.extend(score::idle_score(root, strings, &reading.ground));
+    faults.extend(score::idle_score(root, cursors, &reading.ground));
     faults
 }
 
@@ -38,8 +38,8 @@ pub fn warnings(rules: &Rules) -> Vec<Mistake> {
     };
     let mut faults = dead_rules::dead_rules(&compiled.ground, source);
     faults.extend(conflicts::conflicts(&compiled.ground));
-    faults.extend(Node::parse(source).iter().flat_map(|root| played::surprises(compiled, root)));
-    let shown = |fault: &Fault| fault.shown(rules.definition().label(), source);
+    faults.extend(Node::parse(source).iter().flat_map(|root| playouts::surprises(compiled, root)));
+    let shown = |fault: &Diagnostic| fault.shown(rules.definition().label(), source);
     let mut warnings = Vec::from_iter(faults.iter().take(MAX_WARNINGS).map(shown));
     warnings.extend_from_slice(compiled.warnings());
     warnings.sort_by_key(|it| (it.line, it.column));

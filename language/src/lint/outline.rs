@@ -2,12 +2,12 @@
 
 use kalmar_bitboards::geometry::Grid;
 
-use crate::file::{Fault, Node};
+use crate::file::{Diagnostic, Node};
 use crate::ground::board::{Board, Cell, Direction, Tiling, Zone};
 use crate::read::{OutlineWord, Reading};
 
 /// A warning for each `edge` or `corners` that leaves out cells which a player would call so.
-pub fn misleading_words(root: &Node, reading: &Reading) -> Vec<Fault> {
+pub fn misleading_words(root: &Node, reading: &Reading) -> Vec<Diagnostic> {
     let board = &reading.ground.board;
     let steps = steps(board.tiling);
     // The dark cells of a chessboard, or the points of a drawn board, have no outline of their own.
@@ -35,7 +35,7 @@ pub fn misleading_words(root: &Node, reading: &Reading) -> Vec<Fault> {
             format!("it is measured on the whole grid, before the holes; for all write ({cells})");
         // A word with no cell left is one that makes the holes.
         let makes_holes = holes.span.contains(&span.start) || named.is_empty();
-        (found < meant.len() && !makes_holes).then(|| Fault::new(span.clone(), cause, help))
+        (found < meant.len() && !makes_holes).then(|| Diagnostic::new(span.clone(), cause, help))
     };
     let mut faults = Vec::from_iter(reading.outline_words.iter().filter_map(warning));
     faults.sort_by_key(|fault| fault.span.start);

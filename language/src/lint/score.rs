@@ -2,10 +2,10 @@
 
 use kalmar_bitboards::Side;
 
-use crate::file::{Fault, Node, Strings};
+use crate::file::{Cursors, Diagnostic, Node};
 use crate::ground::{Entry, Finish, Ground, MOVES, Stuck};
 
-pub fn idle_score(root: &Node, strings: &Strings, ground: &Ground) -> Option<Fault> {
+pub fn idle_score(root: &Node, cursors: &Cursors, ground: &Ground) -> Option<Diagnostic> {
     let end =
         ground.turns.iter().flat_map(|turn| &turn.ends).find(|end| end.result == Finish::Score);
     let stuck = root.get("stuck");
@@ -13,15 +13,15 @@ pub fn idle_score(root: &Node, strings: &Strings, ground: &Ground) -> Option<Fau
         let stuck = stuck.filter(|_| ground.stuck == Stuck::Ends(Finish::Score));
         let span = end.map(|end| &end.origin.span).or(stuck.map(|node| &node.span))?;
         let help = "the file has no `score`; add one, such as score = \"count(x)\"";
-        return Some(Fault::new(span.clone(), "this is always a draw", help));
+        return Some(Diagnostic::new(span.clone(), "this is always a draw", help));
     };
-    let warning = |cause, help| Some(Fault::new(score.span.clone(), cause, help));
+    let warning = |cause, help| Some(Diagnostic::new(score.span.clone(), cause, help));
     let can_always_pass = ground
         .turns
         .iter()
         .all(|turn| turn.lists[MOVES].iter().flatten().any(|it| matches!(it, Entry::Pass)));
     let stuck_reads = matches!(ground.stuck, Stuck::Passes | Stuck::Ends(Finish::Score))
-        || stuck.is_some_and(|node| strings.has_option(node));
+        || stuck.is_some_and(|node| cursors.has_option(node));
     let lead = &ground.turns[Side::X].lead;
     let (low, high) = lead.range(ground, None);
     let cause = "the score never decides a game";

@@ -2,7 +2,7 @@
 
 use kalmar_bitboards::geometry::Cells;
 
-use super::position::{Picker, Position, lowered, narrowed, raised};
+use super::position::{LetterMask, Position, narrowed, shifted_down, shifted_up};
 use super::stencil::Matcher;
 use crate::ground::board::Cell;
 use crate::ground::{Condition, Ground, Instance, Item, Joins, Sum};
@@ -31,27 +31,32 @@ pub struct Total<const W: usize> {
 }
 
 struct Selection<const W: usize> {
-    picker: Picker,
+    mask: LetterMask,
     zone: Cells<W>,
     on_focus: bool,
 }
 
 /// Makes the plain rules, within the limit of their size.
-pub struct Builder<'a> {
+pub struct CheckBuilder<'a> {
     pub ground: &'a Ground,
-    room: usize,
+    bytes_left: usize,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> CheckBuilder<'a> {
     pub fn new(ground: &'a Ground) -> Self {
-        Builder { ground, room: limits::RULE_BYTES }
+        CheckBuilder { ground, bytes_left: limits::RULE_BYTES }
     }
 
     pub fn matcher<const W: usize, const P: usize>(
         &mut self,
         instances: &[Instance],
     ) -> Option<Matcher<W, P>> {
-        Matcher::new(instances, self.ground.alphabet.all(), self.ground.board.len(), &mut self.room)
+        Matcher::new(
+            instances,
+            self.ground.alphabet.all(),
+            self.ground.board.len(),
+            &mut self.bytes_left,
+        )
     }
 
     pub fn check<const W: usize, const P: usize>(
@@ -99,7 +104,7 @@ impl<const W: usize, const P: usize> Check<W, P> {
 impl<const W: usize> Selection<W> {
     fn new(item: &Item) -> Self {
         Selection {
-            picker: Picker::new(item.fits),
+            mask: LetterMask::new(item.fits),
             zone: narrowed(item.zone),
             on_focus: item.on_focus,
         }
@@ -107,7 +112,7 @@ impl<const W: usize> Selection<W> {
 
     #[inline(always)]
     fn cells<const P: usize>(&self, position: &Position<W, P>, focus: Option<Cell>) -> Cells<W> {
-        let cells = self.picker.cells(position) & self.zone;
+        let cells = self.mask.cells(position) & self.zone;
         if self.on_focus {
             focus.map_or(Cells::EMPTY, |it| cells & Cells::of(it.into()))
         } else {
@@ -151,7 +156,7 @@ impl<const W: usize> Flood<W> {
             while group != before {
                 before = group;
                 for &(by, lows) in &self.links {
-                    group |= (raised(group & lows, by) | lowered(group, by) & lows) & left;
+                    group |= (shifted_up(group & lows, by) | shifted_down(group, by) & lows) & left;
                 }
             }
             if meets_all(group) {

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use kalmar_bitboards::board::Board;
-use kalmar_bitboards::{Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use kalmar_bitboards::{Contents, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 use rustc_hash::FxHashSet;
 
-use super::position::{Picker, Position};
+use super::position::{LetterMask, Position};
 use super::{Child, PlainRules, names};
 use crate::ground::board::Cell;
 use crate::ground::letters::{EMPTY, Letters};
@@ -18,8 +18,8 @@ pub struct FileGame<const W: usize, const P: usize> {
     rules: Arc<PlainRules<W, P>>,
     /// The symmetries that make a class, but for the identity.
     images: Vec<Element>,
-    /// Letters of which every turn leaves fewer on the board.
-    dwindling: Option<Picker>,
+    /// Letters whose count falls with every turn: a monotone measure, which bounds the game's length.
+    monotone_letters: Option<LetterMask>,
     /// The letters that an endgame places.
     in_play: Letters,
 }
@@ -29,9 +29,9 @@ impl<const W: usize, const P: usize> FileGame<W, P> {
         let mut images =
             if folded { rules.symmetries.all().collect() } else { rules.views.keeping.clone() };
         images.remove(0);
-        let dwindling = dwindling(&rules.ground).map(Picker::new);
+        let monotone_letters = monotone_letters(&rules.ground).map(LetterMask::new);
         let in_play = rules.ground.letters_in_play();
-        FileGame { rules, images, dwindling, in_play }
+        FileGame { rules, images, monotone_letters, in_play }
     }
 
     /// The cells of a least set of pieces for which the end that holds would still hold.
@@ -62,7 +62,7 @@ impl<const W: usize, const P: usize> FileGame<W, P> {
         let Ground { board, alphabet, .. } = &*self.rules.ground;
         if pieces == 0 {
             each(position)?;
-            each(position.handed_over())?;
+            each(position.with_side_flipped())?;
         }
         for next in cell..(board.len() as Cell + 1).saturating_sub(pieces.max(1) as Cell) {
             for letter in self.in_play.iter().filter(|&letter| letter != EMPTY) {
@@ -79,9 +79,9 @@ impl<const W: usize, const P: usize> FileGame<W, P> {
 }
 
 /// The empty cell or the pieces, if every rule uses some up and no turn is a pass.
-fn dwindling(ground: &Ground) -> Option<Letters> {
+fn monotone_letters(ground: &Ground) -> Option<Letters> {
     let empty = Letters::of(EMPTY);
-    let dwindles = |letters: &Letters| {
+    let always_decreases = |letters: &Letters| {
         ground.turns.iter().all(|turn| {
             let uses_up = |entry: &Entry| match entry {
                 Entry::Pass => false,
@@ -91,7 +91,7 @@ fn dwindling(ground: &Ground) -> Option<Letters> {
         })
     };
     let candidates = [empty, Letters(ground.alphabet.all().0 & !empty.0)];
-    candidates.into_iter().find(dwindles).filter(|_| ground.stuck != Stuck::Passes)
+    candidates.into_iter().find(always_decreases).filter(|_| ground.stuck != Stuck::Passes)
 }
 
 impl<const W: usize, const P: usize> Game for FileGame<W, P> {
@@ -162,9 +162,9 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
         let mut turns = Vec::new();
         self.rules.turns(position, &mut turns);
         if turns.is_empty() {
-            return text.eq_ignore_ascii_case("pass").then(|| position.handed_over());
+            return text.eq_ignore_ascii_case("pass").then(|| position.with_side_flipped());
         }
-        self.rules.spelt(position, text)
+        self.rules.parse_turn(position, text)
     }
 
     fn routes(&self, position: &Self::Position, each: &mut dyn FnMut(String, Self::Position)) {
@@ -195,6 +195,10 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
         picture.decided(self.outcome(position), |_| self.decisive(position))
     }
 
+    fn contents(&self) -> Contents {
+        self.rules.ground.contents()
+    }
+
     #[inline]
     fn pieces(&self, position: &Self::Position) -> u32 {
         self.rules.players.cells(position).count()
@@ -214,7 +218,7 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
 
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {
         let board = kalmar_bitboards::geometry::Cells::below(self.rules.ground.board.len());
-        self.dwindling.map(|letters| (letters.cells(position) & board).count())
+        self.monotone_letters.map(|letters| (letters.cells(position) & board).count())
     }
 
     fn placements(

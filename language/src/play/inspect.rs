@@ -3,8 +3,8 @@
 use kalmar_bitboards::Outcome;
 
 use super::PlainRules;
-use super::checks::Builder;
-use super::playouts::{Player, Playout, Style};
+use super::checks::CheckBuilder;
+use super::playouts::{Playout, RandomGames, Style};
 use super::position::Position;
 use crate::ground::formula::Formula;
 use crate::ground::{Condition, Finish, State};
@@ -24,7 +24,7 @@ pub trait Inspect {
 
 impl<const W: usize, const P: usize> Inspect for PlainRules<W, P> {
     fn holds(&self, condition: &Condition, state: &State) -> bool {
-        let check = Builder::new(&self.ground).check::<W, P>(condition);
+        let check = CheckBuilder::new(&self.ground).check::<W, P>(condition);
         check.is_some_and(|check| check.holds(&Position::of(state), None))
     }
 
@@ -33,7 +33,7 @@ impl<const W: usize, const P: usize> Inspect for PlainRules<W, P> {
     }
 
     fn playouts(&self, style: Style, games: usize, effort: usize) -> Vec<Playout> {
-        Player::new(self, style, effort).take(games).collect()
+        RandomGames::new(self, style, effort).take(games).collect()
     }
 }
 
@@ -43,7 +43,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
     /// An end held a turn ago if it holds now and no turn of the last mover can bring it about. So
     /// a game in which one move can make both sides' lines has no such position.
     pub(super) fn has_two_winners(&self, position: &Position<W, P>) -> bool {
-        let (before, ground) = (position.handed_over(), &self.ground);
+        let (before, ground) = (position.with_side_flipped(), &self.ground);
         let last_turn = &ground.turns[before.side()];
         self.wins(position).any(|(_, winner)| {
             self.wins(&before).filter(|(_, other)| *other != winner).any(|(end, _)| {

@@ -4,7 +4,6 @@
 //! position. [`FileGame`] presents them as a [`Game`](kalmar_bitboards::Game).
 
 mod checks;
-mod courses;
 mod game;
 mod inspect;
 mod keys;
@@ -15,11 +14,11 @@ mod position;
 mod routes;
 mod stencil;
 mod turn;
+mod turn_search;
 
 use std::sync::Arc;
 
-use checks::Builder;
-use courses::{Courses, Seen};
+use checks::CheckBuilder;
 use game::FileGame;
 use kalmar_bitboards::geometry::Symmetries;
 use kalmar_bitboards::internal::Key;
@@ -27,8 +26,9 @@ use kalmar_bitboards::{AnyGame, KeyReader, KeyWriter, Outcome, Side};
 use keys::Keys;
 pub use orbits::{Orbits, ViewSet};
 pub use playouts::{Cause, Clamp, Playout, Style};
-use position::{Picker, Position};
-use turn::Turn;
+use position::{LetterMask, Position};
+use turn::MoveGenerator;
+use turn_search::{Deduplicator, TurnSearch};
 
 use crate::ground::board::Cell;
 use crate::ground::symmetry::Symmetry;
@@ -61,12 +61,12 @@ pub fn plain_rules(ground: &Arc<Ground>, group: &[Symmetry]) -> Option<Arc<dyn A
 }
 
 struct PlainRules<const W: usize, const P: usize> {
-    turns: [Turn<W, P>; 2],
+    turns: [MoveGenerator<W, P>; 2],
     ground: Arc<Ground>,
     keys: Keys,
     symmetries: Symmetries,
     views: Views,
-    players: Picker,
+    players: LetterMask,
     ranks: Vec<Vec<Cell>>,
 }
 
@@ -75,8 +75,8 @@ type Child<const W: usize, const P: usize> = (u32, Position<W, P>);
 
 impl<const W: usize, const P: usize> PlainRules<W, P> {
     fn new(ground: &Arc<Ground>, group: &[Symmetry]) -> Option<Self> {
-        let mut builder = Builder::new(ground);
-        let [x, o] = ground.turns.each_ref().map(|turn| Turn::new(turn, &mut builder));
+        let mut builder = CheckBuilder::new(ground);
+        let [x, o] = ground.turns.each_ref().map(|turn| MoveGenerator::new(turn, &mut builder));
         let maps = group.iter().map(|it| it.cells.iter().map(|&cell| cell.into()).collect());
         Some(PlainRules {
             turns: [x?, o?],
@@ -84,7 +84,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
             keys: Keys::new(ground),
             symmetries: Symmetries::new(maps),
             views: Views::new(group, ground),
-            players: Picker::new(ground.alphabet.players()),
+            players: LetterMask::new(ground.alphabet.players()),
             ranks: ground.board.ranks(),
         })
     }
@@ -111,10 +111,10 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
         let first = out.len();
         self.turns(position, out);
         if out.len() == first && self.ground.stuck == Stuck::Passes {
-            self.turns(&position.handed_over(), out);
+            self.turns(&position.with_side_flipped(), out);
             if out.len() > first {
                 out.truncate(first);
-                out.push((0, position.handed_over()));
+                out.push((0, position.with_side_flipped()));
             }
         }
     }
@@ -131,16 +131,16 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 #[inline(always)]
                 |choice| {
                     if let Some((play, found)) = choice {
-                        out.push((number(out), play.apply(found, position).handed_over()));
+                        out.push((number(out), play.apply(found, position).with_side_flipped()));
                     }
                 },
             );
             return;
         }
-        let mut seen = Seen::default();
+        let mut seen = Deduplicator::default();
         if self.ground.turns[position.side()].lists.len() > 1 {
             let add = |child, _| push_if_new(child, &mut seen, out, first);
-            return Courses::default().follow(turn, position, add);
+            return TurnSearch::default().follow(turn, position, add);
         }
         turn.choices(
             MOVES,
@@ -179,12 +179,12 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
 #[inline(always)]
 fn push_if_new<const W: usize, const P: usize>(
     child: Position<W, P>,
-    seen: &mut Seen,
+    seen: &mut Deduplicator,
     out: &mut Vec<Child<W, P>>,
     first: usize,
 ) {
     let child = ((out.len() - first) as u32, child);
-    if seen.is_new(&child, &out[first..], |it| it.1.mixed(), |a, b| a.1 == b.1) {
+    if seen.is_new(&child, &out[first..], |it| it.1.quick_hash(), |a, b| a.1 == b.1) {
         out.push(child);
     }
 }

@@ -14,7 +14,7 @@ use crate::ground::{Ground, State, Write};
 
 /// One rule of a turn, as it was played.
 #[derive(Clone)]
-pub struct Played {
+pub struct PlayedRule {
     pub before: State,
     pub after: State,
     /// The cells of its match in order, and what it does to each.
@@ -24,7 +24,7 @@ pub struct Played {
 /// The ways to write one turn, from the shortest.
 pub type Spellings = [String; 2];
 
-pub fn spellings(ground: &Ground, turn: &[Played]) -> Spellings {
+pub fn spellings(ground: &Ground, turn: &[PlayedRule]) -> Spellings {
     let named = Vec::from_iter(turn.iter().filter(|played| turn.len() == 1 || played.changes()));
     let Some((last, end)) = named.last().zip(turn.last()) else {
         return ["pass"; 2].map(String::from);
@@ -36,20 +36,20 @@ pub fn spellings(ground: &Ground, turn: &[Played]) -> Spellings {
 }
 
 /// How the name of every turn of several rules begins, if these rules are its first.
-pub fn route(ground: &Ground, played: &[Played]) -> String {
+pub fn route(ground: &Ground, played: &[PlayedRule]) -> String {
     joined(ground, played.iter().filter(|played| played.changes()))
 }
 
 /// The cells where a turn begins and ends, if it is one unbroken path: a chain of jumps, or a
 /// piece that grows a copy of itself.
-pub fn two_ends(ground: &Ground, turn: &[Played]) -> Option<String> {
+pub fn two_ends(ground: &Ground, turn: &[PlayedRule]) -> Option<String> {
     let steps = turn.iter().filter(|played| played.changes()).map(|played| played.step(ground));
     let steps: Vec<(Cell, Cell)> = steps.collect::<Option<_>>()?;
     let [from, to] = [steps.first()?.0, steps.last()?.1].map(|cell| ground.board.name(cell));
     steps.windows(2).all(|pair| pair[0].1 == pair[1].0).then(|| format!("{from}-{to}"))
 }
 
-fn joined<'a>(ground: &Ground, rules: impl IntoIterator<Item = &'a Played>) -> String {
+fn joined<'a>(ground: &Ground, rules: impl IntoIterator<Item = &'a PlayedRule>) -> String {
     let mut name = String::new();
     let mut last = None;
     for played in rules {
@@ -99,7 +99,7 @@ pub fn cells_only(name: &str) -> String {
     (0..signs.len()).filter(|&at| !is_joint(at)).map(|at| signs[at]).collect()
 }
 
-impl Played {
+impl PlayedRule {
     fn changes(&self) -> bool {
         self.before != self.after
     }

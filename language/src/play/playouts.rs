@@ -3,6 +3,8 @@
 //! A turn is sampled one rule at a time, since a wide game has too many turns to list at each ply.
 
 use kalmar_bitboards::Outcome;
+use kalmar_bitboards::internal::Random;
+use rand::prelude::*;
 
 use super::PlainRules;
 use super::position::Position;
@@ -54,10 +56,10 @@ pub struct Playout {
 }
 
 /// An iterator over random games, which ends when its work is spent.
-pub(super) struct Player<'a, const W: usize, const P: usize> {
+pub(super) struct RandomGames<'a, const W: usize, const P: usize> {
     rules: &'a PlainRules<W, P>,
     style: Style,
-    random: fastrand::Rng,
+    random: Random,
     /// How many rules may be played in all, and how many have been.
     max_steps: usize,
     steps: usize,
@@ -69,7 +71,7 @@ struct Sample<const W: usize, const P: usize> {
     clamps: Vec<Clamp>,
 }
 
-impl<const W: usize, const P: usize> Iterator for Player<'_, W, P> {
+impl<const W: usize, const P: usize> Iterator for RandomGames<'_, W, P> {
     type Item = Playout;
 
     fn next(&mut self) -> Option<Playout> {
@@ -77,10 +79,10 @@ impl<const W: usize, const P: usize> Iterator for Player<'_, W, P> {
     }
 }
 
-impl<'a, const W: usize, const P: usize> Player<'a, W, P> {
+impl<'a, const W: usize, const P: usize> RandomGames<'a, W, P> {
     pub fn new(rules: &'a PlainRules<W, P>, style: Style, effort: usize) -> Self {
         let max_steps = (effort * INSTANCES_PER_MS / (W * step_cost(&rules.ground))).max(1);
-        Player { rules, style, random: fastrand::Rng::with_seed(0), max_steps, steps: 0 }
+        RandomGames { rules, style, random: Random::seed_from_u64(0), max_steps, steps: 0 }
     }
 
     fn game(&mut self) -> Playout {
@@ -112,7 +114,7 @@ impl<'a, const W: usize, const P: usize> Player<'a, W, P> {
     /// A move in the players' style, or a forced pass. `None` if the game ends for want of one.
     fn ply(&mut self, position: &Position<W, P>) -> Option<Sample<W, P>> {
         let Some(mut sample) = self.turn(position) else {
-            let child = position.handed_over();
+            let child = position.with_side_flipped();
             let may_pass = self.rules.ground.stuck == Stuck::Passes && self.turn(&child).is_some();
             return may_pass.then(|| Sample { child, clamps: Vec::new() });
         };
@@ -134,7 +136,7 @@ impl<'a, const W: usize, const P: usize> Player<'a, W, P> {
         let mut children = Vec::new();
         self.rules.turns(position, &mut children);
         self.steps += children.len();
-        self.random.choice(children).map(|(_, child)| Sample { child, clamps: Vec::new() })
+        children.choose(&mut self.random).map(|&(_, child)| Sample { child, clamps: Vec::new() })
     }
 
     /// Plays a random legal entry of each list in turn. `None` if that makes no move.
@@ -149,7 +151,9 @@ impl<'a, const W: usize, const P: usize> Player<'a, W, P> {
             if played == MAX_RULES || played == 0 && choices.is_empty() {
                 return None;
             }
-            let Some((play, found)) = self.random.choice(choices).flatten() else { break };
+            let Some((play, found)) = choices.choose(&mut self.random).copied().flatten() else {
+                break;
+            };
             clamps.extend(clamp(&play.rule, &position));
             (position, focus) = (play.apply(found, &position), found.leaves_focus());
             list = play.goes_on(&position, focus);
@@ -166,7 +170,7 @@ impl<'a, const W: usize, const P: usize> Player<'a, W, P> {
             }
         }
         // To score past a goal with the last move is harmless. To spend what one lacks is not.
-        let child = position.handed_over();
+        let child = position.with_side_flipped();
         clamps.retain(|_| self.rules.ending(&child).is_none());
         clamps.extend(overdrawn);
         Some(Sample { child, clamps })

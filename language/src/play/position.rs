@@ -13,7 +13,7 @@ use kalmar_bitboards::geometry::Cells;
 
 use crate::ground::State;
 use crate::ground::board::{Cell, Zone};
-use crate::ground::counters::Tallies;
+use crate::ground::counters::CounterBits;
 use crate::ground::letters::{EMPTY, Letter, Letters};
 
 /// A position on up to `64 * W` cells, with up to `2^P` letters.
@@ -25,7 +25,7 @@ pub struct Position<const W: usize, const P: usize> {
 
 impl<const W: usize, const P: usize> Position<W, P> {
     #[inline]
-    pub fn empty(tallies: Tallies, side: Side) -> Self {
+    pub fn empty(tallies: CounterBits, side: Side) -> Self {
         Position { planes: [Cells::EMPTY; P], off_board: tallies << 1 | side as u64 }
     }
 
@@ -49,18 +49,18 @@ impl<const W: usize, const P: usize> Position<W, P> {
     }
 
     #[inline]
-    pub fn tallies(&self) -> Tallies {
+    pub fn tallies(&self) -> CounterBits {
         self.off_board >> 1
     }
 
     #[inline]
-    pub fn set_tallies(&mut self, tallies: Tallies) {
+    pub fn set_tallies(&mut self, tallies: CounterBits) {
         self.off_board = tallies << 1 | self.off_board & 1;
     }
 
     /// The same board and counters, with the other side to move.
     #[inline]
-    pub fn handed_over(self) -> Self {
+    pub fn with_side_flipped(self) -> Self {
         Position { off_board: self.off_board ^ 1, ..self }
     }
 
@@ -98,7 +98,7 @@ impl<const W: usize, const P: usize> Position<W, P> {
 
     /// A quick hash, whose high bits are the best.
     #[inline]
-    pub fn mixed(&self) -> u64 {
+    pub fn quick_hash(&self) -> u64 {
         let words = self.planes.iter().flat_map(|plane| plane.words());
         words.fold(self.off_board, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(ODD))
     }
@@ -106,18 +106,18 @@ impl<const W: usize, const P: usize> Position<W, P> {
 
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// A set of letters, ready to pick their cells out of a position.
+/// A set of letters, as the Boolean function of the planes that selects their cells.
 #[derive(Clone, Copy)]
-pub struct Picker {
+pub struct LetterMask {
     letters: Letters,
-    /// With two planes `a` and `b`: the masks of `1`, `a`, `b` and `a & b` in the set's XOR form.
+    /// With two planes `a` and `b`: the masks of `1`, `a`, `b` and `a & b` in its algebraic normal form.
     terms: [u64; 4],
 }
 
-impl Picker {
-    pub fn new(letters: Letters) -> Picker {
+impl LetterMask {
+    pub fn new(letters: Letters) -> LetterMask {
         let [none, a, b, both] = [0, 1, 2, 3].map(|it| u64::from(letters.has(it)).wrapping_neg());
-        Picker { letters, terms: [none, none ^ a, none ^ b, none ^ a ^ b ^ both] }
+        LetterMask { letters, terms: [none, none ^ a, none ^ b, none ^ a ^ b ^ both] }
     }
 
     /// The cells that hold one of the letters. Those beyond the board count as empty.
@@ -145,7 +145,7 @@ pub fn narrowed<const W: usize>(zone: Zone) -> Cells<W> {
 
 /// The set with every cell's number raised by `by`.
 #[inline(always)]
-pub fn raised<const W: usize>(cells: Cells<W>, by: Cell) -> Cells<W> {
+pub fn shifted_up<const W: usize>(cells: Cells<W>, by: Cell) -> Cells<W> {
     let words = cells.words();
     let skipped = if W == 1 { 0 } else { usize::from(by / 64) };
     let word = |at: usize, back: usize| at.checked_sub(skipped + back).map_or(0, |it| words[it]);
@@ -156,7 +156,7 @@ pub fn raised<const W: usize>(cells: Cells<W>, by: Cell) -> Cells<W> {
 
 /// The set with every cell's number lowered by `by`.
 #[inline(always)]
-pub fn lowered<const W: usize>(cells: Cells<W>, by: Cell) -> Cells<W> {
+pub fn shifted_down<const W: usize>(cells: Cells<W>, by: Cell) -> Cells<W> {
     let words = cells.words();
     let skipped = if W == 1 { 0 } else { usize::from(by / 64) };
     let word = |at: usize| words.get(at + skipped).copied().unwrap_or(0);

@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::PlainRules;
-use super::courses::Courses;
-use super::names::{self, Played};
+use super::names::{self, PlayedRule};
 use super::position::Position;
 use super::stencil::Match;
+use super::turn_search::TurnSearch;
 use crate::ground::MOVES;
 use crate::ground::board::Cell;
 use crate::limits;
@@ -21,23 +21,24 @@ const MAX_LISTED: usize = 4000;
 
 /// The rules of a turn that have been played so far, and where they have led.
 #[derive(Clone)]
-struct Route<const W: usize, const P: usize> {
-    played: Vec<Played>,
+struct PartialRoute<const W: usize, const P: usize> {
+    played: Vec<PlayedRule>,
     position: Position<W, P>,
     focus: Option<Cell>,
 }
 
 /// Takes a whole turn, and the position that it leads to.
-type Each<'a, const W: usize, const P: usize> = &'a mut dyn FnMut(&[Played], Position<W, P>);
+type Each<'a, const W: usize, const P: usize> = &'a mut dyn FnMut(&[PlayedRule], Position<W, P>);
 
 impl<const W: usize, const P: usize> PlainRules<W, P> {
     /// The position after the turn that `text` spells: by any of its routes, or else by the two
     /// ends of one. `None` unless all such turns lead to the same position.
-    pub(super) fn spelt(&self, origin: &Position<W, P>, text: &str) -> Option<Position<W, P>> {
+    pub(super) fn parse_turn(&self, origin: &Position<W, P>, text: &str) -> Option<Position<W, P>> {
         let (ground, typed) = (&*self.ground, names::cells_only(text));
         let is_typed = |name: &String| names::cells_only(name) == typed;
-        let begins_text =
-            |turn: &[Played]| typed.starts_with(&names::cells_only(&names::route(ground, turn)));
+        let begins_text = |turn: &[PlayedRule]| {
+            typed.starts_with(&names::cells_only(&names::route(ground, turn)))
+        };
         let mut meant = FxHashSet::default();
         self.follow_routes(origin, limits::TURNS, &begins_text, &mut |turn, child| {
             meant.extend(names::spellings(ground, turn).iter().any(is_typed).then_some(child));
@@ -57,14 +58,14 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
         each: &mut dyn FnMut(String, Position<W, P>),
     ) {
         let mut listed = FxHashSet::default();
-        let mut list = |turn: &[Played], child| {
+        let mut list = |turn: &[PlayedRule], child| {
             let [name, _] = names::spellings(&self.ground, turn);
             if listed.insert((name.clone(), child)) {
                 each(name, child);
             }
         };
         self.shortest_routes(origin, |_| true, &mut list);
-        let has_no_loop = |turn: &[Played]| {
+        let has_no_loop = |turn: &[PlayedRule]| {
             let last = turn.last().filter(|last| last.before != last.after);
             last.is_none_or(|last| turn.iter().all(|earlier| earlier.before != last.after))
         };
@@ -79,13 +80,13 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
         mut wanted: impl FnMut(&Position<W, P>) -> bool,
         each: Each<W, P>,
     ) {
-        let mut courses = Courses::default();
+        let mut turn_search = TurnSearch::default();
         let mut ends = Vec::new();
-        courses.follow(&self.turns[origin.side()], origin, |child, link| {
+        turn_search.follow(&self.turns[origin.side()], origin, |child, link| {
             ends.extend(wanted(&child).then_some((child, link)));
         });
         for (child, link) in ends {
-            let matches = courses.played(link).into_iter();
+            let matches = turn_search.played(link).into_iter();
             each(
                 &Vec::from_iter(matches.map(|(before, found)| self.played(&before, found))),
                 child,
@@ -98,16 +99,16 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
         &self,
         origin: &Position<W, P>,
         limit: usize,
-        wanted: &dyn Fn(&[Played]) -> bool,
+        wanted: &dyn Fn(&[PlayedRule]) -> bool,
         each: Each<W, P>,
     ) {
         let turn = &self.turns[origin.side()];
-        let mut end = |route: &Route<W, P>| {
+        let mut end = |route: &PartialRoute<W, P>| {
             if route.played.len() < 2 || route.position != *origin {
                 each(&route.played, turn.finish(route.position, route.focus));
             }
         };
-        let first = Route { played: Vec::new(), position: *origin, focus: None };
+        let first = PartialRoute { played: Vec::new(), position: *origin, focus: None };
         let mut waiting = VecDeque::from([(first, MOVES)]);
         let mut seen = FxHashSet::default();
         while let Some((route, list)) = waiting.pop_front() {
@@ -115,7 +116,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 let Some((play, found)) = choice else { return end(&route) };
                 let (position, focus) = (play.apply(found, &route.position), found.leaves_focus());
                 let played = [&route.played[..], &[self.played(&route.position, found)]].concat();
-                let next = Route { played, position, focus };
+                let next = PartialRoute { played, position, focus };
                 let Some(list) = play.goes_on(&position, focus) else { return end(&next) };
                 // A rule that changes no cell adds nothing to the name, and may repeat for ever.
                 let key = || (position, focus, list, names::route(&self.ground, &next.played));
@@ -130,10 +131,10 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
     }
 
     /// A match as it is played in a position, in the form that names are made from.
-    fn played(&self, before: &Position<W, P>, found: Match<W, P>) -> Played {
+    fn played(&self, before: &Position<W, P>, found: Match<W, P>) -> PlayedRule {
         let cells = self.ground.board.len();
         let touches = found.stencil.instance.touches.iter();
-        Played {
+        PlayedRule {
             before: before.state(cells),
             after: found.apply(before).state(cells),
             writes: touches.map(|it| (it.cell + found.anchor, it.write)).collect(),

@@ -1,14 +1,20 @@
-//! Testing many instances at once.
+//! Bit-parallel pattern matching: shift-and over all placements of a pattern at once.
 //!
-//! Instances that differ only by a shift of the cells' numbers share a *stencil*. Each lies at an
-//! *anchor*, its lowest cell, and a few shifts and ANDs find all anchors at which it matches.
+//! Instances that differ only by a shift of the cells' numbers share a *stencil*. An instance lies
+//! at an *anchor*, its lowest cell. To match `x o .` at offsets 0, 1 and 2:
+//!
+//! ```text
+//! matching anchors = anchors & (cells of x) & (cells of o >> 1) & (empty cells >> 2)
+//! ```
+//!
+//! `anchors` has only the places where the pattern fits on the board, so no shift wraps round.
 
 use std::ops::ControlFlow;
 
 use kalmar_bitboards::geometry::Cells;
 use rustc_hash::FxHashMap;
 
-use super::position::{Picker, Position, lowered, raised};
+use super::position::{LetterMask, Position, shifted_down, shifted_up};
 use crate::ground::board::Cell;
 use crate::ground::letters::Letters;
 use crate::ground::{Instance, Touch, Write, needs_focus};
@@ -22,26 +28,29 @@ pub struct Matcher<const W: usize, const P: usize> {
 
 pub struct Stencil<const W: usize, const P: usize> {
     anchors: Cells<W>,
-    test: Test,
-    more_tests: Box<[Test]>,
-    /// What follows is as it would be at anchor 0.
+    /// The first test is inline, since most stencils have no other.
+    test: CellTest,
+    more_tests: Box<[CellTest]>,
+    /// The cells that it overwrites. This and the fields below are relative to the anchor.
     written: Cells<W>,
+    /// The letters that it puts there.
     put: Position<W, P>,
-    copies: Box<[Copy<W>]>,
+    copies: Box<[CopyGroup<W>]>,
     pub instance: Instance,
 }
 
-/// Four cells that must hold one of some letters. Fewer are repeated, to spare a loop.
+/// Up to four offsets whose cells must hold one of some letters. The last offset is repeated to
+/// make four, so that the test has no loop.
 #[derive(Clone, Copy)]
-struct Test {
-    picker: Picker,
+struct CellTest {
+    mask: LetterMask,
     cells: [Cell; 4],
-    /// All ones if the first cell must hold none of the letters instead.
+    /// All ones if the test of the first cell is negated, and otherwise zero.
     inversion: u64,
 }
 
-/// Cells whose letters are all copied the same way: `from` lands on `to`, and the others alike.
-struct Copy<const W: usize> {
+/// Cells whose letters are all copied by the same shift, the one that takes `from` to `to`.
+struct CopyGroup<const W: usize> {
     cells: Cells<W>,
     from: Cell,
     to: Cell,
@@ -55,12 +64,12 @@ pub struct Match<'a, const W: usize, const P: usize> {
 }
 
 impl<const W: usize, const P: usize> Matcher<W, P> {
-    /// `None` if its stencils would take more than is left of `room`, in bytes.
+    /// `None` if its stencils would take more than `bytes_left`.
     pub fn new(
         instances: &[Instance],
         any: Letters,
         cells: usize,
-        room: &mut usize,
+        bytes_left: &mut usize,
     ) -> Option<Self> {
         let at_focus = needs_focus(instances).then(|| vec![Vec::new(); cells]);
         let mut matcher = Matcher { stencils: Vec::new(), at_focus };
@@ -71,9 +80,7 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
                 *numbers.entry(shifted(instance, anchor)).or_insert(matcher.stencils.len());
             if number == matcher.stencils.len() {
                 let stencil = Stencil::new(shifted(instance, anchor), any);
-                let copies = size_of_val(&*stencil.copies);
-                *room =
-                    room.checked_sub(size_of_val(&stencil) + copies + 64 * instance.touches.len())?;
+                *bytes_left = bytes_left.checked_sub(stencil.bytes())?;
                 matcher.stencils.push(stencil);
             }
             matcher.stencils[number].anchors |= Cells::of(anchor.into());
@@ -92,6 +99,7 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
         focus: Option<Cell>,
         mut each: impl FnMut(Match<'a, W, P>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        // One loop serves both kinds of pattern, so that `each` is inlined only once.
         let at_focus =
             self.at_focus.as_ref().map(|at| focus.map_or(&[][..], |it| &at[usize::from(it)]));
         for number in 0..at_focus.map_or(self.stencils.len(), <[_]>::len) {
@@ -112,7 +120,7 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
         if self.at_focus.is_some() {
             return 0;
         }
-        // Counting ones is dear, so anchors pile up for as long as none comes twice.
+        // A population count is slow, so disjoint sets of anchors are merged and counted together.
         let mut count = 0;
         let mut uncounted = Cells::EMPTY;
         for stencil in &self.stencils {
@@ -155,14 +163,14 @@ fn shifted(instance: &Instance, anchor: Cell) -> Instance {
 
 impl<const W: usize, const P: usize> Stencil<W, P> {
     fn new(instance: Instance, any: Letters) -> Self {
-        let mut tests = Test::all(&instance, any).into_iter();
-        let always = Test { picker: Picker::new(any), cells: [0; 4], inversion: 0 };
+        let mut tests = CellTest::all(&instance, any).into_iter();
+        let always = CellTest { mask: LetterMask::new(any), cells: [0; 4], inversion: 0 };
         let test = tests.next().unwrap_or(always);
         let more_tests = tests.collect();
 
         let mut written = Cells::EMPTY;
         let mut put = Position::empty(0, Default::default());
-        let mut copies: Vec<Copy<W>> = Vec::new();
+        let mut copies: Vec<CopyGroup<W>> = Vec::new();
         for touch in instance.touches.iter().filter(|touch| touch.write != Write::Keep) {
             written |= Cells::of(touch.cell.into());
             if let Write::Put(letter) = touch.write {
@@ -171,7 +179,7 @@ impl<const W: usize, const P: usize> Stencil<W, P> {
                 let (cells, to) = (Cells::of(from.into()), touch.cell);
                 match copies.iter_mut().find(|copy| copy.to + from == copy.from + to) {
                     Some(copy) => copy.cells |= cells,
-                    None => copies.push(Copy { cells, from, to }),
+                    None => copies.push(CopyGroup { cells, from, to }),
                 }
             }
         }
@@ -179,10 +187,16 @@ impl<const W: usize, const P: usize> Stencil<W, P> {
         Stencil { anchors: Cells::EMPTY, test, more_tests, written, put, copies, instance }
     }
 
+    /// About the memory that it takes, with its tests.
+    fn bytes(&self) -> usize {
+        size_of_val(self) + size_of_val(&*self.copies) + 64 * self.instance.touches.len()
+    }
+
+    /// The `anchors` at which it matches.
     #[inline(always)]
     fn matching(&self, anchors: Cells<W>, position: &Position<W, P>) -> Cells<W> {
         let mut anchors = self.test.narrow(anchors, position);
-        // Whether anchors are left is hard to predict, so it is asked only where it can save work.
+        // The branch on `anchors` predicts badly, so it is taken only where it can skip a test.
         if !self.more_tests.is_empty() && !anchors.is_empty() {
             for test in &self.more_tests {
                 anchors = test.narrow(anchors, position);
@@ -192,26 +206,34 @@ impl<const W: usize, const P: usize> Stencil<W, P> {
     }
 }
 
-impl Test {
-    fn all(instance: &Instance, any: Letters) -> Vec<Test> {
-        let tested = instance.touches.iter().filter(|it| it.fits != any);
-        let mut tested: Vec<_> = tested.map(|it| (it.fits, false, it.cell)).collect();
-        // The empty cell comes first, since it is the rarer when there are many moves to make.
-        tested.sort_unstable();
-        // It may share a test with the cells that must not be empty.
-        if let Some(&(fits, _, cell)) = tested.first()
-            && let Some(at) = tested.iter().position(|it| it.0.0 == any.0 & !fits.0)
-        {
-            tested.insert(at, (tested[at].0, true, cell));
-            tested.remove(0);
+impl CellTest {
+    /// The tests of an instance. A cell that takes `any` letter needs none.
+    fn all(instance: &Instance, any: Letters) -> Vec<CellTest> {
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        struct Check {
+            letters: Letters,
+            is_negated: bool,
+            cell: Cell,
         }
-        let runs = tested.chunk_by(|a, b| a.0 == b.0).flat_map(|run| run.chunks(4));
-        let test = |run: &[(Letters, bool, Cell)]| Test {
-            picker: Picker::new(run[0].0),
-            cells: std::array::from_fn(|at| run[at.min(run.len() - 1)].2),
-            inversion: u64::from(run[0].1).wrapping_neg(),
+        let check = |it: &Touch| Check { letters: it.fits, is_negated: false, cell: it.cell };
+        let mut checks =
+            Vec::from_iter(instance.touches.iter().filter(|it| it.fits != any).map(check));
+        // Sorting puts the empty cell first, which fails soonest on a crowded board.
+        checks.sort_unstable();
+        // Negated, the first check can share a test with the checks for the complementary letters.
+        if let Some(&first) = checks.first()
+            && let Some(at) = checks.iter().position(|it| it.letters.0 == any.0 & !first.letters.0)
+        {
+            checks.insert(at, Check { letters: checks[at].letters, is_negated: true, ..first });
+            checks.remove(0);
+        }
+        let groups = checks.chunk_by(|a, b| a.letters == b.letters).flat_map(|it| it.chunks(4));
+        let test = |group: &[Check]| CellTest {
+            mask: LetterMask::new(group[0].letters),
+            cells: std::array::from_fn(|at| group[at.min(group.len() - 1)].cell),
+            inversion: u64::from(group[0].is_negated).wrapping_neg(),
         };
-        runs.map(test).collect()
+        groups.map(test).collect()
     }
 
     #[inline(always)]
@@ -220,10 +242,10 @@ impl Test {
         anchors: Cells<W>,
         position: &Position<W, P>,
     ) -> Cells<W> {
-        let fitting = self.picker.cells(position);
-        let first = lowered(fitting, self.cells[0]) ^ Cells::from_words([self.inversion; W]);
+        let fitting = self.mask.cells(position);
+        let first = shifted_down(fitting, self.cells[0]) ^ Cells::from_words([self.inversion; W]);
         let others = self.cells[1..].iter();
-        others.fold(anchors & first, |anchors, &cell| anchors & lowered(fitting, cell))
+        others.fold(anchors & first, |anchors, &cell| anchors & shifted_down(fitting, cell))
     }
 }
 
@@ -232,15 +254,18 @@ impl<const W: usize, const P: usize> Match<'_, W, P> {
     #[inline(always)]
     pub fn apply(self, position: &Position<W, P>) -> Position<W, P> {
         let Match { stencil, anchor } = self;
-        let written = raised(stencil.written, anchor);
+        let written = shifted_up(stencil.written, anchor);
         let mut after = *position;
         for (plane, &put) in after.planes.iter_mut().zip(&stencil.put.planes) {
-            *plane = (*plane - written) | raised(put, anchor);
+            *plane = (*plane - written) | shifted_up(put, anchor);
         }
-        for &Copy { cells, from, to } in &stencil.copies {
+        for &CopyGroup { cells, from, to } in &stencil.copies {
             for (plane, &before) in after.planes.iter_mut().zip(&position.planes) {
-                let copied = before & raised(cells, anchor);
-                *plane |= lowered(raised(copied, to.saturating_sub(from)), from.saturating_sub(to));
+                let copied = before & shifted_up(cells, anchor);
+                *plane |= shifted_down(
+                    shifted_up(copied, to.saturating_sub(from)),
+                    from.saturating_sub(to),
+                );
             }
         }
         after

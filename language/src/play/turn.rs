@@ -1,4 +1,4 @@
-//! The rules of one side's turn, on bitboards.
+//! Move generation for one side, on bitboards.
 
 use std::ops::ControlFlow;
 
@@ -6,7 +6,7 @@ use kalmar_bitboards::geometry::Cells;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::checks::{Builder, Check, Total};
+use super::checks::{Check, CheckBuilder, Total};
 use super::position::Position;
 use super::stencil::{Match, Matcher};
 use crate::ground::board::Cell;
@@ -14,7 +14,7 @@ use crate::ground::counters::{Change, changed};
 use crate::ground::letters::Letters;
 use crate::ground::{self, Entry, Finish, MOVES, Write, plays};
 
-pub struct Turn<const W: usize, const P: usize> {
+pub struct MoveGenerator<const W: usize, const P: usize> {
     pub ends: Vec<(Finish, Check<W, P>)>,
     lead: Total<W>,
     bonuses: Vec<(Check<W, P>, Total<W>)>,
@@ -31,7 +31,7 @@ struct Section<const W: usize, const P: usize> {
 
 pub struct Play<const W: usize, const P: usize> {
     pub rule: Rule<W, P>,
-    /// Its `if`, as the one test for all matches and the test of each. One of them always holds.
+    /// The entry's `if`: tested once if it ignores the focus, and otherwise at each match.
     before: Check<W, P>,
     at_match: Check<W, P>,
     then: Option<(usize, Check<W, P>)>,
@@ -46,8 +46,8 @@ pub struct Rule<const W: usize, const P: usize> {
 /// A legal entry at one of its matches, or `None` for a pass.
 pub type Choice<'a, const W: usize, const P: usize> = Option<(&'a Play<W, P>, Match<'a, W, P>)>;
 
-impl<const W: usize, const P: usize> Turn<W, P> {
-    pub fn new(turn: &ground::Turn, builder: &mut Builder) -> Option<Self> {
+impl<const W: usize, const P: usize> MoveGenerator<W, P> {
+    pub fn new(turn: &ground::Turn, builder: &mut CheckBuilder) -> Option<Self> {
         let mut lists = Vec::new();
         for list in &turn.lists {
             lists.push(list.iter().map(|it| Section::new(it, builder)).collect::<Option<_>>()?);
@@ -55,7 +55,7 @@ impl<const W: usize, const P: usize> Turn<W, P> {
         let ends = turn.ends.iter().map(|end| Some((end.result, builder.check(&end.when)?)));
         let ends = ends.collect::<Option<_>>()?;
         let bonus = |it: &ground::Bonus| Some((builder.check(&it.when)?, Total::new(&it.lead)));
-        Some(Turn {
+        Some(MoveGenerator {
             ends,
             bonuses: turn.bonuses.iter().map(bonus).collect::<Option<_>>()?,
             lead: Total::new(&turn.lead),
@@ -136,12 +136,12 @@ impl<const W: usize, const P: usize> Turn<W, P> {
                 position = rule.apply_everywhere(&position, focus);
             }
         }
-        position.handed_over()
+        position.with_side_flipped()
     }
 }
 
 impl<const W: usize, const P: usize> Section<W, P> {
-    fn new(entries: &[Entry], builder: &mut Builder) -> Option<Self> {
+    fn new(entries: &[Entry], builder: &mut CheckBuilder) -> Option<Self> {
         let mut section = Section { plays: Vec::new(), has_pass: false };
         for entry in entries {
             match entry {
@@ -154,7 +154,7 @@ impl<const W: usize, const P: usize> Section<W, P> {
 }
 
 impl<const W: usize, const P: usize> Play<W, P> {
-    fn new(play: &ground::Play, builder: &mut Builder) -> Option<Self> {
+    fn new(play: &ground::Play, builder: &mut CheckBuilder) -> Option<Self> {
         let mut checks = [builder.check(&play.when)?, Check::Always(true)];
         checks.rotate_left(play.when.uses_focus().into());
         let [before, at_match] = checks;
@@ -183,7 +183,7 @@ impl<const W: usize, const P: usize> Play<W, P> {
 }
 
 impl<const W: usize, const P: usize> Rule<W, P> {
-    fn new(rule: &ground::Rule, builder: &mut Builder) -> Option<Self> {
+    fn new(rule: &ground::Rule, builder: &mut CheckBuilder) -> Option<Self> {
         let (changes, origin) = (rule.changes.clone(), rule.origin.clone());
         Some(Rule { matcher: builder.matcher(&rule.instances)?, changes, origin })
     }

@@ -1,7 +1,7 @@
 //! Conditions and sums.
 
 use super::Reader;
-use crate::file::{Cursor, Fault, Result};
+use crate::file::{Cursor, Diagnostic, Result};
 use crate::ground::{Condition, Instance, Item, Joins, Sum};
 
 const WORDS: [&str; 7] = ["has", "through", "joins", "count", "not", "yes", "no"];
@@ -64,7 +64,7 @@ impl Reader<'_> {
             };
             foci.into_iter().try_for_each(|needs_focus| {
                 instances.push(Instance { needs_focus, ..instance.clone() });
-                self.strings.add_instance(laid.cells.len(), &cursor.span)
+                self.cursors.add_instance(laid.cells.len(), &cursor.span)
             })
         })?;
         Ok(if instances.is_empty() { Condition::Always(false) } else { Condition::Has(instances) })
@@ -86,7 +86,7 @@ impl Reader<'_> {
             way.tracks(self.board, &mut |track| {
                 let allowed = track.line.links().filter(|&(a, b)| track.allows(self.board, a, b));
                 links.extend(allowed.map(|(a, b)| (a.min(b), a.max(b))));
-                self.strings.spend(4 * track.line.cells.len(), &cursor.span)
+                self.cursors.spend(4 * track.line.cells.len(), &cursor.span)
             })?;
         }
         links.sort_unstable();
@@ -146,9 +146,9 @@ impl Reader<'_> {
             if word.is_empty() {
                 return Err(cursor.expected(expected));
             }
-            return Err(Fault {
+            return Err(Diagnostic {
                 help: format!("expected {expected}"),
-                ..Fault::unknown(span, "word", &word, &WORDS)
+                ..Diagnostic::unknown(span, "word", &word, &WORDS)
             });
         }
         Ok(())

@@ -1,13 +1,13 @@
 //! What a designer meant by a word that stands in the wrong place.
 
-use super::{Reader, ways};
-use crate::file::{Cursor, Fault, Result, is_name_letter};
+use super::{Reader, directions};
+use crate::file::{Cursor, Diagnostic, Result, is_name_letter};
 
 const ARROW: &str = "expected '->' between the pattern and its result, as in \"x . -> . x\"";
 
 /// The fault of an unknown `word`, with better help if the word belongs elsewhere in the language.
-pub fn hinted(fault: Fault, word: &str) -> Fault {
-    Fault { help: hint(word).unwrap_or(fault.help), ..fault }
+pub fn hinted(fault: Diagnostic, word: &str) -> Diagnostic {
+    Diagnostic { help: hint(word).unwrap_or(fault.help), ..fault }
 }
 
 fn hint(word: &str) -> Option<String> {
@@ -18,7 +18,7 @@ fn hint(word: &str) -> Option<String> {
             )
         }
         "and" | "or" => format!("expected a ')' that closes the pattern before '{word}'"),
-        _ => return ways::words().any(|way| way == word).then(|| needs_along(word)),
+        _ => return directions::words().any(|way| way == word).then(|| needs_along(word)),
     })
 }
 
@@ -27,10 +27,10 @@ fn needs_along(way: &str) -> String {
 }
 
 /// The fault of a pattern, which asks for the arrow if the rule's `text` has none.
-pub fn about_arrow(fault: Fault, text: &str) -> Fault {
+pub fn about_arrow(fault: Diagnostic, text: &str) -> Diagnostic {
     let has_arrow =
         text.contains("->") && !["-->", "<->", "->>"].iter().any(|it| text.contains(it));
-    if has_arrow { fault } else { Fault { help: ARROW.to_owned(), ..fault } }
+    if has_arrow { fault } else { Diagnostic { help: ARROW.to_owned(), ..fault } }
 }
 
 impl Reader<'_> {

@@ -4,14 +4,14 @@
 //! seat it is in and whether letters are swapped, and lays each pattern on the board as it comes.
 
 mod condition;
+mod directions;
 mod hints;
-mod laying;
+mod instantiate;
 mod pattern;
 mod rule;
 mod score;
 mod setup;
 mod turn;
-mod ways;
 mod zones;
 
 use std::cell::RefCell;
@@ -20,7 +20,7 @@ use kalmar_bitboards::Side;
 pub use zones::OutlineWord;
 use zones::Zones;
 
-use crate::file::{Node, Result, Span, Strings};
+use crate::file::{Cursors, Node, Result, Span};
 use crate::ground::board::Board;
 use crate::ground::counters::{Change, Counter};
 use crate::ground::letters::Alphabet;
@@ -54,7 +54,7 @@ pub struct Requirement {
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     root: &'a Node,
-    strings: &'a Strings<'a>,
+    cursors: &'a Cursors<'a>,
     zones: &'a Zones,
     board: &'a Board,
     alphabet: &'a Alphabet,
@@ -74,16 +74,16 @@ const STUCK: [(&str, Stuck); 5] = [
     ("pass", Stuck::Passes),
 ];
 
-pub fn read(root: &Node, strings: &Strings) -> Result<Reading> {
-    let zones = Zones::read(root, setup::grid(root, strings)?, strings)?;
-    let board = setup::board(root, &zones, strings)?;
-    let alphabet = setup::alphabet(root, strings)?;
-    let (counters, tallies) = setup::counters(root, strings)?;
-    let letters = setup::start(root, &zones, &board, &alphabet, strings)?;
+pub fn read(root: &Node, cursors: &Cursors) -> Result<Reading> {
+    let zones = Zones::read(root, setup::grid(root, cursors)?, cursors)?;
+    let board = setup::board(root, &zones, cursors)?;
+    let alphabet = setup::alphabet(root, cursors)?;
+    let (counters, tallies) = setup::counters(root, cursors)?;
+    let letters = setup::start(root, &zones, &board, &alphabet, cursors)?;
     let counter_uses = RefCell::new(vec![CounterUse::default(); counters.len()]);
     let reader = Reader {
         root,
-        strings,
+        cursors,
         zones: &zones,
         board: &board,
         alphabet: &alphabet,
@@ -94,10 +94,10 @@ pub fn read(root: &Node, strings: &Strings) -> Result<Reading> {
     };
     let turns = [reader.turn(Side::X)?, reader.turn(Side::O)?];
     let stuck =
-        root.get("stuck").map_or(Ok(STUCK[0].1), |it| strings.choice(it, "word", &STUCK))?;
+        root.get("stuck").map_or(Ok(STUCK[0].1), |it| cursors.choice(it, "word", &STUCK))?;
     let start = State { letters, tallies, side: Side::X };
     let requirements = reader.requirements()?;
-    let endgame = strings.chosen.endgame;
+    let endgame = cursors.chosen.endgame;
     Ok(Reading {
         ground: Ground { board, alphabet, counters, start, endgame, turns, stuck },
         requirements,
@@ -111,7 +111,7 @@ impl Reader<'_> {
         let mut requirements = Vec::new();
         for option in self.root.named("options")? {
             let Some(node) = option.node.get("if") else { continue };
-            let when = self.strings.read(node, "a condition", |cursor| self.condition(cursor))?;
+            let when = self.cursors.read(node, "a condition", |cursor| self.condition(cursor))?;
             let (option, span) = (option.key.clone(), node.span.clone());
             requirements.push(Requirement { option, when, span });
         }

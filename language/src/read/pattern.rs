@@ -68,7 +68,7 @@ impl Reader<'_> {
                 return Err(cursor.fault(start, "is a second focus", "expected at most one ^"));
             }
             let (fewest, most) = counts.unwrap_or((1, 1));
-            self.strings.spend(100, &cursor.span)?;
+            self.cursors.spend(100, &cursor.span)?;
             pattern.items.push(Repeated { item, fewest, most, is_repeated: counts.is_some() });
         }
         Ok(pattern)

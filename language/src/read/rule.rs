@@ -2,10 +2,10 @@
 
 use kalmar_bitboards::Side;
 
-use super::laying::Laid;
+use super::instantiate::Embedding;
 use super::pattern::{ANY_NUMBER, Pattern, end_item, is_over, repeats};
 use super::{Reader, hints};
-use crate::file::{Cursor, Fault, Result, is_name_letter};
+use crate::file::{Cursor, Diagnostic, Result, is_name_letter};
 use crate::ground::counters::{Change, Slot};
 use crate::ground::letters::Letter;
 use crate::ground::{Instance, Origin, Rule, Write};
@@ -18,7 +18,7 @@ struct Fill {
 
 #[derive(Clone, Copy)]
 enum Filling {
-    /// So many of a letter.
+    /// A run of one letter, with its length.
     Letters(Letter, usize),
     /// A letter in the cells that are left over, of which there are at least so many.
     Rest(Letter, usize),
@@ -48,7 +48,7 @@ impl Reader<'_> {
         let mut instances = Vec::new();
         self.lay(&pattern, &ways, &cursor.span, &mut |laid| {
             instances.push(filled(&laid, &result));
-            self.strings.add_instance(laid.cells.len() + result.len() / 8, &cursor.span)
+            self.cursors.add_instance(laid.cells.len() + result.len() / 8, &cursor.span)
         })?;
         Ok(Rule { instances, changes, origin })
     }
@@ -119,7 +119,7 @@ impl Reader<'_> {
         let counter =
             self.counters.iter().position(|counter| counter.name == name).ok_or_else(|| {
                 let names: Vec<&str> = self.counters.iter().map(|counter| &*counter.name).collect();
-                Fault::unknown(cursor.since(start), "counter", &name, &names)
+                Diagnostic::unknown(cursor.since(start), "counter", &name, &names)
             })?;
         Ok((counter, self.counters[counter].slots[if self.swapped { !written } else { written }]))
     }
@@ -149,7 +149,7 @@ fn is_balanced(pattern: &Pattern, result: &[Fill]) -> bool {
     }
 }
 
-fn filled(laid: &Laid, result: &[Fill]) -> Instance {
+fn filled(laid: &Embedding, result: &[Fill]) -> Instance {
     let len = |fill: &Fill| match fill.with {
         Filling::Letters(_, count) => count,
         Filling::Rest(..) => 0,

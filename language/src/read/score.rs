@@ -3,14 +3,14 @@
 use kalmar_bitboards::Side;
 
 use super::Reader;
-use crate::file::{Fault, Node, Result, Value};
+use crate::file::{Diagnostic, Node, Result, Value};
 use crate::ground::{Bonus, Condition, Sum};
 
 impl Reader<'_> {
     /// By how much `mover` is ahead: where nobody gets the bonus, and where somebody does.
     pub(super) fn leads(&self, mover: Side) -> Result<(Sum, Vec<Bonus>)> {
         let lead_before_komi = self.points("score", mover)?.less(self.points("score", !mover)?);
-        let komi = self.strings.chosen.value("komi").and_then(|it| it.parse().ok()).unwrap_or(0);
+        let komi = self.cursors.chosen.value("komi").and_then(|it| it.parse().ok()).unwrap_or(0);
         let mut lead = lead_before_komi.clone();
         lead.constant += if mover == Side::X { komi } else { -komi };
 
@@ -18,7 +18,11 @@ impl Reader<'_> {
         if self.root.get("score").is_none() {
             let help =
                 "a bonus goes to the side with the higher score, such as score = \"count(x)\"";
-            return Err(Fault::new(node.span.clone(), "there is no score to add this to", help));
+            return Err(Diagnostic::new(
+                node.span.clone(),
+                "there is no score to add this to",
+                help,
+            ));
         }
         let (own, others) = (self.points("bonus", mover)?, self.points("bonus", !mover)?);
         // Without a komi, whoever is ahead stays so.
@@ -35,9 +39,9 @@ impl Reader<'_> {
     /// A side's points by one key, which are none if the file lacks it.
     fn points(&self, key: &str, side: Side) -> Result<Sum> {
         let sum = |node: &Node| match node.value {
-            Value::Number(_) => Ok(Sum { constant: self.strings.number(node)?, ..Sum::default() }),
+            Value::Number(_) => Ok(Sum { constant: self.cursors.number(node)?, ..Sum::default() }),
             _ => {
-                self.strings.read(node, "a sum, such as count(x)", |it| self.for_side(side).sum(it))
+                self.cursors.read(node, "a sum, such as count(x)", |it| self.for_side(side).sum(it))
             }
         };
         self.root.get(key).map_or(Ok(Sum::default()), sum)

@@ -3,11 +3,11 @@
 use kalmar_bitboards::Side;
 use kalmar_bitboards::geometry::Grid;
 
-use super::ways;
+use super::directions;
 use super::zones::Zones;
-use crate::file::{Cursor, Fault, Node, Result, Strings, Value};
+use crate::file::{Cursor, Cursors, Diagnostic, Node, Result, Value};
 use crate::ground::board::{Board, Line, Tiling, Zone};
-use crate::ground::counters::{Counter, Slot, Tallies};
+use crate::ground::counters::{Counter, CounterBits, Slot};
 use crate::ground::letters::{Alphabet, EMPTY, Letter};
 use crate::ground::notation::read_board;
 use crate::limits;
@@ -15,8 +15,8 @@ use crate::limits;
 const TILINGS: [(&str, Tiling); 3] =
     [("square", Tiling::Square), ("hex", Tiling::HexNe), ("hex-nw", Tiling::HexNw)];
 
-pub fn grid(root: &Node, strings: &Strings) -> Result<Grid> {
-    strings.read(root.required("board", "\"3x3\"")?, "a size, WIDTHxHEIGHT", |cursor| {
+pub fn grid(root: &Node, cursors: &Cursors) -> Result<Grid> {
+    cursors.read(root.required("board", "\"3x3\"")?, "a size, WIDTHxHEIGHT", |cursor| {
         let start = cursor.skip_spaces();
         let width = cursor.number()?;
         if !cursor.take("x") {
@@ -39,13 +39,13 @@ pub fn grid(root: &Node, strings: &Strings) -> Result<Grid> {
     })
 }
 
-pub fn board(root: &Node, zones: &Zones, strings: &Strings) -> Result<Board> {
-    let tiling = |node| strings.choice(node, "tiling", &TILINGS);
+pub fn board(root: &Node, zones: &Zones, cursors: &Cursors) -> Result<Board> {
+    let tiling = |node| cursors.choice(node, "tiling", &TILINGS);
     let tiling = root.get("tiling").map_or(Ok(Tiling::Square), tiling)?;
-    let holes = root.get("holes").map_or(Ok(Zone::EMPTY), |node| zones.fixed(node, strings))?;
+    let holes = root.get("holes").map_or(Ok(Zone::EMPTY), |node| zones.fixed(node, cursors))?;
     let mut points = zones.grid.all() - holes;
     let lines_on = |board: &Board, node: &Node| -> Result<Vec<Line>> {
-        let line = |node| strings.read(node, "a line of cells", |it| line(it, zones, board));
+        let line = |node| cursors.read(node, "a line of cells", |it| line(it, zones, board));
         node.list("lines")?.iter().map(line).collect()
     };
     let groups = root.named("lines")?;
@@ -61,7 +61,7 @@ pub fn board(root: &Node, zones: &Zones, strings: &Strings) -> Result<Board> {
     }
     if points.is_empty() {
         let node = root.get("lines").or(root.get("holes")).unwrap_or(root);
-        return Err(Fault::new(
+        return Err(Diagnostic::new(
             node.span.clone(),
             "the board has no cell",
             "expected at least one",
@@ -69,7 +69,7 @@ pub fn board(root: &Node, zones: &Zones, strings: &Strings) -> Result<Board> {
     }
     let mut board = Board::new(zones.grid, tiling, points);
     for field in groups {
-        if ways::words().chain(["along"]).any(|word| word == field.key) {
+        if directions::words().chain(["along"]).any(|word| word == field.key) {
             return Err(field.fault("is a word of the language", "expected another name"));
         }
         board.groups.push((field.key.clone(), lines_on(&board, &field.node)?));
@@ -96,12 +96,12 @@ fn line(cursor: &mut Cursor, zones: &Zones, board: &Board) -> Result<Line> {
     Ok(line)
 }
 
-pub fn alphabet(root: &Node, strings: &Strings) -> Result<Alphabet> {
+pub fn alphabet(root: &Node, cursors: &Cursors) -> Result<Alphabet> {
     let pieces = root.get("pieces");
     pieces.map_or(Ok(()), |node| node.check_keys(&["x", "o", "neutral"]))?;
     let signs = |key: &str, default: &str| match pieces.and_then(|node| node.get(key)) {
         None => Ok(default.to_owned()),
-        Some(node) => strings.read(node, "letters", |cursor| {
+        Some(node) => cursors.read(node, "letters", |cursor| {
             let signs = cursor.take_while(|sign| sign.is_ascii_alphabetic() || sign == '#');
             if cursor.is_done() {
                 Ok(signs)
@@ -114,7 +114,7 @@ pub fn alphabet(root: &Node, strings: &Strings) -> Result<Alphabet> {
     let span = pieces.unwrap_or(root).span.clone();
     if x.len() != o.len() {
         let cause = format!("x has the letters '{x}', but o has '{o}'");
-        return Err(Fault::new(
+        return Err(Diagnostic::new(
             span,
             cause,
             "expected as many for each side, since they are partners",
@@ -124,7 +124,7 @@ pub fn alphabet(root: &Node, strings: &Strings) -> Result<Alphabet> {
     for sign in x.chars().zip(o.chars()).flat_map(<[char; 2]>::from).chain(neutral.chars()) {
         if signs.contains(&sign) {
             let cause = format!("the letter '{sign}' is used twice");
-            return Err(Fault::new(span, cause, "expected each letter once"));
+            return Err(Diagnostic::new(span, cause, "expected each letter once"));
         }
         signs.push(sign);
     }
@@ -132,11 +132,12 @@ pub fn alphabet(root: &Node, strings: &Strings) -> Result<Alphabet> {
 }
 
 /// The counters, and their values at the start.
-pub fn counters(root: &Node, strings: &Strings) -> Result<(Vec<Counter>, Tallies)> {
+pub fn counters(root: &Node, cursors: &Cursors) -> Result<(Vec<Counter>, CounterBits)> {
     let amount = |node: &Node| {
-        let negative =
-            |_| Fault::new(node.span.clone(), "a counter cannot be negative", "expected 0 or more");
-        u32::try_from(strings.number(node)?).map_err(negative)
+        let negative = |_| {
+            Diagnostic::new(node.span.clone(), "a counter cannot be negative", "expected 0 or more")
+        };
+        u32::try_from(cursors.number(node)?).map_err(negative)
     };
     let mut counters = Vec::new();
     let mut tallies = 0;
@@ -176,27 +177,27 @@ pub fn start(
     zones: &Zones,
     board: &Board,
     alphabet: &Alphabet,
-    strings: &Strings,
+    cursors: &Cursors,
 ) -> Result<Vec<Letter>> {
     let mut letters = vec![EMPTY; board.len()];
     let Some(node) = root.get("start") else { return Ok(letters) };
     let Value::Table(fields) = &node.value else {
-        return strings.read(node, "a board, or a table with a zone for each letter", |cursor| {
+        return cursors.read(node, "a board, or a table with a zone for each letter", |cursor| {
             let start = cursor.skip_spaces();
             let text = cursor.take_while(|sign| !sign.is_whitespace());
             let help = "expected the ranks from top to bottom, joined by /, with a letter or . for each cell";
-            read_board(&text, board, alphabet).map_err(|cause| Fault::new(cursor.since(start), cause, help))
+            read_board(&text, board, alphabet).map_err(|cause| Diagnostic::new(cursor.since(start), cause, help))
         });
     };
     let signs: Vec<String> = alphabet.signs[1..].iter().map(char::to_string).collect();
     let signs: Vec<&str> = signs.iter().map(String::as_str).collect();
     for field in fields {
-        let unknown = || Fault::unknown(field.key_span.clone(), "piece", &field.key, &signs);
+        let unknown = || Diagnostic::unknown(field.key_span.clone(), "piece", &field.key, &signs);
         let letter = 1 + signs.iter().position(|sign| *sign == field.key).ok_or_else(unknown)?;
-        for cell in board.zone_of(zones.fixed(&field.node, strings)?).iter() {
+        for cell in board.zone_of(zones.fixed(&field.node, cursors)?).iter() {
             if std::mem::replace(&mut letters[cell], letter as Letter) != EMPTY {
                 let cause = format!("two pieces start on {}", board.name(cell as u16));
-                return Err(Fault::new(
+                return Err(Diagnostic::new(
                     field.node.span.clone(),
                     cause,
                     "expected zones that do not overlap",

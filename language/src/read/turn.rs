@@ -3,7 +3,7 @@
 use kalmar_bitboards::Side;
 
 use super::Reader;
-use crate::file::{Cursor, Fault, Node, Result, Value, is_name_letter};
+use crate::file::{Cursor, Diagnostic, Node, Result, Value, is_name_letter};
 use crate::ground::{Condition, End, Entry, Finish, List, Origin, Play, Turn};
 
 const RULE: &str = "a rule, such as x . -> . x";
@@ -14,7 +14,7 @@ impl Reader<'_> {
         let reader = self.for_side(mover);
         let moves = self.root.required("moves", "[\". -> x\"]")?;
         if moves.list("moves")?.is_empty() {
-            return Err(Fault::new(
+            return Err(Diagnostic::new(
                 moves.span.clone(),
                 "there is no move",
                 "expected at least one",
@@ -26,19 +26,19 @@ impl Reader<'_> {
         }
         for node in self.root.get("after").map_or(Ok(&[][..]), |it| it.list("rules"))? {
             turn.after
-                .push(self.strings.read(node, RULE, |it| reader.rule(it, self.origin(node)))?);
+                .push(self.cursors.read(node, RULE, |it| reader.rule(it, self.origin(node)))?);
         }
         for node in self.root.get("ends").map_or(Ok(&[][..]), |it| it.list("ends"))? {
             let end = |cursor: &mut Cursor| self.end(cursor, mover, self.origin(node));
-            turn.ends.push(self.strings.read(node, "RESULT if CONDITION", end)?);
+            turn.ends.push(self.cursors.read(node, "RESULT if CONDITION", end)?);
         }
         (turn.lead, turn.bonuses) = self.leads(mover)?;
-        turn.tidy(self.alphabet);
+        turn.simplify(self.alphabet);
         Ok(turn)
     }
 
     fn origin(&self, node: &Node) -> Origin {
-        Origin { span: node.span.clone(), has_option: self.strings.has_option(node) }
+        Origin { span: node.span.clone(), has_option: self.cursors.has_option(node) }
     }
 
     fn list(&self, node: &Node) -> Result<List> {
@@ -49,7 +49,7 @@ impl Reader<'_> {
                 section.extend(self.table(node)?);
                 continue;
             }
-            self.strings.read(node, RULE, |cursor| {
+            self.cursors.read(node, RULE, |cursor| {
                 let word = cursor.rest().trim();
                 if word.len() > 1 && word.chars().all(is_name_letter) {
                     match cursor.choice("entry", &[("pass", true), ("otherwise", false)])? {
@@ -75,7 +75,7 @@ impl Reader<'_> {
     /// An entry with keys, unless it is for the other side.
     fn table(&self, node: &Node) -> Result<Option<Entry>> {
         node.check_keys(&["do", "if", "then", "for"])?;
-        let owner = |it| self.strings.choice(it, "side", &[("x", Side::X), ("o", Side::O)]);
+        let owner = |it| self.cursors.choice(it, "side", &[("x", Side::X), ("o", Side::O)]);
         let reader = match node.get("for").map(owner).transpose()? {
             Some(side) if side != self.seat => return Ok(None),
             Some(side) => self.as_written(side),
@@ -83,10 +83,10 @@ impl Reader<'_> {
         };
         let written = node.required("do", "\"x . -> . x\"")?;
         let origin = Origin { span: written.span.clone(), ..self.origin(node) };
-        let rule = self.strings.read(written, RULE, |cursor| reader.rule(cursor, origin))?;
-        let when = |it| self.strings.read(it, "a condition", |cursor| reader.condition(cursor));
+        let rule = self.cursors.read(written, RULE, |cursor| reader.rule(cursor, origin))?;
+        let when = |it| self.cursors.read(it, "a condition", |cursor| reader.condition(cursor));
         let when = node.get("if").map_or(Ok(Condition::Always(true)), when)?;
-        let then = |it| self.strings.read(it, "PART or PART if CONDITION", |it| reader.then(it));
+        let then = |it| self.cursors.read(it, "PART or PART if CONDITION", |it| reader.then(it));
         let then = node.get("then").map(then).transpose()?;
         let then = then.filter(|(_, when)| !matches!(when, Condition::Always(false)));
         Ok(Some(Entry::Play(Box::new(Play { rule, when, then }))))
@@ -94,10 +94,10 @@ impl Reader<'_> {
 
     fn then(&self, cursor: &mut Cursor) -> Result<(usize, Condition)> {
         let names: Vec<&str> = self.root.named("parts")?.iter().map(|part| &*part.key).collect();
-        self.strings.spend(names.len(), &cursor.span)?;
+        self.cursors.spend(names.len(), &cursor.span)?;
         let (name, span) = cursor.word();
         let part = names.iter().position(|known| *known == name);
-        let list = 1 + part.ok_or_else(|| Fault::unknown(span, "part", &name, &names))?;
+        let list = 1 + part.ok_or_else(|| Diagnostic::unknown(span, "part", &name, &names))?;
         if cursor.is_done() {
             Ok((list, Condition::Always(true)))
         } else {
@@ -130,7 +130,7 @@ impl Reader<'_> {
             None => {
                 let help = "expected one of: win, lose, draw, score, x wins, o wins".to_owned();
                 let result =
-                    cursor.choice("result", &RESULTS).map_err(|it| Fault { help, ..it })?;
+                    cursor.choice("result", &RESULTS).map_err(|it| Diagnostic { help, ..it })?;
                 (self.for_side(!mover), result)
             }
         };

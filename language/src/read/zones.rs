@@ -6,7 +6,7 @@ use kalmar_bitboards::Side;
 use kalmar_bitboards::geometry::Grid;
 
 use super::hints;
-use crate::file::{Cursor, Fault, Node, Result, Span, Strings, Value, is_name_letter};
+use crate::file::{Cursor, Cursors, Diagnostic, Node, Result, Span, Value, is_name_letter};
 use crate::ground::board::{Direction, Zone};
 
 const WORDS: [&str; 8] = ["rank", "file", "row", "edge", "corners", "centre", "dark", "light"];
@@ -17,19 +17,19 @@ const HALVES: [(&str, Direction); 4] =
 
 /// A zone from the seat of `x`, and from that of `o`.
 #[derive(Clone, Copy)]
-pub struct Seen {
+pub struct SidedZone {
     pub from: [Zone; 2],
     is_relative: bool,
 }
 
-impl Seen {
-    fn fixed(zone: Zone) -> Seen {
-        Seen { from: [zone; 2], is_relative: false }
+impl SidedZone {
+    fn fixed(zone: Zone) -> SidedZone {
+        SidedZone { from: [zone; 2], is_relative: false }
     }
 
-    fn combine(self, other: Seen, operation: fn(Zone, Zone) -> Zone) -> Seen {
+    fn combine(self, other: SidedZone, operation: fn(Zone, Zone) -> Zone) -> SidedZone {
         let from = Side::BOTH.map(|seat| operation(self.from[seat], other.from[seat]));
-        Seen { from, is_relative: self.is_relative || other.is_relative }
+        SidedZone { from, is_relative: self.is_relative || other.is_relative }
     }
 }
 
@@ -44,23 +44,23 @@ pub struct OutlineWord {
 /// The grid, and the zones that a file has named.
 pub struct Zones {
     pub grid: Grid,
-    named: Vec<(String, Seen)>,
+    named: Vec<(String, SidedZone)>,
     pub outline_words: RefCell<Vec<OutlineWord>>,
 }
 
 impl Zones {
-    pub fn read(root: &Node, grid: Grid, strings: &Strings) -> Result<Zones> {
+    pub fn read(root: &Node, grid: Grid, cursors: &Cursors) -> Result<Zones> {
         let mut zones = Zones { grid, named: Vec::new(), outline_words: RefCell::default() };
         for field in root.named("zones")? {
             if WORDS.contains(&&*field.key) || field.key == "along" {
                 return Err(field.fault("is a word of the language", "expected another name"));
             }
-            let zone = |node| strings.read(node, "a zone", |cursor| zones.union(cursor));
+            let zone = |node| cursors.read(node, "a zone", |cursor| zones.union(cursor));
             let seen = if let Value::Table(_) = field.node.value {
                 field.node.check_keys(&["x", "o"])?;
                 let x = zone(field.node.required("x", "\"a zone\"")?)?.from[Side::X];
                 let o = zone(field.node.required("o", "\"a zone\"")?)?.from[Side::O];
-                Seen { from: [x, o], is_relative: true }
+                SidedZone { from: [x, o], is_relative: true }
             } else {
                 zone(&field.node)?
             };
@@ -70,16 +70,16 @@ impl Zones {
     }
 
     /// A zone that is the same for both sides.
-    pub fn fixed(&self, node: &Node, strings: &Strings) -> Result<Zone> {
-        let seen = strings.read(node, "a zone", |cursor| self.union(cursor))?;
+    pub fn fixed(&self, node: &Node, cursors: &Cursors) -> Result<Zone> {
+        let seen = cursors.read(node, "a zone", |cursor| self.union(cursor))?;
         if seen.is_relative {
             let help = "expected words such as rank(1), without row or a zone for each side";
-            return Err(Fault::new(node.span.clone(), "this zone depends on who moves", help));
+            return Err(Diagnostic::new(node.span.clone(), "this zone depends on who moves", help));
         }
         Ok(seen.from[Side::X])
     }
 
-    pub fn union(&self, cursor: &mut Cursor) -> Result<Seen> {
+    pub fn union(&self, cursor: &mut Cursor) -> Result<SidedZone> {
         let mut union = self.intersection(cursor)?;
         while !(cursor.is_done()
             || cursor.sees(")")
@@ -91,7 +91,7 @@ impl Zones {
         Ok(union)
     }
 
-    fn intersection(&self, cursor: &mut Cursor) -> Result<Seen> {
+    fn intersection(&self, cursor: &mut Cursor) -> Result<SidedZone> {
         let mut intersection = self.one(cursor)?;
         while cursor.take("&") {
             intersection = intersection.combine(self.one(cursor)?, |a, b| a & b);
@@ -100,10 +100,10 @@ impl Zones {
     }
 
     /// One word or a bracket, perhaps after `!`.
-    pub fn one(&self, cursor: &mut Cursor) -> Result<Seen> {
+    pub fn one(&self, cursor: &mut Cursor) -> Result<SidedZone> {
         if cursor.take("!") {
             let inner = cursor.nested(|cursor| self.one(cursor))?;
-            return Ok(Seen::fixed(self.grid.all()).combine(inner, |all, inner| all - inner));
+            return Ok(SidedZone::fixed(self.grid.all()).combine(inner, |all, inner| all - inner));
         }
         if cursor.take("(") {
             let inner = cursor.nested(|cursor| self.union(cursor))?;
@@ -116,7 +116,7 @@ impl Zones {
         }
         if cursor.peek().is_some_and(|next| next.is_ascii_digit()) {
             cursor.at = start;
-            return self.rectangle(cursor).map(Seen::fixed);
+            return self.rectangle(cursor).map(SidedZone::fixed);
         }
         let (width, height) = (self.grid.width() as i32, self.grid.height() as i32);
         let is_outer = |at: i32, len: i32| at == 0 || at == len - 1;
@@ -131,7 +131,7 @@ impl Zones {
                 let from_x = self.such_that(|_, rank| ranks.contains(&rank));
                 let from_o = self.such_that(|_, rank| ranks.contains(&(height - 1 - rank)));
                 if word == "row" {
-                    return Ok(Seen { from: [from_x, from_o], is_relative: true });
+                    return Ok(SidedZone { from: [from_x, from_o], is_relative: true });
                 }
                 from_x
             }
@@ -146,7 +146,7 @@ impl Zones {
                     || {
                         let names = self.named.iter().map(|(name, _)| &**name);
                         let names = names.chain(WORDS).chain(HALVES.map(|half| half.0));
-                        let fault = Fault::unknown(
+                        let fault = Diagnostic::unknown(
                             cursor.since(start),
                             "zone",
                             &word,
@@ -161,15 +161,15 @@ impl Zones {
             let span = cursor.since(start);
             self.outline_words.borrow_mut().push(OutlineWord { word, points: zone, span });
         }
-        Ok(Seen::fixed(zone))
+        Ok(SidedZone::fixed(zone))
     }
 
     /// The half of the grid that a word names. A middle rank or file is in neither half.
-    fn half(&self, word: &str) -> Option<Seen> {
+    fn half(&self, word: &str) -> Option<SidedZone> {
         let (_, (east, north)) = HALVES.into_iter().find(|half| half.0 == word)?;
         let (width, height) = (self.grid.width() as i32, self.grid.height() as i32);
         let is_in_half = |f, r| east * (2 * f + 1 - width) + north * (2 * r + 1 - height) > 0;
-        Some(Seen::fixed(self.such_that(is_in_half)))
+        Some(SidedZone::fixed(self.such_that(is_in_half)))
     }
 
     fn rectangle(&self, cursor: &mut Cursor) -> Result<Zone> {

@@ -1,7 +1,7 @@
 //! The games that have names.
 
-use kalmar_bitboards::internal::{quote, split_options, suggestion};
-use kalmar_bitboards::{Definition, Error, Rules};
+use kalmar_bitboards::internal::{find_definition, find_member, split_options};
+use kalmar_bitboards::{Definition, Error, Rules, definitions};
 use kalmar_language::internal::Compiled;
 use kalmar_language::{RulesFile, classics};
 
@@ -21,8 +21,7 @@ pub struct Catalogue {
 
 impl Default for Catalogue {
     fn default() -> Catalogue {
-        let in_rust = kalmar_bitboards::catalogue().map(Definition::from);
-        Catalogue { games: in_rust.chain(classics().iter().cloned()).collect() }
+        Catalogue { games: [definitions(), classics()].concat() }
     }
 }
 
@@ -46,11 +45,7 @@ impl Catalogue {
     /// # Errors
     /// [`Error::Game`], with the nearest id, if there is none.
     pub fn definition(&self, id: &str) -> Result<&Definition, Error> {
-        self.games.iter().find(|game| game.id().eq_ignore_ascii_case(id)).ok_or_else(|| {
-            let id = id.to_ascii_lowercase();
-            let nearest = suggestion(&id, self.games.iter().map(Definition::id));
-            Error::Game(format!("unknown game {}{nearest}", quote(&id)))
-        })
+        find_definition(&self.games, id)
     }
 
     /// The rules of one of its games with options, such as `"shove-off size=3x3 line=3"`.
@@ -59,9 +54,7 @@ impl Catalogue {
     /// # Errors
     /// If the game or an option is wrong.
     pub fn game(&self, text: &str) -> Result<Rules, Error> {
-        let text = text.trim_start();
-        let (id, options) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-        self.definition(id)?.member(split_options(options))
+        find_member(&self.games, text)
     }
 
     /// As [`Catalogue::game`], but the game may also be the path of a rules file.

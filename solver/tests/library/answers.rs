@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use kalmar::{Engine, Rules, Solver, Verdict, Verifier, catalogue, game};
+use kalmar::bitboards::definitions;
+use kalmar::{Engine, Rules, Solver, Verdict, Verifier, game};
 
 use crate::support::{Solved, solve};
 
@@ -158,9 +159,9 @@ mod slow {
     #[test]
     #[ignore = "slow"]
     fn the_first_solvable_member_of_every_family_verifies() {
-        for family in catalogue() {
-            let options = family.solvable.first().unwrap_or_else(|| panic!("{}", family.id));
-            let table = solve(&game(&format!("{} {options}", family.id)).unwrap());
+        for family in definitions() {
+            let options = family.solvable().first().unwrap_or_else(|| panic!("{}", family.id()));
+            let table = solve(&game(&format!("{} {options}", family.id())).unwrap());
             let verified = Verifier::new(&table).verify().unwrap_or_else(|error| panic!("{error}"));
             assert!(verified.complete && verified.moves > 0, "{}", table.rules());
         }

@@ -1,6 +1,7 @@
 //! A plan against the solve that it foretells.
 
-use kalmar::{Bytes, Engine, Plan, Solver, Verifier, catalogue, game};
+use kalmar::bitboards::definitions;
+use kalmar::{Bytes, Engine, Plan, Solver, Verifier, game};
 
 use crate::support::{Solved, general};
 
@@ -108,8 +109,8 @@ mod slow {
     #[test]
     #[ignore = "slow"]
     fn the_first_member_of_every_family_is_solved_in_the_memory_of_its_plan() {
-        for family in catalogue() {
-            let rules = game(&format!("{} {}", family.id, family.solvable[0])).unwrap();
+        for family in definitions() {
+            let rules = game(&format!("{} {}", family.id(), family.solvable()[0])).unwrap();
             let (plan, table) = check_certain(Solver::new(&rules));
             if plan.engine == Engine::General {
                 assert_eq!(plan.entries, entries(&table), "{rules}");

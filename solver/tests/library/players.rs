@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use kalmar::{Match, Outcome, Player, Position, Side, Table, Thinker, catalogue, game};
+use kalmar::bitboards::definitions;
+use kalmar::{Match, Outcome, Player, Position, Side, Table, Thinker, game};
 
 use crate::support::{positions, solve};
 
@@ -86,7 +87,8 @@ fn is_blunder(after: &Position, mover: Side) -> bool {
 
 #[test]
 fn the_engine_takes_every_win_and_makes_every_block_however_little_it_searches() {
-    let small = catalogue().flat_map(|it| it.solvable.first().map(|options| (it.id, options)));
+    let small =
+        definitions().iter().flat_map(|it| it.solvable().first().map(|options| (it.id(), options)));
     let small =
         small.flat_map(|(id, it)| ["no", "yes"].map(|misere| format!("{id} {it} misere={misere}")));
     let large = ["mnk size=9x9 line=4", "mnk size=9x9 line=4 overline=ignored", "megiddo"];

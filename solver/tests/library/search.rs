@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use kalmar::bitboards::definitions;
 use kalmar::{
-    Bytes, Error, Move, Position, Progress, Rules, Searcher, Table, Value, Verdict, catalogue,
-    game, perft,
+    Bytes, Error, Move, Position, Progress, Rules, Searcher, Table, Value, Verdict, game, perft,
 };
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -127,7 +127,7 @@ fn random_graphs_agree_with_retrograde_analysis() {
     let mut random = Random::seed_from_u64(2);
     for misere in ["misere=no", "misere=yes"].repeat(60) {
         let nodes = format!("nodes={}", random_graph(&mut random));
-        let rules = graph("x>").family().member([&nodes, misere]).unwrap();
+        let rules = graph("x>").definition().member([&nodes, misere]).unwrap();
         let (table, mut searcher) = (solve(&rules), searcher(&rules));
         for position in sample(&rules, 4).iter().take(20) {
             assert_agrees(&mut searcher, &table, position);
@@ -137,8 +137,8 @@ fn random_graphs_agree_with_retrograde_analysis() {
 
 #[test]
 fn every_game_agrees_with_its_table() {
-    for family in catalogue() {
-        let rules = game(&format!("{} {}", family.id, family.solvable[0])).unwrap();
+    for family in definitions() {
+        let rules = game(&format!("{} {}", family.id(), family.solvable()[0])).unwrap();
         let (table, mut searcher) = (solve(&rules), searcher(&rules));
         let is_decided = |it: &&Position| table.probe(it).unwrap().unwrap().value != Value::Draw;
         for position in sample(&rules, 8).iter().filter(is_decided).take(8) {

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use kalmar::bitboards::definitions;
 use kalmar::stats::{Combinations, Stats};
-use kalmar::{Bytes, Match, Method, Player, Position, Table, Value, catalogue, game};
+use kalmar::{Bytes, Match, Method, Player, Position, Table, Value, game};
 
 use crate::support::{Solved, general, graph, positions, solve};
 
@@ -137,10 +138,10 @@ fn a_poor_table_is_refused() {
 
 #[test]
 fn every_solvable_member_is_one_combination() {
-    for family in catalogue() {
-        for options in family.solvable.iter().filter(|options| !options.is_empty()) {
+    for family in definitions() {
+        for options in family.solvable().iter().filter(|options| !options.is_empty()) {
             let words: Vec<&str> = options.split_whitespace().collect();
-            let combinations = Combinations::new(family, &words).unwrap();
+            let combinations = Combinations::new(family.clone(), &words).unwrap();
             let members: Vec<_> = combinations.members().map(|it| it.1.unwrap()).collect();
             assert_eq!(members, [family.member(words).unwrap()]);
         }

@@ -74,10 +74,10 @@ fn trying(input: &str, check: impl FnOnce()) {
 #[test]
 fn options() {
     let random = &mut Random::seed_from_u64(1);
-    for family in kalmar::catalogue() {
-        let settings = kalmar::game(family.id).unwrap().settings().to_vec();
+    for family in kalmar::bitboards::definitions() {
+        let settings = kalmar::game(family.id()).unwrap().options().to_vec();
         for _ in 0..rounds(20) {
-            let mut text = family.id.to_owned();
+            let mut text = family.id().to_owned();
             let count = random.random_range(1..4);
             for setting in settings.sample(random, count).collect::<Vec<_>>() {
                 // The words that tell what is allowed include its extremes.
@@ -102,9 +102,9 @@ fn options() {
 #[test]
 fn positions_and_moves() {
     let random = &mut Random::seed_from_u64(2);
-    for family in kalmar::catalogue() {
-        for options in family.solvable.iter().take(1).chain(&[""]) {
-            let rules = kalmar::game(&format!("{} {options}", family.id)).unwrap();
+    for family in kalmar::bitboards::definitions() {
+        for options in family.solvable().iter().take(1).chain(&[""]) {
+            let rules = kalmar::game(&format!("{} {options}", family.id())).unwrap();
             let mut position = rules.start();
             for _ in 0..rounds(20) {
                 let text = mutated(&position.to_string(), random);

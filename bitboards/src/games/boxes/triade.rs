@@ -18,7 +18,7 @@ use crate::games::boxes::unordered::spelt_in_any_order;
 use crate::games::score::Komi;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Direction, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("triade", "Triade", Triade::build)
     .credit("Designer uncredited, Pergioco, July 1981")
@@ -26,8 +26,7 @@ pub(super) static FAMILY: Family = Family::new("triade", "Triade", Triade::build
         "The players take turns to draw a side or a diagonal of one square, each in their own \
          colour. Diagonals may cross. A triangle of any size, with its corners on grid points and \
          its whole outline in one colour, earns that player its area, whatever lies inside it. \
-         When everything is drawn, the higher score wins. Scores count halves of a square, or \
-         quarters under apex=any.",
+         When everything is drawn, the higher score wins. Scores count halves of a square.",
     )
     .notation(
         "A position is four boards and the side to move. They show who has drawn each level side, \
@@ -201,6 +200,12 @@ impl Game for Triade {
             letters.extend(kind.read(field, ".xo")?);
         }
         Ok(Position::from_letters(&letters, side))
+    }
+
+    fn contents(&self) -> Contents {
+        // A stroke on a diagonal is a kind of its own, since two of them cross.
+        let directions = [vec![], vec![(1, 1)], vec![(1, -1)]];
+        Contents::with_pieces(|side| directions.clone().map(|it| Piece::of(side).reaching(it)))
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -15,7 +15,8 @@ pub(super) static FAMILY: Family = Family::new("shove-off", "Shove Off", ShoveOf
         "The tray begins full of neutral pieces, and each player holds eight pieces. A turn pushes \
          one in at either end of a rank or file. The whole row moves along, and the piece that \
          falls out goes back to its owner. You may not push out an opponent's piece. If all your \
-         pieces are in the tray, you push a neutral one. Four of one colour in a line win.",
+         pieces are in the tray, you push a neutral one. Four of one colour in a line win. That \
+         holds whoever's push made the line, and if both players have one, the pusher's counts.",
     )
     .notation(
         "A position is the tray, with . for a neutral piece, and the side to move. A move is the \

@@ -1,7 +1,7 @@
 //! Chek-Ro and Pente: five in a row, or five pairs captured between two stones.
 
 use super::brackets::{Brackets, Four};
-use super::tallied::{Ledger, Tallied, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
 use crate::cubes::{Twin, TwinPosition, Twinned, twin_of};
 use crate::games::decisive::in_rows;
@@ -57,7 +57,7 @@ fn build(options: &mut Options, side: usize) -> Result<AnyGame, Error> {
 }
 
 struct ChekRo<const N: usize> {
-    ledger: Ledger<1>,
+    tally_format: TallyFormat<1>,
     runs: Runs<N>,
     brackets: Brackets,
     /// Where the first stone may go.
@@ -91,9 +91,10 @@ impl<const N: usize> ChekRo<N> {
         let fours = (0..grid.area()).flat_map(|cell| Grid::COMPASS.map(|way| four(cell, way)));
         let brackets = Brackets::new(grid.area(), fours.flatten());
         // A last move can take a pair in each of the eight directions.
-        let ledger = Ledger::new(grid, [("pairs captured", pairs - 1 + 8)]);
+        let tally_format = TallyFormat::new(grid, [("pairs captured", pairs - 1 + 8)]);
         let runs = Runs::new(grid);
-        Ok(ChekRo::<N> { ledger, runs, brackets, opening, line, pairs, entry_captured }.into())
+        Ok(ChekRo::<N> { tally_format, runs, brackets, opening, line, pairs, entry_captured }
+            .into())
     }
 
     fn has_won(&self, position: &Tallied<N, 1>, side: Side) -> bool {
@@ -130,39 +131,39 @@ impl<const N: usize> Game for ChekRo<N> {
 
     fn outcome(&self, position: &Self::Position) -> Option<Outcome> {
         let won = Outcome::first_win(position.stones.side, |side| self.has_won(position, side));
-        won.or(self.ledger.draw_if_full(position))
+        won.or(self.tally_format.draw_if_full(position))
     }
 
     fn moves(&self, position: &Self::Position, mut each: impl FnMut(usize, Self::Position)) {
         // A capture leaves its captors, so the board is empty only at the start.
         let is_first = position.stones.occupied().is_empty();
-        let cells = if is_first { self.opening } else { self.ledger.vacant(position) };
+        let cells = if is_first { self.opening } else { self.tally_format.vacant(position) };
         cells.iter().for_each(|cell| each(cell, self.place(position, cell)));
     }
 
     fn move_name(&self, _: &Self::Position, cell: usize) -> String {
-        self.ledger.grid.name(cell)
+        self.tally_format.grid.name(cell)
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Self::Position, Error> {
-        self.ledger.read(fields, side)
+        self.tally_format.read(fields, side)
     }
 
     fn board(&self, position: &Self::Position) -> Board {
         let row = |side| {
-            in_rows(self.ledger.grid, position.stones.of[side], |length| length >= self.line)
+            in_rows(self.tally_format.grid, position.stones.of[side], |length| length >= self.line)
         };
-        self.ledger.board(position).decided(self.outcome(position), row)
+        self.tally_format.board(position).decided(self.outcome(position), row)
     }
 
     fn twin(&self) -> Option<&dyn Twin> {
-        twin_of(self, self.ledger.grid.area())
+        twin_of(self, self.tally_format.grid.area())
     }
 
     /// Each ply fills a cell, and each pair that can still fall without a win frees two.
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {
         let [x, o] = position.tallies[PAIRS].map(u32::from);
-        let room = self.ledger.vacant(position).count() + 4 * u32::from(self.pairs - 1);
+        let room = self.tally_format.vacant(position).count() + 4 * u32::from(self.pairs - 1);
         Some(room.saturating_sub(2 * (x + o)))
     }
 }
@@ -171,11 +172,11 @@ impl<const N: usize> Twinned for ChekRo<N> {
     const TEXT: &'static str = include_str!("chek_ro.toml");
 
     fn options(&self) -> String {
-        let ChekRo { ledger, line, pairs, .. } = self;
-        let size = ledger.grid.size();
-        let most = ledger.tallies[PAIRS].1;
+        let ChekRo { tally_format, line, pairs, .. } = self;
+        let size = tally_format.grid.size();
+        let most = tally_format.tallies[PAIRS].1;
         let entry = if self.entry_captured { "captured" } else { "safe" };
-        let opening = if self.opening == ledger.grid.all() { "free" } else { "centre" };
+        let opening = if self.opening == tally_format.grid.all() { "free" } else { "centre" };
         format!("size={size} line={line} pairs={pairs} most={most} entry={entry} opening={opening}")
     }
 

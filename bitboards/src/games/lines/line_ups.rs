@@ -1,6 +1,6 @@
 //! Line-Ups: collect rows of three and four, or make one of five.
 
-use super::tallied::{Ledger, Tallied, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
 use crate::games::decisive::in_rows;
 use crate::geometry::{Grid, Runs};
@@ -42,7 +42,7 @@ fn build(options: &mut Options) -> Result<AnyGame, Error> {
 }
 
 struct LineUps<const N: usize> {
-    ledger: Ledger<2>,
+    tally_format: TallyFormat<2>,
     runs: Runs<N>,
     /// For each tally, what each side needs to win.
     goals: [[u16; 2]; 2],
@@ -52,8 +52,8 @@ impl<const N: usize> LineUps<N> {
     fn new(grid: Grid, goals: [[u16; 2]; 2]) -> Self {
         // A last move can make a row on each of the four lines.
         let [threes, fours] = goals.map(|goal| goal[Side::X] - 1 + 4);
-        let ledger = Ledger::new(grid, [("threes", threes), ("fours", fours)]);
-        LineUps { ledger, runs: Runs::new(grid), goals }
+        let tally_format = TallyFormat::new(grid, [("threes", threes), ("fours", fours)]);
+        LineUps { tally_format, runs: Runs::new(grid), goals }
     }
 }
 
@@ -72,12 +72,12 @@ impl<const N: usize> Game for LineUps<N> {
                 |tally: usize| position.tallies[tally][side] >= self.goals[tally][side];
             is_reached(THREES) || is_reached(FOURS) || self.runs.has(position.stones.of[side], 5)
         });
-        won.or(self.ledger.draw_if_full(position))
+        won.or(self.tally_format.draw_if_full(position))
     }
 
     fn moves(&self, position: &Self::Position, mut each: impl FnMut(usize, Self::Position)) {
         let stones = &position.stones;
-        for cell in self.ledger.vacant(position).iter() {
+        for cell in self.tally_format.vacant(position).iter() {
             let mut child = position.after_placing(cell);
             for line in 0..4 {
                 let length = self.runs.through(stones.mine(), cell, line);
@@ -89,19 +89,20 @@ impl<const N: usize> Game for LineUps<N> {
     }
 
     fn move_name(&self, _: &Self::Position, cell: usize) -> String {
-        self.ledger.grid.name(cell)
+        self.tally_format.grid.name(cell)
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Self::Position, Error> {
-        self.ledger.read(fields, side)
+        self.tally_format.read(fields, side)
     }
 
     fn board(&self, position: &Self::Position) -> Board {
-        let row = |side| in_rows(self.ledger.grid, position.stones.of[side], |length| length >= 5);
-        self.ledger.board(position).decided(self.outcome(position), row)
+        let row =
+            |side| in_rows(self.tally_format.grid, position.stones.of[side], |length| length >= 5);
+        self.tally_format.board(position).decided(self.outcome(position), row)
     }
 
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {
-        Some(self.ledger.vacant(position).count())
+        Some(self.tally_format.vacant(position).count())
     }
 }

@@ -2,10 +2,10 @@
 
 use super::open_cells::{block_all_but, check_within};
 use super::tokens::Tokens;
-use crate::board::Board;
+use crate::board::{Board, Piece};
 use crate::games::score::Komi;
 use crate::geometry::{Cells, Direction, Grid, Runs, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("link-up", "Link-Up", LinkUp::build)
     .credit("Uncredited, American Greeting Co., 1972")
@@ -154,6 +154,15 @@ impl Game for LinkUp {
         let [straight, slanted, o] = std::array::from_fn(|_| key.cells(self.grid.area()));
         let stones = Stones { of: [(straight | slanted) - o, o], side: key.side() };
         Tokens { stones, planes: [straight - slanted, slanted - straight] }
+    }
+
+    fn contents(&self) -> Contents {
+        Contents::with_pieces(|side| {
+            let tiles = KINDS.chars().zip(BARS).zip(self.tiles).filter(|&(_, count)| count > 0);
+            tiles.map(move |((letter, bars), _)| {
+                Piece::of(side).showing(format!("{side}{letter}")).reaching(bars.to_vec())
+            })
+        })
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -9,10 +9,10 @@ use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome
 pub(super) static FAMILY: Family = Family::new("mastergame", "Mastergame", Mastergame::build)
     .credit("Uncredited, Invicta, 1982")
     .rules(
-        "The cells bear the four suits in diagonal stripes, and each piece has the suit of the \
-         cell on which it starts. A turn steps one piece, like a king, to an empty cell of any \
-         suit but its own. Nothing is captured. Four of your pieces in a row win if all their \
-         suits differ. A player who cannot move loses.",
+        "The cells bear four suits in diagonal stripes, and each piece has the suit of the cell on \
+         which it starts. A turn steps one piece, like a king, to an empty cell of any suit but \
+         its own. Nothing is captured. Four of your pieces in a row win if all their suits differ. \
+         A player who cannot move loses.",
     )
     .notation(
         "A position is a board of the pieces' owners, a board of their suits, and the side to \

@@ -1,7 +1,7 @@
 //! Nebula: only a star that blocks the enemy scores for the rows that it makes.
 
 use super::open_cells::{block_all_but, check_within};
-use super::tallied::{Ledger, Tallied, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
 use crate::games::decisive::in_rows;
 use crate::games::score::Komi;
@@ -45,7 +45,7 @@ fn build(options: &mut Options) -> Result<AnyGame, Error> {
 }
 
 struct Nebula<const N: usize> {
-    ledger: Ledger<2>,
+    tally_format: TallyFormat<2>,
     open: Cells<N>,
     runs: Runs<N>,
     target: Option<u32>,
@@ -74,8 +74,8 @@ impl<const N: usize> Nebula<N> {
         };
         let open = (0..grid.area()).filter(is_open).collect();
         let most_points = MAX_STAR_POINTS * grid.area() as u16;
-        let ledger = Ledger::new(grid, [("points", most_points), ("rows of seven", 1)]);
-        Ok(Nebula::<N> { ledger, open, runs: Runs::new(grid), target, komi }.into())
+        let tally_format = TallyFormat::new(grid, [("points", most_points), ("rows of seven", 1)]);
+        Ok(Nebula::<N> { tally_format, open, runs: Runs::new(grid), target, komi }.into())
     }
 
     fn place(&self, position: &Tallied<N, 2>, cell: usize) -> Tallied<N, 2> {
@@ -132,8 +132,8 @@ impl<const N: usize> Game for Nebula<N> {
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Self::Position, Error> {
-        let position = self.ledger.read(fields, side)?;
-        check_within(self.ledger.grid, position.stones.occupied(), self.open)?;
+        let position = self.tally_format.read(fields, side)?;
+        check_within(self.tally_format.grid, position.stones.occupied(), self.open)?;
         let most = |side: Side| MAX_STAR_POINTS * position.stones.of[side].count() as u16;
         match Side::BOTH.into_iter().find(|&side| position.tallies[POINTS][side] > most(side)) {
             Some(side) => Err(Error::position(format!("{side} has too few stars for its points"))),
@@ -144,15 +144,15 @@ impl<const N: usize> Game for Nebula<N> {
     fn board(&self, position: &Self::Position) -> Board {
         let seven = |side| {
             let wins = |length| length >= 7 && position.tallies[SEVENS][side] > 0;
-            in_rows(self.ledger.grid, position.stones.of[side], wins)
+            in_rows(self.tally_format.grid, position.stones.of[side], wins)
         };
-        let mut board = self.ledger.board(position).decided(self.outcome(position), seven);
+        let mut board = self.tally_format.board(position).decided(self.outcome(position), seven);
         block_all_but(self.open, &mut board);
         board.note("score", self.komi.describe(lead(position)))
     }
 
     fn move_name(&self, _: &Self::Position, cell: usize) -> String {
-        self.ledger.grid.name(cell)
+        self.tally_format.grid.name(cell)
     }
 
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {

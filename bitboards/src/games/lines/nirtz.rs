@@ -12,8 +12,9 @@ pub(super) static FAMILY: Family = Family::new("nirtz", "The Game is Nirtz", bui
         "Tokens numbered 1 to 5 start on the four sides of a square: x has the bottom and top \
          rows, and o the left and right ones. A turn walks one token exactly its number of \
          orthogonal steps, over empty cells, turning at will but using no cell twice. Nothing is \
-         captured. x wins when a file is filled from one of its starting rows to the other, and o \
-         likewise with a rank. Tokens of either colour count. A player who cannot move loses.",
+         captured. x wins when a file on which its tokens start is filled from one of its starting \
+         rows to the other, and o likewise with a rank. Tokens of either colour count. A player \
+         who cannot move loses.",
     )
     .notation(
         "A position is the board, with 1, 2, ... for the tokens of x and A, B, ... for those of \

@@ -30,16 +30,16 @@ pub(super) type Tally = (&'static str, u16);
 
 /// The notation, keys, picture and images of a game's [`Tallied`] positions.
 #[derive(Clone)]
-pub(super) struct Ledger<const K: usize> {
+pub(super) struct TallyFormat<const K: usize> {
     pub grid: Grid,
     pub symmetries: Symmetries,
     pub tallies: [Tally; K],
 }
 
-impl<const K: usize> Ledger<K> {
+impl<const K: usize> TallyFormat<K> {
     /// For a game that has all the symmetries of its grid.
     pub fn new(grid: Grid, tallies: [Tally; K]) -> Self {
-        Ledger { grid, symmetries: grid.symmetries(), tallies }
+        TallyFormat { grid, symmetries: grid.symmetries(), tallies }
     }
 
     #[inline]
@@ -120,7 +120,7 @@ impl<const K: usize> Ledger<K> {
     }
 }
 
-/// The methods of [`Game`](crate::Game) that are the same for every game with a field `ledger`.
+/// The methods of [`Game`](crate::Game) that are the same for every game with a field `tally_format`.
 macro_rules! ledger_methods {
     () => {
         fn start(&self) -> Self::Position {
@@ -132,15 +132,15 @@ macro_rules! ledger_methods {
         }
 
         fn write(&self, position: &Self::Position, out: &mut String) {
-            self.ledger.write(position, out);
+            self.tally_format.write(position, out);
         }
 
         fn pack(&self, position: &Self::Position, key: &mut $crate::KeyWriter) {
-            self.ledger.pack(position, key);
+            self.tally_format.pack(position, key);
         }
 
         fn unpack(&self, key: &mut $crate::KeyReader) -> Self::Position {
-            self.ledger.unpack(key)
+            self.tally_format.unpack(key)
         }
 
         fn pieces(&self, position: &Self::Position) -> u32 {
@@ -148,7 +148,7 @@ macro_rules! ledger_methods {
         }
 
         fn images(&self, position: &Self::Position, each: impl FnMut(Self::Position)) {
-            self.ledger.images(position, each);
+            self.tally_format.images(position, each);
         }
     };
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::armies::Armies;
-use super::chains::{Chain, Course, Jumps};
+use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
 use crate::games::stones::stones_methods;
@@ -16,9 +16,9 @@ pub(super) static FAMILY: Family = Family::new("attacco", "Attacco", Attacco::bu
         "Two armies of 22 face each other, each with a stronghold behind it. A man goes in any of \
          eight directions, either by one step or by a chain of jumps over single men, which may \
          turn and stop at will. Enemies that it jumps are taken at once; friends stay. Nobody has \
-         to jump, walls can be neither entered nor jumped, and a move must change the board.\n\n\
-         You win by entering the enemy's stronghold, which ends your move, or by taking the last \
-         enemy. A player who cannot move loses.",
+         to jump, walls can be neither entered nor jumped, and a move must change the board. No \
+         man enters its own stronghold.\n\nYou win by entering the enemy's stronghold, which ends \
+         your move, or by taking the last enemy. A player who cannot move loses.",
     )
     .notation(
         "A position is the board, with # for a wall, and the side to move. A move lists the cells \
@@ -88,8 +88,8 @@ impl Attacco {
         Ok(game.into())
     }
 
-    fn course(&self, position: &Stones<3>) -> Course<'_, 3> {
-        Course {
+    fn context(&self, position: &Stones<3>) -> JumpContext<'_, 3> {
+        JumpContext {
             jumps: &self.jumps,
             landings: self.armies.ground[position.side] - position.occupied(),
             hurdles: if self.jumps_friends { position.mine() } else { Cells::EMPTY },
@@ -118,26 +118,26 @@ impl Game for Attacco {
     }
 
     fn moves(&self, position: &Stones<3>, mut each: impl FnMut(Chain<3>, Stones<3>)) {
-        let course = self.course(position);
+        let context = self.context(position);
         let mut play = |chain: Chain<3>| each(chain, chain.played(position));
         for from in position.mine().iter() {
-            for to in (self.neighbours[from] & course.landings).iter() {
+            for to in (self.neighbours[from] & context.landings).iter() {
                 play(Chain::step(from, to));
             }
         }
-        course.chains(position.mine(), play);
+        context.chains(position.mine(), play);
     }
 
     fn move_name(&self, position: &Stones<3>, chain: Chain<3>) -> String {
-        self.course(position).name(&self.diagram, chain)
+        self.context(position).name(&self.diagram, chain)
     }
 
     fn other_spelling(&self, position: &Stones<3>, text: &str) -> Option<Stones<3>> {
-        self.course(position).follow(&self.diagram, text, position)
+        self.context(position).follow(&self.diagram, text, position)
     }
 
     fn routes(&self, position: &Stones<3>, each: &mut dyn FnMut(String, Stones<3>)) {
-        self.course(position).routes(&self.diagram, position, each);
+        self.context(position).routes(&self.diagram, position, each);
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<3>, Error> {

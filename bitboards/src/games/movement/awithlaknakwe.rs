@@ -8,19 +8,20 @@ use super::spelling::spelt;
 use crate::board::{Board, Piece, Shade, Shape};
 use crate::games::score::{read_number, write_number};
 use crate::geometry::{Cells, Diagram, Direction, Grid, Stones, Symmetries, cells_showing};
-use crate::{AnyGame, Endgame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{
+    AnyGame, Contents, Endgame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side,
+};
 
 pub(super) static FAMILY: Family = Family::new("awithlaknakwe", "Awithlaknakwe", build)
     .credit("Traditional Zuni game, recorded in 1893 and printed by Stewart Culin in 1907")
     .rules(
         "Each player has six stone warriors in a home at one end of the board. A warrior steps \
          diagonally forward to an empty cell, and captures every single enemy that it thereby \
-         encloses against a friend. It is safe to step between two enemies.\n\n\
-         A player's first loss is made good by a priest, who may also step straight forward or \
-         sideways. If several fall at once, the priest replaces the one on the lowest file, and \
-         then the lowest rank.\n\n\
-         You win when all your pieces stand in the enemy's home, or when you fill it. A player who \
-         cannot move loses.",
+         encloses against a friend along a diagonal. It is safe to step between two enemies.\n\nA \
+         player's first loss is made good by a priest, who appears on the same cell and may also \
+         step straight forward or sideways. If several fall at once, the priest replaces the one \
+         on the lowest file, and then the lowest rank.\n\nYou win when all your pieces stand in \
+         the enemy's home, or when you fill it. A player who cannot move loses.",
     )
     .notation(
         "A position is the board, with capitals for priests and # outside it; how many pieces x \
@@ -121,7 +122,7 @@ fn diagram(options: &mut Options) -> Result<Diagram, Error> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Position<const N: usize> {
     stones: Stones<N>,
-    /// Those of the stones that are priests.
+    /// The stones that are priests.
     priests: Cells<N>,
     lost: [u32; 2],
 }
@@ -340,6 +341,11 @@ impl<const N: usize> Game for Warriors<N> {
 
     fn count_placements(&self, pieces: u32) -> f64 {
         self.armies.count(pieces)
+    }
+
+    fn contents(&self) -> Contents {
+        let priest = |side: Side| Piece::of(side).showing(side.letter().to_ascii_uppercase());
+        Contents::with_pieces(|side| (self.variant.priest != Priest::None).then(|| priest(side)))
     }
 
     fn board(&self, position: &Position<N>) -> Board {

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::distinct::Seen;
+use super::distinct::SmallSet;
 use crate::geometry::{Cells, Diagram, Direction, Stones};
 
 /// A whole move of one piece, whatever its path. A plain step is a chain without a jump.
@@ -48,7 +48,7 @@ impl Jumps {
 
 /// What one position offers to a jumper.
 #[derive(Clone, Copy)]
-pub(super) struct Course<'a, const N: usize> {
+pub(super) struct JumpContext<'a, const N: usize> {
     pub jumps: &'a Jumps,
     /// Where it may land, besides its origin.
     pub landings: Cells<N>,
@@ -60,23 +60,28 @@ pub(super) struct Course<'a, const N: usize> {
     pub stops: Cells<N>,
 }
 
-impl<const N: usize> Course<'_, N> {
+impl<const N: usize> JumpContext<'_, N> {
     /// Calls `each` with one chain for every result that the `jumpers` can reach. A chain may stop
     /// after any jump, but ends on its origin only if it has taken something.
     pub fn chains(&self, jumpers: Cells<N>, mut each: impl FnMut(Chain<N>)) {
         // Two pieces that come home with the same catch leave the same board.
-        let mut round_trips = Seen::new();
+        let mut round_trips = SmallSet::new();
         let mut offer = |chain: Chain<N>| {
             if chain.to != chain.from || round_trips.insert(chain.taken) {
                 each(chain);
             }
         };
         for from in jumpers.iter() {
-            self.explore(Chain::step(from, from), &mut Seen::new(), &mut offer);
+            self.explore(Chain::step(from, from), &mut SmallSet::new(), &mut offer);
         }
     }
 
-    fn explore(&self, chain: Chain<N>, seen: &mut Seen<Chain<N>>, each: &mut impl FnMut(Chain<N>)) {
+    fn explore(
+        &self,
+        chain: Chain<N>,
+        seen: &mut SmallSet<Chain<N>>,
+        each: &mut impl FnMut(Chain<N>),
+    ) {
         for next in self.onward(chain) {
             if (next.to != next.from || !next.taken.is_empty()) && seen.insert(next) {
                 each(next);
@@ -103,8 +108,8 @@ impl<const N: usize> Course<'_, N> {
     /// The cells of a shortest path, joined by `x` for a capture and by `-` otherwise.
     pub fn name(&self, diagram: &Diagram, chain: Chain<N>) -> String {
         let (from, to) = (diagram.name(chain.from), diagram.name(chain.to));
-        let course = Course { prey: chain.taken, ..*self };
-        let Some(path) = course.shortest_path(chain) else {
+        let context = JumpContext { prey: chain.taken, ..*self };
+        let Some(path) = context.shortest_path(chain) else {
             return format!("{from}-{to}");
         };
         path.windows(2)
@@ -115,7 +120,7 @@ impl<const N: usize> Course<'_, N> {
     fn shortest_path(&self, goal: Chain<N>) -> Option<Vec<Chain<N>>> {
         // Breadth first. Each chain is listed with the place of the one that it extends.
         let mut found = vec![(Chain::step(goal.from, goal.from), None)];
-        let mut seen = Seen::new();
+        let mut seen = SmallSet::new();
         let mut head = 0;
         while found.get(head)?.0 != goal {
             let onward = self.onward(found[head].0).filter(|&next| seen.insert(next));

@@ -1,6 +1,6 @@
 //! Les Conspirateurs: scatter from the meeting place to sanctuaries that are one too few.
 
-use super::chains::{Chain, Course, Jumps};
+use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
 use crate::games::stones::stones_methods;
@@ -138,7 +138,7 @@ impl<const N: usize> Game for Conspirateurs<N> {
         }
         let prey = Cells::EMPTY;
         let stops = Cells::EMPTY;
-        Course { jumps: &self.jumps, landings, hurdles, prey, stops }.chains(movers, play);
+        JumpContext { jumps: &self.jumps, landings, hurdles, prey, stops }.chains(movers, play);
     }
 
     fn move_name(&self, _: &Stones<N>, (from, to): Self::Move) -> String {

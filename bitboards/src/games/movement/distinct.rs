@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 /// Wraps the callback of [`Game::moves`](crate::Game::moves) so that only the first turn to reach
 /// a position gets through, and so gives the move its name.
 pub(super) fn distinct<M, P: Copy + Eq + Hash>(mut each: impl FnMut(M, P)) -> impl FnMut(M, P) {
-    let mut seen = Seen::new();
+    let mut seen = SmallSet::new();
     move |played, child| {
         if seen.insert(child) {
             each(played, child);
@@ -17,14 +17,14 @@ pub(super) fn distinct<M, P: Copy + Eq + Hash>(mut each: impl FnMut(M, P)) -> im
 }
 
 /// A set that allocates nothing while it is small.
-pub(super) struct Seen<T> {
+pub(super) struct SmallSet<T> {
     few: ArrayVec<T, 24>,
     many: FxHashSet<T>,
 }
 
-impl<T: Eq + Hash> Seen<T> {
+impl<T: Eq + Hash> SmallSet<T> {
     pub fn new() -> Self {
-        Seen { few: ArrayVec::new(), many: FxHashSet::default() }
+        SmallSet { few: ArrayVec::new(), many: FxHashSet::default() }
     }
 
     /// Adds an item, and tells whether it is new.

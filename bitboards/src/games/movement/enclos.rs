@@ -4,7 +4,7 @@ use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shape, Spot};
 use crate::error::quote;
 use crate::geometry::{Cells, Direction, Hexagon, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("enclos", "L'enclos", Enclos::build)
     .credit("Michel Boutin, Vers l'Éducation Nouvelle 402, 1986")
@@ -157,6 +157,10 @@ impl Game for Enclos {
     }
 
     /// The cells are spread out, so that there is a whole coordinate between any two.
+    fn contents(&self) -> Contents {
+        Contents { pieces: vec![Piece::neutral('#')], ..Contents::default() }
+    }
+
     fn board(&self, position: &Position) -> Board {
         let spread = |(x, y)| (2 * x, 2 * y);
         let mut board = self.hexagon.board(|cell, spot| {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::armies::Armies;
-use super::chains::{Chain, Course, Jumps};
+use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
 use crate::games::stones::stones_methods;
@@ -129,8 +129,8 @@ impl Hunt {
         Armies { ground, most: self.animals.map(|animals| animals.most) }
     }
 
-    fn course(&self, position: &Stones<2>) -> Course<'_, 2> {
-        Course {
+    fn context(&self, position: &Stones<2>) -> JumpContext<'_, 2> {
+        JumpContext {
             jumps: &self.jumps,
             landings: self.territory - position.occupied(),
             hurdles: Cells::EMPTY,
@@ -190,23 +190,23 @@ impl Game for Hunt {
             (steps - position.occupied()).iter().for_each(|to| play(Chain::step(from, to)));
         }
         if position.side == CATS {
-            self.course(position).chains(position.mine(), play);
+            self.context(position).chains(position.mine(), play);
         }
     }
 
     fn move_name(&self, position: &Stones<2>, chain: Chain<2>) -> String {
-        self.course(position).name(&self.diagram, chain)
+        self.context(position).name(&self.diagram, chain)
     }
 
     fn other_spelling(&self, position: &Stones<2>, text: &str) -> Option<Stones<2>> {
-        self.course(position)
+        self.context(position)
             .follow(&self.diagram, text, position)
             .filter(|_| position.side == CATS)
     }
 
     fn routes(&self, position: &Stones<2>, each: &mut dyn FnMut(String, Stones<2>)) {
         if position.side == CATS {
-            self.course(position).routes(&self.diagram, position, each);
+            self.context(position).routes(&self.diagram, position, each);
         }
     }
 

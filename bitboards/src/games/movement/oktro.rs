@@ -5,7 +5,7 @@ use crate::board::{Board, Piece, Shade, Shape};
 use crate::error::quote;
 use crate::games::score::{joined, read_number, write_number};
 use crate::geometry::{Cells, Diagram, Grid, Stones, cells_showing};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("oktro", "Oktro", Oktro::build)
     .credit("Uncredited, Spear, 1976")
@@ -261,6 +261,10 @@ impl Game for Oktro {
         position.demanded = (key.number(4) as u8).checked_sub(1);
         position.stones.side = key.side();
         position
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { words: [&NAMES[..], &["any"]].concat(), ..Contents::default() }
     }
 
     fn board(&self, position: &Position) -> Board {

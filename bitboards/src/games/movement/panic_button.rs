@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::armies::Armies;
-use super::chains::{Chain, Course, Jumps};
+use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape, Spot};
 use crate::games::score::{Komi, read_number, write_number};
@@ -14,13 +14,12 @@ pub(super) static FAMILY: Family = Family::new("panic-button", "Panic Button", P
     .credit("Uncredited, Mego, 1978")
     .rules(
         "Men step and jump diagonally forward, as in draughts, but are never crowned. If a jump is \
-         possible no man may step, and a jumper goes on as long as it can.\n\n\
-         In place of a move you may push the button. That gives each quarter of the board a \
-         quarter turn: the south-west and north-east clockwise, the others anticlockwise. The next \
-         push turns them back. After a push the button is locked until both players have moved a \
-         man.\n\n\
-         Once all of one side's men have crossed the middle or been taken, the larger army wins. \
-         Before that, a player who can neither move nor push loses.",
+         possible no man may step, and a jumper goes on as long as it can.\n\nIn place of a move, \
+         even of a jump, you may push the button. That gives each quarter of the board a quarter \
+         turn: the south-west and north-east clockwise, the others anticlockwise. The next push \
+         turns them back. After a push the button is locked until both players have moved a \
+         man.\n\nOnce all of one side's men have crossed the middle or been taken, the larger army \
+         wins, and equal numbers draw. Before that, a player who can neither move nor push loses.",
     )
     .notation(
         "A position is the board; 1 if the quarters are turned and otherwise 0; how many more \
@@ -97,8 +96,8 @@ impl PanicButton {
         Ok(game.into())
     }
 
-    fn course(&self, men: &Stones<3>) -> Course<'_, 3> {
-        Course {
+    fn context(&self, men: &Stones<3>) -> JumpContext<'_, 3> {
+        JumpContext {
             jumps: &self.jumps[men.side],
             landings: self.grid.all() - men.occupied(),
             hurdles: Cells::EMPTY,
@@ -167,17 +166,17 @@ impl Game for PanicButton {
         let mut play = |chain: Chain<3>| {
             each(Move::Man(chain), Position { men: chain.played(men), locked_for, ..*position });
         };
-        let course = self.course(men);
+        let context = self.context(men);
         let mut can_jump = false;
-        course.chains(men.mine(), |chain| {
+        context.chains(men.mine(), |chain| {
             can_jump = true;
-            if course.onward(chain).next().is_none() {
+            if context.onward(chain).next().is_none() {
                 play(chain);
             }
         });
         if !can_jump {
             for from in men.mine().iter() {
-                let steps = self.steps[men.side][from] & course.landings;
+                let steps = self.steps[men.side][from] & context.landings;
                 steps.iter().for_each(|to| play(Chain::step(from, to)));
             }
         }
@@ -188,7 +187,7 @@ impl Game for PanicButton {
 
     fn move_name(&self, position: &Position, played: Move) -> String {
         match played {
-            Move::Man(chain) => self.course(&position.men).name(&self.diagram, chain),
+            Move::Man(chain) => self.context(&position.men).name(&self.diagram, chain),
             Move::Push => "push".to_owned(),
         }
     }

@@ -6,7 +6,7 @@ use super::spelling::spelt;
 use crate::board::{Board, Piece, Shade};
 use crate::games::score::{Komi, read_number, write_number};
 use crate::geometry::{Cells, Grid, Stones, Symmetries, Walks, cells_showing};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("rescue", "Rescue", Rescue::build)
     .credit("R. Wayne Schmittberger, GAMES magazine 36, 1983")
@@ -16,10 +16,10 @@ pub(super) static FAMILY: Family = Family::new("rescue", "Rescue", Rescue::build
          its pieces, over empty cells and visiting none twice. It ends on an empty plain cell; or \
          on an enemy stack, which is captured; or on a goal of yours that shows its height, where \
          it is rescued and leaves the board. Then you may lift any one of your pieces to an empty \
-         plain cell, or onto a stack of yours that has room.\n\n\
-         The game ends when you rescue your last pieces, or capture the last enemy; in the latter \
-         case those that you have left count as rescued. Whoever has rescued more wins, and the \
-         last mover wins a tie.",
+         plain cell, or onto a stack of yours that has room.\n\nThe game ends when you rescue your \
+         last pieces, or capture the last enemy; in the latter case those that you have left count \
+         as rescued. Whoever has rescued more wins, and the last mover wins a tie. A player who \
+         cannot walk loses.",
     )
     .notation(
         "A position is the board with the stacks' owners; the board with their heights; how many \
@@ -278,6 +278,10 @@ impl Game for Rescue {
             storeys: self.storeys.map(|storey| storey.unpack(key)),
             rescued: Side::BOTH.map(|_| key.number(self.stacks.most) as u8),
         }
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { has_stacks: true, ..Contents::default() }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -1,4 +1,6 @@
+use kalmar_bitboards::internal::Random;
 use kalmar_bitboards::{Outcome, Side, contract, game};
+use rand::prelude::*;
 
 use crate::support::{at, names, start};
 
@@ -31,14 +33,14 @@ mod slow {
     #[test]
     #[ignore = "slow"]
     fn every_size_ends_as_the_game_without_gravity_does() {
-        let mut random = fastrand::Rng::with_seed(4);
+        let mut random = Random::seed_from_u64(4);
         for size in ["2x2", "7x6", "8x7", "8x8", "9x7", "3x10", "11x2", "11x10"] {
             for line in [1, 2, 3, 4, 5, 8, 11, 12, 64] {
                 let rules = game(&format!("connect-four size={size} line={line}")).unwrap();
                 contract::check(&rules, 1);
                 let flat = game(&format!("mnk size={size} line={line}")).unwrap();
                 let mut position = rules.start();
-                while let Some(played) = random.choice(position.moves()) {
+                while let Some(played) = position.moves().into_iter().choose(&mut random) {
                     position = played.to;
                     let expected = flat.parse(&position.to_string()).unwrap().outcome();
                     assert_eq!(position.outcome(), expected, "{rules}: {position}");

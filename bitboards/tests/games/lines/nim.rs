@@ -1,6 +1,8 @@
 use std::collections::HashMap;
 
+use kalmar_bitboards::internal::Random;
 use kalmar_bitboards::{Outcome, Position, game};
+use rand::prelude::*;
 
 use crate::support::start;
 
@@ -20,9 +22,11 @@ fn is_lost(position: &Position, known: &mut HashMap<String, bool>) -> bool {
 
 #[test]
 fn boutons_theorem_holds() {
-    let mut random = fastrand::Rng::with_seed(1901);
+    let mut random = Random::seed_from_u64(1901);
     for _ in 0..20 {
-        let heaps: Vec<_> = (0..random.u32(1..=4)).map(|_| random.u32(0..=7).to_string()).collect();
+        let heaps: Vec<_> = (0..random.random_range(1..=4))
+            .map(|_| random.random_range(0..=7).to_string())
+            .collect();
         let mut known = HashMap::new();
         is_lost(&start(&format!("nim heaps={}", heaps.join(","))), &mut known);
         for (text, lost) in known {

@@ -1,6 +1,8 @@
 use std::collections::HashSet;
 
+use kalmar_bitboards::internal::Random;
 use kalmar_bitboards::{contract, game};
+use rand::prelude::*;
 
 use crate::support::{at, names, start};
 
@@ -65,12 +67,13 @@ fn level_two_adds_spins_soldiers_and_a_diagonal_step() {
 fn no_two_moves_have_the_same_result() {
     let rules = game("cubulous size=5x4 army=5M-2- shields=a2b2 level=2").unwrap();
     contract::check(&rules, 3);
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = Random::seed_from_u64(1);
     let mut position = rules.start();
     for _ in 0..2000 {
         let moves = position.moves();
         assert_eq!(moves.iter().map(|legal| &legal.to).collect::<HashSet<_>>().len(), moves.len());
-        position = random.choice(moves).map_or_else(|| rules.start(), |played| played.to);
+        position =
+            moves.into_iter().choose(&mut random).map_or_else(|| rules.start(), |played| played.to);
     }
 }
 

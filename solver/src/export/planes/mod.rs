@@ -1,16 +1,13 @@
 //! Positions as arrays of numbers, for any game.
 //!
-//! A position's picture says what stands where, and its notation holds the counters. Which kinds of
-//! piece and which counters a game has is found by a [`survey`]. Where the notation has one letter
-//! for each cell, the letters are read instead of the picture, which is many times faster.
+//! A position's board says what stands where, and its notation holds the counters. Where the
+//! notation has one letter for each cell, the letters are read instead, which is many times faster.
 
-mod survey;
+mod grid;
 
-use std::collections::HashMap;
-
-use kalmar_bitboards::board::At;
+use grid::{Grid, cells};
+use kalmar_bitboards::internal::{Features, PieceKind};
 use kalmar_bitboards::{Position, Rules, Side};
-use survey::{Field, Kind, Survey, cells, letters, numbers};
 
 use super::{Column, Rows};
 use crate::table::Value;
@@ -28,18 +25,8 @@ use crate::{Error, Result};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Planes {
-    /// A plane each, of 0 and 1.
-    kinds: Vec<Kind>,
-    /// How many planes then hold the numbers that pieces show.
-    numbers: usize,
-    /// How many planes then hold the owners of the pieces under a stack's top.
-    levels: usize,
-    height: usize,
-    width: usize,
-    /// Where in a plane each spot of the picture is.
-    places: HashMap<At, usize>,
-    /// The notation's fields, but for the side to move.
-    fields: Vec<Field>,
+    features: Features,
+    grid: Grid,
     letters: Option<Letters>,
 }
 
@@ -57,6 +44,43 @@ enum Letter {
     Unknown,
     Empty,
     Plane(usize),
+}
+
+impl Letters {
+    /// `None` unless the letters tell all that the board of the `start` does.
+    fn new(start: &Position, features: &Features, grid: &Grid) -> Option<Letters> {
+        let (text, board) = (start.to_string(), start.board());
+        let cells = cells(&board);
+        let is_plain = features.numbers == 0
+            && features.levels == 0
+            && features.has_one_diagram()
+            && [letters(&text).count(), grid.indices.len()] == [cells.len(); 2];
+        is_plain.then_some(())?;
+
+        let mut meanings = vec![Letter::Unknown; 256];
+        for (plane, kind) in features.kinds.iter().enumerate() {
+            if let [letter] = kind.to_string().as_bytes() {
+                meanings[usize::from(*letter)] = Letter::Plane(plane);
+            }
+        }
+        for (letter, spot) in letters(&text).zip(&cells) {
+            let meaning = &mut meanings[usize::from(letter)];
+            match (*meaning, PieceKind::on(spot)) {
+                (Letter::Unknown | Letter::Empty, None) => *meaning = Letter::Empty,
+                (Letter::Plane(plane), Some(kind)) if features.kinds[plane] == kind => {}
+                _ => return None,
+            }
+        }
+        Some(Letters {
+            places: cells.iter().map(|spot| grid.indices[&spot.at]).collect(),
+            meanings,
+        })
+    }
+}
+
+/// The letters of a notation's first field.
+fn letters(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().take_while(|&letter| letter != b' ').filter(|&letter| letter != b'/')
 }
 
 /// One array of a `.npz` export, or some rows of it.
@@ -106,20 +130,25 @@ impl Array {
 impl Planes {
     /// The planes of a game.
     pub fn of(rules: &Rules) -> Planes {
-        Survey::of(rules).planes()
+        let starts = rules.starts();
+        let features = Features::new(&starts);
+        let grid = Grid::new(&starts.each_ref().map(Position::board));
+        Planes { letters: Letters::new(&starts[0], &features, &grid), features, grid }
     }
 
     /// What each plane holds: the kinds of piece of `x`, of `o` and of nobody, and in a game that
     /// has them the numbers on pieces and the levels of stacks.
     pub fn names(&self) -> Vec<String> {
-        let numbers = (1..=self.numbers).map(|number| format!("number {number}"));
-        let levels = (1..=self.levels).map(|level| format!("level {level}"));
-        self.kinds.iter().map(Kind::to_string).chain(numbers).chain(levels).collect()
+        let Features { kinds, numbers, levels, .. } = &self.features;
+        let numbers = (1..=*numbers).map(|number| format!("number {number}"));
+        let levels = (1..=*levels).map(|level| format!("level {level}"));
+        kinds.iter().map(PieceKind::to_string).chain(numbers).chain(levels).collect()
     }
 
     /// The planes, height and width of a board. The top rank comes first.
     pub fn shape(&self) -> [usize; 3] {
-        [self.kinds.len() + self.numbers + self.levels, self.height, self.width]
+        let Features { kinds, numbers, levels, .. } = &self.features;
+        [kinds.len() + numbers + levels, self.grid.height, self.grid.width]
     }
 
     /// The arrays `board`, `side` and `counters`.
@@ -152,7 +181,7 @@ impl Planes {
         position: &dyn Fn(usize) -> Position,
     ) -> Result<Vec<Array>> {
         let size: usize = self.shape().iter().product();
-        let width: usize = self.fields.iter().map(Field::counters).sum();
+        let width = self.features.counters();
         let mut boards = vec![0; rows * size];
         let mut sides = Vec::with_capacity(rows);
         let mut counters = Vec::with_capacity(rows * width);
@@ -160,9 +189,13 @@ impl Planes {
             let board = &mut boards[row * size..][..size];
             let placed =
                 self.read_letters(text, board).or_else(|| self.read(&position(row), board));
-            let counted = if width == 0 { Some(()) } else { self.count(text, &mut counters) };
+            let counted = if width == 0 {
+                Some(())
+            } else {
+                self.features.read_counters(text, &mut counters)
+            };
             placed.and(counted).ok_or_else(|| {
-                Error::Input(format!("'{text}' has something that the game's arrays cannot hold"))
+                Error::Input(format!("'{text}' holds more than the game declares in `contents`"))
             })?;
             sides.push(i8::from(text.ends_with(Side::O.letter())));
         }
@@ -179,7 +212,7 @@ impl Planes {
             match meanings[usize::from(letter)] {
                 Letter::Unknown => return None,
                 Letter::Empty => {}
-                Letter::Plane(plane) => board[plane * self.height * self.width + place] = 1,
+                Letter::Plane(plane) => board[plane * self.grid.area() + place] = 1,
             }
         }
         Some(())
@@ -187,31 +220,9 @@ impl Planes {
 
     fn read(&self, position: &Position, board: &mut [u8]) -> Option<()> {
         for spot in cells(&position.board()) {
-            let Some(piece) = &spot.piece else { continue };
-            let place = self.places.get(&spot.at)?;
-            let mut set = |plane, value| board[plane * self.height * self.width + place] = value;
-            set(self.kinds.binary_search(&Kind::on(spot)?).ok()?, 1);
-            for (i, number) in numbers(&piece.text).enumerate() {
-                (i < self.numbers).then_some(())?;
-                set(self.kinds.len() + i, number?.try_into().ok()?);
-            }
-            for (level, &owner) in piece.beneath.iter().enumerate() {
-                (level < self.levels).then_some(())?;
-                set(self.kinds.len() + self.numbers + level, [1, 2][owner]);
-            }
-        }
-        Some(())
-    }
-
-    fn count(&self, text: &str, counters: &mut Vec<i32>) -> Option<()> {
-        for (field, text) in self.fields.iter().zip(text.split(' ')) {
-            let end = counters.len() + field.counters();
-            match field {
-                Field::Numbers(_) => counters.extend(numbers(text).flatten()),
-                Field::Word(words) => counters.push(words.iter().position(|it| it == text)? as i32),
-                Field::Pictured => {}
-            }
-            (counters.len() == end).then_some(())?;
+            let place = self.grid.indices.get(&spot.at)?;
+            let set = |plane, value| board[plane * self.grid.area() + place] = value;
+            self.features.read_piece(spot, set)?;
         }
         Some(())
     }
@@ -219,6 +230,8 @@ impl Planes {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
     use rand::SeedableRng;
     use rand::seq::IndexedRandom;
 

@@ -14,8 +14,7 @@ pub const GRAPH: Family = Family::new("graph", "A graph", Graph::build);
 ///
 /// After `~`, a node may name another as its image under a symmetry: `o=x~2`.
 pub fn graph(nodes: &str) -> Rules {
-    static FAMILY: Family = GRAPH;
-    FAMILY.member([format!("nodes={nodes}")]).unwrap()
+    GRAPH.member([format!("nodes={nodes}")]).unwrap()
 }
 
 struct Graph(Vec<Node>);

@@ -12,7 +12,7 @@ use play::Move;
 use position::{Content, Line, Phase, Position, Supply, turned};
 
 use crate::board::Board;
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("beeline", "Beeline", Beeline::build)
     .credit("Winston N. Allen, Good Games, 1968")
@@ -20,19 +20,19 @@ pub(super) static FAMILY: Family = Family::new("beeline", "Beeline", Beeline::bu
         "Each player grows a line from a node on their home. It is made of marks, which run \
          straight or bend by 60 or 120 degrees, and of nodes, which it may leave in any direction. \
          You win when your line points into the enemy's home or ends at a node beside it. Only x \
-         may use the northern rim, and only o the southern. Marks come in four groups of nine, and \
-         the next group opens as your hand empties. You also hold five nodes.\n\n\
-         A turn is two pieces, but x's first is one. You may lay a mark where your line goes on. \
-         You may lay a node on any empty cell but the one that the enemy points at; if it is \
-         beside a node at which your line ends, the end moves there. Or you may swap any mark of \
-         either line, except one that ends it, for a node of that colour, and lay the mark where \
-         that line goes on. The enemy's line must then still have a way on, unless your first \
-         piece turned it on to one of its own marks and your second swaps that mark too. Two nodes \
-         of a colour may touch, but never three. A line that runs into such twins may leave from \
-         either.\n\n\
-         A line is taken back to its last node, and those marks return to the hand, when the other \
-         line takes the cell that it points at, or when its owner's turn ends with no way on. \
-         Without a legal piece you pass. If neither player has one, the game is drawn.",
+         may use the northern rim, and only o the southern. Marks come in four groups, each with \
+         three of every kind, and the next group opens as your hand empties. You also hold five \
+         nodes.\n\nA turn is two pieces, but x's first is one. You may lay a mark where your line \
+         goes on. You may lay a node on any empty cell but the one that the enemy points at; if it \
+         is beside a node at which your line ends, the end moves there. Or you may swap any mark \
+         of either line, except one that ends it, for a node of that colour, and lay the mark \
+         where that line goes on. The enemy's line must then still have a way on, unless your \
+         first piece turned it on to one of its own marks and your second swaps that mark too. Two \
+         nodes of a colour may touch, but never three. A line that runs into such twins may leave \
+         from either.\n\nA line is taken back to its last node, and those marks return to the \
+         hand, when the other line takes the cell that it points at, or when its owner's turn ends \
+         with no way on. Without a legal piece you pass. If neither player has one, the game is \
+         drawn.",
     )
     .notation(
         "Each column is numbered from its own foot. The move k3-j3ne leads the line from k3 into a \
@@ -202,6 +202,10 @@ impl Game for Beeline {
             position.supplies[side].hand = self.hand(&position, side).unwrap_or_default();
         }
         position
+    }
+
+    fn contents(&self) -> Contents {
+        notation::contents()
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -3,14 +3,37 @@
 use super::Beeline;
 use super::hive::{WAYS, Way};
 use super::position::{Content, Line, Phase, Position, turned};
-use crate::board::{Board, Piece, Shade, Shape, Spot};
+use crate::board::{At, Board, Piece, Shade, Shape, Spot};
 use crate::error::quote;
 use crate::games::score::{read_number, write_number};
-use crate::{Error, Side};
+use crate::{Contents, Error, Side};
 
 /// The letters of each side's straights, angles and sharps.
 const MARKS: [[char; 3]; 2] = [['a', 'b', 'c'], ['p', 'q', 'r']];
 const PHASES: [&str; 3] = ["first", "last", "mend"];
+
+/// How a straight, an angle and a sharp are shown. Each turns a line by its index, in sixths.
+const SIGNS: [char; 3] = ['|', ')', '>'];
+
+/// Nodes, marks, and the marks of a line's tail, which have an arm to either neighbour.
+pub(super) fn contents() -> Contents {
+    let mut pieces = Vec::new();
+    for side in Side::BOTH {
+        pieces.push(Piece::of(side));
+        for turn in -2..=2i8 {
+            let sign = SIGNS[usize::from(turn.unsigned_abs())];
+            let mark = Piece::of(side).showing(format!("{side}{sign}"));
+            pieces.extend((0..6).map(|way| mark.clone().reaching(arms(way, turn))));
+            pieces.push(mark);
+        }
+    }
+    Contents { pieces, words: PHASES.into(), ..Contents::default() }
+}
+
+/// The arms of a mark that a line leaves in this `way`, after a `turn`.
+fn arms(way: Way, turn: i8) -> Vec<At> {
+    [turned(way, 3 - turn), way].map(|way| WAYS[usize::from(way)].1).into()
+}
 
 fn letter(content: Content) -> char {
     match content.kind() {
@@ -152,7 +175,7 @@ impl Beeline {
             let unowned =
                 if hive.usable[Side::X].has(cell) { Shade::Plain } else { Shade::Blocked };
             let text = match content.kind() {
-                Some(kind) => format!("{}{}", content.side(), ['|', ')', '>'][kind]),
+                Some(kind) => format!("{}{}", content.side(), SIGNS[kind]),
                 None => content.side().to_string(),
             };
             let piece =
@@ -178,9 +201,8 @@ impl Beeline {
     /// Gives the tail's marks their arms, and notes what the cells cannot show.
     fn draw_line(&self, position: &Position, side: Side, board: &mut Board) {
         for (cell, way) in position.tail(&self.hive, side) {
-            let back = turned(way, 3 - position.at(cell).turn().unwrap_or(0));
             if let Some(piece) = &mut board.spots[cell].piece {
-                piece.arms = [back, way].map(|way| WAYS[usize::from(way)].1).into();
+                piece.arms = arms(way, position.at(cell).turn().unwrap_or(0));
             }
         }
         let supply = position.supplies[side];

@@ -3,7 +3,8 @@
 
 use super::{Fences, Position, completed};
 use crate::cubes::{
-    Account, Accounts, Branch, Cubes, Ending, Lanes, MAX_CELLS, Parts, Sheet, account_cubes,
+    Branch, Cubes, Ending, Lanes, LayoutHeader, MAX_CELLS, Parts, ScoringGame, SlabBuilder,
+    scoring_cubes,
 };
 use crate::geometry::{Cells, Symmetries};
 use crate::{Outcome, Side};
@@ -24,7 +25,7 @@ pub(super) fn of<const N: usize>(
     game: &Fences<N>,
     symmetries: Symmetries,
 ) -> Option<Box<dyn Cubes>> {
-    (game.places() <= MAX_CELLS).then(|| account_cubes(game, symmetries))?
+    (game.places() <= MAX_CELLS).then(|| scoring_cubes(game, symmetries))?
 }
 
 impl<const N: usize> Fences<N> {
@@ -34,35 +35,35 @@ impl<const N: usize> Fences<N> {
     }
 
     /// The lanes of a board in which all these places are filled.
-    fn filled(&self, sheet: &Sheet<Self>, board: &Branch, places: Cells<N>) -> Lanes {
+    fn filled(&self, slab: &SlabBuilder<Self>, board: &Branch, places: Cells<N>) -> Lanes {
         let places = places.resized();
         let is_marked = board.marked.covers(places - self.axes);
-        sheet.reading(board, places & self.axes, true, Lanes::always(is_marked))
+        slab.reading(board, places & self.axes, true, Lanes::always(is_marked))
     }
 
     /// Each way in which filling an open place comes out, with its points.
-    fn fillings(&self, sheet: &mut Sheet<Self>, place: usize) -> Vec<(Branch, i32)> {
-        let start = sheet.start;
+    fn fillings(&self, slab: &mut SlabBuilder<Self>, place: usize) -> Vec<(Branch, i32)> {
+        let start = slab.start;
         let board = match self.axes.has(place) {
             true => {
-                let lanes = sheet.reading(&start, Cells::of(place), false, Lanes::ALL);
-                sheet.within(start.setting(Cells::of(place), true), lanes)
+                let lanes = slab.reading(&start, Cells::of(place), false, Lanes::ALL);
+                slab.within(start.setting(Cells::of(place), true), lanes)
             }
             false => Some(start.marking(place)),
         };
         let mut cases = Vec::from_iter(board.map(|board| (board, 0)));
         for &(places, points) in &self.fences_at[place] {
-            let closes = self.filled(sheet, &start, places.without(place));
+            let closes = self.filled(slab, &start, places.without(place));
             for (case, gain) in std::mem::take(&mut cases) {
-                cases.extend(sheet.within(case, closes).map(|case| (case, gain + points)));
-                cases.extend(sheet.outside(case, closes).map(|case| (case, gain)));
+                cases.extend(slab.within(case, closes).map(|case| (case, gain + points)));
+                cases.extend(slab.outside(case, closes).map(|case| (case, gain)));
             }
         }
         cases
     }
 }
 
-impl<const N: usize> Accounts for Fences<N> {
+impl<const N: usize> ScoringGame for Fences<N> {
     fn markable(&self) -> Cells {
         Cells::below(self.places()) - self.axes
     }
@@ -75,59 +76,59 @@ impl<const N: usize> Accounts for Fences<N> {
         (self.places() as u32, self.points)
     }
 
-    fn admits(&self, account: Account, marked: u32, ones: u32) -> bool {
-        account.tier == marked + ones
+    fn admits(&self, header: LayoutHeader, marked: u32, ones: u32) -> bool {
+        header.tier == marked + ones
     }
 
-    fn positions(&self, account: Account, sheet: &mut Sheet<Self>) -> Lanes {
+    fn positions(&self, header: LayoutHeader, slab: &mut SlabBuilder<Self>) -> Lanes {
         let in_play = self.fences.iter().filter(|(places, _)| !places.is_empty());
-        let term = |&(places, points): &(_, i32)| {
-            (points.into(), self.filled(sheet, &sheet.start, places))
-        };
+        let term =
+            |&(places, points): &(_, i32)| (points.into(), self.filled(slab, &slab.start, places));
         let terms: Vec<(i64, Lanes)> = in_play.map(term).collect();
-        sheet.logic().weighted(&terms, &|scored| scored >= account.tally.into())
+        slab.logic().weighted(&terms, &|scored| scored >= header.tally.into())
     }
 
     /// The sticks are nobody's.
-    fn pieces_of(&self, account: Account, _: u32, _: u32) -> (u32, [u32; 2]) {
-        (account.tier, [0, 0])
+    fn pieces_of(&self, header: LayoutHeader, _: u32, _: u32) -> (u32, [u32; 2]) {
+        (header.tier, [0, 0])
     }
 
     fn parts(&self, &Position { open, lead, side }: &Position<N>) -> Option<Parts> {
         let scored = self.scored(open);
         let filled = Cells::below(self.places()) - open.resized();
-        let account = Account { tier: filled.count(), side, tally: ((scored + lead) / 2) as u32 };
+        let header =
+            LayoutHeader { tier: filled.count(), side, tally: ((scored + lead) / 2) as u32 };
         let is_shared = lead.abs() <= scored && (scored + lead) % 2 == 0;
-        is_shared.then_some(Parts { account, marked: filled - self.axes, ones: filled & self.axes })
+        is_shared.then_some(Parts { header, marked: filled - self.axes, ones: filled & self.axes })
     }
 
-    fn position(&self, Parts { account, marked, ones }: Parts) -> Option<Position<N>> {
+    fn position(&self, Parts { header, marked, ones }: Parts) -> Option<Position<N>> {
         let open = Cells::below(self.places()) - (marked | ones).resized();
-        let of_x = account.tally as i32;
+        let of_x = header.tally as i32;
         let of_o = self.scored(open) - of_x;
-        (of_o >= 0).then_some(Position { open, lead: of_x - of_o, side: account.side })
+        (of_o >= 0).then_some(Position { open, lead: of_x - of_o, side: header.side })
     }
 
-    fn describe(&self, account: Account, sheet: &mut Sheet<Self>) {
-        let Account { tier, side: me, tally } = account;
+    fn describe(&self, header: LayoutHeader, slab: &mut SlabBuilder<Self>) {
+        let LayoutHeader { tier, side: me, tally } = header;
         if tier as usize == self.places() {
             let ending = match self.komi.outcome(2 * tally as i32 - self.scored(Cells::EMPTY)) {
                 Outcome::Won(winner) if winner == me => Ending::Won,
                 Outcome::Won(_) => Ending::Lost,
                 Outcome::Draw => Ending::Drawn,
             };
-            return sheet.end(Lanes::ALL, ending);
+            return slab.end(Lanes::ALL, ending);
         }
-        let unmarked = Cells::below(self.places()) - sheet.start.marked;
-        let moves: Vec<_> = unmarked.iter().flat_map(|place| self.fillings(sheet, place)).collect();
+        let unmarked = Cells::below(self.places()) - slab.start.marked;
+        let moves: Vec<_> = unmarked.iter().flat_map(|place| self.fillings(slab, place)).collect();
         let forced = moves.iter().filter(|(_, gain)| self.must_take && *gain > 0);
-        let forced = sheet.logic().any(&Vec::from_iter(forced.map(|(board, _)| board.lanes)));
+        let forced = slab.logic().any(&Vec::from_iter(forced.map(|(board, _)| board.lanes)));
         for (board, gain) in moves {
             if gain > 0 {
                 let tally = tally + if me == Side::X { gain as u32 } else { 0 };
-                sheet.step(board, Account { tier: tier + 1, side: me, tally });
-            } else if let Some(board) = sheet.outside(board, forced) {
-                sheet.step(board, Account { tier: tier + 1, side: !me, tally });
+                slab.step(board, LayoutHeader { tier: tier + 1, side: me, tally });
+            } else if let Some(board) = slab.outside(board, forced) {
+                slab.step(board, LayoutHeader { tier: tier + 1, side: !me, tally });
             }
         }
     }

@@ -124,6 +124,12 @@ impl Lattice {
         Board { spots, labels: named.labels(2), ..Board::default() }
     }
 
+    /// What fills a place.
+    pub fn pieces(&self) -> Vec<Piece> {
+        let letters = if self.material == Material::Pegs { "*" } else { "-|" };
+        letters.chars().map(Piece::neutral).collect()
+    }
+
     fn spot(&self, cell: usize, is_open: &dyn Fn(usize) -> bool) -> Spot {
         let pegs = self.material == Material::Pegs;
         let at = if pegs { self.grid.at(cell) } else { self.grid.place(cell) };

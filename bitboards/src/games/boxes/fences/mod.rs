@@ -25,7 +25,7 @@ use crate::games::boxes::unordered::spelt_in_any_order;
 use crate::games::score::{Komi, pack_lead, read_number, unpack_lead, write_number};
 use crate::geometry::{Cells, Symmetries};
 use crate::size::SizeBounds;
-use crate::{AnyGame, Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 
 /// The words that hold the places of the largest boards.
 const WIDE: usize = 8;
@@ -162,6 +162,10 @@ impl<const N: usize> Game for Fences<N> {
         let side = key.side();
         let lead = unpack_lead(self.points, key);
         Position { open: key.cells(self.places()), lead, side }
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { pieces: self.lattice.pieces(), ..Contents::default() }
     }
 
     fn board(&self, position: &Position<N>) -> Board {

@@ -12,7 +12,9 @@ use crate::cubes::{Cubes, Twin, TwinPosition, Twinned, choose, twin_of};
 use crate::games::decisive::in_rows;
 use crate::geometry::{Grid, Stones};
 use crate::size::SizeBounds;
-use crate::{Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{
+    Advice, AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side,
+};
 
 pub(super) static FAMILY: Family = Family::new("connect-four", "Connect Four", build)
     .credit("Howard Wexler and Ned Strongin; Milton Bradley, 1974")
@@ -171,6 +173,10 @@ impl<W: Word> Game for ConnectFour<W> {
         let beneath = |cells: W, _| ((cells | columns) >> 1) & self.all;
         let occupied = (0..self.grid.height()).fold(W::zero(), beneath);
         Position { mine: columns & occupied, occupied, side }
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { is_placement: true, ..Contents::default() }
     }
 
     fn board(&self, position: &Position<W>) -> Board {

@@ -28,9 +28,9 @@ impl<W: Word> ConnectFour<W> {
             let at_least = self.by_following(&after, threats, left, line);
             let at_least = at_least.unwrap_or(-Score::win_if_within(4, left));
             let off_centre = (2 * cell.file() + 1).abs_diff(self.grid.width()) as u32;
-            let promise = 16 * threats.count_ones() + 15 - off_centre;
+            let ordering_score = 16 * threats.count_ones() + 15 - off_centre;
             let advice = Advice::between(at_least, Score::win_if_within(5, left));
-            each(cell, advice.promise(promise as u16));
+            each(cell, advice.ordering_score(ordering_score as u16));
         }
     }
 

@@ -8,28 +8,50 @@ use crate::games::decisive::in_rows;
 use crate::games::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Runs, Stones, Symmetries};
 use crate::size::SizeBounds;
-use crate::{Advice, AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{Advice, AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
+
+/// The rules, with the length of a winning row and any limit on the pieces.
+macro_rules! rules {
+    ($line:literal $(, supply: $supply:literal)?) => {
+        concat!(
+            "The players take turns to put a piece on any empty cell. ",
+            $line,
+            " or more pieces in a row, along a rank, a file or a diagonal, win. The game is drawn \
+             if the board fills up",
+            $(", or if the player to move has used up a supply of ", $supply, " pieces",)?
+            "."
+        )
+    };
+}
 
 pub(super) static FAMILY: Family = family("mnk", "m,n,k-game", |options| {
-    let preset = options.choice("preset", &PRESETS, "A game that sets the other defaults")?;
+    let preset = options.choice(
+        "preset",
+        &PRESETS,
+        "The game whose size, line and supply are the defaults",
+    )?;
     preset.build(options)
 })
 .credit("Traditional")
+.rules(rules!("Three"))
 .solvable(&["", "size=4x3 line=3", "size=4x4 line=3 supply=3", "size=4x4 line=4"]);
 
 pub(super) static TIC_TAC_TOE: Family =
     family("tic-tac-toe", "Tic-tac-toe", |options| Preset::TIC_TAC_TOE.build(options))
         .credit("Traditional")
+        .rules(rules!("Three"))
         .readings("")
         .solvable(&[""]);
 
 pub(super) static PEG_A_RO: Family =
     family("peg-a-ro", "Peg-a-Ro", |options| Preset::PEG_A_RO.build(options))
-        .credit("Uncredited, England, 1920s");
+        .credit("Uncredited, England, 1920s")
+        .rules(rules!("Five", supply: 27));
 
 pub(super) static SPOIL_FIVE: Family =
     family("spoil-five", "Spoil Five", |options| Preset::SPOIL_FIVE.build(options))
-        .credit("Uncredited, Chad Valley, 1920s");
+        .credit("Uncredited, Chad Valley, 1920s")
+        .rules(rules!("Five", supply: 16));
 
 pub(super) static PEGITY: Family =
     family("pegity", "Peg'ity", |options| Preset::PEGITY.build(options))
@@ -41,7 +63,8 @@ pub(super) static QUINTRO: Family =
 
 pub(super) static QUINIO: Family =
     family("quinio", "Quinio", |options| Preset::QUINIO.build(options))
-        .credit("Uncredited, Jumbo, 1956");
+        .credit("Uncredited, Jumbo, 1956")
+        .rules(rules!("Five", supply: 20));
 
 const fn family(
     id: &'static str,
@@ -49,11 +72,7 @@ const fn family(
     build: fn(&mut Options) -> Result<AnyGame, Error>,
 ) -> Family {
     Family::new(id, name, build)
-        .rules(
-            "The players take turns to put a piece on any empty cell. Enough pieces in a row, \
-             along a rank, a file or a diagonal, win. The game is drawn if the board fills up, or \
-             if the player to move has used up a limited supply.",
-        )
+        .rules(rules!("Five"))
         .notation("A position is the board and the side to move. A move is a cell: b2.")
         .readings(
             "The five peg games, which are presets of mnk, are given for two players only. The \
@@ -90,8 +109,13 @@ impl Preset {
         let Preset(size, line, supply) = self;
         let grid = options.size(size, (2, 2)..=(19, 19), "The board")?;
         let line = options.number("line", line, 1..=64, "How many in a row win")?;
-        let supply =
-            options.limit("supply", "unlimited", supply, 1..=999, "Each player's pieces")?;
+        let supply = options.limit(
+            "supply",
+            "unlimited",
+            supply,
+            1..=999,
+            "Each player's pieces. If the mover has none left, it is a draw",
+        )?;
         let overline_wins = options.choice(
             "overline",
             &[("wins", true), ("ignored", false)],
@@ -159,6 +183,10 @@ impl<const N: usize> Game for Mnk<N> {
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones<N>, Error> {
         Stones::read(self.grid, fields[0], side, self.supply)
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { is_placement: true, ..Contents::default() }
     }
 
     fn board(&self, position: &Stones<N>) -> Board {

@@ -74,8 +74,12 @@ impl<const N: usize> Mnk<N> {
             let hope =
                 |can, plies| if can { Score::win_if_within(plies, left) } else { Score::DRAW };
             let at_least = -hope(can_lose, 2 * theirs.fewest.max(2));
-            let promise = weight(cell) * u64::from(u16::MAX) / heaviest;
-            each(cell, Advice::between(at_least, hope(can_win, soonest)).promise(promise as u16));
+            let ordering_score = weight(cell) * u64::from(u16::MAX) / heaviest;
+            each(
+                cell,
+                Advice::between(at_least, hope(can_win, soonest))
+                    .ordering_score(ordering_score as u16),
+            );
         }
     }
 

@@ -13,7 +13,7 @@
 
 use super::{Caesars, Position};
 use crate::cubes::{
-    CONSTANT, ChainCubes, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, deposit,
+    CONSTANT, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, TwoViewCubes, deposit,
     extract, subsets,
 };
 use crate::geometry::{Cells, Stones};
@@ -209,7 +209,7 @@ impl FaceCubes {
     }
 }
 
-impl ChainCubes for FaceCubes {
+impl TwoViewCubes for FaceCubes {
     fn tiers(&self) -> Vec<Tier> {
         let area = self.game.grid.area() as u32;
         let classes = self.game.symmetries.count_classes(area as usize / 2);

@@ -6,7 +6,7 @@ use crate::board::{Board, Piece, Shade};
 use crate::cubes::Cubes;
 use crate::games::decisive::filled;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("caesars", "Caesars", Caesars::build)
     .credit("Idéal Loisirs, 1980s; the same game as Rubik's Magic Strategy")
@@ -67,7 +67,7 @@ impl Caesars {
         Ok(Caesars { grid, lines, neighbours, symmetries: grid.symmetries(), standing_wins }.into())
     }
 
-    /// Those of `pieces` that cannot be moved.
+    /// The `pieces` that cannot be moved.
     fn locked(&self, pieces: Cells, empty: Cells) -> Cells {
         empty.iter().fold(pieces, |locked, cell| locked - self.neighbours[cell])
     }
@@ -189,6 +189,13 @@ impl Game for Caesars {
             stones: Stones::unpack(self.grid.area(), key),
             upper: key.cells(self.grid.area()),
         }
+    }
+
+    fn contents(&self) -> Contents {
+        Contents::with_pieces(|side| {
+            let faces = [side.letter(), side.letter().to_ascii_uppercase()];
+            faces.map(|face| Piece::of(side).showing(face))
+        })
     }
 
     fn board(&self, position: &Position) -> Board {

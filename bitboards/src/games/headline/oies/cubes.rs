@@ -11,7 +11,7 @@
 
 use super::Oies;
 use crate::cubes::{
-    CONSTANT, ChainCubes, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier,
+    CONSTANT, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, TwoViewCubes,
 };
 use crate::geometry::{Cells, Stones};
 use crate::key::Key;
@@ -75,7 +75,7 @@ impl GooseCubes {
     }
 }
 
-impl ChainCubes for GooseCubes {
+impl TwoViewCubes for GooseCubes {
     fn tiers(&self) -> Vec<Tier> {
         let sizes = vec![(self.holes, f64::from(2u32 << self.holes))];
         vec![Tier { half_move: false, cyclic: true, sizes }]

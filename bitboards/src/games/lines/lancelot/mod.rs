@@ -2,20 +2,20 @@
 
 mod cubes;
 
-use super::tallied::{Ledger, Tallied, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
-use crate::cubes::{Cubes, MAX_AXES, account_cubes};
+use crate::cubes::{Cubes, MAX_AXES, scoring_cubes};
 use crate::geometry::{Cells, Grid};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("lancelot", "Lancelot", Lancelot::build)
     .credit("Roland Siegers, Mattel, 1985")
     .rules(
-        "A turn puts a piece from your supply on an empty cell. Count the pieces on its whole \
-         rank, and again on its whole file, the new one included. If you lead by three or more on \
-         either, the move is not allowed. Where you lead by exactly two, you capture every enemy \
-         piece on that line. Seven captured pieces win. The game is drawn when both supplies are \
-         used up; otherwise a player who cannot place a piece loses.",
+        "A turn puts a piece from your supply of 30 on an empty cell. Count the pieces on its \
+         whole rank, and again on its whole file, the new one included. If you lead by three or \
+         more on either, the move is not allowed. Where you lead by exactly two, you capture every \
+         enemy piece on that line. Seven captured pieces win. The game is drawn when both supplies \
+         are used up; otherwise a player who cannot place a piece loses.",
     )
     .notation(
         "A position is the board, the pieces that x and o have captured, with excalibur=yes the \
@@ -44,7 +44,7 @@ enum Move {
 
 #[derive(Clone)]
 struct Lancelot {
-    ledger: Ledger<2>,
+    tally_format: TallyFormat<2>,
     /// For each cell, the whole lines through it on which pieces are counted.
     lines: Vec<Vec<Cells<2>>>,
     goal: u16,
@@ -84,9 +84,9 @@ impl Lancelot {
             ("pieces captured", goal + grid.area() as u16),
             ("extra pieces played", excalibur.into()),
         ];
-        let ledger = Ledger::new(grid, tallies);
+        let tally_format = TallyFormat::new(grid, tallies);
         let lines = lines.collect();
-        Ok(Lancelot { ledger, lines, goal, supply, bans_always, passes, excalibur }.into())
+        Ok(Lancelot { tally_format, lines, goal, supply, bans_always, passes, excalibur }.into())
     }
 
     fn in_hand(&self, position: &Position, side: Side) -> i32 {
@@ -109,7 +109,7 @@ impl Lancelot {
 
     /// Calls `each` with every cell that `side` may take, and the result. The turn does not pass.
     fn placements(&self, position: &Position, side: Side, mut each: impl FnMut(usize, Position)) {
-        for cell in self.ledger.vacant(position).iter() {
+        for cell in self.tally_format.vacant(position).iter() {
             let Some(captured) = self.captures(position, side, cell) else { continue };
             let mut child = *position;
             child.stones.of[side] |= Cells::of(cell);
@@ -121,7 +121,8 @@ impl Lancelot {
 
     fn is_stuck(&self, position: &Position, side: Side) -> bool {
         let is_banned = |cell| self.captures(position, side, cell).is_none();
-        self.in_hand(position, side) == 0 || self.ledger.vacant(position).iter().all(is_banned)
+        self.in_hand(position, side) == 0
+            || self.tally_format.vacant(position).iter().all(is_banned)
     }
 
     fn has_won(&self, position: &Position, side: Side) -> bool {
@@ -168,7 +169,7 @@ impl Game for Lancelot {
     }
 
     fn move_name(&self, _: &Position, played: Move) -> String {
-        let name = |cell| self.ledger.grid.name(cell);
+        let name = |cell| self.tally_format.grid.name(cell);
         match played {
             Move::Pass => "pass".to_owned(),
             Move::Place(cell) => name(cell),
@@ -177,7 +178,7 @@ impl Game for Lancelot {
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Position, Error> {
-        let position = self.ledger.read(fields, side)?;
+        let position = self.tally_format.read(fields, side)?;
         for side in Side::BOTH {
             let cause = match self.in_hand(&position, side) {
                 ..0 => "has played more pieces than it owns",
@@ -190,12 +191,13 @@ impl Game for Lancelot {
     }
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
-        let symmetries = self.ledger.symmetries.if_used(symmetric);
-        (self.ledger.grid.area() <= MAX_AXES as usize).then(|| account_cubes(self, symmetries))?
+        let symmetries = self.tally_format.symmetries.if_used(symmetric);
+        (self.tally_format.grid.area() <= MAX_AXES as usize)
+            .then(|| scoring_cubes(self, symmetries))?
     }
 
     fn board(&self, position: &Position) -> Board {
         let [x, o] = Side::BOTH.map(|side| self.in_hand(position, side));
-        self.ledger.board(position).note("in hand", format!("x {x}, o {o}"))
+        self.tally_format.board(position).note("in hand", format!("x {x}, o {o}"))
     }
 }

@@ -3,9 +3,9 @@
 mod cubes;
 
 use super::brackets::{Brackets, Four};
-use super::tallied::{Ledger, Tallied, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
-use crate::cubes::{Cubes, MAX_AXES, account_cubes};
+use crate::cubes::{Cubes, MAX_AXES, scoring_cubes};
 use crate::games::decisive::filled;
 use crate::geometry::{Cells, Direction, Grid, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
@@ -40,7 +40,7 @@ type Position = Tallied<2, 1>;
 
 #[derive(Clone)]
 struct Megiddo {
-    ledger: Ledger<1>,
+    tally_format: TallyFormat<1>,
     brackets: Brackets,
     patterns: Vec<Cells<2>>,
     /// How many turned stones win.
@@ -67,8 +67,8 @@ impl Megiddo {
         let brackets = Brackets::new(grid.area(), rays().filter_map(four));
         let goal = 2 * pairs;
         let tallies = [("stones turned", goal + grid.area() as u16)];
-        let ledger = Ledger { grid, symmetries: symmetries(grid), tallies };
-        Ok(Megiddo { ledger, brackets, patterns, goal, cleopatra }.into())
+        let tally_format = TallyFormat { grid, symmetries: symmetries(grid), tallies };
+        Ok(Megiddo { tally_format, brackets, patterns, goal, cleopatra }.into())
     }
 
     fn place(&self, position: &Position, cell: usize) -> Position {
@@ -154,16 +154,19 @@ impl Game for Megiddo {
             position.tallies[TURNED][side] >= self.goal
                 || self.patterns_in(position.stones.of[side]) > 0
         });
-        won.or(self.ledger.draw_if_full(position))
+        won.or(self.tally_format.draw_if_full(position))
     }
 
     fn moves(&self, position: &Position, mut each: impl FnMut(usize, Position)) {
-        self.ledger.vacant(position).iter().for_each(|cell| each(cell, self.place(position, cell)));
+        self.tally_format
+            .vacant(position)
+            .iter()
+            .for_each(|cell| each(cell, self.place(position, cell)));
     }
 
     fn board(&self, position: &Position) -> Board {
         let pattern = |side| filled(&self.patterns, position.stones.of[side]);
-        let board = Board { is_round: true, ..self.ledger.board(position) }
+        let board = Board { is_round: true, ..self.tally_format.board(position) }
             .decided(self.outcome(position), pattern)
             .note("rings", "the last file adjoins the first");
         let Some(Outcome::Won(winner)) = self.outcome(position) else { return board };
@@ -173,19 +176,20 @@ impl Game for Megiddo {
     }
 
     fn move_name(&self, _: &Position, cell: usize) -> String {
-        self.ledger.grid.name(cell)
+        self.tally_format.grid.name(cell)
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Position, Error> {
-        self.ledger.read(fields, side)
+        self.tally_format.read(fields, side)
     }
 
     fn cubes(&self, symmetric: bool) -> Option<Box<dyn Cubes>> {
-        let symmetries = self.ledger.symmetries.if_used(symmetric);
-        (self.ledger.grid.area() <= MAX_AXES as usize).then(|| account_cubes(self, symmetries))?
+        let symmetries = self.tally_format.symmetries.if_used(symmetric);
+        (self.tally_format.grid.area() <= MAX_AXES as usize)
+            .then(|| scoring_cubes(self, symmetries))?
     }
 
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {
-        Some(self.ledger.vacant(position).count())
+        Some(self.tally_format.vacant(position).count())
     }
 }

@@ -7,11 +7,11 @@ mod position;
 use play::Turn;
 use position::{Kind, Position};
 
-use super::distinct::Seen;
+use super::distinct::SmallSet;
 use super::spelling::spelt;
 use crate::board::Board;
 use crate::geometry::Grid;
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("cubulous", "Cubulous", Cubulous::build)
     .credit("Benedict Einstein, 1987; its rules are titled Die-Check")
@@ -103,7 +103,7 @@ impl Game for Cubulous {
     fn moves(&self, position: &Position, mut each: impl FnMut(Turn, Position)) {
         // A trade adds a piece, so it never has the result of a plain turn.
         let mut last_plain = None;
-        let mut traded = Seen::new();
+        let mut traded = SmallSet::new();
         self.turns(position, &mut |turn, child| {
             let is_new = match turn {
                 Turn::Plain(_) => last_plain.replace(child) != Some(child),
@@ -152,6 +152,14 @@ impl Game for Cubulous {
             }
         }
         position
+    }
+
+    fn contents(&self) -> Contents {
+        let has_shields = self.forces[2] > 0;
+        let mut kinds = vec![Kind::Master];
+        kinds.extend((0..4).map(Kind::Shield).filter(|_| has_shields));
+        kinds.extend((has_shields && self.is_level_two).then_some(Kind::Soldier));
+        Contents::with_pieces(|side| kinds.iter().map(move |&kind| notation::piece((side, kind))))
     }
 
     fn board(&self, position: &Position) -> Board {

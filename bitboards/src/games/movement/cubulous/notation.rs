@@ -58,6 +58,17 @@ fn write_piece((side, kind): (Side, Kind), out: &mut String) {
     }
 }
 
+/// How a piece is drawn.
+pub(super) fn piece((side, kind): (Side, Kind)) -> Piece {
+    let piece = Piece::of(side).showing(piece_text((side, kind)));
+    match kind {
+        Kind::Shield(way) => piece.reaching(vec![Grid::ORTHOGONAL[way]]),
+        Kind::Die(die) => Piece { die: Some([die.top, die.south]), ..piece },
+        Kind::Master | Kind::FreshMaster => piece.shaded(Shade::Yellow),
+        Kind::Soldier => piece,
+    }
+}
+
 fn piece_text(piece: (Side, Kind)) -> String {
     let mut text = String::new();
     write_piece(piece, &mut text);
@@ -154,15 +165,6 @@ impl Cubulous {
     }
 
     pub(super) fn picture(&self, position: &Position) -> Board {
-        let piece = |(side, kind)| {
-            match kind {
-                Kind::Shield(way) => Piece::of(side).reaching(vec![Grid::ORTHOGONAL[way]]),
-                Kind::Die(die) => Piece { die: Some([die.top, die.south]), ..Piece::of(side) },
-                _ if kind.is_master() => Piece::of(side).shaded(Shade::Yellow),
-                _ => Piece::of(side),
-            }
-            .showing(piece_text((side, kind)))
-        };
         self.grid.board(|cell, spot| {
             let throne = Side::BOTH.into_iter().find(|&side| self.thrones[side] == cell);
             spot.shaded(throne.map_or(Shade::Plain, Shade::Of))

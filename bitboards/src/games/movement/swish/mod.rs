@@ -14,12 +14,12 @@ use super::spelling::spelt;
 use crate::board::{Board, Piece};
 use crate::games::score::{read_number, write_number};
 use crate::geometry::{Cells, Grid, Stones, Symmetries, cells_showing};
-use crate::{Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use crate::{Contents, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Position {
     pieces: Stones<2>,
-    /// Those of the pieces that may pass over anything.
+    /// The pieces that may pass over anything.
     jumpers: Cells<2>,
     men: Cells<2>,
     credits: [u8; 2],
@@ -209,6 +209,17 @@ impl Game for Swish {
             credits: Side::BOTH.map(|_| key.number(self.total.into()) as u8),
             stage: Stage::ALL[key.number(Stage::Play as u32) as usize],
         }
+    }
+
+    fn contents(&self) -> Contents {
+        let mut pieces = vec![Piece::neutral('m')];
+        for side in Side::BOTH {
+            pieces.push(Piece::of(side));
+            if self.has_jumpers {
+                pieces.push(Piece::of(side).showing(side.letter().to_ascii_uppercase()));
+            }
+        }
+        Contents { pieces, words: Stage::NAMES.into(), ..Contents::default() }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -18,7 +18,7 @@ pub(super) enum Stage {
 
 impl Stage {
     pub const ALL: [Stage; 5] = [Stage::Pieces, Stage::Men, Stage::Bait, Stage::Pair, Stage::Play];
-    const NAMES: [&str; 5] = ["pieces", "men", "bait", "pair", "play"];
+    pub const NAMES: [&str; 5] = ["pieces", "men", "bait", "pair", "play"];
 
     pub fn name(self) -> &'static str {
         Stage::NAMES[self as usize]

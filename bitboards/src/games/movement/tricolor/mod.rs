@@ -9,7 +9,7 @@ use stacks::{MAX_PIECES, Slot, Stack, Stacks};
 use crate::board::{Board, Piece, Shade};
 use crate::error::quote;
 use crate::geometry::{Cells, Hexagon};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("tricolor", "Tricolor", Tricolor::build)
     .credit("Maurice Kraitchik, 1930")
@@ -64,7 +64,10 @@ impl Tricolor {
         let by_review = options.choice(
             "rules",
             &[("book", false), ("review", true)],
-            "Kraitchik's rules, or those of a review of the F. X. Schmid edition",
+            "Kraitchik's rules, or those of a review of the F. X. Schmid edition. In the review, \
+             a count is of both colours, a lift leaves no enemy on top, and range is strength. \
+             An attack is optional; it covers a stack if it is over twice as strong, and \
+             otherwise removes it",
         )?;
         let hexagon = Hexagon::new(side);
         let places = (0..hexagon.area()).map(|cell| hexagon.place(cell));
@@ -248,6 +251,10 @@ impl Game for Tricolor {
         let occupied = key.cells(self.hexagon.area());
         let [colours, tops] = [(); 2].map(|()| key.bits(self.start.pieces()).into());
         Position { stacks: Stacks { occupied, colours, tops }, side }
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { has_stacks: true, ..Contents::default() }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -11,19 +11,19 @@ use stacks::{Stack, Stacks, TALLEST};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece};
 use crate::games::score::{Komi, read_number, write_number};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("up-and-add-em", "Up & add'em!", build)
     .credit("Uncredited, Aladdin, 1976")
     .rules(
         "Each player lines up nine chips, numbered 2, 3 or 4, outside the field. The top chip \
          tells whose a stack is, and exactly how many orthogonal steps it walks, turning at will \
-         and passing over anything. It ends on an empty cell, or on top of an enemy stack that \
-         shows no higher number, if together they are at most four chips high.\n\n\
-         Play stops once nothing can be captured any more: when every two opposing stacks are \
-         either too high together, or show even numbers on cells of different chequer colours. The \
-         players then add up all the chips in their stacks, and the higher sum wins. Before that, \
-         a player who cannot move loses.",
+         and passing over anything, but using no cell twice. It ends on an empty cell, or on top \
+         of an enemy stack that shows no higher number, if together they are at most four chips \
+         high. No step enters a start line.\n\nPlay stops once nothing can be captured any more: \
+         when every two opposing stacks are either too high together, or show even numbers on \
+         cells of different chequer colours. The players then add up all the chips in their \
+         stacks, and the higher sum wins. Before that, a player who cannot move loses.",
     )
     .notation(
         "A position is the ranks, the start lines included; under quiet, how many plies have \
@@ -247,6 +247,13 @@ impl<const N: usize> Game for UpAndAddEm<N> {
             quiet,
             side,
         }
+    }
+
+    fn contents(&self) -> Contents {
+        // A chip, and a stack with its height.
+        Contents::with_pieces(|side| {
+            ["2", "2/2"].map(|it| Piece::of(side).showing(format!("{side}{it}")))
+        })
     }
 
     fn board(&self, position: &Position<N>) -> Board {

@@ -1,4 +1,4 @@
-//! Dropping from ground rules what nothing looks at.
+//! Dead-code elimination on ground rules: dropping what no rule or condition reads.
 //!
 //! A line is read both ways, so most patterns are laid twice. Once the focus is dropped where it is
 //! never used, such twins are equal and one can go. That halves the work, and shows symmetries that
@@ -11,7 +11,7 @@ use super::normal::Normalizer;
 use super::{Condition, Entry, Instance, Turn, needs_focus, plays};
 
 impl Turn {
-    pub fn tidy(&mut self, alphabet: &Alphabet) {
+    pub fn simplify(&mut self, alphabet: &Alphabet) {
         let after_looks = self.after.iter().any(|rule| needs_focus(&rule.instances));
         let list_looks = |list| plays(list).any(|play| needs_focus(&play.rule.instances));
         let lists_look: Vec<bool> = self.lists.iter().map(list_looks).collect();
@@ -27,27 +27,27 @@ impl Turn {
                 instance.leaves_focus.take_if(|_| !then_looks && !after_looks);
             }
             drop_twins(&mut play.rule.instances, alphabet, false);
-            play.when.tidy(alphabet);
-            play.then.iter_mut().for_each(|(_, when)| when.tidy(alphabet));
+            play.when.simplify(alphabet);
+            play.then.iter_mut().for_each(|(_, when)| when.simplify(alphabet));
         }
         for rule in &mut self.after {
             drop_focus(&mut rule.instances);
             drop_twins(&mut rule.instances, alphabet, !rule.changes.is_empty());
         }
-        self.ends.iter_mut().for_each(|end| end.when.tidy(alphabet));
+        self.ends.iter_mut().for_each(|end| end.when.simplify(alphabet));
     }
 }
 
 impl Condition {
-    fn tidy(&mut self, alphabet: &Alphabet) {
+    fn simplify(&mut self, alphabet: &Alphabet) {
         match self {
             Condition::Has(instances) => {
                 drop_focus(instances);
                 drop_twins(instances, alphabet, false);
             }
-            Condition::Not(inner) => inner.tidy(alphabet),
+            Condition::Not(inner) => inner.simplify(alphabet),
             Condition::All(all) | Condition::Any(all) => {
-                all.iter_mut().for_each(|inner| inner.tidy(alphabet));
+                all.iter_mut().for_each(|inner| inner.simplify(alphabet));
             }
             Condition::Always(_) | Condition::Joins(_) | Condition::Within(..) => {}
         }

@@ -1,8 +1,8 @@
-//! One slab of a game with [`Accounts`], while the game plays its moves there in all lanes at once.
+//! One slab of a game with [`ScoringGame`], while the game plays its moves there in all lanes at once.
 
 use smallvec::SmallVec;
 
-use super::accounts::{Account, AccountCubes, Accounts, layout};
+use super::scoring::{LayoutHeader, ScoringCubes, ScoringGame, layout};
 use super::{CONSTANT, Cube, End, Ending, Filter, Guard, Lanes, Logic, Step};
 use crate::geometry::Cells;
 
@@ -16,7 +16,7 @@ pub(crate) struct Branch {
 }
 
 impl Branch {
-    /// The same, with some cells at one value.
+    /// This branch with some cells set to one value.
     pub fn setting(self, cells: Cells, value: bool) -> Branch {
         let mut known = self.known.map(|known| known - cells);
         known[usize::from(value)] |= cells;
@@ -32,19 +32,19 @@ impl Branch {
     }
 }
 
-pub(crate) struct Sheet<'a, G> {
+pub(crate) struct SlabBuilder<'a, G> {
     /// The board before the move, in all lanes.
     pub start: Branch,
-    cubes: &'a AccountCubes<G>,
-    account: Account,
+    cubes: &'a ScoringCubes<G>,
+    header: LayoutHeader,
     axis_of: [u8; 64],
     cube: &'a mut Cube,
 }
 
-impl<'a, G: Accounts> Sheet<'a, G> {
+impl<'a, G: ScoringGame> SlabBuilder<'a, G> {
     pub(super) fn new(
-        cubes: &'a AccountCubes<G>,
-        account: Account,
+        cubes: &'a ScoringCubes<G>,
+        header: LayoutHeader,
         marked: Cells,
         cube: &'a mut Cube,
     ) -> Self {
@@ -57,14 +57,14 @@ impl<'a, G: Accounts> Sheet<'a, G> {
                 start = start.setting(Cells::of(cell), cube.first >> axis & 1 == 1);
             }
         }
-        Sheet { start, cubes, account, axis_of, cube }
+        SlabBuilder { start, cubes, header, axis_of, cube }
     }
 
     pub fn logic(&mut self) -> Logic<'_> {
         Logic { leaves: &mut self.cube.leaves }
     }
 
-    /// Those of some lanes in which all these cells of a board have an axis with this value.
+    /// The subset of `lanes` in which all these cells of a board have an axis with this value.
     pub fn reading(&self, board: &Branch, cells: Cells, value: bool, lanes: Lanes) -> Lanes {
         let unknown = cells - board.known[usize::from(value)];
         let has_axes = self.cubes.game.axes(board.marked).covers(cells);
@@ -112,7 +112,7 @@ impl<'a, G: Accounts> Sheet<'a, G> {
 
     /// Ends the game for the numbers of ones that `is_over` takes, and tells whether that is all.
     pub fn end_by_ones(&mut self, is_over: impl Fn(u32) -> bool, ending: Ending) -> bool {
-        let all = self.cubes.ones(self.account, self.start.marked);
+        let all = self.cubes.ones(self.header, self.start.marked);
         let mut is_all = true;
         for ones in all.into_iter().flatten() {
             match is_over(ones) {
@@ -129,20 +129,20 @@ impl<'a, G: Accounts> Sheet<'a, G> {
         self.cube.blocked.push(end);
     }
 
-    /// Adds the move that leaves a branch's board, with this account.
-    pub fn step(&mut self, branch: Branch, account: Account) {
-        let AccountCubes { game, symmetries } = self.cubes;
+    /// Adds the move that leaves a branch's board, with this header.
+    pub fn step(&mut self, branch: Branch, header: LayoutHeader) {
+        let ScoringCubes { game, symmetries } = self.cubes;
         let (marked, symmetry) = self.cubes.least(branch.marked);
         // Only lanes that are finished, or are no positions, lead to a layout with no position.
-        if self.cubes.ones(account, marked).is_none() {
+        if self.cubes.ones(header, marked).is_none() {
             return;
         }
         let mut step = Step {
             when: branch.lanes.guard(),
             filter: branch.lanes.filter,
-            onward: account.tier - self.account.tier,
-            keeps_turn: account.side == self.account.side,
-            child: layout(account, marked),
+            onward: header.tier - self.header.tier,
+            keeps_turn: header.side == self.header.side,
+            child: layout(header, marked),
             ..Step::STAY
         };
         for (axis, cell) in game.axes(marked).iter().enumerate() {

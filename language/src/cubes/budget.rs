@@ -11,19 +11,19 @@ use crate::limits;
 
 /// The limits of one compilation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Effort {
+pub struct CompileBudget {
     /// The bytes that it may take, and that describing the layouts may take afterwards.
     pub memory: u64,
     /// About the processor seconds that it may take, judged by counting and not by the clock.
     pub seconds: f64,
     /// Whether cubes are wanted even if they are poor, so that each position may be a layout.
-    pub insists: bool,
+    pub accepts_poor_cubes: bool,
 }
 
 /// Why a game has no cubes.
 #[derive(Clone, Debug)]
 pub enum NoCubes {
-    /// The effort's time ran out. More might find some.
+    /// The budget's time ran out. More might find some.
     OutOfTime,
     /// The reason, in words.
     Because(String),
@@ -84,14 +84,14 @@ impl SlabLimits {
 }
 
 /// The time that a compilation has left, which its threads share.
-pub(super) struct Allowance {
+pub(super) struct TimeBudget {
     nanoseconds: u64,
     spent: AtomicU64,
 }
 
-impl Allowance {
-    pub fn new(seconds: f64) -> Allowance {
-        Allowance { nanoseconds: (seconds * 1e9) as u64, spent: AtomicU64::new(0) }
+impl TimeBudget {
+    pub fn new(seconds: f64) -> TimeBudget {
+        TimeBudget { nanoseconds: (seconds * 1e9) as u64, spent: AtomicU64::new(0) }
     }
 
     pub fn spend(&self, seconds: f64) {

@@ -5,7 +5,7 @@ use kalmar_bitboards::geometry::Grid;
 use rustc_hash::FxHashSet;
 
 use super::{Reader, hints};
-use crate::file::{Cursor, Fault, Result};
+use crate::file::{Cursor, Diagnostic, Result};
 use crate::ground::board::{Board, Cell, Direction, Line};
 
 const COMPASS: [(&str, Direction); 8] = [
@@ -85,7 +85,7 @@ impl Reader<'_> {
                 let names = || self.board.groups.iter().map(|group| &*group.0);
                 let group = names().position(|name| name == word).ok_or_else(|| {
                     let known = Vec::from_iter(names().chain(words()));
-                    hints::hinted(Fault::unknown(span, "way", &word, &known), &word)
+                    hints::hinted(Diagnostic::unknown(span, "way", &word, &known), &word)
                 })?;
                 vec![Way::Group(group)]
             }

@@ -1,4 +1,4 @@
-//! Cubes for games that keep a score. A layout is an *account* and some *marked* cells:
+//! Cubes for games that keep a score. A layout is an *header* and some *marked* cells:
 //!
 //! ```text
 //!  63     52  51   50     40 39            0
@@ -10,7 +10,7 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Cube, Cubes, Guard, Lanes, Layout, LayoutCost, Place, Share, Sheet, Step, Tier, deposit,
+    Cube, Cubes, Guard, Lanes, Layout, LayoutCost, Place, Share, SlabBuilder, Step, Tier, deposit,
     extract, subsets,
 };
 use crate::geometry::{Cells, Symmetries};
@@ -26,7 +26,7 @@ const TIER_SHIFT: u32 = SIDE_SHIFT + 1;
 
 /// What a layout holds besides cells.
 #[derive(Clone, Copy)]
-pub(crate) struct Account {
+pub(crate) struct LayoutHeader {
     /// A move leads to the next tier, and a pass stays in this one.
     pub tier: u32,
     pub side: Side,
@@ -36,15 +36,15 @@ pub(crate) struct Account {
 /// A position as the cubes see it.
 #[derive(Clone, Copy)]
 pub(crate) struct Parts {
-    pub account: Account,
+    pub header: LayoutHeader,
     pub marked: Cells,
     /// The cells whose axis is 1.
     pub ones: Cells,
 }
 
-/// What such a game says of itself. The defaults suit a game of stones, where the occupied cells are
+/// A game that keeps a score, as its cubes need it. The defaults suit a game of stones, where the occupied cells are
 /// marked, and an axis is 1 for a stone of `x`.
-pub(crate) trait Accounts: Game + Clone {
+pub(crate) trait ScoringGame: Game + Clone {
     /// The cells that can be marked. Every symmetry keeps that set.
     fn markable(&self) -> Cells;
 
@@ -60,63 +60,63 @@ pub(crate) trait Accounts: Game + Clone {
         false
     }
 
-    /// Whether a position may have this account, and so many marked cells and ones. For the same
-    /// `account` and `marked`, the `ones` that will do have no gap.
-    fn admits(&self, account: Account, marked: u32, ones: u32) -> bool;
+    /// Whether a position may have this header, and so many marked cells and ones. For the same
+    /// `header` and `marked`, the `ones` that will do have no gap.
+    fn admits(&self, header: LayoutHeader, marked: u32, ones: u32) -> bool;
 
     /// The lanes that are positions, among those that it admits.
-    fn positions(&self, _account: Account, _sheet: &mut Sheet<Self>) -> Lanes {
+    fn positions(&self, _account: LayoutHeader, _sheet: &mut SlabBuilder<Self>) -> Lanes {
         Lanes::ALL
     }
 
     /// All pieces on the board, and those that belong to `x` and to `o`.
-    fn pieces_of(&self, _account: Account, marked: u32, ones: u32) -> (u32, [u32; 2]) {
+    fn pieces_of(&self, _account: LayoutHeader, marked: u32, ones: u32) -> (u32, [u32; 2]) {
         (marked, [ones, marked - ones])
     }
 
-    /// `None` if no account fits the position.
+    /// `None` if no header fits the position.
     fn parts(&self, position: &Self::Position) -> Option<Parts>;
 
     /// The position of some parts that it admits, if they are one.
     fn position(&self, parts: Parts) -> Option<Self::Position>;
 
-    /// Tells `sheet` its endings and moves.
-    fn describe(&self, account: Account, sheet: &mut Sheet<Self>);
+    /// Tells `slab` its endings and moves.
+    fn describe(&self, header: LayoutHeader, slab: &mut SlabBuilder<Self>);
 }
 
-pub(super) struct AccountCubes<G> {
+pub(super) struct ScoringCubes<G> {
     pub game: G,
     pub symmetries: Symmetries,
 }
 
 /// A game's cubes, unless a layout has no room for its numbers. The game sees to it that
 /// there is room for its cells and axes.
-pub(crate) fn account_cubes(
-    game: &impl Accounts,
+pub(crate) fn scoring_cubes(
+    game: &impl ScoringGame,
     symmetries: Symmetries,
 ) -> Option<Box<dyn Cubes>> {
     let (last_tier, most_tally) = game.limits();
     let fits = last_tier >> (Layout::BITS - TIER_SHIFT) == 0 && most_tally >> TALLY_BITS == 0;
-    fits.then(|| Box::new(AccountCubes { game: game.clone(), symmetries }) as _)
+    fits.then(|| Box::new(ScoringCubes { game: game.clone(), symmetries }) as _)
 }
 
-pub(super) fn layout(Account { tier, side, tally }: Account, marked: Cells) -> Layout {
+pub(super) fn layout(LayoutHeader { tier, side, tally }: LayoutHeader, marked: Cells) -> Layout {
     Layout::from(tier) << TIER_SHIFT
         | (side as Layout) << SIDE_SHIFT
         | Layout::from(tally) << CELLS
         | marked.words()[0]
 }
 
-fn split(layout: Layout) -> (Account, Cells) {
-    let account = Account {
+fn split(layout: Layout) -> (LayoutHeader, Cells) {
+    let header = LayoutHeader {
         tier: (layout >> TIER_SHIFT) as u32,
         side: Side::BOTH[(layout >> SIDE_SHIFT) as usize & 1],
         tally: (layout >> CELLS) as u32 & ((1 << TALLY_BITS) - 1),
     };
-    (account, Cells::from_words([layout & ((1 << CELLS) - 1)]))
+    (header, Cells::from_words([layout & ((1 << CELLS) - 1)]))
 }
 
-impl<G: Accounts> AccountCubes<G> {
+impl<G: ScoringGame> ScoringCubes<G> {
     /// The least image of some cells, and the symmetry that gives it.
     pub fn least(&self, cells: Cells) -> (Cells, usize) {
         let images = self.symmetries.all().map(|it| (self.symmetries.image(it, cells), it));
@@ -124,12 +124,12 @@ impl<G: Accounts> AccountCubes<G> {
     }
 
     /// The numbers of ones that the positions of a layout may have, unless it has no position.
-    pub fn ones(&self, account: Account, marked: Cells) -> Option<RangeInclusive<u32>> {
+    pub fn ones(&self, header: LayoutHeader, marked: Cells) -> Option<RangeInclusive<u32>> {
         let (last_tier, most_tally) = self.game.limits();
-        if account.tier > last_tier || account.tally > most_tally {
+        if header.tier > last_tier || header.tally > most_tally {
             return None;
         }
-        let admits = |&ones: &u32| self.game.admits(account, marked.count(), ones);
+        let admits = |&ones: &u32| self.game.admits(header, marked.count(), ones);
         let mut all = (0..=self.game.axes(marked).count()).filter(admits);
         let fewest = all.next()?;
         Some(fewest..=all.next_back().unwrap_or(fewest))
@@ -142,27 +142,27 @@ impl<G: Accounts> AccountCubes<G> {
     }
 
     /// A tier's accounts, each with some marked cells for every number of them that it admits.
-    fn sectors(&self, tier: usize) -> Vec<(Account, Cells)> {
+    fn sectors(&self, tier: usize) -> Vec<(LayoutHeader, Cells)> {
         let markings =
             (0..=self.game.markable().count()).map(|count| self.marking((1 << count) - 1));
         let markings: Vec<Cells> = markings.collect();
         let mut sectors = Vec::new();
         for side in Side::BOTH {
             for tally in 0..=self.game.limits().1 {
-                let account = Account { tier: tier as u32, side, tally };
-                let admitted = markings.iter().filter(|&&it| self.ones(account, it).is_some());
-                sectors.extend(admitted.map(|&marked| (account, marked)));
+                let header = LayoutHeader { tier: tier as u32, side, tally };
+                let admitted = markings.iter().filter(|&&it| self.ones(header, it).is_some());
+                sectors.extend(admitted.map(|&marked| (header, marked)));
             }
         }
         sectors
     }
 }
 
-impl<G: Accounts> Cubes for AccountCubes<G> {
+impl<G: ScoringGame> Cubes for ScoringCubes<G> {
     fn tiers(&self) -> Vec<Tier> {
         let cells = Vec::from_iter(self.game.markable().iter().map(|cell| [cell; 2]));
         let classes = self.symmetries.of_links(&cells).count_classes(0).swap_remove(0);
-        let size = |(_, marked): (Account, Cells)| {
+        let size = |(_, marked): (LayoutHeader, Cells)| {
             (self.game.axes(marked).count(), classes[marked.count() as usize])
         };
         let tier = |tier: usize| Tier {
@@ -185,7 +185,7 @@ impl<G: Accounts> Cubes for AccountCubes<G> {
             let choices = subsets(self.game.markable().count(), alike[0].1.count());
             let markings = choices.map(|choice| self.marking(choice));
             for marked in markings.filter(|&it| self.symmetries.is_least(it)) {
-                layouts.extend(alike.iter().map(|&(account, _)| layout(account, marked)));
+                layouts.extend(alike.iter().map(|&(header, _)| layout(header, marked)));
             }
         }
         layouts.sort_unstable();
@@ -193,10 +193,10 @@ impl<G: Accounts> Cubes for AccountCubes<G> {
     }
 
     fn has_layout(&self, tier: usize, layout: Layout) -> bool {
-        let (account, marked) = split(layout);
-        account.tier as usize == tier
+        let (header, marked) = split(layout);
+        header.tier as usize == tier
             && self.game.markable().covers(marked)
-            && self.ones(account, marked).is_some()
+            && self.ones(header, marked).is_some()
     }
 
     /// Most layouts are finished or nearly full, so they have few.
@@ -212,8 +212,8 @@ impl<G: Accounts> Cubes for AccountCubes<G> {
     }
 
     fn lanes(&self, layout: Layout) -> Guard {
-        let (account, marked) = split(layout);
-        let (fewest, most) = self.ones(account, marked).map_or((1, 0), RangeInclusive::into_inner);
+        let (header, marked) = split(layout);
+        let (fewest, most) = self.ones(header, marked).map_or((1, 0), RangeInclusive::into_inner);
         Guard::ALL.counting(fewest, most)
     }
 
@@ -230,12 +230,12 @@ impl<G: Accounts> Cubes for AccountCubes<G> {
     }
 
     fn describe(&self, _: usize, layout: Layout, cube: &mut Cube) {
-        let (account, marked) = split(layout);
-        let sheet = &mut Sheet::new(self, account, marked, cube);
-        let positions = self.game.positions(account, sheet);
-        sheet.keep_to(positions);
+        let (header, marked) = split(layout);
+        let slab = &mut SlabBuilder::new(self, header, marked, cube);
+        let positions = self.game.positions(header, slab);
+        slab.keep_to(positions);
         if !positions.is_none() {
-            self.game.describe(account, sheet);
+            self.game.describe(header, slab);
         }
     }
 
@@ -256,44 +256,44 @@ impl<G: Accounts> Cubes for AccountCubes<G> {
     }
 
     fn pieces(&self, layout: Layout) -> RangeInclusive<u32> {
-        let (account, marked) = split(layout);
-        let pieces = self.game.pieces_of(account, marked.count(), 0).0;
+        let (header, marked) = split(layout);
+        let pieces = self.game.pieces_of(header, marked.count(), 0).0;
         pieces..=pieces
     }
 
     fn shares(&self, layout: Layout, _: usize, cube: &mut Cube, out: &mut Vec<Share>) {
-        let (account, marked) = split(layout);
-        let positions = self.game.positions(account, &mut Sheet::new(self, account, marked, cube));
-        for ones in
-            self.ones(account, marked).into_iter().flatten().filter(|_| !positions.is_none())
+        let (header, marked) = split(layout);
+        let positions =
+            self.game.positions(header, &mut SlabBuilder::new(self, header, marked, cube));
+        for ones in self.ones(header, marked).into_iter().flatten().filter(|_| !positions.is_none())
         {
-            let pieces = self.game.pieces_of(account, marked.count(), ones).1;
+            let pieces = self.game.pieces_of(header, marked.count(), ones).1;
             let when = positions.guard().counting(ones, ones).within(cube.first, cube.axes);
             out.extend(when.map(|when| Share { when, filter: positions.filter, pieces }));
         }
     }
 
     fn locate(&self, key: Key) -> Option<Place> {
-        let Parts { account, marked, ones } =
+        let Parts { header, marked, ones } =
             self.game.parts(&self.game.unpack(&mut KeyReader(key)))?;
-        let is_held = self.ones(account, marked)?.contains(&ones.count());
+        let is_held = self.ones(header, marked)?.contains(&ones.count());
         let (marked, symmetry) = self.least(marked);
         let ones = self.symmetries.image(symmetry, ones);
         is_held.then(|| Place {
-            tier: account.tier as usize,
-            layout: layout(account, marked),
+            tier: header.tier as usize,
+            layout: layout(header, marked),
             lane: extract(ones.words()[0], self.game.axes(marked).words()[0]),
             view: 0,
         })
     }
 
     fn keys(&self, layout: Layout, entries: &[(u32, usize)], out: &mut Vec<Option<Key>>) {
-        let (account, marked) = split(layout);
+        let (header, marked) = split(layout);
         let axes = self.game.axes(marked).words()[0];
         let admitted = self.lanes(layout);
         out.extend(entries.iter().map(|&(lane, _)| {
             let ones = admitted.holds(lane).then(|| Cells::from_words([deposit(lane, axes)]))?;
-            let position = self.game.position(Parts { account, marked, ones })?;
+            let position = self.game.position(Parts { header, marked, ones })?;
             Some(KeyWriter::key(|key| self.game.pack(&position, key)))
         }));
     }

@@ -1,7 +1,7 @@
-//! All the courses that a turn of several parts can take.
+//! All the paths that a turn of several parts can take.
 //!
 //! They are followed breadth first, and a stage that has come up before is not followed again. So
-//! parts may lead round in circles, and the shortest course to each position is the first.
+//! parts may lead round in circles, and the shortest path to each position is the first.
 
 use hashbrown::HashTable;
 use kalmar_bitboards::Error;
@@ -10,14 +10,14 @@ use smallvec::SmallVec;
 
 use super::position::Position;
 use super::stencil::Match;
-use super::turn::Turn;
+use super::turn::MoveGenerator;
 use crate::ground::MOVES;
 use crate::ground::board::Cell;
 use crate::limits;
 
 /// The middle of a turn.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Stage<const W: usize, const P: usize> {
+struct PartialTurn<const W: usize, const P: usize> {
     position: Position<W, P>,
     focus: Option<Cell>,
     list: usize,
@@ -27,48 +27,49 @@ struct Stage<const W: usize, const P: usize> {
 
 /// How a turn got somewhere: from which stage, and by which match unless it went no further.
 #[derive(Clone, Copy)]
-pub struct Link<'a, const W: usize, const P: usize> {
+pub struct BackPointer<'a, const W: usize, const P: usize> {
     stage: usize,
     by: Option<Match<'a, W, P>>,
 }
 
 #[derive(Default)]
-pub struct Courses<'a, const W: usize, const P: usize> {
-    stages: SmallVec<[(Stage<W, P>, Link<'a, W, P>); 4]>,
+pub struct TurnSearch<'a, const W: usize, const P: usize> {
+    stages: SmallVec<[(PartialTurn<W, P>, BackPointer<'a, W, P>); 4]>,
 }
 
-impl<'a, const W: usize, const P: usize> Courses<'a, W, P> {
-    /// Calls `each` with the end of every course. Several may end in one position.
+impl<'a, const W: usize, const P: usize> TurnSearch<'a, W, P> {
+    /// Calls `each` with the end of every path. Several may end in one position.
     #[inline(always)]
     pub fn follow(
         &mut self,
-        turn: &'a Turn<W, P>,
+        turn: &'a MoveGenerator<W, P>,
         origin: &Position<W, P>,
-        mut each: impl FnMut(Position<W, P>, Link<'a, W, P>),
+        mut each: impl FnMut(Position<W, P>, BackPointer<'a, W, P>),
     ) {
-        let first = Stage { position: *origin, focus: None, list: MOVES, rules: 0 };
-        self.stages.push((first, Link { stage: 0, by: None }));
-        let mut seen = Seen::default();
+        let first = PartialTurn { position: *origin, focus: None, list: MOVES, rules: 0 };
+        self.stages.push((first, BackPointer { stage: 0, by: None }));
+        let mut seen = Deduplicator::default();
         let mut number = 0;
         while let Some(&(stage, _)) = self.stages.get(number) {
-            let mut end = |last: Stage<W, P>, by| {
+            let mut end = |last: PartialTurn<W, P>, by| {
                 if last.rules < 2 || last.position != *origin {
-                    each(turn.finish(last.position, last.focus), Link { stage: number, by });
+                    each(turn.finish(last.position, last.focus), BackPointer { stage: number, by });
                 }
             };
             let is_legal = turn.choices(stage.list, &stage.position, stage.focus, |choice| {
                 let Some((play, found)) = choice else { return end(stage, None) };
                 let position = play.apply(found, &stage.position);
                 let focus = found.leaves_focus();
-                let next = Stage { position, focus, rules: 2.min(stage.rules + 1), ..stage };
+                let next = PartialTurn { position, focus, rules: 2.min(stage.rules + 1), ..stage };
                 let Some(list) = play.goes_on(&position, focus) else {
                     return end(next, Some(found));
                 };
-                let next = (Stage { list, ..next }, Link { stage: number, by: Some(found) });
+                let next =
+                    (PartialTurn { list, ..next }, BackPointer { stage: number, by: Some(found) });
                 if seen.is_new(
                     &next,
                     &self.stages[1..],
-                    |it| it.0.position.mixed(),
+                    |it| it.0.position.quick_hash(),
                     |a, b| a.0 == b.0,
                 ) {
                     self.stages.push(next);
@@ -81,9 +82,10 @@ impl<'a, const W: usize, const P: usize> Courses<'a, W, P> {
         }
     }
 
-    /// The matches of a course in order, each with the position that it was played in.
-    pub fn played(&self, last: Link<'a, W, P>) -> Vec<(Position<W, P>, Match<'a, W, P>)> {
-        let before = |link: &Link<'a, W, P>| (link.stage > 0).then(|| self.stages[link.stage].1);
+    /// The matches of a path in order, each with the position that it was played in.
+    pub fn played(&self, last: BackPointer<'a, W, P>) -> Vec<(Position<W, P>, Match<'a, W, P>)> {
+        let before =
+            |link: &BackPointer<'a, W, P>| (link.stage > 0).then(|| self.stages[link.stage].1);
         let links = std::iter::successors(Some(last), before);
         let mut played: Vec<_> =
             links.filter_map(|link| Some((self.stages[link.stage].0.position, link.by?))).collect();
@@ -94,13 +96,13 @@ impl<'a, const W: usize, const P: usize> Courses<'a, W, P> {
 
 /// Tells new items from those of a list. While that is short, a filter spares most looks at it.
 #[derive(Default)]
-pub struct Seen {
+pub struct Deduplicator {
     filter: [u64; 8],
     /// The places of a long list's items, by their hashes.
     places: HashTable<u32>,
 }
 
-impl Seen {
+impl Deduplicator {
     /// Whether an item is none of the `earlier` ones, which are those that were new before.
     /// The high bits of a `hash` must be well mixed.
     #[inline(always)]

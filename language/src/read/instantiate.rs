@@ -1,20 +1,20 @@
-//! Laying a pattern on the board, in every way.
+//! Grounding a pattern: listing every embedding of it in the board.
 
 use super::Reader;
+use super::directions::{Track, Way};
 use super::pattern::Pattern;
-use super::ways::{Track, Way};
 use crate::file::{Result, Span};
 use crate::ground::board::{Cell, Line};
 use crate::ground::{Instance, Touch, Write};
 
 /// The cells of a match, and where among them each item ends.
-pub struct Laid<'a> {
+pub struct Embedding<'a> {
     pub pattern: &'a Pattern,
     pub cells: &'a [Cell],
     pub ends: &'a [usize],
 }
 
-impl Laid<'_> {
+impl Embedding<'_> {
     /// The cells of one item.
     pub fn cells_of(&self, item: usize) -> &[Cell] {
         let start = item.checked_sub(1).map_or(0, |before| self.ends[before]);
@@ -40,7 +40,7 @@ impl Laid<'_> {
     }
 }
 
-type Each<'a> = &'a mut dyn FnMut(Laid) -> Result<()>;
+type Each<'a> = &'a mut dyn FnMut(Embedding) -> Result<()>;
 
 impl Reader<'_> {
     /// Calls `each` with every way in which the pattern fits the board, whatever stands there.
@@ -61,7 +61,7 @@ impl Reader<'_> {
                 self.board.cells().map(alone).try_for_each(on_track)
             }
             _ => ways.iter().try_for_each(|way| {
-                self.strings.spend(self.board.len(), span)?;
+                self.cursors.spend(self.board.len(), span)?;
                 way.tracks(self.board, &mut on_track)
             }),
         }
@@ -75,7 +75,7 @@ impl Reader<'_> {
         for first in 0..if pattern.from_end { 1 } else { cells.len() } {
             let wrapped = if *is_ring { &cells[..first] } else { &[] };
             let mut ahead = [&cells[first..], wrapped].concat();
-            self.strings.spend(ahead.len(), span)?;
+            self.cursors.spend(ahead.len(), span)?;
             let whole = ahead.len();
             let steps =
                 ahead.windows(2).take_while(|pair| track.allows(self.board, pair[0], pair[1]));
@@ -85,7 +85,7 @@ impl Reader<'_> {
                 if len == 0 || pattern.to_end && len < whole {
                     return Ok(());
                 }
-                each(Laid { pattern, cells: &ahead[..len], ends })
+                each(Embedding { pattern, cells: &ahead[..len], ends })
             };
             self.share(pattern, &ahead, span, &mut fits)?;
         }
@@ -102,7 +102,7 @@ impl Reader<'_> {
     ) -> Result<()> {
         let mut ends = vec![0];
         while let Some(&end) = ends.last() {
-            self.strings.spend(1, span)?;
+            self.cursors.spend(1, span)?;
             if ends.len() < pattern.items.len() && is_full(pattern, &ends) {
                 ends.push(end);
                 continue;

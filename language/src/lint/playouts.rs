@@ -2,7 +2,7 @@
 //! of `stuck`, and a counter that runs into its limit.
 
 use crate::Compiled;
-use crate::file::{Fault, Node};
+use crate::file::{Diagnostic, Node};
 use crate::ground::{Condition, End, Ground, Turn};
 use crate::play::{Cause, Clamp, Playout, Style};
 
@@ -10,7 +10,7 @@ const GAMES: usize = 200;
 /// About the milliseconds for each style of play.
 const EFFORT: usize = 8;
 
-pub fn surprises(compiled: &Compiled, root: &Node) -> Vec<Fault> {
+pub fn surprises(compiled: &Compiled, root: &Node) -> Vec<Diagnostic> {
     let ground = &compiled.ground;
     // An end that can never hold has a warning of its own.
     let is_live =
@@ -27,7 +27,7 @@ pub fn surprises(compiled: &Compiled, root: &Node) -> Vec<Fault> {
     let span_of = |key| root.get(key).unwrap_or(root).span.clone();
     // An endgame's positions do not follow from the start.
     let at_start = playouts.first().filter(|it| it.plies == 0 && ground.endgame.is_none());
-    let over = |span, help| vec![Fault::new(span, "the game is over at its start", help)];
+    let over = |span, help| vec![Diagnostic::new(span, "the game is over at its start", help)];
     match at_start.map(|playout| &playout.cause) {
         Some(Cause::End(span)) => return over(span.clone(), "this holds before the first move"),
         Some(Cause::Stuck) => return over(span_of("moves"), "none of these is legal there"),
@@ -38,13 +38,13 @@ pub fn surprises(compiled: &Compiled, root: &Node) -> Vec<Fault> {
         let cause = "some games end with none of these, because a player has no move, \
             and the verdict counts that as the player's loss";
         let help = "add stuck = \"draw\" if that is a draw, or stuck = \"lose\" if a loss is meant";
-        faults.push(Fault::new(span_of("ends"), cause, help));
+        faults.push(Diagnostic::new(span_of("ends"), cause, help));
     }
     faults
 }
 
 /// A warning for each rule of which a change was cut.
-fn clamps(playouts: &[Playout], ground: &Ground) -> Vec<Fault> {
+fn clamps(playouts: &[Playout], ground: &Ground) -> Vec<Diagnostic> {
     let mut clamps = Vec::from_iter(playouts.iter().flat_map(|playout| &playout.clamps));
     clamps.sort_by_key(|clamp| clamp.rule.start);
     clamps.dedup_by_key(|clamp| clamp.rule.start);
@@ -64,7 +64,7 @@ fn clamps(playouts: &[Playout], ground: &Ground) -> Vec<Fault> {
                 format!("the counter then stays at {most}; to count on, give it a larger `most`"),
             ),
         };
-        Some(Fault::new(rule.clone(), cause, help))
+        Some(Diagnostic::new(rule.clone(), cause, help))
     };
     clamps.into_iter().filter_map(warning).collect()
 }

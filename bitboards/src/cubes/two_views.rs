@@ -1,4 +1,4 @@
-//! Cubes as a game in Rust describes them.
+//! A simpler form of [`Cubes`], for the games in Rust that need no more.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,7 @@ use crate::key::Key;
 
 /// [`Cubes`] whose tiers each lead to the next, whose guards need no filter, and whose two views are
 /// the sides to move. The methods that it shares with that trait mean the same.
-pub(crate) trait ChainCubes: Send + Sync {
+pub(crate) trait TwoViewCubes: Send + Sync {
     fn tiers(&self) -> Vec<Tier>;
 
     fn layouts(&self, tier: usize) -> Vec<Layout>;
@@ -41,9 +41,9 @@ pub(crate) trait ChainCubes: Send + Sync {
     fn key(&self, layout: Layout, lane: u32, side: Side) -> Key;
 }
 
-impl<C: ChainCubes> Cubes for C {
+impl<C: TwoViewCubes> Cubes for C {
     fn tiers(&self) -> Vec<Tier> {
-        ChainCubes::tiers(self)
+        TwoViewCubes::tiers(self)
     }
 
     fn children(&self, tier: usize) -> Vec<usize> {
@@ -51,23 +51,23 @@ impl<C: ChainCubes> Cubes for C {
     }
 
     fn layouts(&self, tier: usize) -> Vec<Layout> {
-        ChainCubes::layouts(self, tier)
+        TwoViewCubes::layouts(self, tier)
     }
 
     /// One of its positions must lead back to it.
     fn has_layout(&self, tier: usize, layout: Layout) -> bool {
         let side = if self.has_side(layout, Side::X) { Side::X } else { Side::O };
-        let lane = !u32::MAX.unbounded_shl(ChainCubes::lanes(self, layout).ones.0 as u32);
-        let found = ChainCubes::locate(self, self.key(layout, lane, side));
+        let lane = !u32::MAX.unbounded_shl(TwoViewCubes::lanes(self, layout).ones.0 as u32);
+        let found = TwoViewCubes::locate(self, self.key(layout, lane, side));
         found.is_some_and(|found| (found.tier, found.layout) == (tier, layout))
     }
 
     fn axes(&self, layout: Layout) -> u32 {
-        ChainCubes::axes(self, layout)
+        TwoViewCubes::axes(self, layout)
     }
 
     fn lanes(&self, layout: Layout) -> Guard {
-        ChainCubes::lanes(self, layout)
+        TwoViewCubes::lanes(self, layout)
     }
 
     fn views(&self) -> usize {
@@ -83,23 +83,23 @@ impl<C: ChainCubes> Cubes for C {
     }
 
     fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) {
-        ChainCubes::describe(self, tier, layout, cube);
+        TwoViewCubes::describe(self, tier, layout, cube);
     }
 
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {
-        ChainCubes::symmetries(self, layout, own)
+        TwoViewCubes::symmetries(self, layout, own)
     }
 
     fn pieces(&self, layout: Layout) -> RangeInclusive<u32> {
-        let total = |ones| ChainCubes::pieces(self, layout, Side::X, ones).iter().sum();
-        let [a, b]: [u32; 2] = [0, ChainCubes::axes(self, layout)].map(total);
+        let total = |ones| TwoViewCubes::pieces(self, layout, Side::X, ones).iter().sum();
+        let [a, b]: [u32; 2] = [0, TwoViewCubes::axes(self, layout)].map(total);
         a.min(b)..=a.max(b)
     }
 
     fn shares(&self, layout: Layout, view: usize, cube: &mut Cube, out: &mut Vec<Share>) {
-        let positions = ChainCubes::lanes(self, layout);
-        let axes = ChainCubes::axes(self, layout);
-        let pieces = |ones| ChainCubes::pieces(self, layout, Side::BOTH[view], ones);
+        let positions = TwoViewCubes::lanes(self, layout);
+        let axes = TwoViewCubes::axes(self, layout);
+        let pieces = |ones| TwoViewCubes::pieces(self, layout, Side::BOTH[view], ones);
         let mut add = |when: Guard, ones| {
             let share = |when| Share { when, filter: Filter::ALL, pieces: pieces(ones) };
             out.extend(when.within(cube.first, cube.axes).map(share));
@@ -113,11 +113,11 @@ impl<C: ChainCubes> Cubes for C {
     }
 
     fn locate(&self, key: Key) -> Option<Place> {
-        ChainCubes::locate(self, key)
+        TwoViewCubes::locate(self, key)
     }
 
     fn keys(&self, layout: Layout, entries: &[(u32, usize)], out: &mut Vec<Option<Key>>) {
-        let positions = ChainCubes::lanes(self, layout);
+        let positions = TwoViewCubes::lanes(self, layout);
         out.extend(entries.iter().map(|&(lane, view)| {
             let side = Cubes::side(self, layout, view).filter(|_| positions.holds(lane))?;
             Some(self.key(layout, lane, side))

@@ -8,24 +8,24 @@ use kalmar_bitboards::{Error, Mistake};
 
 /// Bytes of the file.
 pub type Span = Range<usize>;
-pub type Result<T> = std::result::Result<T, Fault>;
+pub type Result<T> = std::result::Result<T, Diagnostic>;
 
 /// What is wrong, and where.
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct Diagnostic {
     pub span: Span,
     pub cause: String,
     /// What was expected, or what to do.
     pub help: String,
 }
 
-impl Fault {
-    pub fn new(span: Span, cause: impl Into<String>, help: impl Into<String>) -> Fault {
-        Fault { span, cause: cause.into(), help: help.into() }
+impl Diagnostic {
+    pub fn new(span: Span, cause: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        Diagnostic { span, cause: cause.into(), help: help.into() }
     }
 
     /// A `word` that is none of the `known` ones of its `kind`.
-    pub fn unknown(span: Span, kind: &str, word: &str, known: &[&str]) -> Fault {
+    pub fn unknown(span: Span, kind: &str, word: &str, known: &[&str]) -> Diagnostic {
         const LISTED: usize = 24;
         let nearest = suggestion(word, known.iter().copied());
         let help = match known.len() {
@@ -33,7 +33,7 @@ impl Fault {
             1..=LISTED => format!("expected one of: {}", known.join(", ")),
             _ => format!("expected one of: {}, ...", known[..LISTED].join(", ")),
         };
-        Fault::new(span, format!("unknown {kind} {}{nearest}", quote(word)), help)
+        Diagnostic::new(span, format!("unknown {kind} {}{nearest}", quote(word)), help)
     }
 
     /// The fault as an error in the file called `name`.
