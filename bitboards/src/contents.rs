@@ -59,7 +59,7 @@ impl Features {
         let mut max_pieces = 0;
         let after_a_move = |position: &Position| {
             let mut walk = position.walk();
-            walk.expand().ok()?;
+            walk.expand().ok().filter(|it| it.moves() > 0)?;
             walk.enter(0);
             Some(walk.position())
         };

@@ -21,6 +21,38 @@ pub enum Error {
     File(Box<Mistake>),
 }
 
+/// A limit that a game has gone past in play. To leave moves out would give wrong values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LimitError {
+    /// A position of a rules file has more turns than this.
+    #[error(
+        "the rules allow over the limit of {0} turns from one position; let its parts go on in \
+         fewer ways"
+    )]
+    Turns(u32),
+    /// The turns of one cube do not fit in memory.
+    #[error(
+        "the turns of these rules branch too much for the cube engine and its memory; use --engine \
+         general"
+    )]
+    CubeBranching,
+    /// A move leads outside the cubes that the compiler has planned.
+    #[error(
+        "the compiler to cubes has missed a move, which is a fault of Kalmar's; use --engine general"
+    )]
+    UnplannedMove,
+    /// A position does not fit in a key.
+    #[error("a position of this game does not fit in the key that its start takes")]
+    Key,
+}
+
+impl From<LimitError> for Error {
+    fn from(limit: LimitError) -> Error {
+        Error::Option(limit.to_string())
+    }
+}
+
 /// A mistake at one place of a rules file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

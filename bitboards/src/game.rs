@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use crate::board::Board;
 use crate::cubes::{Cubes, Twin};
 use crate::size::SizeBounds;
-use crate::{Advice, Contents, Error, KeyReader, KeyWriter, Outcome, Side};
+use crate::{Advice, Contents, Error, KeyReader, KeyWriter, LimitError, Outcome, Side};
 
 /// The plain rules of a two-player game of perfect information.
 ///
@@ -148,18 +148,26 @@ pub trait Game: Send + Sync + 'static {
         false
     }
 
-    /// [`Game::moves`] onto the end of a list, for a game that must see its earlier moves.
+    /// [`Game::moves`] onto the end of a list, for a game that must see its earlier moves, or
+    /// that may have too many.
     #[doc(hidden)]
     #[inline]
-    fn push_moves(&self, position: &Self::Position, out: &mut Vec<(Self::Move, Self::Position)>) {
+    fn push_moves(
+        &self,
+        position: &Self::Position,
+        out: &mut Vec<(Self::Move, Self::Position)>,
+    ) -> Result<(), LimitError> {
         self.moves(position, |played, child| out.push((played, child)));
+        Ok(())
     }
 
-    /// How many moves a position has unless it is finished, if that is known without making them.
+    /// How many moves an unfinished position has. The caller drops what is appended to `_scratch`.
     #[doc(hidden)]
     #[inline]
-    fn count_moves(&self, _position: &Self::Position) -> Option<usize> {
-        None
+    fn count_moves(&self, position: &Self::Position, _scratch: &mut Vec<(Self::Move, Self::Position)>) -> Result<usize, LimitError> {
+        let mut count = 0;
+        self.moves(position, |_, _| count += 1);
+        Ok(count)
     }
 
     /// The names of all moves in order, for a game in which each depends on the others.

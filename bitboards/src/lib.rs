@@ -26,7 +26,6 @@ mod games;
 pub mod geometry;
 mod key;
 mod options;
-mod refusal;
 mod rules;
 mod side;
 mod size;
@@ -36,12 +35,11 @@ pub use catalogue::{definitions, game};
 pub use contents::Contents;
 pub use definition::Definition;
 pub use endgame::Endgame;
-pub use error::{Error, Mistake};
+pub use error::{Error, LimitError, Mistake};
 pub use family::Family;
 pub use game::Game;
 pub use key::{KeyReader, KeyWriter};
 pub use options::{GameOption, Options};
-pub use refusal::catch_refusal;
 pub use rules::{AnyGame, Move, Position, Rules};
 pub use side::{Outcome, Side};
 
@@ -58,7 +56,7 @@ pub mod internal {
 
     pub use crate::catalogue::{find_definition, find_member, split_options};
     pub use crate::contents::{Features, PieceKind};
-    pub use crate::contract::cubes::check_cubes;
+    pub use crate::contract::cubes::{CheckError, check_cubes};
     pub use crate::cubes::{
         CONSTANT, Cube, Cubes, End, Ending, Filter, Guard, LEAF_AXES, Lanes, Layout, LayoutCost,
         Leaf, Logic, MAX_AXES, Place, SLAB_AXES, Share, Step, Tier, Twin, TwinPosition, is_zero,
@@ -67,7 +65,6 @@ pub mod internal {
     pub use crate::definition::Metadata;
     pub use crate::error::{quote, suggestion};
     pub use crate::key::Key;
-    pub use crate::refusal::refuse;
-    pub use crate::rules::{Batch, Candidate, Expansion, Node, Walk};
+    pub use crate::rules::{Batch, Candidate, Expanded, Expansion, Node, Walk};
     pub use crate::size::SizeBounds;
 }

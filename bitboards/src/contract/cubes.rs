@@ -8,7 +8,7 @@ use crate::cubes::{Cube, Cubes, Ending, Place, SLAB_AXES, Step, Tier};
 use crate::internal::Random;
 use crate::key::Key;
 use crate::rules::Expansion;
-use crate::{Outcome, Rules};
+use crate::{LimitError, Outcome, Rules};
 
 /// How many lanes of each described slab are tried.
 const LANES_A_SLAB: usize = 6;
@@ -18,6 +18,23 @@ const MAX_GAME_PLIES: usize = 60;
 const LISTED_A_DRAW: f64 = 500.0;
 /// How often slabs are drawn again if none had a position.
 const MAX_DRAWS: usize = 16;
+
+/// Why a check has failed.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum CheckError {
+    /// The cubes are not the plain rules.
+    #[error("{0}")]
+    Difference(String),
+    /// The game has gone past a limit.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+}
+
+impl From<&str> for CheckError {
+    fn from(difference: &str) -> CheckError {
+        CheckError::Difference(difference.to_owned())
+    }
+}
 
 /// How many positions a check has compared with the plain rules.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,11 +50,11 @@ pub struct Compared {
 ///
 /// # Errors
 /// The first difference, or that it found nothing to compare.
-pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<Compared, String> {
+pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<Compared, CheckError> {
     let checker = Checker { rules, cubes, tiers: cubes.tiers() };
     let mut random = Random::seed_from_u64(slabs as u64);
     let mut compared = Compared::default();
-    for place in checker.in_play(slabs / 2, &mut random) {
+    for place in checker.in_play(slabs / 2, &mut random)? {
         compared.in_play += checker.check_around(place, &mut random)?;
     }
     // Most lanes may be no positions.
@@ -50,7 +67,7 @@ pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<Com
         }
     }
     if compared.in_play + compared.drawn == 0 {
-        return Err("no lane that was tried is a position".to_owned());
+        return Err("no lane that was tried is a position".into());
     }
     Ok(compared)
 }
@@ -63,17 +80,19 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     /// The places of so many positions of random games, as far as the cubes hold them.
-    fn in_play(&self, count: usize, random: &mut Random) -> Vec<Place> {
+    fn in_play(&self, count: usize, random: &mut Random) -> Result<Vec<Place>, LimitError> {
         let mut walk = self.rules.start().walk();
         let mut places = Vec::new();
         for ply in 1..=count {
             places.extend(walk.position().key().and_then(|key| self.cubes.locate(key)));
-            match walk.expand() {
-                Ok(moves) if ply % MAX_GAME_PLIES != 0 => walk.enter(random.random_range(0..moves)),
+            match walk.expand()?.moves() {
+                moves @ 1.. if ply % MAX_GAME_PLIES != 0 => {
+                    walk.enter(random.random_range(0..moves))
+                }
                 _ => walk = self.rules.start().walk(),
             }
         }
-        places
+        Ok(places)
     }
 
     /// `count` random lanes, each from a random tier.
@@ -99,8 +118,8 @@ impl Checker<'_> {
     }
 
     /// Checks a lane and a few others of its slab, and tells how many of them are positions.
-    fn check_around(&self, place: Place, random: &mut Random) -> Result<usize, String> {
-        let cube = self.describe(place);
+    fn check_around(&self, place: Place, random: &mut Random) -> Result<usize, CheckError> {
+        let cube = self.describe(place)?;
         let others = (1..LANES_A_SLAB).map(|_| Place {
             lane: cube.first + random.random_range(0..1 << cube.axes),
             view: random.random_range(0..self.cubes.views()),
@@ -109,25 +128,29 @@ impl Checker<'_> {
         let mut compared = 0;
         for place in [place].into_iter().chain(others) {
             let Some(key) = self.key(place) else { continue };
-            let wrong = |cause| format!("in {}, {cause}", self.rules.unpack(key));
-            self.check(place, key, &cube).map_err(wrong)?;
+            self.check(place, key, &cube).map_err(|error| match error {
+                CheckError::Difference(cause) => {
+                    CheckError::Difference(format!("in {}, {cause}", self.rules.unpack(key)))
+                }
+                limit => limit,
+            })?;
             compared += 1;
         }
         Ok(compared)
     }
 
-    fn check(&self, place: Place, key: Key, cube: &Cube) -> Result<(), &'static str> {
+    fn check(&self, place: Place, key: Key, cube: &Cube) -> Result<(), CheckError> {
         let batch = self.rules.batch();
         let class = |place: Place| batch.class_key(self.key(place)?);
         if self.cubes.locate(key).and_then(class) != batch.class_key(key) {
-            return Err("the position is not found again");
+            return Err("the position is not found again".into());
         }
         let mut plain = Expansion::default();
-        batch.expand(&[key], &mut plain).ok_or("a child has no key")?;
+        batch.expand(&[key], &mut plain)?;
         let lane = place.lane - cube.first;
         let ending = cube.ending(lane).map(|ending| self.outcome(ending, key));
         if ending != plain.nodes[0].outcome {
-            return Err("the ending is wrong");
+            return Err("the ending is wrong".into());
         }
         let mut children = Vec::new();
         if ending.is_none() {
@@ -137,17 +160,17 @@ impl Checker<'_> {
         match children.ok_or("a step leads to no position")? == BTreeSet::from_iter(plain.children)
         {
             true => Ok(()),
-            false => Err("the steps are not the moves"),
+            false => Err("the steps are not the moves".into()),
         }
     }
 
     /// Appends where a lane's steps lead, through any half-move.
-    fn follow(&self, place: Place, cube: &Cube, out: &mut Vec<Place>) -> Result<(), &'static str> {
+    fn follow(&self, place: Place, cube: &Cube, out: &mut Vec<Place>) -> Result<(), CheckError> {
         let lane = place.lane - cube.first;
         for step in cube.steps.iter().filter(|step| step.is_legal(&cube.leaves, lane)) {
             let child = self.after(place, step, lane)?;
             if self.tiers[child.tier].half_move {
-                self.follow(child, &self.describe(child), out)?;
+                self.follow(child, &self.describe(child)?, out)?;
             } else {
                 out.push(child);
             }
@@ -177,11 +200,11 @@ impl Checker<'_> {
         Ok(Place { tier, layout: step.child, lane: step.apply(lane), view })
     }
 
-    fn describe(&self, Place { tier, layout, lane, .. }: Place) -> Cube {
+    fn describe(&self, Place { tier, layout, lane, .. }: Place) -> Result<Cube, LimitError> {
         let axes = self.cubes.axes(layout).min(SLAB_AXES);
         let mut cube = Cube::default();
-        cube.describe(self.cubes, tier, layout, lane >> axes << axes, axes);
-        cube
+        cube.describe(self.cubes, tier, layout, lane >> axes << axes, axes)?;
+        Ok(cube)
     }
 
     fn key(&self, place: Place) -> Option<Key> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::rules::Walk;
+use crate::rules::{Expanded, Walk};
 use crate::{Move, Position, Rules, Score};
 
 /// About how many moves the plain rules may follow to check the advice on one position.
@@ -50,7 +50,7 @@ impl Minimax {
     /// What each move is worth, as far as [`EFFORT`] tells.
     fn of_moves(position: &Position) -> Vec<Range> {
         let mut minimax = Minimax { walk: position.walk(), known: FxHashMap::default(), spent: 0 };
-        let mut ranges = vec![(Score::loss(1), Score::win(1)); minimax.walk.expand().unwrap_or(0)];
+        let mut ranges = vec![(Score::loss(1), Score::win(1)); minimax.expand().moves()];
         for plies in [1, 2, 3, 4, 6, 24] {
             for (played, range) in ranges.iter_mut().enumerate() {
                 let (lower, upper) = minimax.of_move(played, plies - 1);
@@ -58,6 +58,10 @@ impl Minimax {
             }
         }
         ranges
+    }
+
+    fn expand(&mut self) -> Expanded {
+        self.walk.expand().unwrap_or_else(|limit| panic!("{limit}"))
     }
 
     fn of_move(&mut self, played: usize, plies: u32) -> Range {
@@ -74,10 +78,12 @@ impl Minimax {
         if self.spent > EFFORT {
             return (Score::loss(0), Score::win(0));
         }
-        let moves = match self.walk.expand() {
-            Err(outcome) => return [Score::of_ending(outcome, self.walk.side()); 2].into(),
-            Ok(_) if plies == 0 => return (Score::loss(1), Score::win(1)),
-            Ok(moves) => moves,
+        let moves = match self.expand() {
+            Expanded::Ended(outcome) => {
+                return [Score::of_ending(outcome, self.walk.side()); 2].into();
+            }
+            Expanded::Moves(_) if plies == 0 => return (Score::loss(1), Score::win(1)),
+            Expanded::Moves(moves) => moves,
         };
         let key = (self.walk.fingerprint(), plies);
         if let Some(&range) = self.known.get(&key) {

@@ -1,6 +1,7 @@
 //! The rules within one layout.
 
 use super::{Cubes, Filter, Guard, Layout, Leaf, Step};
+use crate::LimitError;
 
 /// Larger cubes are cut into slabs of so many axes, which threads share and the cache holds.
 pub const SLAB_AXES: u32 = 20;
@@ -66,12 +67,13 @@ impl Cube {
         layout: Layout,
         first: u32,
         axes: u32,
-    ) {
+    ) -> Result<(), LimitError> {
         self.reset(first, axes);
-        cubes.describe(tier, layout, self);
+        cubes.describe(tier, layout, self)?;
         if axes < cubes.axes(layout) {
             self.narrow();
         }
+        Ok(())
     }
 
     /// Makes constants of the axes beyond the slab.

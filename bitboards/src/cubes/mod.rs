@@ -34,8 +34,8 @@ pub use twin::{Twin, TwinPosition};
 pub(crate) use twin::{Twinned, twin_of};
 pub(crate) use two_views::TwoViewCubes;
 
-use crate::Side;
 use crate::key::Key;
+use crate::{LimitError, Side};
 
 /// The part of a position that all lanes of a cube share, in a game's own encoding.
 pub type Layout = u64;
@@ -156,7 +156,7 @@ pub trait Cubes: Send + Sync {
 
     /// Appends a layout's endings and steps to `cube`, whose filters are those of its slab.
     #[doc(hidden)]
-    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube);
+    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) -> Result<(), LimitError>;
 
     /// In an endgame, the lanes of `cube`'s slab that it begins with, in every view.
     #[doc(hidden)]

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::geometry::{Cells, Symmetries};
 use crate::key::Key;
-use crate::{Game, KeyReader, KeyWriter, Side};
+use crate::{Game, KeyReader, KeyWriter, LimitError, Side};
 
 /// The most cells that such a game may have.
 pub(crate) const MAX_CELLS: usize = 40;
@@ -229,7 +229,7 @@ impl<G: ScoringGame> Cubes for ScoringCubes<G> {
         view
     }
 
-    fn describe(&self, _: usize, layout: Layout, cube: &mut Cube) {
+    fn describe(&self, _: usize, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {
         let (header, marked) = split(layout);
         let slab = &mut SlabBuilder::new(self, header, marked, cube);
         let positions = self.game.positions(header, slab);
@@ -237,6 +237,7 @@ impl<G: ScoringGame> Cubes for ScoringCubes<G> {
         if !positions.is_none() {
             self.game.describe(header, slab);
         }
+        Ok(())
     }
 
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {

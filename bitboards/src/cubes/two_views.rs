@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Cube, Cubes, Filter, Guard, Layout, Place, Share, Step, Tier};
-use crate::Side;
 use crate::key::Key;
+use crate::{LimitError, Side};
 
 /// [`Cubes`] whose tiers each lead to the next, whose guards need no filter, and whose two views are
 /// the sides to move. The methods that it shares with that trait mean the same.
@@ -82,8 +82,9 @@ impl<C: TwoViewCubes> Cubes for C {
         view ^ usize::from(passes_turn)
     }
 
-    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) {
+    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {
         TwoViewCubes::describe(self, tier, layout, cube);
+        Ok(())
     }
 
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {

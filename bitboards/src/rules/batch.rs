@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::member::Member;
 use crate::cubes::{Cubes, Twin};
 use crate::key::Key;
-use crate::{Game, Outcome, Side};
+use crate::{Game, LimitError, Outcome, Side};
 
 /// No board has more pieces.
 const MAX_PIECES: u32 = 1024;
@@ -44,8 +44,8 @@ pub trait Batch: Send + Sync {
     /// How many bits a key has. Over 128, no position has a key.
     fn key_bits(&self) -> u32;
 
-    /// Replaces `out` by the positions' endings and children. `None` if some child has no key.
-    fn expand(&self, keys: &[Key], out: &mut Expansion) -> Option<()>;
+    /// Replaces `out` by the positions' endings and children.
+    fn expand(&self, keys: &[Key], out: &mut Expansion) -> Result<(), LimitError>;
 
     /// The game as cubes, if it describes itself so.
     fn cubes(&self) -> Option<&dyn Cubes>;
@@ -90,7 +90,7 @@ impl<G: Game> Batch for Member<G> {
         self.key_bits
     }
 
-    fn expand(&self, keys: &[Key], out: &mut Expansion) -> Option<()> {
+    fn expand(&self, keys: &[Key], out: &mut Expansion) -> Result<(), LimitError> {
         out.nodes.clear();
         out.children.clear();
         out.child_sides.clear();
@@ -98,15 +98,15 @@ impl<G: Game> Batch for Member<G> {
         for &key in keys {
             let (position, first) = (self.unpack(key), out.children.len() as u32);
             children.clear();
-            let outcome = Member::expand(self, &position, &mut children);
+            let outcome = Member::expand(self, &position, &mut children)?;
             for (_, child) in &children {
-                out.children.push(self.class_key(child)?);
+                out.children.push(self.class_key(child).ok_or(LimitError::Key)?);
                 out.child_sides.push(self.game.side(child));
             }
             let children = (first, out.children.len() as u32);
             out.nodes.push(Node { side: self.game.side(&position), outcome, children });
         }
-        Some(())
+        Ok(())
     }
 
     fn cubes(&self) -> Option<&dyn Cubes> {

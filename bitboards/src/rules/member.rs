@@ -7,7 +7,7 @@ use super::{Batch, Identity, Position};
 use crate::cubes::Cubes;
 use crate::error::quote;
 use crate::key::Key;
-use crate::{Endgame, Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use crate::{Endgame, Error, Game, KeyReader, KeyWriter, LimitError, Outcome, Side};
 
 /// A [`Game`] of any type, as a [`Family`](crate::Family) builds it: `game.into()`.
 pub struct AnyGame {
@@ -111,13 +111,26 @@ impl<G: Game> Member<G> {
     /// Appends a position's children and returns `None`, or returns how the game has ended.
     /// Never inlined, so that each game's move generator is compiled once.
     #[inline(never)]
-    pub fn expand(&self, position: &G::Position, children: &mut Vec<Child<G>>) -> Option<Outcome> {
-        let outcome = self.game.outcome(position).or_else(|| {
-            let before = children.len();
-            self.game.push_moves(position, children);
-            (children.len() == before).then(|| self.game.blocked(position))
-        });
-        outcome.map(|outcome| self.judged(outcome))
+    pub fn expand(
+        &self,
+        position: &G::Position,
+        children: &mut Vec<Child<G>>,
+    ) -> Result<Option<Outcome>, LimitError> {
+        if let Some(outcome) = self.game.outcome(position) {
+            return Ok(Some(self.judged(outcome)));
+        }
+        let before = children.len();
+        self.game.push_moves(position, children)?;
+        Ok((children.len() == before).then(|| self.judged(self.game.blocked(position))))
+    }
+
+    /// How many moves a position has. Never inlined, for the same reason as [`Member::expand`].
+    #[inline(never)]
+    pub fn count_moves(&self, position: &G::Position, scratch: &mut Vec<Child<G>>) -> Result<usize, LimitError> {
+        match self.ending(position) {
+            Some(_) => Ok(0),
+            None => self.game.count_moves(position, scratch),
+        }
     }
 
     pub fn cubes(&self) -> Option<&dyn Cubes> {

@@ -23,7 +23,7 @@ pub use member::AnyGame;
 use member::{AnyMember, Common};
 pub use position::{Move, Position};
 pub use survey::Candidate;
-pub use walk::Walk;
+pub use walk::{Expanded, Walk};
 
 use crate::{Definition, Endgame, Error, GameOption, Options};
 

@@ -91,7 +91,7 @@ impl Position {
 
     /// The pass, if it is the only move.
     fn forced_pass(&self) -> Option<Move> {
-        (self.move_count() == 1).then(|| self.moves().pop())?.filter(|only| only.name == PASS)
+        (self.move_count() == Ok(1)).then(|| self.moves().pop())?.filter(|only| only.name == PASS)
     }
 
     fn read_word(&self, word: &str) -> Result<Vec<Move>, Error> {
@@ -122,7 +122,7 @@ impl Position {
                 break;
             }
             let position = line.last().map_or(self, |last| &last.to);
-            for legal in position.moves() {
+            for legal in position.try_moves()? {
                 if let Some(after) = rest.strip_prefix(&self.in_case(&legal.name)) {
                     untried.push((line.len(), legal, after));
                 }

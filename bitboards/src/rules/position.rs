@@ -11,7 +11,7 @@ use crate::board::Board;
 use crate::error::quote;
 use crate::key::Key;
 use crate::size::SizeBounds;
-use crate::{Advice, Contents, Error, Game, Outcome, Side};
+use crate::{Advice, Contents, Error, Game, LimitError, Outcome, Side};
 
 /// A position, which knows its rules. It is displayed in the game's notation. Cloning is cheap.
 #[derive(Clone)]
@@ -44,13 +44,24 @@ impl Position {
     }
 
     /// The legal moves: none in a finished position.
+    ///
+    /// # Panics
+    /// If a rules file goes past its limit of turns here. [`Position::try_moves`] does not.
     pub fn moves(&self) -> Vec<Move> {
+        self.try_moves().unwrap_or_else(|limit| panic!("{limit}"))
+    }
+
+    /// The legal moves: none in a finished position.
+    ///
+    /// # Errors
+    /// If a rules file goes past its limit of turns here.
+    pub fn try_moves(&self) -> Result<Vec<Move>, LimitError> {
         self.0.moves()
     }
 
-    /// How many legal moves there are, without the memory that a list of them takes.
+    /// How many legal moves there are, without the cost of naming them.
     #[doc(hidden)]
-    pub fn move_count(&self) -> usize {
+    pub fn move_count(&self) -> Result<usize, LimitError> {
         self.0.move_count()
     }
 
@@ -73,7 +84,7 @@ impl Position {
     pub fn find_move(&self, text: &str) -> Result<Move, Error> {
         let text = text.trim();
         let spelt = self.in_case(text);
-        let mut moves = self.moves();
+        let mut moves = self.try_moves()?;
         let named = moves.iter().position(|legal| self.in_case(&legal.name) == spelt);
         let found = named.or_else(|| {
             let meant = moves.first().and_then(|_| self.0.other_spelling(&spelt))?.to_string();
@@ -135,7 +146,7 @@ impl Position {
 
     /// Whether the position is blocked, though [`Game::CAN_BLOCK`] says that none is.
     pub(crate) fn is_blocked_against_its_word(&self) -> bool {
-        self.outcome().is_none() && self.walk().expand().is_err()
+        self.outcome().is_none() && self.walk().expand().is_ok_and(|it| it.moves() == 0)
     }
 
     /// Whether the position cannot arise, because play would have ended before both sides won.
@@ -173,7 +184,10 @@ impl Position {
 
     pub(super) fn illegal(&self, text: &str) -> Error {
         const OFFERED: usize = 16;
-        let mut names: Vec<String> = self.moves().into_iter().map(|legal| legal.name).collect();
+        let mut names: Vec<String> = match self.try_moves() {
+            Ok(moves) => moves.into_iter().map(|legal| legal.name).collect(),
+            Err(limit) => return limit.into(),
+        };
         names.sort_unstable();
         let offer = match names.len() {
             0 => "the game is over".to_owned(),
@@ -215,8 +229,8 @@ impl Hash for Position {
 trait AnyPosition: Send + Sync {
     fn side(&self) -> Side;
     fn text(&self) -> String;
-    fn moves(&self) -> Vec<Move>;
-    fn move_count(&self) -> usize;
+    fn moves(&self) -> Result<Vec<Move>, LimitError>;
+    fn move_count(&self) -> Result<usize, LimitError>;
     fn routes(&self) -> Vec<Move>;
     fn case_matters(&self) -> bool;
     fn other_spelling(&self, text: &str) -> Option<Position>;
@@ -259,9 +273,9 @@ impl<G: Game> AnyPosition for Placed<G> {
         text
     }
 
-    fn moves(&self) -> Vec<Move> {
+    fn moves(&self) -> Result<Vec<Move>, LimitError> {
         let (mut children, mut moves) = (Vec::new(), Vec::new());
-        self.member.expand(&self.position, &mut children);
+        self.member.expand(&self.position, &mut children)?;
         let mut names = self.member.game.move_names(&self.position).unwrap_or_default().into_iter();
         for &(played, child) in &children {
             moves.push(match names.next() {
@@ -269,15 +283,11 @@ impl<G: Game> AnyPosition for Placed<G> {
                 None => self.named(played, child),
             });
         }
-        moves
+        Ok(moves)
     }
 
-    fn move_count(&self) -> usize {
-        let mut count = 0;
-        if self.member.ending(&self.position).is_none() {
-            self.member.game.moves(&self.position, |_, _| count += 1);
-        }
-        count
+    fn move_count(&self) -> Result<usize, LimitError> {
+        self.member.count_moves(&self.position, &mut Vec::new())
     }
 
     fn routes(&self) -> Vec<Move> {
@@ -340,7 +350,8 @@ impl<G: Game> AnyPosition for Placed<G> {
 
     fn outcome(&self) -> Option<Outcome> {
         if G::CAN_BLOCK {
-            return self.member.expand(&self.position, &mut Vec::new());
+            // A position with too many moves is not blocked.
+            return self.member.expand(&self.position, &mut Vec::new()).unwrap_or(None);
         }
         self.member.ending(&self.position)
     }

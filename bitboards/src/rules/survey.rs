@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use super::walk::GameWalk;
-use crate::{Game, Score};
+use crate::{Game, LimitError, Score};
 
 /// A move that a [`Walk::survey`](super::Walk::survey) could not settle.
 #[derive(Clone, Copy, Debug)]
@@ -28,13 +28,16 @@ impl<G: Game> GameWalk<G> {
         target: Score,
         fingerprints: bool,
         out: &mut Vec<Candidate>,
-    ) -> Score {
+    ) -> Result<Score, LimitError> {
         let (position, first) = (self.current.position, out.len());
         self.children.truncate(self.current.first_child);
         if let Some(outcome) = self.member.ending(&position) {
-            return Score::of_ending(outcome, self.member.game.side(&position));
+            return Ok(Score::of_ending(outcome, self.member.game.side(&position)));
         }
-        let score = self.by_advice(target, out).unwrap_or_else(|| self.by_rules(target, out));
+        let score = match self.by_advice(target, out) {
+            Some(score) => score,
+            None => self.by_rules(target, out)?,
+        };
         if score >= target {
             out.truncate(first);
         } else if fingerprints {
@@ -43,7 +46,7 @@ impl<G: Game> GameWalk<G> {
                 candidate.fingerprint = self.fingerprint_of(&child);
             }
         }
-        score
+        Ok(score)
     }
 
     /// The survey of an unfinished position, if the game has advice on it.
@@ -77,14 +80,14 @@ impl<G: Game> GameWalk<G> {
     }
 
     /// The survey of a position that is unfinished unless it is blocked, by the plain rules.
-    fn by_rules(&mut self, target: Score, out: &mut Vec<Candidate>) -> Score {
+    fn by_rules(&mut self, target: Score, out: &mut Vec<Candidate>) -> Result<Score, LimitError> {
         let GameWalk { member, current, children, .. } = self;
         let side = member.game.side(&current.position);
-        if let Some(outcome) = member.expand(&current.position, children) {
-            return Score::of_ending(outcome, side);
+        if let Some(outcome) = member.expand(&current.position, children)? {
+            return Ok(Score::of_ending(outcome, side));
         }
         if target > Score::win(1) || target <= Score::loss(1) {
-            return if target > Score::DRAW { Score::win(1) } else { Score::loss(1) };
+            return Ok(if target > Score::DRAW { Score::win(1) } else { Score::loss(1) });
         }
         // The soonest that a move can end the game, if the outcome of its position does not say so.
         let soonest = if G::CAN_BLOCK { 1 } else { 2 };
@@ -108,7 +111,7 @@ impl<G: Game> GameWalk<G> {
                 break;
             }
         }
-        best
+        Ok(best)
     }
 }
 

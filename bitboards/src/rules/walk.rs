@@ -6,7 +6,27 @@ use std::sync::Arc;
 use super::member::{Child, Member};
 use super::{Candidate, Position};
 use crate::key::Key;
-use crate::{Game, Outcome, Score, Side};
+use crate::{Game, LimitError, Outcome, Score, Side};
+
+/// What [`Walk::expand`] finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expanded {
+    /// The position has this many moves, at least one.
+    Moves(usize),
+    /// The game is over.
+    Ended(Outcome),
+}
+
+impl Expanded {
+    /// The number of moves, which is 0 at the end of a game.
+    #[inline]
+    pub fn moves(self) -> usize {
+        match self {
+            Expanded::Moves(moves) => moves,
+            Expanded::Ended(_) => 0,
+        }
+    }
+}
 
 /// A line of play whose last position is the *current* one. It works for positions of any width,
 /// and stops allocating once its buffers have grown.
@@ -14,23 +34,26 @@ pub trait Walk: Send {
     /// Who moves in the current position.
     fn side(&self) -> Side;
 
-    /// Generates the current position's moves and returns how many there are, or how the game
-    /// has ended. They are numbered as in [`Position::moves`], and last until it is left.
-    fn expand(&mut self) -> Result<usize, Outcome>;
+    /// Generates the current position's moves. They are numbered as in [`Position::moves`], and
+    /// last until it is left.
+    fn expand(&mut self) -> Result<Expanded, LimitError>;
 
     /// How the game has ended, where that shows without generating moves: a blocked side does not.
     fn ending(&self) -> Option<Outcome>;
 
     /// How many moves the current position has. None of them can be entered.
-    fn count_moves(&mut self) -> usize {
-        self.expand().unwrap_or(0)
-    }
+    fn count_moves(&mut self) -> Result<usize, LimitError>;
 
     /// Asks whether the current position scores at least `target`, as far as one ply and the game's
     /// advice can tell. A result that reaches `target` is a lower bound on the score. Otherwise the
     /// moves that may yet reach it are appended to `out`, with `fingerprints` if so asked, and the
     /// result is an upper bound on the other moves, or on the position if none was appended.
-    fn survey(&mut self, target: Score, fingerprints: bool, out: &mut Vec<Candidate>) -> Score;
+    fn survey(
+        &mut self,
+        target: Score,
+        fingerprints: bool,
+        out: &mut Vec<Candidate>,
+    ) -> Result<Score, LimitError>;
 
     /// [`Game::plies_left`] of the current position.
     fn plies_left(&self) -> Option<u32>;
@@ -103,28 +126,29 @@ impl<G: Game> Walk for GameWalk<G> {
         self.member.game.side(&self.current.position)
     }
 
-    fn expand(&mut self) -> Result<usize, Outcome> {
+    fn expand(&mut self) -> Result<Expanded, LimitError> {
         self.children.truncate(self.current.first_child);
-        match self.member.expand(&self.current.position, &mut self.children) {
-            Some(outcome) => Err(outcome),
-            None => Ok(self.children.len() - self.current.first_child),
-        }
+        Ok(match self.member.expand(&self.current.position, &mut self.children)? {
+            Some(outcome) => Expanded::Ended(outcome),
+            None => Expanded::Moves(self.children.len() - self.current.first_child),
+        })
     }
 
     fn ending(&self) -> Option<Outcome> {
         self.member.ending(&self.current.position)
     }
 
-    fn count_moves(&mut self) -> usize {
-        let position = &self.current.position;
-        match self.member.game.count_moves(position) {
-            Some(count) if self.member.ending(position).is_none() => count,
-            Some(_) => 0,
-            None => self.expand().unwrap_or(0),
-        }
+    fn count_moves(&mut self) -> Result<usize, LimitError> {
+self.children.truncate(self.current.first_child);
+self.member.count_moves(&self.current.position, &mut self.children)
     }
 
-    fn survey(&mut self, target: Score, fingerprints: bool, out: &mut Vec<Candidate>) -> Score {
+    fn survey(
+        &mut self,
+        target: Score,
+        fingerprints: bool,
+        out: &mut Vec<Candidate>,
+    ) -> Result<Score, LimitError> {
         self.survey_moves(target, fingerprints, out)
     }
 

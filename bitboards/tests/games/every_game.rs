@@ -49,7 +49,7 @@ fn every_game_explains_itself() {
 }
 
 fn sequences(walk: &mut dyn Walk, plies: usize) -> u64 {
-    let moves = walk.expand().unwrap_or(0);
+    let moves = walk.expand().unwrap().moves();
     if plies == 1 {
         return moves as u64;
     }

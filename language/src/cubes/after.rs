@@ -1,11 +1,14 @@
 //! The rules of `after`, in all lanes at once.
 //!
-//! A step must do the same to every lane, so the lanes are split by how the board comes out.
+//! Such a rule applies at every match together, and which matches hold depends on the lane. A step
+//! must do the same to all its lanes, so the lanes are split into *branches*, one for each board
+//! that can come out. Where two matches write different letters to a cell, the cell stays as it is.
 
+use kalmar_bitboards::LimitError;
 use kalmar_bitboards::internal::{Lanes, Logic};
 use smallvec::SmallVec;
 
-use super::board::{Board, Content};
+use super::board::{Bit, Board, Content};
 use super::budget::SlabLimits;
 use super::patterns::{Rule, SlabInstance};
 use crate::ground::board::Cell;
@@ -14,148 +17,170 @@ use crate::ground::counters::changed;
 /// A board, and the lanes in which it comes about.
 pub type Branch = (Board, Lanes);
 
-type Matches<'a> = SmallVec<[(&'a SlabInstance, Lanes); 8]>;
+/// An instance, and the lanes in which it matches.
+type Match<'a> = (&'a SlabInstance, Lanes);
 
-impl Rule {
-    /// Appends each way in which all matches together can leave a board. Gives how many instances
-    /// it tried.
-    pub fn apply_everywhere(
-        &self,
+/// Splits lanes into branches, which it appends to `out`.
+pub struct Splitter<'a, 'l> {
+    pub logic: &'a mut Logic<'l>,
+    pub limits: SlabLimits,
+    pub out: &'a mut Vec<Branch>,
+}
+
+impl Splitter<'_, '_> {
+    /// Applies a rule at all its matches. Returns how many instances it tried.
+    pub fn apply(
+        &mut self,
+        rule: &Rule,
         board: Board,
         focus: Option<Cell>,
         lanes: Lanes,
-        logic: &mut Logic,
-        limits: SlabLimits,
-        out: &mut Vec<Branch>,
-    ) -> usize {
-        let mut matches = Matches::new();
+    ) -> Result<usize, LimitError> {
+        let mut matches: SmallVec<[Match; 8]> = SmallVec::new();
         let mut tried = 0;
-        for instance in self.pattern.instances(&board, focus) {
+        for instance in rule.pattern.instances(&board, focus) {
             tried += 1;
-            let own = instance.matches(&board, Lanes::ALL, logic);
-            matches.extend(logic.meet(lanes, own).map(|_| (instance, own)));
+            let matching = instance.matches(&board, Lanes::ALL, self.logic);
+            if self.logic.meet(lanes, matching).is_some() {
+                matches.push((instance, matching));
+            }
         }
         if matches.is_empty() {
             drop(matches);
-            out.push((board, lanes));
-        } else if self.changes.is_empty() && self.only_puts {
-            by_cell(&board, &matches, lanes, logic, limits, out);
+            self.out.push((board, lanes));
+        } else if rule.changes.is_empty() && rule.only_puts {
+            self.split_by_cell(&board, &matches, lanes)?;
         } else {
-            self.by_match(&board, &matches, lanes, logic, limits, out);
+            self.split_by_match(rule, &board, &matches, lanes)?;
         }
-        tried
+        Ok(tried)
     }
 
-    /// Splits the lanes until it is known which matches hold and what they write.
-    fn by_match(
-        &self,
+    /// The general case: splits until each branch knows which matches hold and what they write.
+    fn split_by_match(
+        &mut self,
+        rule: &Rule,
         board: &Board,
-        matches: &Matches,
+        matches: &[Match],
         lanes: Lanes,
-        logic: &mut Logic,
-        limits: SlabLimits,
-        out: &mut Vec<Branch>,
-    ) {
+    ) -> Result<(), LimitError> {
+        // Each case has the instances that hold in its lanes.
         let mut cases: Vec<(Vec<&SlabInstance>, Lanes)> = vec![(Vec::new(), lanes)];
-        for &(instance, own) in matches {
-            for (held, lanes) in std::mem::take(&mut cases) {
-                cases.extend(
-                    logic.meet(lanes, own).map(|lanes| ([&held[..], &[instance]].concat(), lanes)),
-                );
-                cases.extend(logic.without(lanes, own).map(|lanes| (held, lanes)));
-                limits.check(cases.len(), logic);
+        for &(instance, matching) in matches {
+            for (holding, lanes) in std::mem::take(&mut cases) {
+                if let Some(lanes) = self.logic.meet(lanes, matching) {
+                    cases.push(([&holding[..], &[instance]].concat(), lanes));
+                }
+                if let Some(lanes) = self.logic.without(lanes, matching) {
+                    cases.push((holding, lanes));
+                }
+                self.limits.check(cases.len(), self.logic)?;
             }
         }
-        while let Some((held, lanes)) = cases.pop() {
-            limits.check(out.len(), logic);
-            let written = held.iter().flat_map(|instance| instance.written(board));
-            let bits = written
-                .flat_map(|(cell, content)| [content, board.contents[cell]])
-                .flat_map(|it| it.bits);
-            let Some(unknown) = bits.into_iter().find(|bit| bit.within(lanes).axis().is_some())
-            else {
-                out.push((self.applied(board, &held, lanes), lanes));
+        while let Some((holding, lanes)) = cases.pop() {
+            self.limits.check(self.out.len(), self.logic)?;
+            let Some(bit) = varying_bit(board, &holding, lanes) else {
+                self.out.push((applied(rule, board, &holding, lanes), lanes));
                 continue;
             };
-            let halves = [false, true].map(|value| unknown.is(value, lanes));
-            cases.extend(
-                halves.into_iter().filter(|&it| !logic.is_empty(it)).map(|it| (held.clone(), it)),
-            );
+            for half in [bit.is(false, lanes), bit.is(true, lanes)] {
+                if !self.logic.is_empty(half) {
+                    cases.push((holding.clone(), half));
+                }
+            }
         }
+        Ok(())
     }
 
-    /// The board after some matches, all of whose cells are known in these lanes.
-    fn applied(&self, board: &Board, held: &[&SlabInstance], lanes: Lanes) -> Board {
-        let mut after = board.clone();
-        let mut distinct = Vec::new();
-        for instance in held {
-            let written =
-                instance.written(board).map(|(cell, content)| (cell, content.within(lanes)));
-            let mut changes: Vec<_> =
-                written.filter(|&(cell, it)| it != board.contents[cell].within(lanes)).collect();
-            changes.sort_unstable_by_key(|change| change.0);
-            let effect = (instance.cover, changes);
-            if !distinct.contains(&effect) {
-                after.tallies = changed(after.tallies, &self.changes);
-                distinct.push(effect);
+    /// The common case of matches that only put letters, which needs at most one split a cell.
+    fn split_by_cell(
+        &mut self,
+        board: &Board,
+        matches: &[Match],
+        lanes: Lanes,
+    ) -> Result<(), LimitError> {
+        let edits = self.edits(board, matches);
+        let mut branches = vec![(board.clone(), lanes)];
+        for edit in &edits {
+            let applying = self.undisputed(edit, &edits, board);
+            for index in 0..branches.len() {
+                self.limits.check(branches.len(), self.logic)?;
+                let lanes = branches[index].1;
+                // Lanes in which the cell has the letter already can go with either branch.
+                let differs = edit.differs(&branches[index].0, self.logic);
+                let Some(differing) = self.logic.meet(lanes, differs) else { continue };
+                if self.logic.meet(differing, applying).is_none() {
+                    continue;
+                }
+                if self.logic.without(differing, applying).is_some() {
+                    let unedited = self.logic.without(lanes, applying);
+                    branches.extend(unedited.map(|rest| (branches[index].0.clone(), rest)));
+                    branches[index].1 = self.logic.and(lanes, applying);
+                }
+                branches[index].0.set(edit.cell, edit.content);
             }
         }
-        let changes = distinct.iter().flat_map(|effect| &effect.1);
-        for &(cell, content) in changes.clone() {
-            if changes.clone().all(|other| other.0 != cell || other.1 == content) {
-                after.set(cell, content);
+        self.out.append(&mut branches);
+        Ok(())
+    }
+
+    /// What some matches write, with one edit for each cell and letter.
+    fn edits(&mut self, board: &Board, matches: &[Match]) -> SmallVec<[Edit; 8]> {
+        let mut edits: SmallVec<[Edit; 8]> = SmallVec::new();
+        for &(instance, matching) in matches {
+            for (cell, content) in instance.written(board) {
+                match edits.iter_mut().find(|edit| (edit.cell, edit.content) == (cell, content)) {
+                    Some(edit) => edit.lanes = self.logic.any(&[edit.lanes, matching]),
+                    None => edits.push(Edit { cell, content, lanes: matching }),
+                }
             }
         }
-        after
+        edits
+    }
+
+    /// The lanes of an edit in which no other edit changes its cell to another letter.
+    fn undisputed(&mut self, edit: &Edit, edits: &[Edit], board: &Board) -> Lanes {
+        let mut lanes = edit.lanes;
+        for rival in edits.iter().filter(|it| it.cell == edit.cell && it.content != edit.content) {
+            let differs = rival.differs(board, self.logic);
+            let disputed = self.logic.and(rival.lanes, differs);
+            lanes = self.logic.without(lanes, disputed).unwrap_or(Lanes::NONE);
+        }
+        lanes
     }
 }
 
-/// Where matches only put letters, the lanes are split by cell. A cell that ends the same in all of
-/// them needs no split, whether it changes or was so before.
-fn by_cell(
-    board: &Board,
-    matches: &Matches,
-    lanes: Lanes,
-    logic: &mut Logic,
-    limits: SlabLimits,
-    out: &mut Vec<Branch>,
-) {
-    let mut edits: SmallVec<[Edit; 8]> = SmallVec::new();
-    for &(instance, own) in matches {
-        for (cell, content) in instance.written(board) {
-            match edits.iter_mut().find(|edit| (edit.cell, edit.content) == (cell, content)) {
-                Some(edit) => edit.lanes = logic.any(&[edit.lanes, own]),
-                None => edits.push(Edit { cell, content, lanes: own }),
-            }
+/// A bit that varies within `lanes`, of a letter that the instances write or overwrite.
+fn varying_bit(board: &Board, instances: &[&SlabInstance], lanes: Lanes) -> Option<Bit> {
+    let writes = instances.iter().flat_map(|instance| instance.written(board));
+    let contents = writes.flat_map(|(cell, content)| [content, board.contents[cell]]);
+    contents.flat_map(|content| content.bits).find(|bit| bit.within(lanes).axis().is_some())
+}
+
+/// The board after some instances of a rule, all of whose cells are constant in `lanes`.
+fn applied(rule: &Rule, board: &Board, instances: &[&SlabInstance], lanes: Lanes) -> Board {
+    let mut after = board.clone();
+    // Matches that cover the same cells and change them alike count once for the counters.
+    let mut effects = Vec::new();
+    for instance in instances {
+        let writes = instance.written(board).map(|(cell, content)| (cell, content.within(lanes)));
+        let mut changes: Vec<_> =
+            writes.filter(|&(cell, it)| it != board.contents[cell].within(lanes)).collect();
+        changes.sort_unstable_by_key(|&(cell, _)| cell);
+        let effect = (instance.cover, changes);
+        if !effects.contains(&effect) {
+            after.tallies = changed(after.tallies, &rule.changes);
+            effects.push(effect);
         }
     }
-    let mut branches = vec![(board.clone(), lanes)];
-    for edit in &edits {
-        // Another letter disputes the cell, unless that is there already.
-        let mut put = edit.lanes;
-        for rival in edits.iter().filter(|it| it.cell == edit.cell && it.content != edit.content) {
-            let differs = rival.differs(board, logic);
-            let disputed = logic.and(rival.lanes, differs);
-            put = logic.without(put, disputed).unwrap_or(Lanes::NONE);
-        }
-        for number in 0..branches.len() {
-            limits.check(branches.len(), logic);
-            let differs = edit.differs(&branches[number].0, logic);
-            let lanes = branches[number].1;
-            let Some(differing) = logic.meet(lanes, differs) else { continue };
-            if logic.meet(differing, put).is_none() {
-                continue;
-            }
-            if logic.without(differing, put).is_some() {
-                branches.extend(
-                    logic.without(lanes, put).map(|rest| (branches[number].0.clone(), rest)),
-                );
-                branches[number].1 = logic.and(lanes, put);
-            }
-            branches[number].0.set(edit.cell, edit.content);
+    let changes = effects.iter().flat_map(|(_, changes)| changes);
+    for &(cell, content) in changes.clone() {
+        let is_disputed = changes.clone().any(|other| other.0 == cell && other.1 != content);
+        if !is_disputed {
+            after.set(cell, content);
         }
     }
-    out.append(&mut branches);
+    after
 }
 
 /// A letter that is put on a cell in some lanes.

@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use kalmar_bitboards::Error;
-use kalmar_bitboards::internal::{Leaf, Logic, refuse};
+use kalmar_bitboards::LimitError;
+use kalmar_bitboards::internal::{Leaf, Logic};
 
 use crate::limits;
 
@@ -67,15 +67,11 @@ impl SlabLimits {
         self.min(SlabLimits::SAMPLED)
     }
 
-    /// Abandons the slab if it has over so many stages, or too many leaves.
+    /// Fails if a slab has too many stages or leaves.
     #[inline]
-    pub fn check(self, stages: usize, logic: &Logic) {
-        if stages > self.stages || logic.leaves.len() > self.leaves {
-            refuse(Error::option(
-                "the turns of these rules branch too much for the cube engine and its memory; \
-                 use --engine general",
-            ));
-        }
+    pub fn check(self, stages: usize, logic: &Logic) -> Result<(), LimitError> {
+        let fits = stages <= self.stages && logic.leaves.len() <= self.leaves;
+        if fits { Ok(()) } else { Err(LimitError::CubeBranching) }
     }
 
     fn min(self, other: SlabLimits) -> SlabLimits {

@@ -4,7 +4,6 @@
 //! are made only where they can change the winner: sampling a candidate's steps, which raises its
 //! work, and pruning its layouts to the reachable ones, which lowers it.
 
-use kalmar_bitboards::catch_refusal;
 use kalmar_bitboards::internal::{Cube, Cubes, LEAF_AXES, Layout, LayoutCost, Random, SLAB_AXES};
 use rand::prelude::*;
 use rayon::prelude::*;
@@ -203,8 +202,7 @@ impl FileCubes {
     /// Keeps to the layouts that play can lead to, if they are no more than `most`.
     fn prune_to_reachable(&mut self, most: f64, time: &TimeBudget) {
         if self.ground.endgame.is_none() {
-            self.found =
-                self.with_sample_limits(|cubes| cubes.reachable(most as usize, time)).flatten();
+            self.found = self.with_sample_limits(|cubes| cubes.reachable(most as usize, time));
         }
     }
 
@@ -216,13 +214,13 @@ impl FileCubes {
         Some(self)
     }
 
-    /// Runs `work`, but gives up on a layout whose turns have many stages.
-    fn with_sample_limits<T>(&mut self, work: impl FnOnce(&FileCubes) -> T) -> Option<T> {
+    /// Runs `work` under tighter limits, so that it fails soon on a layout with many stages.
+    fn with_sample_limits<T>(&mut self, work: impl FnOnce(&FileCubes) -> T) -> T {
         let usual = self.slab_limits;
         self.slab_limits = usual.for_a_sample();
-        let result = catch_refusal(|| work(self));
+        let result = work(self);
         self.slab_limits = usual;
-        result.ok()
+        result
     }
 
     fn sample_cost(&mut self, time: &TimeBudget) {
@@ -269,7 +267,7 @@ impl FileCubes {
         let mut children = Vec::new();
         for first in (0..1 << self.axes(layout)).step_by(1 << axes) {
             time.check().ok()?;
-            cube.describe(self, self.sector(layout).tier, layout, first, axes);
+            cube.describe(self, self.sector(layout).tier, layout, first, axes).ok()?;
             time.spend(seconds_of(cube));
             children.extend(cube.steps.iter().map(|step| step.child));
         }
@@ -279,7 +277,7 @@ impl FileCubes {
     }
 
     /// The mean cost of some layouts, which are drawn as likely as their sector is large.
-    fn mean_of_sample(&self, time: &TimeBudget) -> LayoutCost {
+    fn mean_of_sample(&self, time: &TimeBudget) -> Option<LayoutCost> {
         let mut random = Random::seed_from_u64(0);
         let mut cube = Cube::default();
         let total = self.layout_count();
@@ -297,17 +295,15 @@ impl FileCubes {
                 continue;
             };
             let axes = self.axes(layout).min(SLAB_AXES);
-            cube.describe(
-                self,
-                self.sector(layout).tier,
-                layout,
-                random.random_range(0..1 << self.axes(layout)) >> axes << axes,
-                axes,
-            );
+            let first = random.random_range(0..1 << self.axes(layout)) >> axes << axes;
+            cube.describe(self, self.sector(layout).tier, layout, first, axes).ok()?;
             sum.steps += cube.steps.len() as f64;
             sum.seconds += seconds_of(&cube);
             time.spend(seconds_of(&cube));
         }
-        LayoutCost { steps: sum.steps / drawn.max(1.0), seconds: sum.seconds / drawn.max(1.0) }
+        Some(LayoutCost {
+            steps: sum.steps / drawn.max(1.0),
+            seconds: sum.seconds / drawn.max(1.0),
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! The endings and steps of one slab.
 
-use kalmar_bitboards::internal::{CONSTANT, Cube, End, Ending, Lanes, Layout, Logic, Step, refuse};
-use kalmar_bitboards::{Error, Side};
+use kalmar_bitboards::internal::{CONSTANT, Cube, End, Ending, Lanes, Layout, Logic, Step};
+use kalmar_bitboards::{LimitError, Side};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -17,7 +17,7 @@ use crate::ground::{Finish, MOVES, Stuck, counters};
 use crate::ones;
 
 impl FileCubes {
-    pub(super) fn describe_slab(&self, layout: Layout, cube: &mut Cube) {
+    pub(super) fn describe_slab(&self, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {
         let (sector, masks) = self.split(layout);
         let board =
             Board::new(&self.scheme.groups, masks, sector.key.tallies, cube.first, cube.axes);
@@ -27,7 +27,7 @@ impl FileCubes {
         // A lane that is no position is closed as a draw, which no position ever looks at.
         end(endings, logic.not(positions), Ending::Drawn);
         if positions.is_none() {
-            return;
+            return Ok(());
         }
         let turn = &self.turns[sector.key.side];
         for (finish, when) in turn.ends.iter().filter(|_| sector.key.list == MOVES) {
@@ -38,24 +38,26 @@ impl FileCubes {
                 .for_each(|lanes| finish_in(endings, lanes, *finish, turn, &board, logic));
         }
         if endings.iter().any(|it| lanes_of(it) == Lanes::ALL) {
-            return;
+            return Ok(());
         }
 
         let mut maker =
             StepMaker { cubes: self, sector, endings, steps, last_of: FxHashMap::default() };
         let sink: Sink = &mut |board, list, lanes, logic| maker.add(board, list, lanes, logic);
         let limits = self.slab_limits;
-        *work += TurnExpander { turn, halves: &self.scheme.halves, limits, positions, logic, sink }
-            .play(&board, sector.key.list, Lanes::ALL);
+        let mut expander =
+            TurnExpander { turn, halves: &self.scheme.halves, limits, positions, logic, sink };
+        *work += expander.play(&board, sector.key.list, Lanes::ALL)?;
         let finish = match self.ground.stuck {
-            _ if sector.key.list != MOVES => return,
+            _ if sector.key.list != MOVES => return Ok(()),
             Stuck::Ends(finish) => finish,
             Stuck::Passes => {
-                *work += maker.add_pass(&board, positions, logic);
+                *work += maker.add_pass(&board, positions, logic)?;
                 Finish::Score
             }
         };
         finish_in(blocked, Lanes::ALL, finish, turn, &board, logic);
+        Ok(())
     }
 
     /// The step to a layout under a symmetry, with no guard, tier or child yet. Fails with an axis
@@ -172,7 +174,13 @@ struct StepMaker<'a> {
 }
 
 impl StepMaker<'_> {
-    fn add(&mut self, board: &Board, list: usize, lanes: Lanes, logic: &mut Logic) {
+    fn add(
+        &mut self,
+        board: &Board,
+        list: usize,
+        lanes: Lanes,
+        logic: &mut Logic,
+    ) -> Result<(), LimitError> {
         let (cubes, from) = (self.cubes, self.sector);
         let side = if list == MOVES { !from.key.side } else { from.key.side };
         let (key, masks, symmetry) = cubes.stored(&board.masks, side, list, board.tallies);
@@ -202,11 +210,12 @@ impl StepMaker<'_> {
                 for lanes in [0, u32::MAX].map(|value| lanes.fixing(1 << axis, value)) {
                     if !logic.is_empty(lanes) {
                         let contents = board.contents.map(|content| content.within(lanes));
-                        self.add(&Board { contents, ..board.clone() }, list, lanes, logic);
+                        self.add(&Board { contents, ..board.clone() }, list, lanes, logic)?;
                     }
                 }
             }
         }
+        Ok(())
     }
 
     /// Adds a step, or widens an earlier one that does the same.
@@ -231,33 +240,37 @@ impl StepMaker<'_> {
     }
 
     /// Adds the pass of a side that has no move, where the other has one. Gives the work.
-    fn add_pass(&mut self, board: &Board, positions: Lanes, logic: &mut Logic) -> usize {
+    fn add_pass(
+        &mut self,
+        board: &Board,
+        positions: Lanes,
+        logic: &mut Logic,
+    ) -> Result<usize, LimitError> {
         let moving = logic.any(&Vec::from_iter(self.steps.iter().map(legal_lanes)));
-        let Some(stuck) = logic.without(positions, moving) else { return 0 };
+        let Some(stuck) = logic.without(positions, moving) else { return Ok(0) };
         let mut answering = Vec::new();
-        let sink: Sink = &mut |_, _, lanes, _| answering.push(lanes);
+        let sink: Sink = &mut |_, _, lanes, _| {
+            answering.push(lanes);
+            Ok(())
+        };
         let turn = &self.cubes.turns[!self.sector.key.side];
         let limits = self.cubes.slab_limits;
-        let work = TurnExpander { turn, halves: &[], limits, positions, logic, sink }
-            .play(board, MOVES, stuck);
+        let mut expander = TurnExpander { turn, halves: &[], limits, positions, logic, sink };
+        let work = expander.play(board, MOVES, stuck)?;
         let answering = logic.any(&answering);
         if let Some(lanes) = logic.meet(stuck, answering) {
-            self.add(board, MOVES, lanes, logic);
+            self.add(board, MOVES, lanes, logic)?;
         }
-        work
+        Ok(work)
     }
 
     /// A turn that the scheme has no place for must be in no lane that is still in play.
-    fn check_unplayed(&self, lanes: Lanes, logic: &mut Logic) {
+    fn check_unplayed(&self, lanes: Lanes, logic: &mut Logic) -> Result<(), LimitError> {
         let kept = logic.leaves.len();
         let in_play =
             self.endings.iter().try_fold(lanes, |lanes, it| logic.without(lanes, lanes_of(it)));
         logic.leaves.truncate(kept);
-        if in_play.is_some() {
-            refuse(Error::option(
-                "the compiler to cubes has missed a move, which is a fault of Kalmar's; use --engine general",
-            ));
-        }
+        if in_play.is_none() { Ok(()) } else { Err(LimitError::UnplannedMove) }
     }
 }
 

@@ -26,8 +26,8 @@ use board::{Board, Content};
 use budget::SlabLimits;
 pub use budget::{CompileBudget, NoCubes};
 pub use choice::compile;
-use kalmar_bitboards::Side;
 use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, LayoutCost, Place, Share, Step, Tier};
+use kalmar_bitboards::{LimitError, Side};
 use layouts::{Geometry, Masks};
 use partition::{MAX_GROUPS, Sizes};
 use patterns::SlabRules;
@@ -210,8 +210,8 @@ impl Cubes for FileCubes {
         self.views.onward(view, frame.into())
     }
 
-    fn describe(&self, _: usize, layout: Layout, cube: &mut Cube) {
-        self.describe_slab(layout, cube);
+    fn describe(&self, _: usize, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {
+        self.describe_slab(layout, cube)
     }
 
     fn roots(&self, layout: Layout, cube: &mut Cube) -> Option<Share> {

@@ -1,10 +1,11 @@
 //! Playing a turn in all lanes at once.
 
+use kalmar_bitboards::LimitError;
 use kalmar_bitboards::internal::{Lanes, Logic};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::after::Branch;
+use super::after::{Branch, Splitter};
 use super::board::Board;
 use super::budget::SlabLimits;
 use super::patterns::{Play, SlabRules};
@@ -14,7 +15,7 @@ use crate::ground::counters::changed;
 
 /// Hears of each way in which a turn can go: the board, the list that is still to be played from,
 /// which is [`MOVES`] once the turn is over, and the lanes.
-pub type Sink<'a> = &'a mut dyn FnMut(&Board, usize, Lanes, &mut Logic);
+pub type Sink<'a> = &'a mut dyn FnMut(&Board, usize, Lanes, &mut Logic) -> Result<(), LimitError>;
 
 /// The middle of a turn.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -39,7 +40,7 @@ pub struct TurnExpander<'a, 'l> {
 
 /// One turn while it is played.
 struct Expansion<'a, 'p, 'l> {
-    player: &'a mut TurnExpander<'p, 'l>,
+    expander: &'a mut TurnExpander<'p, 'l>,
     /// The board that a turn of several rules must not end on, if it is known.
     origin: Option<&'a Board>,
     waiting: Vec<(PartialTurn, Lanes)>,
@@ -54,13 +55,13 @@ struct Expansion<'a, 'p, 'l> {
 
 impl TurnExpander<'_, '_> {
     /// Plays a list, and all that follows, in some lanes of a board. Gives the work that it took.
-    pub fn play(&mut self, board: &Board, list: usize, lanes: Lanes) -> usize {
+    pub fn play(&mut self, board: &Board, list: usize, lanes: Lanes) -> Result<usize, LimitError> {
         /// A stage costs about as much as trying so many instances.
         const STAGE_WORK: usize = 8;
         let origin = (list == MOVES).then_some(board);
         let first = PartialTurn { board: board.clone(), focus: None, list, rules: 0 };
         let mut expansion = Expansion {
-            player: self,
+            expander: self,
             origin,
             waiting: Vec::new(),
             seen: FxHashMap::default(),
@@ -68,42 +69,45 @@ impl TurnExpander<'_, '_> {
             stages: 0,
             tried: 0,
         };
-        expansion.play_list(&first, lanes);
+        expansion.play_list(&first, lanes)?;
         while let Some((stage, lanes)) = expansion.waiting.pop() {
-            expansion.play_list(&stage, lanes);
+            expansion.play_list(&stage, lanes)?;
         }
-        expansion.tried + STAGE_WORK * expansion.stages
+        Ok(expansion.tried + STAGE_WORK * expansion.stages)
     }
 }
 
 impl Expansion<'_, '_, '_> {
-    fn play_list(&mut self, stage: &PartialTurn, mut lanes: Lanes) {
-        let turn = self.player.turn;
+    fn play_list(&mut self, stage: &PartialTurn, mut lanes: Lanes) -> Result<(), LimitError> {
+        let turn = self.expander.turn;
         let sections = &turn.lists[stage.list];
         for (number, section) in sections.iter().enumerate() {
             let mut legal = SmallVec::new();
             for play in &section.plays {
-                self.play(play, stage, lanes, &mut legal);
+                self.play(play, stage, lanes, &mut legal)?;
             }
             if section.has_pass {
                 return self.end(stage, lanes);
             }
             if stage.list == MOVES && number + 1 == sections.len() {
-                return;
+                return Ok(());
             }
-            let legal = self.player.logic.any(&legal);
-            let rest = self.player.logic.without(lanes, legal);
-            let Some(rest) = rest.and_then(|rest| self.among_positions(rest)) else { return };
+            let legal = self.expander.logic.any(&legal);
+            let rest = self.expander.logic.without(lanes, legal);
+            let Some(rest) = rest.and_then(|rest| self.among_positions(rest)) else {
+                return Ok(());
+            };
             lanes = rest;
         }
         if stage.list != MOVES {
-            self.end(stage, lanes);
+            self.end(stage, lanes)?;
         }
+        Ok(())
     }
 
     /// Some lanes, unless none is a position. If they have all positions, all lanes will do as well.
     fn among_positions(&mut self, lanes: Lanes) -> Option<Lanes> {
-        let TurnExpander { logic, positions, .. } = self.player;
+        let TurnExpander { logic, positions, .. } = self.expander;
         if lanes.is_none() || lanes == Lanes::ALL || *positions == Lanes::ALL {
             return Some(lanes).filter(|&lanes| !logic.is_empty(lanes));
         }
@@ -121,11 +125,11 @@ impl Expansion<'_, '_, '_> {
         stage: &PartialTurn,
         lanes: Lanes,
         legal: &mut SmallVec<[Lanes; 32]>,
-    ) {
+    ) -> Result<(), LimitError> {
         let board = &stage.board;
-        let allowed = play.before.lanes(board, None, self.player.logic);
-        let Some(allowed) = self.among_positions(allowed) else { return };
-        let Some(lanes) = self.player.logic.meet(lanes, allowed) else { return };
+        let allowed = play.before.lanes(board, None, self.expander.logic);
+        let Some(allowed) = self.among_positions(allowed) else { return Ok(()) };
+        let Some(lanes) = self.expander.logic.meet(lanes, allowed) else { return Ok(()) };
         let mut next = PartialTurn {
             board: board.clone(),
             focus: None,
@@ -135,8 +139,8 @@ impl Expansion<'_, '_, '_> {
         next.board.tallies = changed(board.tallies, &play.rule.changes);
         for instance in play.rule.pattern.instances(board, stage.focus) {
             self.tried += 1;
-            let logic = &mut *self.player.logic;
-            self.player.limits.check(self.stages, logic);
+            let logic = &mut *self.expander.logic;
+            self.expander.limits.check(self.stages, logic)?;
             let matched = instance.matches(board, lanes, logic);
             if matched.is_none() {
                 continue;
@@ -146,44 +150,47 @@ impl Expansion<'_, '_, '_> {
             legal.push(matched);
             instance.written(board).for_each(|(cell, content)| next.board.set(cell, content));
             next.focus = instance.leaves_focus;
-            self.go_on(play, &next, matched);
+            self.go_on(play, &next, matched)?;
             instance
                 .written(board)
                 .for_each(|(cell, _)| next.board.set(cell, board.contents[cell]));
         }
+        Ok(())
     }
 
     /// Takes some lanes to the part that follows an entry, or to the end of the turn.
-    fn go_on(&mut self, play: &Play, stage: &PartialTurn, lanes: Lanes) {
+    fn go_on(&mut self, play: &Play, stage: &PartialTurn, lanes: Lanes) -> Result<(), LimitError> {
         let Some((list, when)) = &play.then else { return self.end(stage, lanes) };
-        let holds = when.lanes(&stage.board, stage.focus, self.player.logic);
-        if let Some(ending) = self.player.logic.without(lanes, holds) {
-            self.end(stage, ending);
+        let holds = when.lanes(&stage.board, stage.focus, self.expander.logic);
+        if let Some(ending) = self.expander.logic.without(lanes, holds) {
+            self.end(stage, ending)?;
         }
-        let Some(lanes) = self.player.logic.meet(lanes, holds) else { return };
-        if self.player.halves.contains(list) {
-            return (self.player.sink)(&stage.board, *list, lanes, self.player.logic);
+        let Some(lanes) = self.expander.logic.meet(lanes, holds) else { return Ok(()) };
+        if self.expander.halves.contains(list) {
+            return (self.expander.sink)(&stage.board, *list, lanes, self.expander.logic);
         }
         self.stages += 1;
-        self.player.limits.check(self.stages, self.player.logic);
+        self.expander.limits.check(self.stages, self.expander.logic)?;
         let mut stage = PartialTurn { list: *list, ..stage.clone() };
-        if !self.player.turn.may_repeat {
-            return self.waiting.push((stage, lanes));
+        if !self.expander.turn.may_repeat {
+            self.waiting.push((stage, lanes));
+            return Ok(());
         }
         // With the known bits filled in there are fewer stages to tell apart.
         stage.board.contents = stage.board.contents.map(|content| content.within(lanes));
         let seen = self.seen.entry(stage.clone()).or_insert(Lanes::NONE);
-        if let Some(fresh) = self.player.logic.without(lanes, *seen) {
-            *seen = self.player.logic.any(&[*seen, lanes]);
+        if let Some(fresh) = self.expander.logic.without(lanes, *seen) {
+            *seen = self.expander.logic.any(&[*seen, lanes]);
             self.waiting.push((stage, fresh));
         }
+        Ok(())
     }
 
-    fn end(&mut self, stage: &PartialTurn, mut lanes: Lanes) {
-        let TurnExpander { turn, logic, sink, limits, .. } = self.player;
+    fn end(&mut self, stage: &PartialTurn, mut lanes: Lanes) -> Result<(), LimitError> {
+        let TurnExpander { turn, logic, sink, limits, .. } = self.expander;
         if let Some(origin) = self.origin.filter(|_| stage.rules == 2) {
             let unchanged = stage.board.equals(origin, lanes, logic);
-            let Some(changed) = logic.without(lanes, unchanged) else { return };
+            let Some(changed) = logic.without(lanes, unchanged) else { return Ok(()) };
             lanes = changed;
         }
         if turn.after.is_empty() {
@@ -193,14 +200,14 @@ impl Expansion<'_, '_, '_> {
         before.push((stage.board.clone(), lanes));
         for rule in &turn.after {
             for (board, lanes) in before.drain(..) {
-                self.tried +=
-                    rule.apply_everywhere(board, stage.focus, lanes, logic, *limits, after);
-                limits.check(after.len(), logic);
+                let mut splitter = Splitter { logic, limits: *limits, out: after };
+                self.tried += splitter.apply(rule, board, stage.focus, lanes)?;
+                limits.check(after.len(), logic)?;
             }
             std::mem::swap(before, after);
         }
         self.stages += before.len() + 1;
-        before.drain(..).for_each(|(board, lanes)| sink(&board, MOVES, lanes, logic));
-        limits.check(self.stages, logic);
+        before.drain(..).try_for_each(|(board, lanes)| sink(&board, MOVES, lanes, logic))?;
+        limits.check(self.stages, logic)
     }
 }

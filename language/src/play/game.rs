@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use kalmar_bitboards::board::Board;
-use kalmar_bitboards::{Contents, Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use kalmar_bitboards::{Contents, Error, Game, KeyReader, KeyWriter, LimitError, Outcome, Side};
 use rustc_hash::FxHashSet;
 
 use super::position::{LetterMask, Position};
@@ -127,18 +127,27 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
 
     fn moves(&self, position: &Self::Position, mut each: impl FnMut(u32, Self::Position)) {
         let mut children = Vec::new();
-        self.push_moves(position, &mut children);
+        self.push_moves(position, &mut children).expect("callers use `push_moves`, which can fail");
         children.into_iter().for_each(|(number, child)| each(number, child));
     }
 
     #[inline]
-    fn push_moves(&self, position: &Self::Position, out: &mut Vec<Child<W, P>>) {
-        self.rules.children(position, out);
+    fn push_moves(
+        &self,
+        position: &Self::Position,
+        out: &mut Vec<Child<W, P>>,
+    ) -> Result<(), LimitError> {
+        self.rules.children(position, out)
     }
 
     #[inline]
-    fn count_moves(&self, position: &Self::Position) -> Option<usize> {
-        self.rules.turns[position.side()].count(position)
+    fn count_moves(&self, position: &Self::Position, scratch: &mut Vec<Child<W, P>>) -> Result<usize, LimitError> {
+        if let Some(count) = self.rules.turns[position.side()].count(position) {
+            return Ok(count);
+        }
+        let before = scratch.len();
+self.push_moves(position, scratch)?;
+Ok(scratch.len() - before)
     }
 
     fn move_name(&self, position: &Self::Position, played: u32) -> String {
@@ -160,7 +169,7 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
 
     fn other_spelling(&self, position: &Self::Position, text: &str) -> Option<Self::Position> {
         let mut turns = Vec::new();
-        self.rules.turns(position, &mut turns);
+        self.rules.turns(position, &mut turns).ok()?;
         if turns.is_empty() {
             return text.eq_ignore_ascii_case("pass").then(|| position.with_side_flipped());
         }

@@ -22,13 +22,13 @@ use checks::CheckBuilder;
 use game::FileGame;
 use kalmar_bitboards::geometry::Symmetries;
 use kalmar_bitboards::internal::Key;
-use kalmar_bitboards::{AnyGame, KeyReader, KeyWriter, Outcome, Side};
+use kalmar_bitboards::{AnyGame, KeyReader, KeyWriter, LimitError, Outcome, Side};
 use keys::Keys;
 pub use orbits::{Orbits, ViewSet};
 pub use playouts::{Cause, Clamp, Playout, Style};
 use position::{LetterMask, Position};
 use turn::MoveGenerator;
-use turn_search::{Deduplicator, TurnSearch};
+use turn_search::{Deduplicator, TurnSearch, check_turns};
 
 use crate::ground::board::Cell;
 use crate::ground::symmetry::Symmetry;
@@ -107,20 +107,29 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
 
     /// Appends the moves of an unfinished position, a forced pass included.
     #[inline(always)]
-    fn children(&self, position: &Position<W, P>, out: &mut Vec<Child<W, P>>) {
+    fn children(
+        &self,
+        position: &Position<W, P>,
+        out: &mut Vec<Child<W, P>>,
+    ) -> Result<(), LimitError> {
         let first = out.len();
-        self.turns(position, out);
+        self.turns(position, out)?;
         if out.len() == first && self.ground.stuck == Stuck::Passes {
-            self.turns(&position.with_side_flipped(), out);
+            self.turns(&position.with_side_flipped(), out)?;
             if out.len() > first {
                 out.truncate(first);
                 out.push((0, position.with_side_flipped()));
             }
         }
+        Ok(())
     }
 
     #[inline(never)]
-    fn turns(&self, position: &Position<W, P>, out: &mut Vec<Child<W, P>>) {
+    fn turns(
+        &self,
+        position: &Position<W, P>,
+        out: &mut Vec<Child<W, P>>,
+    ) -> Result<(), LimitError> {
         let (turn, first) = (&self.turns[position.side()], out.len());
         let number = |out: &Vec<Child<W, P>>| (out.len() - first) as u32;
         if turn.is_simple() {
@@ -135,11 +144,14 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                     }
                 },
             );
-            return;
+            return Ok(());
         }
         let mut seen = Deduplicator::default();
         if self.ground.turns[position.side()].lists.len() > 1 {
-            let add = |child, _| push_if_new(child, &mut seen, out, first);
+            let add = |child, _| {
+                push_if_new(child, &mut seen, out, first);
+                check_turns(out.len() - first)
+            };
             return TurnSearch::default().follow(turn, position, add);
         }
         turn.choices(
@@ -153,6 +165,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 push_if_new(turn.finish(played, focus), &mut seen, out, first);
             },
         );
+        check_turns(out.len() - first)
     }
 
     #[inline(always)]

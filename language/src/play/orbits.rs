@@ -1,5 +1,6 @@
 //! Classes under all symmetries, where some of them move the start.
 
+use kalmar_bitboards::LimitError;
 use kalmar_bitboards::internal::Key;
 
 use super::PlainRules;
@@ -25,7 +26,12 @@ pub trait Orbits: Send + Sync {
     fn member(&self, orbit: Key, view: usize) -> Option<Key>;
 
     /// Appends where the moves lead from some views of an orbit.
-    fn spread(&self, orbit: Key, views: ViewSet, out: &mut Vec<(Key, ViewSet)>);
+    fn spread(
+        &self,
+        orbit: Key,
+        views: ViewSet,
+        out: &mut Vec<(Key, ViewSet)>,
+    ) -> Result<(), LimitError>;
 }
 
 impl<const W: usize, const P: usize> PlainRules<W, P> {
@@ -64,12 +70,18 @@ impl<const W: usize, const P: usize> Orbits for PlainRules<W, P> {
         self.key(&member).filter(|_| same.trailing_zeros() as usize == view)
     }
 
-    fn spread(&self, orbit: Key, views: ViewSet, out: &mut Vec<(Key, ViewSet)>) {
+    fn spread(
+        &self,
+        orbit: Key,
+        views: ViewSet,
+        out: &mut Vec<(Key, ViewSet)>,
+    ) -> Result<(), LimitError> {
         let position = self.position(orbit);
         let mut children = Vec::with_capacity(32);
         if self.ending(&position).is_none() {
-            self.children(&position, &mut children);
+            self.children(&position, &mut children)?;
         }
         out.extend(children.iter().filter_map(|(_, child)| self.orbit(child, views)));
+        Ok(())
     }
 }

@@ -134,7 +134,10 @@ impl<'a, const W: usize, const P: usize> RandomGames<'a, W, P> {
         }
         // Only the whole list can tell that there is none.
         let mut children = Vec::new();
-        self.rules.turns(position, &mut children);
+        if self.rules.turns(position, &mut children).is_err() {
+            // Past the limit of turns. The caller's own play reports that, so no more is sampled.
+            self.steps = self.steps.max(2 * self.max_steps);
+        }
         self.steps += children.len();
         children.choose(&mut self.random).map(|&(_, child)| Sample { child, clamps: Vec::new() })
     }

@@ -82,8 +82,10 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
     ) {
         let mut turn_search = TurnSearch::default();
         let mut ends = Vec::new();
-        turn_search.follow(&self.turns[origin.side()], origin, |child, link| {
+        // Move generation makes the same search first, and reports a turn that is past the limit.
+        let _ = turn_search.follow(&self.turns[origin.side()], origin, |child, link| {
             ends.extend(wanted(&child).then_some((child, link)));
+            Ok(())
         });
         for (child, link) in ends {
             let matches = turn_search.played(link).into_iter();

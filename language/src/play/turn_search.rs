@@ -4,8 +4,7 @@
 //! parts may lead round in circles, and the shortest path to each position is the first.
 
 use hashbrown::HashTable;
-use kalmar_bitboards::Error;
-use kalmar_bitboards::internal::refuse;
+use kalmar_bitboards::LimitError;
 use smallvec::SmallVec;
 
 use super::position::Position;
@@ -44,16 +43,20 @@ impl<'a, const W: usize, const P: usize> TurnSearch<'a, W, P> {
         &mut self,
         turn: &'a MoveGenerator<W, P>,
         origin: &Position<W, P>,
-        mut each: impl FnMut(Position<W, P>, BackPointer<'a, W, P>),
-    ) {
+        mut each: impl FnMut(Position<W, P>, BackPointer<'a, W, P>) -> Result<(), LimitError>,
+    ) -> Result<(), LimitError> {
         let first = PartialTurn { position: *origin, focus: None, list: MOVES, rules: 0 };
         self.stages.push((first, BackPointer { stage: 0, by: None }));
         let mut seen = Deduplicator::default();
         let mut number = 0;
         while let Some(&(stage, _)) = self.stages.get(number) {
+            let mut status = Ok(());
             let mut end = |last: PartialTurn<W, P>, by| {
-                if last.rules < 2 || last.position != *origin {
-                    each(turn.finish(last.position, last.focus), BackPointer { stage: number, by });
+                if status.is_ok() && (last.rules < 2 || last.position != *origin) {
+                    status = each(
+                        turn.finish(last.position, last.focus),
+                        BackPointer { stage: number, by },
+                    );
                 }
             };
             let is_legal = turn.choices(stage.list, &stage.position, stage.focus, |choice| {
@@ -78,8 +81,10 @@ impl<'a, const W: usize, const P: usize> TurnSearch<'a, W, P> {
             if !is_legal && number > 0 {
                 end(stage, None);
             }
+            status.and(check_turns(self.stages.len()))?;
             number += 1;
         }
+        Ok(())
     }
 
     /// The matches of a path in order, each with the position that it was played in.
@@ -92,6 +97,12 @@ impl<'a, const W: usize, const P: usize> TurnSearch<'a, W, P> {
         played.reverse();
         played
     }
+}
+
+/// Fails if a position has too many turns, or too many partial ones.
+#[inline(always)]
+pub fn check_turns(count: usize) -> Result<(), LimitError> {
+    if count <= limits::TURNS { Ok(()) } else { Err(LimitError::Turns(limits::TURNS as u32)) }
 }
 
 /// Tells new items from those of a list. While that is short, a filter spares most looks at it.
@@ -133,13 +144,6 @@ impl Deduplicator {
         hash: &dyn Fn(&T) -> u64,
         are_equal: &dyn Fn(&T, &T) -> bool,
     ) -> bool {
-        if earlier.len() >= limits::TURNS {
-            refuse(Error::option(format!(
-                "the rules allow over the limit of {} turns from one position; \
-                 let its parts go on in fewer ways",
-                limits::TURNS
-            )));
-        }
         // The table picks a slot by the low bits.
         let folded = |item: &T| {
             let hash = hash(item);

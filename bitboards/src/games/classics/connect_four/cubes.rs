@@ -22,7 +22,7 @@ use crate::cubes::{
 };
 use crate::geometry::{Cells, Stones, Symmetries};
 use crate::key::Key;
-use crate::{Game, KeyReader, KeyWriter, Side};
+use crate::{Game, KeyReader, KeyWriter, LimitError, Side};
 
 const OWNERS_SHIFT: u32 = 48;
 
@@ -258,13 +258,13 @@ impl<W: Word> Cubes for ColumnCubes<W> {
         0
     }
 
-    fn describe(&self, _: usize, parent: Layout, cube: &mut Cube) {
+    fn describe(&self, _: usize, parent: Layout, cube: &mut Cube) -> Result<(), LimitError> {
         let (occupied, side) = (occupied(parent), mover(occupied(parent)));
         // Lanes that are no positions are closed as draws, which are zeros and compress well.
         let impossible = self.impossible(parent, cube);
         end(cube, impossible, Ending::Drawn);
         if impossible == Lanes::ALL {
-            return;
+            return Ok(());
         }
         let fresh = self.rows_within(occupied).filter(|&row| !self.covered(occupied).covers(row));
         let lost = self.holding(parent, cube, fresh.map(|row| (!side, row)));
@@ -280,6 +280,7 @@ impl<W: Word> Cubes for ColumnCubes<W> {
             let step = self.step(&axis_of, board, self.least(board).1, of_x);
             cube.steps.push(Step { onward: 1, ..step });
         }
+        Ok(())
     }
 
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {
