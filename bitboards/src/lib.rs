@@ -11,37 +11,32 @@
 //! To *use* a game, take its [`Rules`] from [`game`]. To *write* one, implement [`Game`] with the
 //! help of [`geometry`], describe it as a [`Family`], and test it with [`contract::check`].
 
-mod advice;
-pub mod board;
-mod catalogue;
-mod contents;
-pub mod contract;
-mod cubes;
-mod definition;
-mod endgame;
-mod error;
-mod family;
-mod game;
-mod games;
-pub mod geometry;
-mod key;
-mod options;
-mod rules;
-mod side;
-mod size;
+// The layers, from the lowest. Each imports only from those above it in this list.
+mod types;
 
-pub use advice::{Advice, Score};
-pub use catalogue::{definitions, game};
-pub use contents::Contents;
-pub use definition::Definition;
-pub use endgame::Endgame;
-pub use error::{Error, LimitError, Mistake};
-pub use family::Family;
-pub use game::Game;
-pub use key::{KeyReader, KeyWriter};
-pub use options::{GameOption, Options};
-pub use rules::{AnyGame, Move, Position, Rules};
-pub use side::{Outcome, Side};
+pub mod geometry;
+
+mod cubes;
+
+mod model;
+
+mod games;
+
+pub mod contract;
+
+pub use games::catalogue::{definitions, game};
+pub use model::contents::Contents;
+pub use model::definition::Definition;
+pub use model::family::Family;
+pub use model::game::Game;
+pub use model::options::{GameOption, Options};
+pub use model::rules::{AnyGame, Move, Position, Rules};
+pub use types::advice::{Advice, Score};
+pub use types::board;
+pub use types::endgame::Endgame;
+pub use types::error::{Error, LimitError, Mistake};
+pub use types::key::{KeyReader, KeyWriter};
+pub use types::side::{Outcome, Side};
 
 /// The cube engine for a game of stones that is written in Rust. `docs/adding-a-game.md` works one
 /// through.
@@ -52,19 +47,19 @@ pub mod stone_cubes {
 /// What the `kalmar` crate's engines need of a game. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use rand::rngs::Xoshiro256PlusPlus as Random;
-
-    pub use crate::catalogue::{find_definition, find_member, split_options};
-    pub use crate::contents::{Features, PieceKind};
     pub use crate::contract::cubes::{CheckError, check_cubes};
     pub use crate::cubes::{
         CONSTANT, Cube, Cubes, End, Ending, Filter, Guard, LEAF_AXES, Lanes, Layout, LayoutCost,
         Leaf, Logic, MAX_AXES, Place, SLAB_AXES, Share, Step, Tier, Twin, TwinPosition, is_zero,
         zip,
     };
-    pub use crate::definition::Metadata;
-    pub use crate::error::{quote, suggestion};
-    pub use crate::key::Key;
-    pub use crate::rules::{Batch, Candidate, Expanded, Expansion, Node, Walk};
-    pub use crate::size::SizeBounds;
+    pub use crate::games::catalogue::{find_definition, find_member, split_options};
+    pub use crate::model::contents::{Features, PieceKind};
+    pub use crate::model::definition::Metadata;
+    pub use crate::model::move_numbers::MoveNumbers;
+    pub use crate::model::rules::{Batch, Candidate, Expanded, Expansion, Node, Walk};
+    pub use crate::types::Random;
+    pub use crate::types::error::{quote, suggestion};
+    pub use crate::types::key::Key;
+    pub use crate::types::size::SizeBounds;
 }

@@ -1,11 +1,9 @@
 //! All that is made of one member of a rules file.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use kalmar_bitboards::{Mistake, Rules};
 
-use crate::cubes::{self, CompileBudget, FileCubes, NoCubes, Scheme};
 use crate::ground::Ground;
 use crate::ground::symmetry::{self, Symmetry};
 use crate::play::{AnyPlainRules, Keying, Orbits, plain_rules};
@@ -40,13 +38,6 @@ impl Compiled {
         rules.compiled()
     }
 
-    /// What some rules' cubes are compiled from: their own file, or a built-in game's twin.
-    pub fn for_cubes(rules: &Rules) -> Option<Cow<'_, Compiled>> {
-        Compiled::of(rules)
-            .map(Cow::Borrowed)
-            .or_else(|| crate::twin::compile(rules).map(Cow::Owned))
-    }
-
     /// Whether two games differ at most in where they start.
     pub fn plays_like(&self, other: &Compiled) -> bool {
         self.ground.normal_form_of_play(self.misere)
@@ -61,11 +52,6 @@ impl Compiled {
     /// The symmetries that keep the sides, each as the image of every cell.
     pub fn symmetries(&self) -> Vec<Vec<u16>> {
         self.group.iter().filter(|it| !it.swaps).map(|it| it.cells.clone()).collect()
-    }
-
-    /// Whether all symmetries of some cubes are the game's.
-    pub fn has_symmetries_of(&self, scheme: &Scheme) -> bool {
-        scheme.symmetries().iter().all(|symmetry| self.group.contains(symmetry))
     }
 
     /// Whether it declares a letter that neither the start nor a rule can make.
@@ -86,14 +72,6 @@ impl Compiled {
     /// The name of the way in which positions are packed into keys.
     pub fn key_scheme(&self) -> String {
         self.plain.key_scheme()
-    }
-
-    /// The game as cubes.
-    ///
-    /// # Errors
-    /// Why it has none.
-    pub fn cubes(&self, budget: CompileBudget) -> Result<FileCubes, NoCubes> {
-        cubes::compile(self, budget)
     }
 
     /// Its positions by orbit, if some symmetry moves the start.

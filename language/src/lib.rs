@@ -1,10 +1,11 @@
 //! Kalmar's rules files. The `kalmar` crate is the way to use them.
 //!
 //! ```text
-//! file ──► read ──► ground ─┬─► play    plain rules on bitboards, for every command
-//!                           └─► cubes   the same rules for the cube engine
+//! syntax ──► read ──► ground ─┬─► play    plain rules on bitboards, for every command
+//!                             └─► cubes   the same rules for the cube engine
 //! ```
 
+mod bits;
 mod classics;
 mod compiled;
 mod cubes;
@@ -14,6 +15,7 @@ mod limits;
 mod lint;
 mod play;
 mod read;
+mod syntax;
 mod twin;
 
 pub use classics::classics;
@@ -29,9 +31,3 @@ pub mod internal {
 }
 
 use compiled::Compiled;
-
-/// The places of a word's ones, from the lowest.
-#[inline(always)]
-fn ones(word: u64) -> impl Iterator<Item = usize> + Clone {
-    kalmar_bitboards::geometry::Cells::from_words([word]).iter()
-}

@@ -1,5 +1,6 @@
 //! The compiler's way in for a built-in game that describes itself as a rules file.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use kalmar_bitboards::geometry::{Cells, Stones};
@@ -16,8 +17,15 @@ struct TwinKeys {
     ground: Arc<Ground>,
 }
 
+impl Compiled {
+    /// What some rules' cubes are compiled from: their own file, or a built-in game's twin.
+    pub fn for_cubes(rules: &Rules) -> Option<Cow<'_, Compiled>> {
+        Compiled::of(rules).map(Cow::Borrowed).or_else(|| compile(rules).map(Cow::Owned))
+    }
+}
+
 /// The twin of some rules, with their own keys and symmetries. `None` if they have none.
-pub fn compile(rules: &Rules) -> Option<Compiled> {
+fn compile(rules: &Rules) -> Option<Compiled> {
     let twin = rules.batch().twin().filter(|_| rules.endgame().is_none())?;
     let options = twin.options();
     let shared = ["misere", "start"].map(|name| Some(format!("{name}={}", rules.setting(name)?)));

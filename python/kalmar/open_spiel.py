@@ -6,7 +6,6 @@ Player 0 is x.
 
 import random
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -22,7 +21,6 @@ from ._settings import Path
 PLIES = 1000
 """OpenSpiel's games must end, so a game is drawn after so many plies, unless told otherwise."""
 
-_SURVEYED_MOVES = 200_000
 _RETURNS = {"x": [1.0, -1.0], "o": [-1.0, 1.0]}
 
 _TYPE = pyspiel.GameType(
@@ -59,45 +57,6 @@ def _load(params: dict[str, Any]) -> "Game":
     return loaded
 
 
-class Actions:
-    """Numbers for a game's moves.
-
-    The names that turn up in seeded random games each have a number of their own. A rarer move
-    takes one of the spare numbers that follow, in the order of the position's rare moves.
-    """
-
-    def __init__(self, rules: kalmar.Game) -> None:
-        chance = random.Random(0)
-        names: set[str] = set()
-        position = rules.start
-        seen = widest = last_news = 0
-        while seen < _SURVEYED_MOVES:
-            moves = position.moves()
-            seen += len(moves) + 1
-            widest = max(widest, len(moves))
-            if not names.issuperset(moves):
-                names.update(moves)
-                last_news = seen
-            goes_on = moves and chance.random() > 1 / PLIES
-            position = position.play(chance.choice(moves)) if goes_on else rules.start
-        is_closed = last_news < _SURVEYED_MOVES / 4
-        self.names = sorted(names)
-        self.numbers = {name: number for number, name in enumerate(self.names)}
-        self.count = len(names) + (max(widest, 8) if is_closed else 4 * widest + 64)
-
-    def of(self, position: kalmar.Position) -> dict[int, str]:
-        """A position's moves, by their numbers in ascending order."""
-        moves = position.moves()
-        common = sorted((self.numbers[name], name) for name in moves if name in self.numbers)
-        rare = sorted(name for name in moves if name not in self.numbers)
-        if len(self.names) + len(rare) > self.count:
-            raise kalmar.Error(f"'{position}' has more moves than there are actions")
-        return dict([*common, *enumerate(rare, len(self.names))])
-
-
-_actions = lru_cache(maxsize=32)(Actions)
-
-
 class Game(pyspiel.Game):
     """A Kalmar game in OpenSpiel. `rules` is the game as Kalmar has it."""
 
@@ -105,9 +64,8 @@ class Game(pyspiel.Game):
         given = {**_TYPE.parameter_specification, **(params or {})}
         name, options, source = (unquote(given[key]) for key in ("game", "options", "source"))
         self.rules = restore(name, source or None, tuple(options.splitlines()))
-        self.actions = _actions(self.rules)
         info = pyspiel.GameInfo(
-            num_distinct_actions=self.actions.count,
+            num_distinct_actions=self.rules._count_actions(),
             max_chance_outcomes=0,
             num_players=2,
             min_utility=-1.0,
@@ -141,7 +99,7 @@ class State(pyspiel.State):
 
     def moves(self) -> dict[int, str]:
         """The names of the legal actions."""
-        return _actions(self.position.game).of(self.position)
+        return self.position._actions()
 
     def current_player(self) -> int:
         """0 for x, and 1 for o."""
@@ -167,8 +125,7 @@ class State(pyspiel.State):
         self.plies_left -= 1
 
     def _action_to_string(self, player: int, action: int) -> str:
-        names = _actions(self.position.game).names
-        return names[action] if action < len(names) else self.moves().get(action, f"#{action}")
+        return self.moves().get(action, f"#{action}")
 
     def __str__(self) -> str:
         return str(self.position)

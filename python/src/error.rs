@@ -1,6 +1,5 @@
 //! The library's errors as Python's.
 
-use kalmar::bitboards::catch_refusal;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 
@@ -22,9 +21,9 @@ pub fn wrong(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }
 
-/// Runs a game's rules, which may give up on a rules file that goes past a limit.
+/// Runs some calls of the library, and raises the first error.
 pub fn checked<T>(work: impl FnOnce() -> kalmar::Result<T>) -> PyResult<T> {
-    catch_refusal(work).map_err(raised)?.map_err(raised)
+    work().map_err(raised)
 }
 
 /// A JSON document as dicts and lists.

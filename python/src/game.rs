@@ -5,6 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use kalmar::bitboards::LimitError;
+use kalmar::bitboards::internal::MoveNumbers;
 use kalmar::{Catalogue, Planes, Rules, RulesFile, documents};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -20,15 +22,21 @@ use crate::selection::{RawArray, raw_arrays};
 pub struct Game {
     pub rules: Rules,
     planes: OnceLock<Planes>,
+    move_numbers: OnceLock<Result<MoveNumbers, LimitError>>,
 }
 
 impl Game {
     pub fn new(rules: Rules) -> Game {
-        Game { rules, planes: OnceLock::new() }
+        Game { rules, planes: OnceLock::new(), move_numbers: OnceLock::new() }
     }
 
     pub fn encoding(&self) -> &Planes {
         self.planes.get_or_init(|| Planes::of(&self.rules))
+    }
+
+    pub fn move_numbers(&self) -> Result<&MoveNumbers, LimitError> {
+        let numbers = self.move_numbers.get_or_init(|| MoveNumbers::new(&self.rules.starts()));
+        numbers.as_ref().map_err(|&limit| limit)
     }
 }
 
@@ -66,8 +74,8 @@ impl Game {
 
     /// What each plane of its `board` arrays holds, such as ["x", "o"].
     #[getter]
-    fn planes(&self, py: Python) -> PyResult<Vec<String>> {
-        py.detach(|| checked(|| Ok(self.encoding().names())))
+    fn planes(&self, py: Python) -> Vec<String> {
+        py.detach(|| self.encoding().names())
     }
 
     /// The position where play begins.
@@ -79,6 +87,10 @@ impl Game {
     /// Reads a position in the game's notation. Raises ValueError if it is malformed.
     pub fn parse(this: &Bound<Self>, text: &str) -> PyResult<Position> {
         Ok(Position::of(this, checked(|| Ok(this.get().rules.parse(text)?))?))
+    }
+
+    fn _count_actions(&self) -> PyResult<usize> {
+        checked(|| Ok(self.move_numbers()?.count()))
     }
 
     fn _own(this: &Bound<Self>, position: Asked) -> PyResult<Position> {

@@ -1,11 +1,13 @@
 //! `kalmar.Position`.
 
+use std::collections::BTreeMap;
+
 use kalmar::{Rules, documents};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::error::{checked, wrong};
+use crate::error::{Error, checked, raised, wrong};
 use crate::game::{Game, hash};
 
 /// A position of a game, from `Game.start`, `Game.parse` or `Position.play`.
@@ -44,8 +46,8 @@ impl Position {
 
     /// The winner, "x" or "o"; "draw"; or None while there is a move.
     #[getter]
-    fn outcome(&self) -> PyResult<Option<&'static str>> {
-        checked(|| Ok(self.inner.outcome().map(documents::outcome)))
+    fn outcome(&self) -> Option<&'static str> {
+        self.inner.outcome().map(documents::outcome)
     }
 
     /// How many of the players' pieces are on the board.
@@ -56,7 +58,7 @@ impl Position {
 
     /// The names of the legal moves. There are none once the game is over.
     fn moves(&self) -> PyResult<Vec<String>> {
-        checked(|| Ok(self.inner.moves().into_iter().map(|legal| legal.name).collect()))
+        checked(|| Ok(self.inner.try_moves()?.into_iter().map(|legal| legal.name).collect()))
     }
 
     /// The position after a move, or after several parted by spaces.
@@ -69,7 +71,7 @@ impl Position {
     /// A dict from each legal move to the position that it leads to.
     fn children<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let children = PyDict::new(py);
-        for legal in checked(|| Ok(self.inner.moves()))? {
+        for legal in self.inner.try_moves().map_err(raised)? {
             children.set_item(legal.name, Position::of(self.game.bind(py), legal.to))?;
         }
         Ok(children)
@@ -85,11 +87,20 @@ impl Position {
     }
 
     /// Its picture, as an SVG document.
-    fn svg(&self) -> PyResult<String> {
-        checked(|| Ok(kalmar::svg(&self.inner)))
+    fn svg(&self) -> String {
+        kalmar::svg(&self.inner)
     }
 
-    fn _repr_svg_(&self) -> PyResult<String> {
+    fn _actions(&self) -> PyResult<BTreeMap<usize, String>> {
+        let moves = self.inner.try_moves().map_err(raised)?;
+        let numbers = self.game.get().move_numbers().map_err(raised)?.of(&moves);
+        let numbers = numbers.ok_or_else(|| {
+            Error::new_err(format!("'{}' has more moves than there are actions", self.inner))
+        })?;
+        Ok(numbers.into_iter().zip(moves.into_iter().map(|legal| legal.name)).collect())
+    }
+
+    fn _repr_svg_(&self) -> String {
         self.svg()
     }
 

@@ -11,7 +11,7 @@ from open_spiel.python.algorithms import evaluate_bots, mcts
 import kalmar
 from kalmar import open_spiel
 
-# Extra turns, endless play, a start of its own, stacks, and more moves than the survey sees.
+# Extra turns, endless play, a start of its own, stacks, and moves of several parts.
 GAMES = [
     "dots-and-boxes size=2x2",
     "pentana",

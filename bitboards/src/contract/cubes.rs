@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use rand::prelude::*;
 
 use crate::cubes::{Cube, Cubes, Ending, Place, SLAB_AXES, Step, Tier};
-use crate::internal::Random;
-use crate::key::Key;
-use crate::rules::Expansion;
+use crate::model::rules::Expansion;
+use crate::types::Random;
+use crate::types::key::Key;
 use crate::{LimitError, Outcome, Rules};
 
 /// How many lanes of each described slab are tried.

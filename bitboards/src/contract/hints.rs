@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::rules::{Expanded, Walk};
+use crate::model::rules::{Expanded, Walk};
 use crate::{Move, Position, Rules, Score};
 
 /// About how many moves the plain rules may follow to check the advice on one position.

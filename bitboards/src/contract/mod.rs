@@ -8,14 +8,15 @@ use std::collections::HashSet;
 use hints::check_hints;
 use rand::prelude::*;
 
-use crate::contents::Features;
-use crate::internal::Random;
+use crate::model::contents::Features;
+use crate::model::move_numbers::MoveNumbers;
+use crate::types::Random;
 use crate::{Move, Position, Rules};
 
 /// Plays `games` seeded random games of at most 200 plies, and checks on the way that
 ///
 /// - the game's name and options, positions, moves and keys round-trip;
-/// - every piece and counter is among the game's [contents](crate::Game::contents);
+/// - every piece, counter and move is among the game's [contents](crate::Game::contents);
 /// - symmetries form a group, keep the start, and commute with moves and outcomes;
 /// - what the game tells a search agrees with a short search by the plain rules;
 /// - its cubes, if it has any, have the endings and moves of the plain rules;
@@ -32,6 +33,7 @@ pub fn check(rules: &Rules, games: u64) {
         checked.unwrap_or_else(|difference| panic!("{rules}: its cubes differ: {difference}"));
     }
     let features = Features::new(&rules.starts());
+    let numbers = MoveNumbers::new(&rules.starts()).unwrap_or_else(|limit| panic!("{limit}"));
     for seed in 0..games {
         let mut random = Random::seed_from_u64(seed);
         let mut position = rules.start();
@@ -43,6 +45,10 @@ pub fn check(rules: &Rules, games: u64) {
             let moves = position.moves();
             if random.random_range(0..=moves.len() / 16) == 0 {
                 check_contents(rules, &features, &position, &moves);
+                assert!(
+                    numbers.of(&moves).is_some(),
+                    "{rules}: too many compound moves in {position}"
+                );
                 check_symmetry(rules, &position, &mut random);
                 check_hints(rules, &position, &moves);
                 check_spoilt(rules, &position, &mut random);

@@ -14,8 +14,6 @@ mod filter;
 mod lanes;
 mod layouts;
 mod owners;
-mod scoring;
-mod slab_builder;
 mod step;
 mod twin;
 mod two_views;
@@ -27,14 +25,11 @@ pub use filter::{Filter, LEAF_AXES, Leaf};
 pub use lanes::{Lanes, Logic, is_zero, zip};
 pub(crate) use layouts::{choose, deposit, extract, subsets};
 pub use owners::{CubeBuilder, Owners, owner_cubes};
-pub(crate) use scoring::{LayoutHeader, MAX_CELLS, Parts, ScoringGame, scoring_cubes};
-pub(crate) use slab_builder::{Branch, SlabBuilder};
 pub use step::{CONSTANT, Guard, MAX_AXES, Step};
 pub use twin::{Twin, TwinPosition};
-pub(crate) use twin::{Twinned, twin_of};
 pub(crate) use two_views::TwoViewCubes;
 
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{LimitError, Side};
 
 /// The part of a position that all lanes of a cube share, in a game's own encoding.

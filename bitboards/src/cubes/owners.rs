@@ -13,7 +13,7 @@ use super::{
     deposit, extract, subsets,
 };
 use crate::geometry::{Cells, Stones, Symmetries};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{KeyReader, KeyWriter, Side};
 
 const COUNT_SHIFT: u32 = 56;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Cube, Cubes, Filter, Guard, Layout, Place, Share, Step, Tier};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{LimitError, Side};
 
 /// [`Cubes`] whose tiers each lead to the next, whose guards need no filter, and whose two views are

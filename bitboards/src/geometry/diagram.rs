@@ -3,7 +3,7 @@
 use super::grid::check_letters;
 use super::{Cells, Direction, Grid, Stones, Symmetries};
 use crate::board::{At, Board, Shade, Shape, Spot};
-use crate::error::quote;
+use crate::types::error::quote;
 use crate::{Error, Side};
 
 const BLANK: char = ' ';

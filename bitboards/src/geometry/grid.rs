@@ -3,7 +3,7 @@
 use super::{Cells, Symmetries};
 use crate::Error;
 use crate::board::{At, Board, Shape, Spot};
-use crate::error::quote;
+use crate::types::error::quote;
 
 /// A step across a board, `(files, ranks)`: east and north are positive.
 pub type Direction = (i32, i32);

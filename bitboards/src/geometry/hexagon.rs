@@ -3,7 +3,7 @@
 use super::{Cells, Direction, Grid, Symmetries};
 use crate::Error;
 use crate::board::{At, Board, Shape, Spot};
-use crate::error::quote;
+use crate::types::error::quote;
 
 /// A hexagon, which is a square grid less two corners. Cells are numbered rank by rank, and files
 /// lean to the left.

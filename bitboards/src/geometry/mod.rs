@@ -4,6 +4,7 @@ mod cells;
 mod diagram;
 mod grid;
 mod hexagon;
+mod keys;
 mod runs;
 mod slide;
 mod stones;

@@ -1,6 +1,8 @@
 //! What holds for the whole catalogue.
 
-use kalmar_bitboards::internal::Walk;
+use std::collections::{BTreeMap, BTreeSet};
+
+use kalmar_bitboards::internal::{MoveNumbers, Walk};
 use kalmar_bitboards::{contract, definitions, game};
 
 use crate::support::start;
@@ -116,4 +118,24 @@ fn the_text_is_of_the_game_being_played() {
         assert!(text.contains(words), "{member}: {text}");
         assert_eq!(text.contains("This one differs"), member.contains('='), "{member}: {text}");
     }
+}
+
+#[test]
+fn a_move_has_the_number_of_its_cells_and_other_moves_share_the_rest() {
+    let numbered = |member, moves| {
+        let rules = game(member).unwrap();
+        let numbers = MoveNumbers::new(&rules.starts()).unwrap();
+        let moves = rules.start().play(moves).unwrap().moves();
+        let names = moves.iter().map(|it| it.name.clone());
+        (numbers.count(), BTreeMap::from_iter(names.zip(numbers.of(&moves).unwrap())))
+    };
+    let (count, numbers) = numbered("tic-tac-toe", "a1");
+    assert_eq!((count, numbers["a2"], numbers["c3"]), (9 + 8, 1, 8));
+    let (count, numbers) = numbered("connect-four", "444");
+    assert_eq!((count, numbers["1"], numbers["4"]), (7 + 8, 0, 3));
+    let (count, numbers) = numbered("pentana", "");
+    assert_eq!((count, numbers["b1-a2"]), (16 * 16 + 8, 4 * 16 + 1));
+    let (_, numbers) = numbered("caesars", "b2x");
+    assert!(numbers.values().all(|&number| number >= 16), "{numbers:?}");
+    assert_eq!(BTreeSet::from_iter(numbers.values()).len(), numbers.len());
 }

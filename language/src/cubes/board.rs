@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use super::layouts::Masks;
 use super::partition::Partition;
+use crate::bits::ones;
 use crate::ground::counters::CounterBits;
 use crate::ground::letters::Letter;
-use crate::ones;
 
 /// One bit of a letter: an axis or zero, perhaps complemented.
 ///

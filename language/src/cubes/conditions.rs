@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::board::Board;
 use super::patterns::{Item, Sum, Test};
+use crate::bits::ones;
 use crate::ground::board::Cell;
-use crate::ones;
 
 impl Test {
     #[inline]

@@ -12,9 +12,9 @@ use super::patterns::{SlabRules, Sum};
 use super::scheme::SectorKey;
 use super::turns::{Sink, TurnExpander};
 use super::{FileCubes, Sector};
+use crate::bits::ones;
 use crate::ground::views::Element;
 use crate::ground::{Finish, MOVES, Stuck, counters};
-use crate::ones;
 
 impl FileCubes {
     pub(super) fn describe_slab(&self, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {

@@ -14,8 +14,9 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::partition::{MAX_GROUPS, Sizes};
+use crate::bits::ones;
 use crate::ground::symmetry::Symmetry;
-use crate::{limits, ones};
+use crate::limits;
 
 /// The cells of each group.
 pub type Masks = [u64; MAX_GROUPS];

@@ -25,7 +25,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use board::{Board, Content};
 use budget::SlabLimits;
 pub use budget::{CompileBudget, NoCubes};
-pub use choice::compile;
 use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, LayoutCost, Place, Share, Step, Tier};
 use kalmar_bitboards::{LimitError, Side};
 use layouts::{Geometry, Masks};
@@ -36,9 +35,10 @@ pub use scheme::Scheme;
 use scheme::SectorKey;
 use sectors::Sector;
 
+use crate::Compiled;
+use crate::bits::ones;
 use crate::ground::views::Views;
 use crate::ground::{Ground, MOVES, State, effects};
-use crate::ones;
 use crate::play::Keying;
 
 /// A rules file as the cube engine needs it.
@@ -65,6 +65,21 @@ pub struct FileCubes {
     /// What a layout takes, on a sample.
     mean_cost: LayoutCost,
     slab_limits: SlabLimits,
+}
+
+impl Compiled {
+    /// The game as cubes.
+    ///
+    /// # Errors
+    /// Why it has none.
+    pub fn cubes(&self, budget: CompileBudget) -> Result<FileCubes, NoCubes> {
+        choice::compile(self, budget)
+    }
+
+    /// Whether all symmetries of some cubes are the game's.
+    pub fn has_symmetries_of(&self, scheme: &Scheme) -> bool {
+        scheme.symmetries().iter().all(|symmetry| self.group.contains(symmetry))
+    }
 }
 
 impl FileCubes {

@@ -13,10 +13,11 @@ use super::layouts::Geometry;
 use super::patterns::RuleLowering;
 use super::scheme::{self, Scheme, SectorKey};
 use super::shares::Shares;
+use crate::Compiled;
+use crate::bits::ones;
 use crate::ground::effects::{self, Counts};
 use crate::ground::letters::Letter;
 use crate::ground::views::Views;
-use crate::{Compiled, ones};
 
 pub struct Sector {
     pub key: SectorKey,

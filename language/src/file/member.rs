@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use kalmar_bitboards::{AnyGame, Error, GameOption, Options};
 
-use super::diagnostic::{Diagnostic, line_at};
-use super::options::OptionValues;
-use super::{Cursors, RulesFile};
+use super::RulesFile;
 use crate::read::{self, Reading, Requirement};
+use crate::syntax::options::OptionValues;
+use crate::syntax::{Cursors, Diagnostic, line_at};
 use crate::{Compiled, limits, lint};
 
 impl RulesFile {

@@ -1,24 +1,17 @@
-//! A rules file: its text, its TOML and its options.
+//! A rules file as a [`Definition`]: the way in to this crate.
 
-mod cursor;
-mod diagnostic;
 mod member;
-mod node;
-mod options;
-mod unclosed;
 
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use cursor::{Cursor, Cursors};
-pub use diagnostic::{Diagnostic, Result, Span, line_number};
 use kalmar_bitboards::internal::{Metadata, quote};
 use kalmar_bitboards::{Definition, Error};
-pub use node::{Field, Node, Value, is_name_letter, printable};
-use options::OptionSpec;
 
 use crate::limits;
+use crate::syntax::options::{self, OptionSpec};
+use crate::syntax::{Diagnostic, Node, Result, printable};
 
 const KEYS: [&str; 19] = [
     "name", "credit", "about", "options", "board", "tiling", "holes", "lines", "zones", "pieces",

@@ -43,7 +43,7 @@ impl Letters {
 
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Letter> + Clone {
-        crate::ones(self.0).map(|letter| letter as Letter)
+        crate::bits::ones(self.0).map(|letter| letter as Letter)
     }
 }
 

@@ -5,6 +5,7 @@
 //! compiler to cubes all read only this form.
 
 pub mod board;
+mod contents;
 pub mod counters;
 pub mod effects;
 pub mod formula;
@@ -23,7 +24,7 @@ use kalmar_bitboards::{Endgame, Side};
 use letters::{Alphabet, EMPTY, Letter, Letters};
 use serde::Serialize;
 
-use crate::file::Span;
+use crate::syntax::Span;
 
 /// One member of a rules file.
 pub struct Ground {

@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use kalmar_bitboards::board::{At, Board as Picture, Piece, Shade, Shape, Spot};
 use kalmar_bitboards::internal::quote;
-use kalmar_bitboards::{Contents, Error, Side};
+use kalmar_bitboards::{Error, Side};
 
 use super::board::{Board, Cell, Tiling};
 use super::counters::{Counter, CounterBits};
 use super::letters::{Alphabet, EMPTY, Letter};
-use super::{Entry, Ground, Instance, MOVES, State, Stuck};
+use super::{Ground, State};
 
 /// The letters of a board such as `x../.o./...`, or what is wrong with it.
 pub fn read_board(text: &str, board: &Board, alphabet: &Alphabet) -> Result<Vec<Letter>, String> {
@@ -135,31 +135,6 @@ impl Ground {
         picture
     }
 
-    pub fn contents(&self) -> Contents {
-        Contents {
-            pieces: self.alphabet.all().iter().filter_map(|letter| self.piece(letter)).collect(),
-            is_placement: self.stuck != Stuck::Passes
-                && Side::BOTH.into_iter().all(|side| self.only_places(side)),
-            ..Contents::default()
-        }
-    }
-
-    /// Whether each turn of a side adds one of its pieces, and takes none away.
-    fn only_places(&self, side: Side) -> bool {
-        let owned_by = |side| {
-            let letters = self.alphabet.all().iter();
-            letters.filter(|&letter| self.alphabet.owner(letter) == Some(side)).collect()
-        };
-        let (own, other) = (owned_by(side), owned_by(!side));
-        let places = |it: &Instance| it.gain(own) == (1, 1) && it.gain(other) == (0, 0);
-        let is_placement = |entry: &Entry| match entry {
-            Entry::Pass => false,
-            Entry::Play(play) => play.then.is_none() && play.rule.instances.iter().all(places),
-        };
-        let turn = &self.turns[side];
-        turn.after.is_empty() && turn.lists[MOVES].iter().flatten().all(is_placement)
-    }
-
     /// A cell's place in the picture. Each rank of hexagons lies half a cell beside the one below,
     /// so that the cells along the tiling's diagonal touch.
     fn at(&self, (file, rank): (i32, i32)) -> At {
@@ -171,7 +146,7 @@ impl Ground {
         (2 * file + slant, 2 * rank)
     }
 
-    fn piece(&self, letter: Letter) -> Option<Piece> {
+    pub(super) fn piece(&self, letter: Letter) -> Option<Piece> {
         let sign = self.alphabet.signs[usize::from(letter)];
         match self.alphabet.owner(letter) {
             Some(owner) => Some(Piece::of(owner).showing(sign)),

@@ -2,10 +2,10 @@
 
 use kalmar_bitboards::Side;
 
-use crate::file::Diagnostic;
 use crate::ground::board::Cell;
 use crate::ground::letters::Letters;
 use crate::ground::{Ground, Instance, Rule, Write};
+use crate::syntax::Diagnostic;
 
 /// The most pairs of matches that are compared for one rule.
 const MAX_PAIRS: usize = 100_000;

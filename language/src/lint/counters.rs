@@ -1,8 +1,8 @@
 //! Counters that can never change, or that nothing reads.
 
-use crate::file::{Cursors, Diagnostic, Field, Node};
 use crate::ground::counters::Change;
 use crate::read::{CounterUse, Reading};
+use crate::syntax::{Cursors, Diagnostic, Field, Node};
 
 /// The first counter that a rule changes, though every such change is cut to nothing.
 pub fn frozen_counter(root: &Node, cursors: &Cursors, reading: &Reading) -> Option<Diagnostic> {

@@ -1,9 +1,9 @@
 //! Rules and ends that can never apply.
 
-use crate::file::{Diagnostic, line_number};
 use crate::ground::formula::Formula;
 use crate::ground::letters::{EMPTY, Letters};
 use crate::ground::{Condition, Entry, Ground, Instance, MOVES, Origin, Turn, needs_focus, plays};
+use crate::syntax::{Diagnostic, line_number};
 
 const NEVER_HOLDS: &str = "its condition never holds";
 

@@ -4,8 +4,8 @@ use kalmar_bitboards::{Outcome, Rules, Side};
 use serde::Serialize;
 
 use crate::Compiled;
-use crate::file::{Node, Span, line_number, printable};
 use crate::play::{Cause, Style};
+use crate::syntax::{Node, Span, line_number, printable};
 
 const GAMES: usize = 1000;
 /// About the milliseconds that they may take.

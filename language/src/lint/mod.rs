@@ -15,8 +15,8 @@ pub use endings::{EndedBy, Ending, endings};
 use kalmar_bitboards::{Mistake, Rules};
 
 use crate::Compiled;
-use crate::file::{Cursors, Diagnostic, Node};
 use crate::read::Reading;
+use crate::syntax::{Cursors, Diagnostic, Node};
 
 /// More would only repeat one cause.
 pub const MAX_WARNINGS: usize = 20;

@@ -2,9 +2,9 @@
 
 use kalmar_bitboards::geometry::Grid;
 
-use crate::file::{Diagnostic, Node};
 use crate::ground::board::{Board, Cell, Direction, Tiling, Zone};
 use crate::read::{OutlineWord, Reading};
+use crate::syntax::{Diagnostic, Node};
 
 /// A warning for each `edge` or `corners` that leaves out cells which a player would call so.
 pub fn misleading_words(root: &Node, reading: &Reading) -> Vec<Diagnostic> {

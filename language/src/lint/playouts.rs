@@ -2,9 +2,9 @@
 //! of `stuck`, and a counter that runs into its limit.
 
 use crate::Compiled;
-use crate::file::{Diagnostic, Node};
 use crate::ground::{Condition, End, Ground, Turn};
 use crate::play::{Cause, Clamp, Playout, Style};
+use crate::syntax::{Diagnostic, Node};
 
 const GAMES: usize = 200;
 /// About the milliseconds for each style of play.

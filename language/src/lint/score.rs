@@ -2,8 +2,8 @@
 
 use kalmar_bitboards::Side;
 
-use crate::file::{Cursors, Diagnostic, Node};
 use crate::ground::{Entry, Finish, Ground, MOVES, Stuck};
+use crate::syntax::{Cursors, Diagnostic, Node};
 
 pub fn idle_score(root: &Node, cursors: &Cursors, ground: &Ground) -> Option<Diagnostic> {
     let end =

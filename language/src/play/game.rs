@@ -141,13 +141,17 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
     }
 
     #[inline]
-    fn count_moves(&self, position: &Self::Position, scratch: &mut Vec<Child<W, P>>) -> Result<usize, LimitError> {
+    fn count_moves(
+        &self,
+        position: &Self::Position,
+        scratch: &mut Vec<Child<W, P>>,
+    ) -> Result<usize, LimitError> {
         if let Some(count) = self.rules.turns[position.side()].count(position) {
             return Ok(count);
         }
         let before = scratch.len();
-self.push_moves(position, scratch)?;
-Ok(scratch.len() - before)
+        self.push_moves(position, scratch)?;
+        Ok(scratch.len() - before)
     }
 
     fn move_name(&self, position: &Self::Position, played: u32) -> String {

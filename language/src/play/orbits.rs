@@ -51,7 +51,8 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
     }
 
     fn onward(&self, views: ViewSet, element: Element) -> ViewSet {
-        crate::ones(views).fold(0, |onward, view| onward | 1 << self.views.onward(view, element))
+        crate::bits::ones(views)
+            .fold(0, |onward, view| onward | 1 << self.views.onward(view, element))
     }
 }
 

@@ -9,9 +9,9 @@ use rand::prelude::*;
 use super::PlainRules;
 use super::position::Position;
 use super::turn::Rule;
-use crate::file::Span;
 use crate::ground::counters::{Change, changed};
 use crate::ground::{Condition, Entry, Finish, Ground, MOVES, Stuck};
+use crate::syntax::Span;
 
 /// A game that goes on for longer is unfinished.
 const MAX_PLIES: usize = 1000;

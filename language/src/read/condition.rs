@@ -1,8 +1,8 @@
 //! Conditions and sums.
 
 use super::Reader;
-use crate::file::{Cursor, Diagnostic, Result};
 use crate::ground::{Condition, Instance, Item, Joins, Sum};
+use crate::syntax::{Cursor, Diagnostic, Result};
 
 const WORDS: [&str; 7] = ["has", "through", "joins", "count", "not", "yes", "no"];
 

@@ -5,8 +5,8 @@ use kalmar_bitboards::geometry::Grid;
 use rustc_hash::FxHashSet;
 
 use super::{Reader, hints};
-use crate::file::{Cursor, Diagnostic, Result};
 use crate::ground::board::{Board, Cell, Direction, Line};
+use crate::syntax::{Cursor, Diagnostic, Result};
 
 const COMPASS: [(&str, Direction); 8] = [
     ("n", (0, 1)),

@@ -1,7 +1,7 @@
 //! What a designer meant by a word that stands in the wrong place.
 
 use super::{Reader, directions};
-use crate::file::{Cursor, Diagnostic, Result, is_name_letter};
+use crate::syntax::{Cursor, Diagnostic, Result, is_name_letter};
 
 const ARROW: &str = "expected '->' between the pattern and its result, as in \"x . -> . x\"";
 

@@ -3,9 +3,9 @@
 use super::Reader;
 use super::directions::{Track, Way};
 use super::pattern::Pattern;
-use crate::file::{Result, Span};
 use crate::ground::board::{Cell, Line};
 use crate::ground::{Instance, Touch, Write};
+use crate::syntax::{Result, Span};
 
 /// The cells of a match, and where among them each item ends.
 pub struct Embedding<'a> {

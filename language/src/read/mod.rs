@@ -20,11 +20,11 @@ use kalmar_bitboards::Side;
 pub use zones::OutlineWord;
 use zones::Zones;
 
-use crate::file::{Cursors, Node, Result, Span};
 use crate::ground::board::Board;
 use crate::ground::counters::{Change, Counter};
 use crate::ground::letters::Alphabet;
 use crate::ground::{Condition, Finish, Ground, State, Stuck};
+use crate::syntax::{Cursors, Node, Result, Span};
 
 /// The ground rules of a file, and what its text says beyond them.
 pub struct Reading {

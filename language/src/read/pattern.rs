@@ -3,10 +3,10 @@
 use kalmar_bitboards::internal::quote;
 
 use super::Reader;
-use crate::file::{Cursor, Result};
 use crate::ground::Item;
 use crate::ground::board::Zone;
 use crate::ground::letters::{Letter, Letters};
+use crate::syntax::{Cursor, Result};
 
 /// The `most` of an item that may go on for ever.
 pub const ANY_NUMBER: usize = usize::MAX;

@@ -5,10 +5,10 @@ use kalmar_bitboards::Side;
 use super::instantiate::Embedding;
 use super::pattern::{ANY_NUMBER, Pattern, end_item, is_over, repeats};
 use super::{Reader, hints};
-use crate::file::{Cursor, Diagnostic, Result, is_name_letter};
 use crate::ground::counters::{Change, Slot};
 use crate::ground::letters::Letter;
 use crate::ground::{Instance, Origin, Rule, Write};
+use crate::syntax::{Cursor, Diagnostic, Result, is_name_letter};
 
 /// One item of a result.
 struct Fill {

@@ -3,8 +3,8 @@
 use kalmar_bitboards::Side;
 
 use super::Reader;
-use crate::file::{Diagnostic, Node, Result, Value};
 use crate::ground::{Bonus, Condition, Sum};
+use crate::syntax::{Diagnostic, Node, Result, Value};
 
 impl Reader<'_> {
     /// By how much `mover` is ahead: where nobody gets the bonus, and where somebody does.

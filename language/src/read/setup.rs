@@ -5,12 +5,12 @@ use kalmar_bitboards::geometry::Grid;
 
 use super::directions;
 use super::zones::Zones;
-use crate::file::{Cursor, Cursors, Diagnostic, Node, Result, Value};
 use crate::ground::board::{Board, Line, Tiling, Zone};
 use crate::ground::counters::{Counter, CounterBits, Slot};
 use crate::ground::letters::{Alphabet, EMPTY, Letter};
 use crate::ground::notation::read_board;
 use crate::limits;
+use crate::syntax::{Cursor, Cursors, Diagnostic, Node, Result, Value};
 
 const TILINGS: [(&str, Tiling); 3] =
     [("square", Tiling::Square), ("hex", Tiling::HexNe), ("hex-nw", Tiling::HexNw)];

@@ -3,8 +3,8 @@
 use kalmar_bitboards::Side;
 
 use super::Reader;
-use crate::file::{Cursor, Diagnostic, Node, Result, Value, is_name_letter};
 use crate::ground::{Condition, End, Entry, Finish, List, Origin, Play, Turn};
+use crate::syntax::{Cursor, Diagnostic, Node, Result, Value, is_name_letter};
 
 const RULE: &str = "a rule, such as x . -> . x";
 

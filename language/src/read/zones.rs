@@ -6,8 +6,8 @@ use kalmar_bitboards::Side;
 use kalmar_bitboards::geometry::Grid;
 
 use super::hints;
-use crate::file::{Cursor, Cursors, Diagnostic, Node, Result, Span, Value, is_name_letter};
 use crate::ground::board::{Direction, Zone};
+use crate::syntax::{Cursor, Cursors, Diagnostic, Node, Result, Span, Value, is_name_letter};
 
 const WORDS: [&str; 8] = ["rank", "file", "row", "edge", "corners", "centre", "dark", "light"];
 

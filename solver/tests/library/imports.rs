@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-/// Every top-level module of `solver/src`, from the lowest layer.
-const SOLVER: &str =
-    "error util games table solve search players render analysis export api web cli";
+/// Every top-level module of each crate, from the lowest layer.
+const LAYERS: [(&str, &str); 3] = [
+    ("bitboards", "types geometry cubes model games contract"),
+    ("language", "bits limits syntax ground read play compiled cubes lint file classics twin"),
+    ("solver", "error util games table solve search players render analysis export api web cli"),
+];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {
@@ -37,31 +40,39 @@ fn imported(code: &str) -> Vec<&str> {
     names
 }
 
-/// `at_the_root` has the names that may be imported without their layer.
-fn check(package: &str, layers: &str, at_the_root: &[&str]) {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(package).join("src");
-    let layer = |name: &str| layers.split(' ').position(|it| it == name);
+/// The module that a name at the root of a crate comes from, by the `use` lines of its `lib.rs`.
+fn home<'a>(name: &'a str, lib: &'a str) -> &'a str {
+    let statements = lib.split(';').filter_map(|it| it.split_once("use ")?.1.split_once("::"));
+    let mut exports = statements.filter(|(_, names)| {
+        names.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == name)
+    });
+    exports.next().map_or(name, |(module, _)| module)
+}
+
+#[test]
+fn no_module_imports_from_a_higher_layer() {
     let mut breaches = Vec::new();
-    for module in root.read_dir().unwrap().map(|it| it.unwrap().path()) {
-        let name = module.file_stem().unwrap().to_str().unwrap();
-        if ["lib", "main"].contains(&name) {
-            continue;
-        }
-        let own = layer(name).unwrap_or_else(|| panic!("{name} is in no layer"));
-        for file in sources(&module).into_iter().filter(|file| !file.ends_with("tests.rs")) {
-            for other in imported(&code(&file)) {
-                if layer(other).is_none_or(|it| it > own) && !at_the_root.contains(&other) {
-                    breaches.push(format!("{} imports {other}", file.display()));
+    for (package, layers) in LAYERS {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(package).join("src");
+        let lib = code(&root.join("lib.rs"));
+        let layer = |name: &str| layers.split(' ').position(|it| it == name);
+        for module in root.read_dir().unwrap().map(|it| it.unwrap().path()) {
+            let name = module.file_stem().unwrap().to_str().unwrap();
+            if ["lib", "main"].contains(&name) {
+                continue;
+            }
+            let own = layer(name).unwrap_or_else(|| panic!("{name} is in no layer"));
+            for file in sources(&module).into_iter().filter(|file| !file.ends_with("tests.rs")) {
+                for other in imported(&code(&file)) {
+                    let imported = layer(other).or_else(|| layer(home(other, &lib)));
+                    if imported.is_none_or(|it| it > own) {
+                        breaches.push(format!("{} imports {other}", file.display()));
+                    }
                 }
             }
         }
     }
     assert!(breaches.is_empty(), "{breaches:#?}");
-}
-
-#[test]
-fn no_module_of_the_solver_imports_from_a_higher_layer() {
-    check("solver", SOLVER, &["Error", "Result"]);
 }
 
 #[test]

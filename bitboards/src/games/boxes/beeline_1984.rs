@@ -2,9 +2,9 @@
 
 use crate::board::{Board, Piece};
 use crate::games::boxes::unordered::spelt_in_any_order;
-use crate::games::stones::stones_methods;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Hexagon, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("beeline-1984", "Beeline (1984)", Beeline::build)
     .credit("John Brassell, 1984")
@@ -187,6 +187,10 @@ impl Game for Beeline {
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Position, Error> {
         Ok(Position::from_letters(&self.hexagon.read_letters(fields[0], ".xo")?, side))
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { compound_moves: 1 << 12, ..Contents::default() }
     }
 
     fn board(&self, position: &Position) -> Board {

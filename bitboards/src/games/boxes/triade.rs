@@ -15,8 +15,8 @@
 
 use crate::board::{At, Board, Piece, Shape, Spot};
 use crate::games::boxes::unordered::spelt_in_any_order;
-use crate::games::score::Komi;
-use crate::games::stones::stones_methods;
+use crate::games::common::score::Komi;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Direction, Grid, Stones, Symmetries};
 use crate::{AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 

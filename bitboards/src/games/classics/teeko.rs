@@ -1,6 +1,6 @@
 //! Teeko: drop four pieces, then step them into a line or a square.
 
-use crate::games::king_steps::KingSteps;
+use crate::games::common::king_steps::KingSteps;
 use crate::geometry::Cells;
 use crate::{AnyGame, Error, Family, Options};
 

@@ -1,6 +1,6 @@
 //! Pentana: step four pieces out of their home rank and into a line.
 
-use crate::games::king_steps::KingSteps;
+use crate::games::common::king_steps::KingSteps;
 use crate::geometry::Cells;
 use crate::{AnyGame, Error, Family, Options};
 

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use crate::board::{Board, Shape, Spot};
 use crate::cubes::{CubeBuilder, Cubes, Owners, owner_cubes};
-use crate::games::decisive::filled;
-use crate::games::stones::stones_methods;
+use crate::games::common::decisive::filled;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Slide, Stones, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 

@@ -3,8 +3,9 @@
 use super::brackets::{Brackets, Four};
 use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
-use crate::cubes::{Twin, TwinPosition, Twinned, twin_of};
-use crate::games::decisive::in_rows;
+use crate::cubes::{Twin, TwinPosition};
+use crate::games::common::decisive::in_rows;
+use crate::games::common::twin::{Twinned, twin_of};
 use crate::geometry::{Cells, Grid, Runs};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 

@@ -2,7 +2,7 @@
 
 use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
-use crate::games::decisive::in_rows;
+use crate::games::common::decisive::in_rows;
 use crate::geometry::{Grid, Runs};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 

@@ -3,7 +3,7 @@
 use super::open_cells::{block_all_but, check_within};
 use super::tokens::Tokens;
 use crate::board::{Board, Piece};
-use crate::games::score::Komi;
+use crate::games::common::score::Komi;
 use crate::geometry::{Cells, Direction, Grid, Runs, Stones, Symmetries};
 use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 

@@ -3,8 +3,8 @@
 use super::open_cells::{block_all_but, check_within};
 use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
-use crate::games::decisive::in_rows;
-use crate::games::score::Komi;
+use crate::games::common::decisive::in_rows;
+use crate::games::common::score::Komi;
 use crate::geometry::{Cells, Grid, Runs};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 

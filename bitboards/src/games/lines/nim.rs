@@ -1,8 +1,8 @@
 //! Nim, played so that the last peg loses.
 
 use crate::board::{Board, Piece, Shape, Spot};
-use crate::games::score::{joined, read_number};
-use crate::size::SizeBounds;
+use crate::games::common::score::{joined, read_number};
+use crate::types::size::SizeBounds;
 use crate::{
     Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Score, Side,
 };

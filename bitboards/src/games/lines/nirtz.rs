@@ -2,7 +2,7 @@
 
 use super::tokens::{Roster, Tokens};
 use crate::board::{Board, Shade};
-use crate::games::decisive::filled;
+use crate::games::common::decisive::filled;
 use crate::geometry::{Cells, Grid, Symmetries, Walks};
 use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 

@@ -1,11 +1,12 @@
 //! Push: shove counters in from the border, straight or slantwise, to make five in a row.
 
 use crate::board::{At, Board, Shape, Spot};
-use crate::cubes::{Twin, TwinPosition, Twinned, twin_of};
-use crate::games::decisive::in_rows;
-use crate::games::stones::stones_methods;
+use crate::cubes::{Twin, TwinPosition};
+use crate::games::common::decisive::in_rows;
+use crate::games::common::stones::stones_methods;
+use crate::games::common::twin::{Twinned, twin_of};
 use crate::geometry::{Direction, Grid, Runs, Stones, Symmetries};
-use crate::size::SizeBounds;
+use crate::types::size::SizeBounds;
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("push", "Push", Push::build)

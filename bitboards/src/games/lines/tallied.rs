@@ -1,7 +1,7 @@
 //! Positions of plain stones in which each side also keeps some counts.
 
 use crate::board::Board;
-use crate::games::score::read_number;
+use crate::games::common::score::read_number;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
 use crate::{Error, KeyReader, KeyWriter, Outcome, Side};
 

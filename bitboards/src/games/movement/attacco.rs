@@ -6,9 +6,9 @@ use super::armies::Armies;
 use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
-use crate::games::stones::stones_methods;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Diagram, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("attacco", "Attacco", Attacco::build)
     .credit("George Howard Monks, Adolf Sala, about 1900")
@@ -159,6 +159,10 @@ impl Game for Attacco {
 
     fn count_placements(&self, pieces: u32) -> f64 {
         self.armies.count(pieces)
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { compound_moves: 1 << 15, ..Contents::default() }
     }
 
     fn board(&self, position: &Stones<3>) -> Board {

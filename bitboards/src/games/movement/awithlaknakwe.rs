@@ -6,7 +6,7 @@ use super::armies::Armies;
 use super::sparse::Sparse;
 use super::spelling::spelt;
 use crate::board::{Board, Piece, Shade, Shape};
-use crate::games::score::{read_number, write_number};
+use crate::games::common::score::{read_number, write_number};
 use crate::geometry::{Cells, Diagram, Direction, Grid, Stones, Symmetries, cells_showing};
 use crate::{
     AnyGame, Contents, Endgame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side,

@@ -3,9 +3,9 @@
 use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
-use crate::games::stones::stones_methods;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Diagram, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("conspirateurs", "Les Conspirateurs", build)
     .credit("Anonymous, France, perhaps late 18th century; described by R. C. Bell")
@@ -158,6 +158,10 @@ impl<const N: usize> Game for Conspirateurs<N> {
             self.diagram.forbid(astray, "until all are dropped, a man")?;
         }
         Ok(position)
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { has_two_ended_moves: true, ..Contents::default() }
     }
 
     fn board(&self, position: &Stones<N>) -> Board {

@@ -2,8 +2,8 @@
 
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shape, Spot};
-use crate::error::quote;
 use crate::geometry::{Cells, Direction, Hexagon, Stones, Symmetries};
+use crate::types::error::quote;
 use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("enclos", "L'enclos", Enclos::build)
@@ -158,7 +158,11 @@ impl Game for Enclos {
 
     /// The cells are spread out, so that there is a whole coordinate between any two.
     fn contents(&self) -> Contents {
-        Contents { pieces: vec![Piece::neutral('#')], ..Contents::default() }
+        Contents {
+            pieces: vec![Piece::neutral('#')],
+            compound_moves: 1 << 15,
+            ..Contents::default()
+        }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -6,9 +6,9 @@ use super::armies::Armies;
 use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
-use crate::games::stones::stones_methods;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Diagram, Direction, Stones};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("maeuschen", "Fangt die Mäuschen!", Hunt::build)
     .credit("Uncredited, SPIKA, 1968")
@@ -238,6 +238,10 @@ impl Game for Hunt {
 
     fn count_placements(&self, pieces: u32) -> f64 {
         self.armies().count(pieces)
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { compound_moves: 1 << 8, ..Contents::default() }
     }
 
     fn board(&self, position: &Stones<2>) -> Board {

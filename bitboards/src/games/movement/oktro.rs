@@ -2,9 +2,9 @@
 
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
-use crate::error::quote;
-use crate::games::score::{joined, read_number, write_number};
+use crate::games::common::score::{joined, read_number, write_number};
 use crate::geometry::{Cells, Diagram, Grid, Stones, cells_showing};
+use crate::types::error::quote;
 use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("oktro", "Oktro", Oktro::build)

@@ -6,9 +6,9 @@ use super::armies::Armies;
 use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape, Spot};
-use crate::games::score::{Komi, read_number, write_number};
+use crate::games::common::score::{Komi, read_number, write_number};
 use crate::geometry::{Cells, Diagram, Direction, Grid, Stones};
-use crate::{AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("panic-button", "Panic Button", PanicButton::build)
     .credit("Uncredited, Mego, 1978")
@@ -228,6 +228,10 @@ impl Game for PanicButton {
 
     fn count_placements(&self, pieces: u32) -> f64 {
         self.armies.count(pieces)
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { compound_moves: 1 << 10, ..Contents::default() }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -7,9 +7,9 @@ use super::distinct::distinct;
 use super::sparse::Sparse;
 use super::spelling::spelt;
 use crate::board::{At, Board, Piece, Shape, Spot};
-use crate::games::stones::stones_methods;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Diagram, Direction, Grid, Stones, Symmetries};
-use crate::{AnyGame, Endgame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Endgame, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("patineurs", "Jeux de Patineurs", build)
     .credit("Author unknown; an undated French print")
@@ -244,6 +244,10 @@ impl<const N: usize> Game for Patineurs<N> {
 
     fn count_placements(&self, pieces: u32) -> f64 {
         self.armies.count(pieces)
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { compound_moves: 1 << 12, ..Contents::default() }
     }
 
     fn board(&self, position: &Stones<N>) -> Board {

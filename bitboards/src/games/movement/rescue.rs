@@ -4,7 +4,7 @@ use super::distinct::distinct;
 use super::sparse::Sparse;
 use super::spelling::spelt;
 use crate::board::{Board, Piece, Shade};
-use crate::games::score::{Komi, read_number, write_number};
+use crate::games::common::score::{Komi, read_number, write_number};
 use crate::geometry::{Cells, Grid, Stones, Symmetries, Walks, cells_showing};
 use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
@@ -281,7 +281,12 @@ impl Game for Rescue {
     }
 
     fn contents(&self) -> Contents {
-        Contents { has_stacks: true, ..Contents::default() }
+        Contents {
+            has_stacks: true,
+            has_two_ended_moves: true,
+            compound_moves: 1 << 17,
+            ..Contents::default()
+        }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -4,8 +4,8 @@ use super::Beeline;
 use super::hive::{WAYS, Way};
 use super::position::{Content, Line, Phase, Position, turned};
 use crate::board::{At, Board, Piece, Shade, Shape, Spot};
-use crate::error::quote;
-use crate::games::score::{read_number, write_number};
+use crate::games::common::score::{read_number, write_number};
+use crate::types::error::quote;
 use crate::{Contents, Error, Side};
 
 /// The letters of each side's straights, angles and sharps.
@@ -27,7 +27,7 @@ pub(super) fn contents() -> Contents {
             pieces.push(mark);
         }
     }
-    Contents { pieces, words: PHASES.into(), ..Contents::default() }
+    Contents { pieces, words: PHASES.into(), compound_moves: 1 << 14, ..Contents::default() }
 }
 
 /// The arms of a mark that a line leaves in this `way`, after a `turn`.

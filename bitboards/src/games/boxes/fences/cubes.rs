@@ -2,10 +2,11 @@
 //! "filled". The tier is the number of filled places, and the tally is `x`'s points.
 
 use super::{Fences, Position, completed};
-use crate::cubes::{
-    Branch, Cubes, Ending, Lanes, LayoutHeader, MAX_CELLS, Parts, ScoringGame, SlabBuilder,
-    scoring_cubes,
+use crate::cubes::{Cubes, Ending, Lanes};
+use crate::games::common::scoring_cubes::{
+    LayoutHeader, MAX_CELLS, Parts, ScoringGame, scoring_cubes,
 };
+use crate::games::common::slab_builder::{Branch, SlabBuilder};
 use crate::geometry::{Cells, Symmetries};
 use crate::{Outcome, Side};
 

@@ -3,7 +3,7 @@
 use super::game;
 use super::lattice::{Lattice, Material};
 use crate::board::At;
-use crate::games::score::Komi;
+use crate::games::common::score::Komi;
 use crate::{AnyGame, Error, Family, Options};
 
 const STICK_NOTATION: &str = "A position is the board, x's lead in points, and the side to move. \

@@ -22,9 +22,9 @@ use lattice::Lattice;
 use crate::board::Board;
 use crate::cubes::Cubes;
 use crate::games::boxes::unordered::spelt_in_any_order;
-use crate::games::score::{Komi, pack_lead, read_number, unpack_lead, write_number};
+use crate::games::common::score::{Komi, pack_lead, read_number, unpack_lead, write_number};
 use crate::geometry::{Cells, Symmetries};
-use crate::size::SizeBounds;
+use crate::types::size::SizeBounds;
 use crate::{AnyGame, Contents, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 
 /// The words that hold the places of the largest boards.

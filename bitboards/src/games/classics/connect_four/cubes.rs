@@ -21,7 +21,7 @@ use crate::cubes::{
     Tier, choose, deposit,
 };
 use crate::geometry::{Cells, Stones, Symmetries};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{Game, KeyReader, KeyWriter, LimitError, Side};
 
 const OWNERS_SHIFT: u32 = 48;

@@ -8,10 +8,11 @@ use columns::{Word, cells_where, has_row};
 use cubes::ColumnCubes;
 
 use crate::board::Board;
-use crate::cubes::{Cubes, Twin, TwinPosition, Twinned, choose, twin_of};
-use crate::games::decisive::in_rows;
+use crate::cubes::{Cubes, Twin, TwinPosition, choose};
+use crate::games::common::decisive::in_rows;
+use crate::games::common::twin::{Twinned, twin_of};
 use crate::geometry::{Grid, Stones};
-use crate::size::SizeBounds;
+use crate::types::size::SizeBounds;
 use crate::{
     Advice, AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side,
 };

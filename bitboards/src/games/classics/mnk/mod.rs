@@ -3,11 +3,12 @@
 mod tactics;
 
 use crate::board::Board;
-use crate::cubes::{Twin, TwinPosition, Twinned, choose, twin_of};
-use crate::games::decisive::in_rows;
-use crate::games::stones::stones_methods;
+use crate::cubes::{Twin, TwinPosition, choose};
+use crate::games::common::decisive::in_rows;
+use crate::games::common::stones::stones_methods;
+use crate::games::common::twin::{Twinned, twin_of};
 use crate::geometry::{Cells, Grid, Runs, Stones, Symmetries};
-use crate::size::SizeBounds;
+use crate::types::size::SizeBounds;
 use crate::{Advice, AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 
 /// The rules, with the length of a winning row and any limit on the pieces.

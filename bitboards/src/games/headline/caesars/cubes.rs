@@ -17,7 +17,7 @@ use crate::cubes::{
     extract, subsets,
 };
 use crate::geometry::{Cells, Stones};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{Game, KeyReader, KeyWriter, Side};
 
 /// The most symmetries that a grid has.

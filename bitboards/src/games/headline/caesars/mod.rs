@@ -4,7 +4,7 @@ mod cubes;
 
 use crate::board::{Board, Piece, Shade};
 use crate::cubes::Cubes;
-use crate::games::decisive::filled;
+use crate::games::common::decisive::filled;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
 use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
@@ -192,10 +192,11 @@ impl Game for Caesars {
     }
 
     fn contents(&self) -> Contents {
-        Contents::with_pieces(|side| {
+        let pieces = Contents::with_pieces(|side| {
             let faces = [side.letter(), side.letter().to_ascii_uppercase()];
             faces.map(|face| Piece::of(side).showing(face))
-        })
+        });
+        Contents { compound_moves: 1 << 13, ..pieces }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -14,7 +14,7 @@ use crate::cubes::{
     CONSTANT, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, TwoViewCubes,
 };
 use crate::geometry::{Cells, Stones};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{Game, KeyReader, KeyWriter, Side};
 
 pub(super) struct GooseCubes {

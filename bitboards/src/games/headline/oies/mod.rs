@@ -14,9 +14,9 @@ mod cubes;
 
 use crate::board::{Board, Piece, Shade, Shape, Spot};
 use crate::cubes::Cubes;
-use crate::games::stones::stones_methods;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Stones};
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("oies", "Jeux des Oies de Mathurin", Oies::build)
     .credit("Traditional, France")
@@ -188,6 +188,10 @@ impl Game for Oies {
     }
 
     /// The boards lie side by side, and only the mover's holes have names.
+    fn contents(&self) -> Contents {
+        Contents { has_two_ended_moves: true, compound_moves: 1 << 10, ..Contents::default() }
+    }
+
     fn board(&self, position: &Stones) -> Board {
         let mut board = Board::default();
         for side in Side::BOTH {

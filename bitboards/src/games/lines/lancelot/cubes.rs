@@ -7,9 +7,9 @@
 
 use super::{CAPTURED, EXTRA, Lancelot, Position};
 use crate::Side;
-use crate::cubes::{
-    Branch, Ending, Lanes, LayoutHeader, Parts, ScoringGame, SlabBuilder, deposit, subsets,
-};
+use crate::cubes::{Ending, Lanes, deposit, subsets};
+use crate::games::common::scoring_cubes::{LayoutHeader, Parts, ScoringGame};
+use crate::games::common::slab_builder::{Branch, SlabBuilder};
 use crate::geometry::{Cells, Stones};
 
 /// The pieces that each side has put on the board.

@@ -4,9 +4,10 @@ mod cubes;
 
 use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
-use crate::cubes::{Cubes, MAX_AXES, scoring_cubes};
+use crate::cubes::{Cubes, MAX_AXES};
+use crate::games::common::scoring_cubes::scoring_cubes;
 use crate::geometry::{Cells, Grid};
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("lancelot", "Lancelot", Lancelot::build)
     .credit("Roland Siegers, Mattel, 1985")
@@ -194,6 +195,10 @@ impl Game for Lancelot {
         let symmetries = self.tally_format.symmetries.if_used(symmetric);
         (self.tally_format.grid.area() <= MAX_AXES as usize)
             .then(|| scoring_cubes(self, symmetries))?
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { has_two_ended_moves: self.excalibur, ..Contents::default() }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -3,7 +3,9 @@
 
 use super::{Megiddo, Position, TURNED};
 use crate::Side;
-use crate::cubes::{Branch, Ending, Lanes, LayoutHeader, Parts, ScoringGame, SlabBuilder};
+use crate::cubes::{Ending, Lanes};
+use crate::games::common::scoring_cubes::{LayoutHeader, Parts, ScoringGame};
+use crate::games::common::slab_builder::{Branch, SlabBuilder};
 use crate::geometry::{Cells, Stones};
 
 /// What each side has turned, if `x` has so many stones.

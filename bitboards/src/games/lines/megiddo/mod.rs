@@ -5,8 +5,9 @@ mod cubes;
 use super::brackets::{Brackets, Four};
 use super::tallied::{Tallied, TallyFormat, ledger_methods};
 use crate::board::Board;
-use crate::cubes::{Cubes, MAX_AXES, scoring_cubes};
-use crate::games::decisive::filled;
+use crate::cubes::{Cubes, MAX_AXES};
+use crate::games::common::decisive::filled;
+use crate::games::common::scoring_cubes::scoring_cubes;
 use crate::geometry::{Cells, Direction, Grid, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 

@@ -159,7 +159,10 @@ impl Game for Cubulous {
         let mut kinds = vec![Kind::Master];
         kinds.extend((0..4).map(Kind::Shield).filter(|_| has_shields));
         kinds.extend((has_shields && self.is_level_two).then_some(Kind::Soldier));
-        Contents::with_pieces(|side| kinds.iter().map(move |&kind| notation::piece((side, kind))))
+        let pieces = Contents::with_pieces(|side| {
+            kinds.iter().map(move |&kind| notation::piece((side, kind)))
+        });
+        Contents { compound_moves: 1 << 13, ..pieces }
     }
 
     fn board(&self, position: &Position) -> Board {

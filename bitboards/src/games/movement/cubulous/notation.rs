@@ -4,8 +4,8 @@ use super::Cubulous;
 use super::play::{Action, Trade, Turn};
 use super::position::{Die, Kind, Position};
 use crate::board::{Board, Piece, Shade};
-use crate::error::quote;
 use crate::geometry::Grid;
+use crate::types::error::quote;
 use crate::{Error, Options, Side};
 
 /// Declares the options `army` and `shields`, and sets out the pieces.

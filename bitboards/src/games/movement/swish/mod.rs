@@ -12,7 +12,7 @@ use sweep::{Rays, Style};
 use super::sparse::Sparse;
 use super::spelling::spelt;
 use crate::board::{Board, Piece};
-use crate::games::score::{read_number, write_number};
+use crate::games::common::score::{read_number, write_number};
 use crate::geometry::{Cells, Grid, Stones, Symmetries, cells_showing};
 use crate::{Contents, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 
@@ -219,7 +219,12 @@ impl Game for Swish {
                 pieces.push(Piece::of(side).showing(side.letter().to_ascii_uppercase()));
             }
         }
-        Contents { pieces, words: Stage::NAMES.into(), ..Contents::default() }
+        Contents {
+            pieces,
+            words: Stage::NAMES.into(),
+            has_two_ended_moves: true,
+            ..Contents::default()
+        }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -1,8 +1,8 @@
 //! The published set-up, in which one player lays out the board and the other chooses.
 
 use super::{Move, Position, Swish};
-use crate::error::quote;
 use crate::geometry::Cells;
+use crate::types::error::quote;
 use crate::{Error, Side};
 
 /// What the side to move is about to place or choose.

@@ -7,8 +7,8 @@ use std::iter::{repeat_n, successors};
 use stacks::{MAX_PIECES, Slot, Stack, Stacks};
 
 use crate::board::{Board, Piece, Shade};
-use crate::error::quote;
 use crate::geometry::{Cells, Hexagon};
+use crate::types::error::quote;
 use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("tricolor", "Tricolor", Tricolor::build)
@@ -254,7 +254,7 @@ impl Game for Tricolor {
     }
 
     fn contents(&self) -> Contents {
-        Contents { has_stacks: true, ..Contents::default() }
+        Contents { has_stacks: true, compound_moves: 1 << 13, ..Contents::default() }
     }
 
     fn board(&self, position: &Position) -> Board {

@@ -2,8 +2,8 @@
 
 use super::stacks::Stack;
 use crate::board::{Board, Shade, Spot};
-use crate::error::quote;
 use crate::geometry::{Cells, Grid, Walks};
+use crate::types::error::quote;
 use crate::{Error, Options, Side};
 
 /// A set of cells on the largest board.

@@ -10,7 +10,7 @@ use stacks::{Stack, Stacks, TALLEST};
 
 use super::sparse::Sparse;
 use crate::board::{Board, Piece};
-use crate::games::score::{Komi, read_number, write_number};
+use crate::games::common::score::{Komi, read_number, write_number};
 use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("up-and-add-em", "Up & add'em!", build)
@@ -251,9 +251,10 @@ impl<const N: usize> Game for UpAndAddEm<N> {
 
     fn contents(&self) -> Contents {
         // A chip, and a stack with its height.
-        Contents::with_pieces(|side| {
+        let pieces = Contents::with_pieces(|side| {
             ["2", "2/2"].map(|it| Piece::of(side).showing(format!("{side}{it}")))
-        })
+        });
+        Contents { has_two_ended_moves: true, ..pieces }
     }
 
     fn board(&self, position: &Position<N>) -> Board {

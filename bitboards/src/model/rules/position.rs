@@ -8,9 +8,9 @@ use super::member::{Member, in_case};
 use super::walk::GameWalk;
 use super::{Identity, Walk};
 use crate::board::Board;
-use crate::error::quote;
-use crate::key::Key;
-use crate::size::SizeBounds;
+use crate::types::error::quote;
+use crate::types::key::Key;
+use crate::types::size::SizeBounds;
 use crate::{Advice, Contents, Error, Game, LimitError, Outcome, Side};
 
 /// A position, which knows its rules. It is displayed in the game's notation. Cloning is cheap.

@@ -14,7 +14,7 @@
 
 use super::{Move, Position};
 use crate::Error;
-use crate::error::quote;
+use crate::types::error::quote;
 
 const RESULTS: [&str; 6] = ["1-0", "0-1", "1/2-1/2", "½-½", "0.5-0.5", "*"];
 const WRAPPING: [char; 5] = ['[', ']', '\'', '"', '`'];

@@ -1,4 +1,4 @@
-//! What the positions of a game can hold, which fixes the shape of their arrays.
+//! What a game declares of its positions and moves, which fixes the shape of their arrays.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -6,7 +6,7 @@ use std::fmt;
 use crate::board::{At, Piece, Shape, Spot};
 use crate::{Position, Side};
 
-/// What a game's positions can hold, beyond the pieces of its start and of each side's first move.
+/// What a game's positions and moves can be, beyond what its start and each side's first move show.
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
     /// An example of each other kind of piece, with as many numbers as it can show.
@@ -17,6 +17,11 @@ pub struct Contents {
     pub words: Vec<&'static str>,
     /// Whether the sides take turns to add one piece, so that their counts tell who moves.
     pub is_placement: bool,
+    /// Whether a move can go from one cell to another.
+    pub has_two_ended_moves: bool,
+    /// How many numbers to keep for the moves whose names say more than one or two cells: at least
+    /// as many as a position can have. With more, fewer such moves share a number.
+    pub compound_moves: usize,
 }
 
 impl Contents {
@@ -57,14 +62,7 @@ impl Features {
         let mut kinds = BTreeSet::from_iter(contents.pieces.iter().map(PieceKind::of));
         let mut pieces = contents.pieces;
         let mut max_pieces = 0;
-        let after_a_move = |position: &Position| {
-            let mut walk = position.walk();
-            walk.expand().ok().filter(|it| it.moves() > 0)?;
-            walk.enter(0);
-            Some(walk.position())
-        };
-        let opening = std::iter::successors(Some(starts[0].clone()), after_a_move).take(3);
-        for position in opening.chain(starts.iter().cloned()) {
+        for position in opening(starts) {
             let spots = position.board().spots;
             kinds.extend(spots.iter().filter_map(PieceKind::on));
             let on_board = Vec::from_iter(spots.into_iter().filter_map(|spot| spot.piece));
@@ -124,6 +122,18 @@ impl Features {
         }
         Some(())
     }
+}
+
+/// A game's `starts`, and the two positions that follow the first of them by its first moves.
+pub(super) fn opening(starts: &[Position]) -> impl Iterator<Item = Position> {
+    let after_a_move = |position: &Position| {
+        let mut walk = position.walk();
+        walk.expand().ok().filter(|it| it.moves() > 0)?;
+        walk.enter(0);
+        Some(walk.position())
+    };
+    let first_moves = std::iter::successors(Some(starts[0].clone()), after_a_move).take(3);
+    first_moves.chain(starts[1..].iter().cloned())
 }
 
 impl Field {

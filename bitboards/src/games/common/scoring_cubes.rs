@@ -9,12 +9,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::{
-    Cube, Cubes, Guard, Lanes, Layout, LayoutCost, Place, Share, SlabBuilder, Step, Tier, deposit,
-    extract, subsets,
+use crate::cubes::{
+    Cube, Cubes, Guard, Lanes, Layout, LayoutCost, Place, Share, Step, Tier, deposit, extract,
+    subsets,
 };
+use crate::games::common::slab_builder::SlabBuilder;
 use crate::geometry::{Cells, Symmetries};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{Game, KeyReader, KeyWriter, LimitError, Side};
 
 /// The most cells that such a game may have.

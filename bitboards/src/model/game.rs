@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use crate::board::Board;
 use crate::cubes::{Cubes, Twin};
-use crate::size::SizeBounds;
+use crate::types::size::SizeBounds;
 use crate::{Advice, Contents, Error, KeyReader, KeyWriter, LimitError, Outcome, Side};
 
 /// The plain rules of a two-player game of perfect information.
@@ -164,7 +164,11 @@ pub trait Game: Send + Sync + 'static {
     /// How many moves an unfinished position has. The caller drops what is appended to `_scratch`.
     #[doc(hidden)]
     #[inline]
-    fn count_moves(&self, position: &Self::Position, _scratch: &mut Vec<(Self::Move, Self::Position)>) -> Result<usize, LimitError> {
+    fn count_moves(
+        &self,
+        position: &Self::Position,
+        _scratch: &mut Vec<(Self::Move, Self::Position)>,
+    ) -> Result<usize, LimitError> {
         let mut count = 0;
         self.moves(position, |_, _| count += 1);
         Ok(count)

@@ -10,8 +10,9 @@
 //!      x=0  1  2
 //! ```
 //!
-//! Spots are named as in moves. A move is entered by picking the spots that its name mentions, in
-//! order, the longest name first: `a1-b2` by `a1` and `b2`, or by one spot called `a1-b2`.
+//! A game declares the cells of a move by naming them: a move touches the spots that its name
+//! mentions, and is entered by picking them in order. The longest name counts first, which gives
+//! `a1-b2` by `a1` and `b2`, or by one spot called `a1-b2`.
 
 use crate::{Outcome, Side};
 
@@ -60,16 +61,26 @@ impl Board {
     }
 
     /// The spots that a move's name mentions, in order. Of several with one name, the last.
-    pub fn spots_of(&self, mut name: &str) -> Vec<&Spot> {
-        let mut mentioned = Vec::new();
-        while let Some(first) = name.chars().next() {
-            let named = |spot: &&Spot| !spot.name.is_empty() && name.starts_with(&spot.name);
-            let spot = self.spots.iter().filter(named).max_by_key(|spot| spot.name.len());
-            name = &name[spot.map_or(first.len_utf8(), |spot| spot.name.len())..];
-            mentioned.extend(spot);
-        }
-        mentioned
+    pub fn spots_of(&self, name: &str) -> Vec<&Spot> {
+        let parts = split_name(name, self.spots.iter().map(|spot| &*spot.name));
+        parts.filter_map(|part| Some(&self.spots[part.ok()?])).collect()
     }
+}
+
+/// The parts of a move's name: the index of each of the `spots` that it mentions, the longest
+/// first, and every other character.
+pub(crate) fn split_name<'a>(
+    mut name: &str,
+    spots: impl Iterator<Item = &'a str> + Clone,
+) -> impl Iterator<Item = Result<usize, char>> {
+    std::iter::from_fn(move || {
+        let first = name.chars().next()?;
+        let fitting =
+            spots.clone().enumerate().filter(|it| !it.1.is_empty() && name.starts_with(it.1));
+        let longest = fitting.max_by_key(|(_, spot)| spot.len());
+        name = &name[longest.map_or(first.len_utf8(), |(_, spot)| spot.len())..];
+        Some(longest.map(|(index, _)| index).ok_or(first))
+    })
 }
 
 /// A place that can hold a piece or be picked as part of a move.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::Error;
-use crate::error::quote;
+use crate::types::error::quote;
 
 /// The numbers of pieces that the positions of an endgame table begin with. It reads `A..B`, where
 /// either end may be left out.

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use crate::error::{quote, suggestion};
-use crate::{Definition, Error, Rules, games};
+use crate::types::error::{quote, suggestion};
+use crate::{Definition, Error, Rules};
 
 /// The games of this crate, the headline games first. `kalmar::Catalogue` adds the rules files.
 pub fn definitions() -> &'static [Definition] {
     static DEFINITIONS: LazyLock<Vec<Definition>> =
-        LazyLock::new(|| games::GROUPS.concat().into_iter().map(Definition::from).collect());
+        LazyLock::new(|| super::GROUPS.concat().into_iter().map(Definition::from).collect());
     &DEFINITIONS
 }
 

@@ -4,14 +4,14 @@ use std::ops::RangeInclusive;
 
 use crate::board::Board;
 use crate::cubes::{CubeBuilder, Cubes, Guard, Owners, owner_cubes};
-use crate::games::decisive::filled;
-use crate::games::stones::stones_methods;
+use crate::games::common::decisive::filled;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
-use crate::{Error, Game, Outcome, Side};
+use crate::{Contents, Error, Game, Outcome, Side};
 
 /// A game whose two sides play alike once the board is turned upside down.
 #[derive(Clone)]
-pub(super) struct KingSteps {
+pub(crate) struct KingSteps {
     grid: Grid,
     neighbours: Vec<Cells>,
     symmetries: Symmetries,
@@ -92,6 +92,10 @@ impl Game for KingSteps {
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones, Error> {
         Stones::read(self.grid, fields[0], side, self.pieces)
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { has_two_ended_moves: true, ..Contents::default() }
     }
 
     fn board(&self, position: &Stones) -> Board {

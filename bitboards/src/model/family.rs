@@ -1,6 +1,6 @@
 //! The [`Definition`] of a game in Rust, written as a constant.
 
-use crate::definition::Metadata;
+use crate::model::definition::Metadata;
 use crate::{AnyGame, Definition, Error, Options, Rules};
 
 /// A builder of a [`Definition`] that can be a `static`.

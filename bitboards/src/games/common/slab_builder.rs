@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::scoring::{LayoutHeader, ScoringCubes, ScoringGame, layout};
-use super::{CONSTANT, Cube, End, Ending, Filter, Guard, Lanes, Logic, Step};
+use super::scoring_cubes::{LayoutHeader, ScoringCubes, ScoringGame, layout};
+use crate::cubes::{CONSTANT, Cube, End, Ending, Filter, Guard, Lanes, Logic, Step};
 use crate::geometry::Cells;
 
 /// A board in the middle of a move, and the lanes in which it comes about.

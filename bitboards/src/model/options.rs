@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::error::{quote, suggestion};
 use crate::geometry::{Cells, Grid};
+use crate::types::error::{quote, suggestion};
 use crate::{Endgame, Error};
 
 /// One option of a game, and the value that it has.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::member::Member;
 use crate::cubes::{Cubes, Twin};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{Game, LimitError, Outcome, Side};
 
 /// No board has more pieces.

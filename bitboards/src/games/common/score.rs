@@ -4,22 +4,22 @@ use std::fmt::{Display, Write};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::error::quote;
+use crate::types::error::quote;
 use crate::{Error, KeyReader, KeyWriter, Options, Outcome};
 
 /// Appends a space and a number, as one more field of a position.
-pub(super) fn write_number(number: impl Display, out: &mut String) {
+pub(crate) fn write_number(number: impl Display, out: &mut String) {
     // Writing to a string cannot fail.
     let _ = write!(out, " {number}");
 }
 
 /// Several numbers as one word, with `joint` between them.
-pub(super) fn joined(numbers: &[impl Display], joint: &str) -> String {
+pub(crate) fn joined(numbers: &[impl Display], joint: &str) -> String {
     numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(joint)
 }
 
 /// Reads a number in a position. An error calls it `what`, such as "a heap".
-pub(super) fn read_number<T>(text: &str, what: &str, range: RangeInclusive<T>) -> Result<T, Error>
+pub(crate) fn read_number<T>(text: &str, what: &str, range: RangeInclusive<T>) -> Result<T, Error>
 where
     T: PartialOrd + Display + FromStr,
 {
@@ -33,7 +33,7 @@ where
 
 /// The points that are added to `x`'s score when the game is judged. No position holds them.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Komi(pub i32);
+pub(crate) struct Komi(pub i32);
 
 impl Komi {
     /// Declares the option `komi`.
@@ -60,7 +60,7 @@ impl Komi {
 
 /// Packs a lead of at most `most` points for either side.
 #[inline]
-pub(super) fn pack_lead(lead: i32, most: u32, key: &mut KeyWriter) {
+pub(crate) fn pack_lead(lead: i32, most: u32, key: &mut KeyWriter) {
     // A lead beyond the bounds leaves the position with no key, rather than with another's.
     let shifted = most.checked_add_signed(lead).filter(|&shifted| shifted <= 2 * most);
     key.number(shifted.unwrap_or(u32::MAX), 2 * most);
@@ -68,6 +68,6 @@ pub(super) fn pack_lead(lead: i32, most: u32, key: &mut KeyWriter) {
 
 /// Reads what [`pack_lead`] wrote.
 #[inline]
-pub(super) fn unpack_lead(most: u32, key: &mut KeyReader) -> i32 {
+pub(crate) fn unpack_lead(most: u32, key: &mut KeyReader) -> i32 {
     key.number(2 * most) as i32 - most as i32
 }

@@ -8,7 +8,6 @@
 //! ```
 
 use crate::Side;
-use crate::geometry::Cells;
 
 /// A packed position.
 pub type Key = u128;
@@ -41,15 +40,6 @@ impl KeyWriter {
     #[inline]
     pub fn side(&mut self, side: Side) -> &mut Self {
         self.bits(side as u64, 1)
-    }
-
-    /// Adds a set of cells on a board of `len` cells.
-    #[inline]
-    pub fn cells<const N: usize>(&mut self, cells: Cells<N>, len: usize) -> &mut Self {
-        for (i, word) in cells.words().into_iter().enumerate() {
-            self.bits(word, cells_in_word(len, i));
-        }
-        self
     }
 
     /// The key that `pack` writes, which is known to fit.
@@ -110,20 +100,9 @@ impl KeyReader {
     pub fn side(&mut self) -> Side {
         Side::BOTH[self.bits(1) as usize]
     }
-
-    /// Takes a set of cells on a board of `len` cells.
-    #[inline]
-    pub fn cells<const N: usize>(&mut self, len: usize) -> Cells<N> {
-        Cells::from_words(std::array::from_fn(|i| self.bits(cells_in_word(len, i))))
-    }
 }
 
 #[inline]
 fn width_of(max: u32) -> u32 {
     u32::BITS - max.leading_zeros()
-}
-
-#[inline]
-fn cells_in_word(len: usize, word: usize) -> u32 {
-    len.saturating_sub(64 * word).min(64) as u32
 }

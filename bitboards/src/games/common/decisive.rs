@@ -3,13 +3,13 @@
 use crate::geometry::{Cells, Grid, Runs};
 
 /// The cells of those `patterns` that `pieces` fill.
-pub(super) fn filled<const N: usize>(patterns: &[Cells<N>], pieces: Cells<N>) -> Vec<usize> {
+pub(crate) fn filled<const N: usize>(patterns: &[Cells<N>], pieces: Cells<N>) -> Vec<usize> {
     let whole = patterns.iter().filter(|&&pattern| pieces.covers(pattern));
     whole.flat_map(|pattern| pattern.iter()).collect()
 }
 
 /// The `pieces` that are in a row of a length that `wins`.
-pub(super) fn in_rows<const N: usize>(
+pub(crate) fn in_rows<const N: usize>(
     grid: Grid,
     pieces: Cells<N>,
     wins: impl Fn(u32) -> bool,

@@ -58,4 +58,4 @@ macro_rules! stones_methods {
     };
 }
 
-pub(super) use stones_methods;
+pub(crate) use stones_methods;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::member::{Child, Member};
 use super::{Candidate, Position};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{Game, LimitError, Outcome, Score, Side};
 
 /// What [`Walk::expand`] finds.
@@ -139,8 +139,8 @@ impl<G: Game> Walk for GameWalk<G> {
     }
 
     fn count_moves(&mut self) -> Result<usize, LimitError> {
-self.children.truncate(self.current.first_child);
-self.member.count_moves(&self.current.position, &mut self.children)
+        self.children.truncate(self.current.first_child);
+        self.member.count_moves(&self.current.position, &mut self.children)
     }
 
     fn survey(

@@ -210,7 +210,7 @@ impl Rules {
 
     /// The position with this key.
     #[doc(hidden)]
-    pub fn unpack(&self, key: crate::key::Key) -> Position {
+    pub fn unpack(&self, key: crate::types::key::Key) -> Position {
         self.member.clone().position(key)
     }
 }

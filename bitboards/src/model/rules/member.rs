@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Batch, Identity, Position};
 use crate::cubes::Cubes;
-use crate::error::quote;
-use crate::key::Key;
+use crate::types::error::quote;
+use crate::types::key::Key;
 use crate::{Endgame, Error, Game, KeyReader, KeyWriter, LimitError, Outcome, Side};
 
 /// A [`Game`] of any type, as a [`Family`](crate::Family) builds it: `game.into()`.
@@ -126,7 +126,11 @@ impl<G: Game> Member<G> {
 
     /// How many moves a position has. Never inlined, for the same reason as [`Member::expand`].
     #[inline(never)]
-    pub fn count_moves(&self, position: &G::Position, scratch: &mut Vec<Child<G>>) -> Result<usize, LimitError> {
+    pub fn count_moves(
+        &self,
+        position: &G::Position,
+        scratch: &mut Vec<Child<G>>,
+    ) -> Result<usize, LimitError> {
         match self.ending(position) {
             Some(_) => Ok(0),
             None => self.game.count_moves(position, scratch),
