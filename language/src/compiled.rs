@@ -59,11 +59,6 @@ impl Compiled {
         self.ground.letters_in_play() != self.ground.alphabet.all()
     }
 
-    /// Whether some symmetry swaps the sides.
-    pub fn has_swap(&self) -> bool {
-        self.group.iter().any(|it| it.swaps)
-    }
-
     /// The warnings that were found in reading its text.
     pub(crate) fn warnings(&self) -> &[Mistake] {
         &self.warnings

@@ -1,4 +1,8 @@
 //! Cubes through the rules compiler, for a built-in game that a rules file can describe too.
+//!
+//! The m,n,k-games, Connect Four, Push and Chek-Ro each have such a *twin*, on up to 30 cells. The
+//! language cannot say Megiddo's waves, Lancelot's count along the line of a move, or an extra move
+//! that is a ply of its own, so the games that need those describe their cubes in Rust.
 
 use crate::geometry::Stones;
 use crate::types::key::Key;

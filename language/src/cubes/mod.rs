@@ -5,6 +5,10 @@
 //!    [`scheme`] of sectors and tiers.
 //! 3. The engine then asks for one layout at a time. The rules are played on a [`board`] whose
 //!    letters are axes, in sets of lanes, and each way that a turn can go becomes a step.
+//!
+//! Three checks guard against a wrong compiler: a move that the materials have no place for is an
+//! error, a sample of cubes is compared with the plain rules before each solve, and `verify` uses
+//! the plain rules alone.
 
 mod after;
 mod board;

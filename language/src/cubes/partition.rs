@@ -25,6 +25,13 @@ pub struct Partition(pub Vec<Vec<Letter>>);
 
 impl Partition {
     /// The partitions that are worth weighing against each other.
+    ///
+    /// | On the axes | Suits |
+    /// |---|---|
+    /// | owners | most games |
+    /// | owners and kinds | draughts |
+    /// | one letter against the empty cell | Domineering, and very unequal sides |
+    /// | nothing | a late start on a large board, as a last resort |
     pub fn candidates(alphabet: &Alphabet) -> Vec<Partition> {
         let players: Vec<Letter> = alphabet.players().iter().collect();
         let neutrals = || (players.len() + 1..alphabet.len()).map(|letter| vec![letter as Letter]);
@@ -32,7 +39,6 @@ impl Partition {
             let pieces = players.chunks(size).map(<[Letter]>::to_vec);
             Partition([vec![EMPTY]].into_iter().chain(pieces).chain(neutrals()).collect())
         };
-        // Owners on the axes; owners and kinds; one letter against the empty cell; or no axis.
         let mut candidates = vec![by(2), by(4)];
         candidates
             .extend((1..alphabet.len() as Letter).map(|letter| by(2).with_beside_empty(letter)));

@@ -1,7 +1,7 @@
 //! Chek-Ro and Pente: five in a row, or five pairs captured between two stones.
 
 use super::brackets::{Brackets, Four};
-use super::tallied::{Tallied, TallyFormat, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, tallied_methods};
 use crate::board::Board;
 use crate::cubes::{Twin, TwinPosition};
 use crate::games::common::decisive::in_rows;
@@ -128,7 +128,7 @@ impl<const N: usize> Game for ChekRo<N> {
     const CAN_BLOCK: bool = false;
     const BOTH_CAN_WIN: bool = false;
 
-    ledger_methods!();
+    tallied_methods!();
 
     fn outcome(&self, position: &Self::Position) -> Option<Outcome> {
         let won = Outcome::first_win(position.stones.side, |side| self.has_won(position, side));

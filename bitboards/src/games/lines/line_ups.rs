@@ -1,6 +1,6 @@
 //! Line-Ups: collect rows of three and four, or make one of five.
 
-use super::tallied::{Tallied, TallyFormat, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, tallied_methods};
 use crate::board::Board;
 use crate::games::common::decisive::in_rows;
 use crate::geometry::{Grid, Runs};
@@ -64,7 +64,7 @@ impl<const N: usize> Game for LineUps<N> {
     const CAN_BLOCK: bool = false;
     const BOTH_CAN_WIN: bool = false;
 
-    ledger_methods!();
+    tallied_methods!();
 
     fn outcome(&self, position: &Self::Position) -> Option<Outcome> {
         let won = Outcome::first_win(position.stones.side, |side| {

@@ -1,7 +1,7 @@
 //! Nebula: only a star that blocks the enemy scores for the rows that it makes.
 
 use super::open_cells::{block_all_but, check_within};
-use super::tallied::{Tallied, TallyFormat, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, tallied_methods};
 use crate::board::Board;
 use crate::games::common::decisive::in_rows;
 use crate::games::common::score::Komi;
@@ -115,7 +115,7 @@ impl<const N: usize> Game for Nebula<N> {
     const CAN_BLOCK: bool = false;
     const BOTH_CAN_WIN: bool = false;
 
-    ledger_methods!();
+    tallied_methods!();
 
     fn outcome(&self, position: &Self::Position) -> Option<Outcome> {
         let [points, sevens] = position.tallies;

@@ -121,7 +121,7 @@ impl<const K: usize> TallyFormat<K> {
 }
 
 /// The methods of [`Game`](crate::Game) that are the same for every game with a field `tally_format`.
-macro_rules! ledger_methods {
+macro_rules! tallied_methods {
     () => {
         fn start(&self) -> Self::Position {
             Tallied::START
@@ -153,4 +153,4 @@ macro_rules! ledger_methods {
     };
 }
 
-pub(super) use ledger_methods;
+pub(super) use tallied_methods;

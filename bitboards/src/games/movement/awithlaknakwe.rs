@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::armies::Armies;
 use super::sparse::Sparse;
-use super::spelling::spelt;
+use super::spelling::find_spelling;
 use crate::board::{Board, Piece, Shade, Shape};
 use crate::games::common::score::{read_number, write_number};
 use crate::geometry::{Cells, Diagram, Direction, Grid, Stones, Symmetries, cells_showing};
@@ -294,7 +294,7 @@ impl<const N: usize> Game for Warriors<N> {
     }
 
     fn other_spelling(&self, position: &Position<N>, text: &str) -> Option<Position<N>> {
-        spelt(self, position, text, |each| self.moves(position, each))
+        find_spelling(self, position, text, |each| self.moves(position, each))
     }
 
     fn write(&self, position: &Position<N>, out: &mut String) {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::armies::Armies;
 use super::distinct::distinct;
 use super::sparse::Sparse;
-use super::spelling::spelt;
+use super::spelling::find_spelling;
 use crate::board::{At, Board, Piece, Shape, Spot};
 use crate::games::common::stones::stones_methods;
 use crate::geometry::{Diagram, Direction, Grid, Stones, Symmetries};
@@ -223,7 +223,7 @@ impl<const N: usize> Game for Patineurs<N> {
             });
             meant.pop().filter(|last| meant.iter().all(|other| other == last))
         };
-        spelt(self, position, text, |each| self.glides(position, each)).or_else(by_its_ends)
+        find_spelling(self, position, text, |each| self.glides(position, each)).or_else(by_its_ends)
     }
 
     fn routes(&self, position: &Stones<N>, each: &mut dyn FnMut(String, Stones<N>)) {

@@ -2,7 +2,7 @@
 
 use super::distinct::distinct;
 use super::sparse::Sparse;
-use super::spelling::spelt;
+use super::spelling::find_spelling;
 use crate::board::{Board, Piece, Shade};
 use crate::games::common::score::{Komi, read_number, write_number};
 use crate::geometry::{Cells, Grid, Stones, Symmetries, Walks, cells_showing};
@@ -226,7 +226,7 @@ impl Game for Rescue {
     }
 
     fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
-        spelt(self, position, text, |each| self.turns(position, each))
+        find_spelling(self, position, text, |each| self.turns(position, each))
     }
 
     fn routes(&self, position: &Position, each: &mut dyn FnMut(String, Position)) {

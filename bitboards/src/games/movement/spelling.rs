@@ -4,7 +4,7 @@ use crate::Game;
 
 /// Where the turn called `text`, in either letter case, leads. `turns` offers them all, even those
 /// that [`Game::moves`] leaves out because an earlier one has the same result.
-pub(super) fn spelt<G: Game>(
+pub(super) fn find_spelling<G: Game>(
     game: &G,
     position: &G::Position,
     text: &str,

@@ -83,11 +83,12 @@ impl Position {
     /// [`Error::Move`], which offers some legal moves, if there is none.
     pub fn find_move(&self, text: &str) -> Result<Move, Error> {
         let text = text.trim();
-        let spelt = self.in_case(text);
+        let find_spelling = self.in_case(text);
         let mut moves = self.try_moves()?;
-        let named = moves.iter().position(|legal| self.in_case(&legal.name) == spelt);
+        let named = moves.iter().position(|legal| self.in_case(&legal.name) == find_spelling);
         let found = named.or_else(|| {
-            let meant = moves.first().and_then(|_| self.0.other_spelling(&spelt))?.to_string();
+            let meant =
+                moves.first().and_then(|_| self.0.other_spelling(&find_spelling))?.to_string();
             moves.iter().position(|legal| legal.to.to_string() == meant)
         });
         found.map(|index| moves.swap_remove(index)).ok_or_else(|| self.illegal(text))

@@ -2,7 +2,7 @@
 
 mod cubes;
 
-use super::tallied::{Tallied, TallyFormat, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, tallied_methods};
 use crate::board::Board;
 use crate::cubes::{Cubes, MAX_AXES};
 use crate::games::common::scoring_cubes::scoring_cubes;
@@ -137,7 +137,7 @@ impl Game for Lancelot {
 
     const BOTH_CAN_WIN: bool = false;
 
-    ledger_methods!();
+    tallied_methods!();
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
         let won = Outcome::first_win(position.stones.side, |side| self.has_won(position, side));

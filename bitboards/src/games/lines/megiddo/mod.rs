@@ -3,7 +3,7 @@
 mod cubes;
 
 use super::brackets::{Brackets, Four};
-use super::tallied::{Tallied, TallyFormat, ledger_methods};
+use super::tallied::{Tallied, TallyFormat, tallied_methods};
 use crate::board::Board;
 use crate::cubes::{Cubes, MAX_AXES};
 use crate::games::common::decisive::filled;
@@ -148,7 +148,7 @@ impl Game for Megiddo {
     const CAN_BLOCK: bool = false;
     const BOTH_CAN_WIN: bool = false;
 
-    ledger_methods!();
+    tallied_methods!();
 
     fn outcome(&self, position: &Position) -> Option<Outcome> {
         let won = Outcome::first_win(position.stones.side, |side| {

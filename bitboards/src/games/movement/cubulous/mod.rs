@@ -8,7 +8,7 @@ use play::Turn;
 use position::{Kind, Position};
 
 use super::distinct::SmallSet;
-use super::spelling::spelt;
+use super::spelling::find_spelling;
 use crate::board::Board;
 use crate::geometry::Grid;
 use crate::{AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
@@ -120,7 +120,7 @@ impl Game for Cubulous {
     }
 
     fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
-        spelt(self, position, text, |each| self.turns(position, each))
+        find_spelling(self, position, text, |each| self.turns(position, each))
     }
 
     fn routes(&self, position: &Position, each: &mut dyn FnMut(String, Position)) {

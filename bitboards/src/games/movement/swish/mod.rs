@@ -10,7 +10,7 @@ use setup::Stage;
 use sweep::{Rays, Style};
 
 use super::sparse::Sparse;
-use super::spelling::spelt;
+use super::spelling::find_spelling;
 use crate::board::{Board, Piece};
 use crate::games::common::score::{read_number, write_number};
 use crate::geometry::{Cells, Grid, Stones, Symmetries, cells_showing};
@@ -158,7 +158,7 @@ impl Game for Swish {
     }
 
     fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
-        spelt(self, position, text, |each| self.moves(position, each))
+        find_spelling(self, position, text, |each| self.moves(position, each))
     }
 
     fn write(&self, position: &Position, out: &mut String) {
