@@ -68,6 +68,7 @@ def write(kalmar: Kalmar, folder: Path) -> None:
         "material": material.table(solutions, ARMIES, MEN),
         "checks": checks.section(solutions, ENDGAME),
         "compulsory_disk": compulsory.gibibytes(),
+        "version": compulsory.version(),
         "compulsory_sha256": compulsory.sha256(),
         "optional_disk": optional.gibibytes(),
         "optional_sha256": optional.sha256(),

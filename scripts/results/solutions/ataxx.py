@@ -25,6 +25,7 @@ def write(kalmar: Kalmar, folder: Path) -> None:
         "material": material.table({"Won / lost / drawn": solution}, ARMIES, MAX_PIECES),
         "checks": checks.section({"Result": solution}, ENDGAME),
         "disk": solution.gibibytes(),
+        "version": solution.version(),
         "sha256": solution.sha256(),
     }
     page.save(folder / "ataxx.md", page.fill("ataxx.md", figures))

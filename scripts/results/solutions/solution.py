@@ -50,6 +50,10 @@ class Solution:
     def gibibytes(self) -> str:
         return f"{self.table.stat().st_size / 2**30:.1f} GiB"
 
+    def version(self) -> str:
+        """The version of Kalmar that made its table, on which the checksum depends."""
+        return str(self.kalmar.json("info", str(self.table))["version"])
+
     def sha256(self) -> str:
         digest = hashlib.sha256()
         with self.table.open("rb") as file:
