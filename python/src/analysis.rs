@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kalmar::{
-    Bot, Judge, Match, Method, Move, Needs, Player, Progress, Rules, Searcher, Side, Solver,
+    Agent, Evaluator, Match, Method, Move, Needs, Player, Progress, Rules, Searcher, Side, Solver,
     Thinker, UgiEngine, documents,
 };
 use pyo3::prelude::*;
@@ -120,8 +120,8 @@ pub fn review<'py>(
     let table = tables.whole(origin.rules(), false, job, py)?;
     let document = job.run(py, |link| {
         let searcher = Searcher::new(origin.rules()).memory(job.half_memory()).progress(link);
-        let mut judge = Judge::new(table.as_deref(), searcher.time(time));
-        let review = judge.review(&origin.inner, &played)?;
+        let mut evaluator = Evaluator::new(table.as_deref(), searcher.time(time));
+        let review = evaluator.review(&origin.inner, &played)?;
         Ok(documents::review(&origin.inner, &played, &review))
     })?;
     loaded(py, document)
@@ -186,7 +186,7 @@ pub fn odds<'py>(
     let endgames = tables.endgames(rules, job)?;
     let document = job.run(py, |link| {
         let movetime = Duration::from_millis(terms.movetime);
-        let mut bots: Vec<(Side, Box<dyn Bot + '_>)> = Vec::new();
+        let mut bots: Vec<(Side, Box<dyn Agent + '_>)> = Vec::new();
         for (side, entrant) in Side::BOTH.into_iter().zip([&terms.x, &terms.o]) {
             if let Some(command) = entrant.command() {
                 bots.push((side, Box::new(UgiEngine::start(command, rules, movetime, link)?)));
@@ -199,7 +199,8 @@ pub fn odds<'py>(
         let the_match =
             the_match().table(table.as_deref()).memory(job.half_memory()).progress(link);
         let the_match = the_match.endgames(&endgames);
-        let the_match = bots.iter().fold(the_match, |it, (side, bot)| it.bot(*side, bot.as_ref()));
+        let the_match =
+            bots.iter().fold(the_match, |it, (side, bot)| it.agent(*side, bot.as_ref()));
         Ok(kalmar::documents::odds(&the_match, &the_match.odds()?))
     })?;
     loaded(py, document)
@@ -213,7 +214,7 @@ struct Function<'a> {
     link: &'a Link,
 }
 
-impl Bot for Function<'_> {
+impl Agent for Function<'_> {
     fn choose(
         &self,
         origin: &kalmar::Position,

@@ -48,7 +48,7 @@ pub enum Error {
     },
     /// A player from outside has failed.
     #[error("{0}")]
-    Bot(String),
+    Agent(String),
     /// [`Progress::cancelled`](crate::util::progress::Progress::cancelled) asked for the work to stop.
     #[error("cancelled")]
     Cancelled,

@@ -43,8 +43,8 @@ mod cli;
 
 pub use analysis::check::{Checked, check, warnings};
 pub use analysis::count::{count, count_all_boards};
-pub use analysis::judge::{Grade, Judge, Review, Ruling};
 pub use analysis::odds::{Match, Method, Odds};
+pub use analysis::review::{Evaluation, Evaluator, Grade, Review};
 pub use analysis::{puzzles, report, stats};
 pub use api::documents;
 pub use error::{Error, Result};
@@ -54,7 +54,7 @@ pub use kalmar_bitboards as bitboards;
 pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side, catalogue};
 pub use kalmar_language::RulesFile;
 pub use kalmar_language::internal::{EndedBy, Ending};
-pub use players::{Bot, Player, Thinker, UgiEngine};
+pub use players::{Agent, Player, Thinker, UgiEngine};
 pub use render::picture::svg;
 pub use search::{Finding, Searcher, perft};
 pub use solve::{Needs, Plan, Solver, Store, Stored};

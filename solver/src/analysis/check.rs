@@ -2,11 +2,12 @@
 
 use kalmar_bitboards::{Mistake, Rules, catch_refusal};
 use kalmar_language::internal::{self as language, Compiled, Ending};
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand::SeedableRng;
 use serde::{Serialize, Serializer};
 
 use crate::Result;
+use crate::analysis::odds::random_game;
+use crate::players::Random;
 use crate::solve::Solver;
 use crate::table::Engine;
 
@@ -22,7 +23,7 @@ pub struct Checked {
     pub symmetries: usize,
     /// The engine that would solve it.
     pub engine: Engine,
-    /// Why that one.
+    /// Why that engine was chosen.
     pub reason: String,
     /// The names of the moves from the start, in order.
     pub first_moves: Vec<String>,
@@ -42,7 +43,7 @@ pub fn warnings(rules: &Rules) -> Result<Vec<Mistake>> {
     Ok(catch_refusal(|| language::warnings(rules))?)
 }
 
-/// Looks a solver's game over, and plays a little of it.
+/// Describes a solver's game, and plays a few random games of it.
 ///
 /// # Errors
 /// If its rules go past a limit in play.
@@ -75,16 +76,14 @@ fn play_at_random(rules: &Rules) {
     const MOVES: usize = 200_000;
     const GAMES: usize = 16;
     const PLIES: usize = 100;
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut random = Random::seed_from_u64(0);
     let mut generated = 0;
     for _ in 0..GAMES {
-        let mut walk = rules.start().walk();
-        for _ in 0..PLIES {
-            let Some(moves) = walk.expand().ok().filter(|_| generated < MOVES) else { break };
+        for moves in random_game(&rules.start(), &mut random).take(PLIES) {
             generated += moves;
-            walk.enter(random.random_range(0..moves));
-            // A walk keeps the moves of every ply.
-            walk = walk.position().walk();
+            if generated >= MOVES {
+                return;
+            }
         }
     }
 }

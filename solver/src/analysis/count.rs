@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 /// The counts for each number of pieces of `x` and of `o`.
 type ByPieces = BTreeMap<[u32; 2], Counts>;
-/// So many boards with these pieces of `x` and `o` have this value.
+/// The pieces of `x` and `o`, a value, and the number of boards that have both.
 type Found = Vec<([u32; 2], Value, u64)>;
 
 /// Counts the positions that can arise with `side` to move, by how many pieces `x` and `o` have on

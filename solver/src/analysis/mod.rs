@@ -1,11 +1,10 @@
 //! What tables, searches and players tell about a game: its fairness, its mistakes, its puzzles.
 
-mod arena;
 pub(crate) mod check;
 pub(crate) mod count;
-pub(crate) mod judge;
-mod komi;
 pub(crate) mod odds;
 pub mod puzzles;
 pub mod report;
+pub(crate) mod review;
+mod runner;
 pub mod stats;

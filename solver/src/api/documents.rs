@@ -14,8 +14,8 @@ use kalmar_bitboards::{GameOption, Move, Outcome, Position, Rules, Side};
 use serde_json::{Value as Json, json};
 
 use crate::Result;
-use crate::analysis::judge::{Grade, Review};
 use crate::analysis::odds::{Match, Odds};
+use crate::analysis::review::{Grade, Review};
 use crate::analysis::stats::Stats;
 use crate::games::Catalogue;
 use crate::search::Finding;

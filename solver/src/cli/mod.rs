@@ -9,10 +9,10 @@ mod batch;
 mod commands;
 mod context;
 mod drawing;
-mod entrant;
 mod failure;
 mod machine;
 mod out_file;
+mod player_arg;
 mod progress;
 mod quick_table;
 #[cfg_attr(not(feature = "mpi"), path = "no_ranks.rs")]

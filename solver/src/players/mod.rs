@@ -1,35 +1,34 @@
 //! Players, from random to perfect.
 
-mod aids;
-mod bots;
-mod chooser;
-mod engine;
-mod horizon;
+mod agent;
 mod mcts;
+mod tables;
 mod thinker;
+mod win_search;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use aids::{Aids, Tables};
-pub use bots::{Bot, UgiEngine};
+#[cfg(all(unix, feature = "cli"))]
+pub(crate) use agent::kill_group;
 #[cfg(feature = "cli")]
-pub(crate) use bots::{kill_group, words};
-pub(crate) use chooser::Chooser;
-pub(crate) use engine::Playouts;
+pub(crate) use agent::split_command;
+pub use agent::{Agent, UgiEngine};
 use kalmar_bitboards::internal::{quote, suggestion};
 use kalmar_bitboards::{Move, Position};
+pub(crate) use mcts::Playouts;
+pub(crate) use tables::Tables;
+pub(crate) use thinker::Scratch;
 pub use thinker::Thinker;
+pub(crate) use win_search::WinSearch;
 
 use crate::table::{Table, Verdict};
 use crate::util::memory::Bytes;
-use crate::util::progress::Progress;
 use crate::{Error, Result};
 
 /// The source of every random choice. Its numbers are the same on every machine.
 pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
-/// Keeps the tree of `mcts:N` within a few hundred megabytes.
 const MAX_PLAYOUTS: u32 = 1_000_000;
 const MAX_POSITIONS: u32 = 1_000_000_000;
 
@@ -51,11 +50,11 @@ pub enum Player {
     Perfect,
     /// `skill:P`: perfect with this chance, from 0 to 1, and otherwise random.
     Skill(f64),
-    /// `lookahead:K`: perfect, but takes a win or loss over so many plies away for a draw.
+    /// `lookahead:K`: perfect, but takes a win or loss over K plies away for a draw.
     Lookahead(u32),
-    /// `mcts:N`: the choice of a Monte Carlo tree search of so many playouts.
+    /// `mcts:N`: the choice of a plain Monte Carlo tree search (UCT) of N playouts.
     Mcts(u32),
-    /// `engine:N`: Kalmar's strongest play, for a search of about so many positions a move. It never
+    /// `engine:N`: Kalmar's strongest play, for a search of about N positions a move. It never
     /// misses a win in one, or a block that is there to be made.
     Engine(u32),
 }
@@ -66,7 +65,7 @@ impl Player {
 
     /// Whether [`Player::choose`] needs a table with depths.
     pub fn needs_table(self) -> bool {
-        matches!(self.policy(), Some(Policy { skill, sight: u32::MAX }) if skill > 0.0)
+        matches!(self.policy(), Some(Policy { skill, depth: u32::MAX }) if skill > 0.0)
     }
 
     /// Whether the player needs a table, or looks so far ahead that it is slow without one.
@@ -85,40 +84,27 @@ impl Player {
         table: Option<&Table>,
         seed: u64,
     ) -> Result<Option<Move>> {
-        self.choose_with(position, table, seed, &())
+        Thinker::new(self).table(table).choose(position, seed)
     }
 
-    /// [`Player::choose`] with a listener, which can cancel a long search.
-    ///
-    /// # Errors
-    /// As [`Player::choose`], and [`Error::Cancelled`].
-    pub fn choose_with(
-        self,
-        position: &Position,
-        table: Option<&Table>,
-        seed: u64,
-        progress: &dyn Progress,
-    ) -> Result<Option<Move>> {
-        Thinker::new(self).table(table).progress(progress).choose(position, seed)
-    }
-
-    /// How the player weighs moves by their verdicts. A tree search does not.
+    /// How the player ranks moves by their verdicts. `None` for a tree search.
     pub(crate) fn policy(self) -> Option<Policy> {
-        let (skill, sight) = match self {
+        let (skill, depth) = match self {
             Player::Random | Player::Lookahead(0) => (0.0, 0),
             Player::Perfect => return Some(Policy::PERFECT),
             Player::Skill(skill) => (skill, u32::MAX),
             Player::Lookahead(plies) => (1.0, plies),
             Player::Mcts(_) | Player::Engine(_) => return None,
         };
-        Some(Policy { skill, sight })
+        Some(Policy { skill, depth })
     }
 
-    /// About the most memory that its tree takes, with so many moves in a position.
+    /// About the most memory that its tree takes, with this many moves in a position.
     pub(crate) fn tree_bytes(self, moves: f64) -> Bytes {
         match self {
-            Player::Mcts(playouts) => mcts::most_bytes(playouts, moves),
-            Player::Engine(positions) => engine::most_bytes(positions, moves),
+            // A node takes two simulations, and each of those at least two positions.
+            Player::Mcts(playouts) => mcts::tree_bytes(playouts / 2, moves),
+            Player::Engine(positions) => mcts::tree_bytes(positions / 4, moves),
             _ => Bytes(0),
         }
     }
@@ -141,34 +127,26 @@ impl Player {
             Player::Engine(positions) => (1..=MAX_POSITIONS).contains(&positions),
             _ => true,
         };
-        if is_in_range { Ok(self) } else { Err(wrong(&self.to_string())) }
+        if is_in_range { Ok(self) } else { Err(not_a_player(&self.to_string())) }
     }
 }
 
-/// With chance `skill` a move that looks best within `sight` plies, and otherwise any move.
+/// With chance `skill` a move that looks best within `depth` plies, and otherwise any move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Policy {
     pub skill: f64,
-    pub sight: u32,
+    pub depth: u32,
 }
 
 impl Policy {
-    pub const PERFECT: Policy = Policy { skill: 1.0, sight: u32::MAX };
+    pub const PERFECT: Policy = Policy { skill: 1.0, depth: u32::MAX };
 
-    /// Whether a move of this `worth` looks best in a position with this `verdict`.
+    /// Whether a move that is worth `after` looks best in a position that is worth `before`.
     #[inline]
-    pub fn likes(self, worth: Verdict, verdict: Verdict) -> bool {
-        let is_hidden = |it: Verdict| it.depth.is_none_or(|plies| plies > self.sight);
-        worth == verdict || is_hidden(worth) && is_hidden(verdict)
+    pub fn is_best(self, after: Verdict, before: Verdict) -> bool {
+        let is_hidden = |it: Verdict| it.depth.is_none_or(|plies| plies > self.depth);
+        after == before || is_hidden(after) && is_hidden(before)
     }
-}
-
-/// The error for a player who needs a position that the table does not hold.
-fn not_in_table(position: &Position) -> Error {
-    Error::Input(format!(
-        "'{position}' cannot arise in play from the table's own positions; \
-         give it as the option start= instead"
-    ))
 }
 
 impl FromStr for Player {
@@ -185,11 +163,11 @@ impl FromStr for Player {
             Some(("mcts", playouts)) => playouts.parse().ok().map(Player::Mcts),
             _ => None,
         };
-        player.and_then(|player| player.in_range().ok()).ok_or_else(|| wrong(text))
+        player.and_then(|player| player.in_range().ok()).ok_or_else(|| not_a_player(text))
     }
 }
 
-fn wrong(text: &str) -> Error {
+fn not_a_player(text: &str) -> Error {
     let lower = text.trim().to_ascii_lowercase();
     let advice = match lower.split(':').next().unwrap_or_default() {
         "skill" => ": write skill:P, with a chance P from 0 to 1".to_owned(),

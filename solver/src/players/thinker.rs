@@ -1,18 +1,20 @@
-//! A player with tables and a clock.
+//! Choosing a move: a player together with its tables, memory and clock.
 
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Move, Position, catch_refusal};
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 
-use super::{Aids, Chooser, Random, mcts};
-use crate::Result;
-use crate::players::Player;
+use super::mcts::{self, Tree};
+use super::{Player, Policy, Random, Tables, WinSearch};
 use crate::table::Table;
 use crate::util::deadline::Deadline;
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
+use crate::{Error, Result};
 
 /// A [`Player`] with what it may use to choose a move: tables, memory and time.
 ///
@@ -28,53 +30,72 @@ use crate::util::progress::Progress;
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Thinker<'a> {
-    player: Player,
-    time: Option<Duration>,
-    aids: Aids<'a>,
+    pub(crate) player: Player,
+    /// The chance that it thinks about a move. Otherwise it moves at random (epsilon-greedy play).
+    pub(crate) skill: f64,
+    pub(crate) tables: Tables<'a>,
+    /// The limit on its search tree or transposition table.
+    pub(crate) memory: Bytes,
+    /// The limit on the moves that one playout holds. The playout is a draw if it needs more.
+    pub(crate) playout_memory: Bytes,
+    pub(crate) time: Option<Duration>,
+    /// When `time` runs out for the current move.
+    pub(crate) deadline: Deadline,
+    pub(crate) stop: Option<&'a AtomicBool>,
+    pub(crate) progress: &'a dyn Progress,
+}
+
+/// The buffers and caches that one side reuses from move to move. They never change its choice.
+pub(crate) struct Scratch<'a> {
+    win_search: WinSearch<'a>,
+    tree: Tree,
+    untried: Vec<usize>,
 }
 
 impl<'a> Thinker<'a> {
     /// The player with no table and no limit of time.
     pub fn new(player: Player) -> Self {
-        Thinker { player, time: None, aids: Aids::NONE }
+        Thinker {
+            player,
+            skill: player.policy().map_or(1.0, |policy| policy.skill),
+            tables: Tables::default(),
+            memory: Bytes(u64::MAX),
+            playout_memory: Bytes(u64::MAX),
+            time: None,
+            deadline: Deadline::NONE,
+            stop: None,
+            progress: &(),
+        }
     }
 
     /// Gives it the game's table, which all players but `random` and `mcts:N` then follow.
-    pub fn table(mut self, table: impl Into<Option<&'a Table>>) -> Self {
-        self.aids.tables.whole = table.into();
-        self
+    pub fn table(self, table: impl Into<Option<&'a Table>>) -> Self {
+        Thinker { tables: Tables { whole: table.into(), ..self.tables }, ..self }
     }
 
-    /// Gives it the game's [endgame tables](crate::solve::Store::endgames), which `engine:N` also looks
-    /// ahead to.
-    pub fn endgames(mut self, tables: &'a [Table]) -> Self {
-        self.aids.tables.endgames = tables;
-        self
+    /// Gives it the game's [endgame tables](crate::Store::endgames), which `engine:N` probes.
+    pub fn endgames(self, endgames: &'a [Table]) -> Self {
+        Thinker { tables: Tables { endgames, ..self.tables }, ..self }
     }
 
-    /// Keeps what `engine:N` and `lookahead:K` remember within this much memory. `mcts:N` makes
-    /// fewer playouts if its tree would not fit.
-    pub fn memory(mut self, memory: Bytes) -> Self {
-        self.aids.memory = memory;
-        self.aids.line = Bytes(memory.0 / 8);
-        self
+    /// Keeps its search within this much memory. A tree that is full stops growing.
+    pub fn memory(self, memory: Bytes) -> Self {
+        Thinker { memory, playout_memory: Bytes(memory.0 / 8), ..self }
     }
 
-    /// Makes `engine:N` and `mcts:N` answer after about so long, if they have not by then.
+    /// Makes `engine:N` and `mcts:N` answer after about this long, if they have not by then.
     pub fn time(self, time: impl Into<Option<Duration>>) -> Self {
         Thinker { time: time.into(), ..self }
     }
 
     /// Makes `engine:N` and `mcts:N` answer as soon as this flag is set.
-    pub fn stop(mut self, flag: &'a AtomicBool) -> Self {
-        self.aids.stop = Some(flag);
-        self
+    pub fn stop(self, flag: &'a AtomicBool) -> Self {
+        Thinker { stop: Some(flag), ..self }
     }
 
     /// Reports to this listener: the positions that `engine:N` visits, or the playouts of `mcts:N`.
-    pub fn progress(mut self, progress: &'a dyn Progress) -> Self {
-        self.aids.progress = progress;
-        self
+    pub fn progress(self, progress: &'a dyn Progress) -> Self {
+        Thinker { progress, ..self }
     }
 
     /// The player's move, or `None` in a finished position. Unless it is cut short, it depends only
@@ -84,27 +105,92 @@ impl<'a> Thinker<'a> {
     /// If the player needs a table that holds the position and has none, if the rules go
     /// past a limit, or if it is cancelled.
     pub fn choose(&self, position: &Position, seed: u64) -> Result<Option<Move>> {
-        catch_refusal(|| self.think(position, seed))?
+        catch_refusal(|| {
+            let mut deadline = Deadline::after(self.time);
+            self.player.check(self.tables)?;
+            // Unlike the look-ups that follow, a probe refuses a table of other rules.
+            self.tables.whole.map(|table| table.probe(position)).transpose()?;
+            let mut walk = position.walk();
+            let Ok(moves) = walk.expand() else { return Ok(None) };
+            // Naming the moves of a wide game is slow, so it is done while there is still time.
+            // The last check of the chosen move takes about as long again.
+            let legal = deadline.reserve_twice(|| position.moves());
+            let thinker = Thinker { deadline, ..*self };
+            let scratch = &mut Scratch::new(self.progress, self.memory);
+            let random = &mut Random::seed_from_u64(seed);
+            let chosen = thinker.choose_index(walk.as_mut(), moves, scratch, random)?;
+            Ok(legal.into_iter().nth(chosen))
+        })?
     }
 
-    fn think(&self, position: &Position, seed: u64) -> Result<Option<Move>> {
-        let mut deadline = Deadline::after(self.time);
-        self.player.check(self.aids.tables)?;
-        // Unlike the look-ups that follow, this refuses a table of other rules.
-        self.aids.tables.whole.map(|table| table.probe(position)).transpose()?;
-        let mut walk = position.walk();
-        let Ok(moves) = walk.expand() else { return Ok(None) };
-        // Naming the moves of a wide game takes long, so it is done while there is still time.
-        // A last look at the chosen move takes about as long again.
-        let legal = deadline.reserve_twice(|| position.moves());
-        let player = match self.player {
-            Player::Mcts(playouts) => {
-                Player::Mcts(mcts::affordable(playouts, moves, self.aids.memory))
+    /// The index of its move in the walk's position, which has just been expanded into `moves`.
+    pub(crate) fn choose_index(
+        &self,
+        walk: &mut dyn Walk,
+        moves: usize,
+        scratch: &mut Scratch,
+        random: &mut Random,
+    ) -> Result<usize> {
+        if !random.random_bool(self.skill) {
+            return Ok(random.random_range(0..moves));
+        }
+        if let Player::Mcts(playouts) = self.player {
+            return mcts::uct_move(&mut scratch.tree, walk, moves, playouts, self, random);
+        }
+        if let Some((table, verdict)) = self.tables.find(walk)? {
+            let policy = self.player.policy().unwrap_or(Policy::PERFECT);
+            let best = scratch.random_move_where(moves, random, |index| {
+                let after = self.tables.look_up_move(table, walk, index)?;
+                Ok(after.is_some_and(|after| policy.is_best(after, verdict)))
+            })?;
+            let damaged = || table.damaged(format!("no move of {} has its value", walk.position()));
+            return best.ok_or_else(damaged);
+        }
+        match self.player {
+            Player::Engine(positions) => {
+                mcts::engine_move(&mut scratch.tree, walk, moves, positions, self, random)
             }
-            other => other,
-        };
-        let mut chooser = Chooser::new(player, Aids { deadline, ..self.aids });
-        let played = chooser.choose(walk.as_mut(), moves, &mut Random::seed_from_u64(seed))?;
-        Ok(legal.into_iter().nth(played))
+            Player::Lookahead(plies) => {
+                // Drawn as from a table, so that a seed gives the same game with one or without.
+                let best = scratch.win_search.best_moves(walk, moves, plies)?;
+                let is_best = |index| Ok(best.binary_search(&index).is_ok());
+                Ok(scratch.random_move_where(moves, random, is_best)?.unwrap_or(best[0]))
+            }
+            _ => Err(Error::Input(format!(
+                "'{}' cannot arise in play from the table's own positions; \
+                 give it as the option start= instead",
+                walk.position()
+            ))),
+        }
+    }
+
+    /// Whether a tree search must answer now.
+    pub(super) fn is_out_of_time(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Relaxed)) || self.deadline.has_passed()
+    }
+}
+
+impl<'a> Scratch<'a> {
+    pub fn new(progress: &'a dyn Progress, cache: Bytes) -> Self {
+        let win_search = WinSearch::new(progress).cache(cache);
+        Scratch { win_search, tree: Tree::default(), untried: Vec::new() }
+    }
+
+    /// A uniform choice among the moves that pass a test. A lazy shuffle spares most of the tests.
+    fn random_move_where(
+        &mut self,
+        moves: usize,
+        random: &mut Random,
+        mut passes: impl FnMut(usize) -> Result<bool>,
+    ) -> Result<Option<usize>> {
+        self.untried.clear();
+        self.untried.extend(0..moves);
+        for left in (1..=moves).rev() {
+            let index = self.untried.swap_remove(random.random_range(0..left));
+            if passes(index)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
     }
 }

@@ -1,8 +1,10 @@
-//! One look for every plot: small enough for a phone, and light or dark as its reader's screen is.
+//! Charts as SVG: narrow enough for a phone, and light or dark to match the screen.
 
 use std::ops::Range;
 
-use crate::render::markup::{escape, wrap};
+use maud::{Markup, PreEscaped, Render, html};
+
+use crate::render::markup::wrap;
 
 /// After Okabe and Ito's palette, whose colours differ for colour-blind readers too.
 pub(crate) const BLUE: &str = "#2389d0";
@@ -13,16 +15,15 @@ pub(crate) const RED: &str = "#d55e00";
 pub(crate) const GREY: &str = "#989ea8";
 pub(crate) const INK: &str = "currentColor";
 
-const DARK: &str = "@media screen and (prefers-color-scheme:dark)\
+const DARK_THEME: &str = "@media screen and (prefers-color-scheme:dark)\
                     {.kalmar-plot{color:#e6e6e6}.kalmar-plot>rect:first-of-type{fill:#1c2027}}";
 
 const WIDTH: f64 = 420.0;
 const LEFT: f64 = 66.0;
 const RIGHT: f64 = WIDTH - 14.0;
 const PLOT_HEIGHT: f64 = 220.0;
-/// The height of a line of text, and about the width of a letter.
-const LINE: f64 = 19.0;
-const LETTER: f64 = 7.4;
+const LINE_HEIGHT: f64 = 19.0;
+const LETTER_WIDTH: f64 = 7.4;
 
 /// A plot, as data.
 pub(crate) struct Chart {
@@ -72,6 +73,20 @@ pub(crate) struct Point {
     pub high: f64,
 }
 
+impl Series {
+    pub fn new(name: &str, colour: &'static str, mark: Mark, points: Vec<Point>) -> Series {
+        Series { name: name.to_owned(), colour, mark, points }
+    }
+
+    fn dot(&self, x: f64, y: f64, radius: f64) -> Markup {
+        let is_ring = self.mark == Mark::Dashes;
+        html! {
+            circle cx=(round(x)) cy=(round(y)) r=(radius) fill=(if is_ring { "none" } else { self.colour })
+                stroke=[is_ring.then_some(self.colour)] stroke-width=[is_ring.then_some(1.5)] {}
+        }
+    }
+}
+
 impl Point {
     pub fn within(x: f64, y: f64, margin: f64) -> Point {
         Point { x, y, low: y - margin, high: y + margin }
@@ -79,11 +94,11 @@ impl Point {
 }
 
 impl Axis {
-    /// An axis of shares, from none to the `most`.
-    pub fn percent(label: &str, most: f64) -> Axis {
-        let whole = Axis::whole(label, 0.0..100.0 * most);
+    /// An axis of shares, from 0 to `max`.
+    pub fn percent(label: &str, max: f64) -> Axis {
+        let whole = Axis::whole(label, 0.0..100.0 * max);
         Axis {
-            range: -0.03 * most..1.03 * most,
+            range: -0.03 * max..1.03 * max,
             ticks: whole.ticks.iter().map(|tick| tick / 100.0).collect(),
             text: Box::new(|share| format!("{:.0}%", 100.0 * share)),
             ..whole
@@ -129,49 +144,52 @@ impl Chart {
         text
     }
 
-    pub fn svg(&self) -> String {
-        let (heading, top) = self.heading();
-        let frame = PlotArea { chart: self, top };
-        let height = top + PLOT_HEIGHT + 50.0;
-        format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' class='kalmar-plot' role='img' width='{:.0}' \
-             height='{:.0}' viewBox='0 0 {WIDTH} {height}' font-family='sans-serif' font-size='14' \
-             color='#222' fill='currentColor'>\n<title>{}</title>\n<desc>{}</desc>\n\
-             <style>{DARK}</style>\n<rect width='{WIDTH}' height='{height}' fill='#fff'/>\n\
-             {heading}{}{}</svg>\n",
-            1.25 * WIDTH,
-            1.25 * height,
-            self.title,
-            escape(self.description()),
-            frame.axes(),
-            String::from_iter(self.series.iter().map(|series| frame.series(series))),
-        )
-    }
-
-    /// The titles and the legend, and where the plot begins beneath them.
-    fn heading(&self) -> (String, f64) {
+    /// The title, the subtitle and the legend, and the y at which the plot begins beneath them.
+    fn heading(&self) -> (Markup, f64) {
         let mut y = 22.0;
-        let mut svg = text(8.0, y, "font-size='16' font-weight='bold'", self.title);
-        for line in wrap(&self.subtitle, (WIDTH / LETTER) as usize) {
-            y += LINE;
-            svg += &text(8.0, y, "opacity='.75'", &line);
+        let mut parts =
+            vec![html! { text x="8" y=(y) font-size="16" font-weight="bold" { (self.title) } }];
+        for line in wrap(&self.subtitle, (WIDTH / LETTER_WIDTH) as usize) {
+            y += LINE_HEIGHT;
+            parts.push(html! { text x="8" y=(y) opacity=".75" { (line) } });
         }
         let mut left = WIDTH;
         for series in self.series.iter().filter(|_| self.series.len() > 1) {
-            let width = 30.0 + LETTER * series.name.chars().count() as f64;
+            let width = 30.0 + LETTER_WIDTH * series.name.chars().count() as f64;
             if left + width > WIDTH {
                 left = 8.0;
-                y += LINE;
+                y += LINE_HEIGHT;
             }
-            svg += &dot(left + 6.0, y - 5.0, series, 5.5);
-            svg += &text(left + 16.0, y, "", &series.name);
+            parts.push(series.dot(left + 6.0, y - 5.0, 5.5));
+            parts.push(html! { text x=(round(left + 16.0)) y=(y) { (series.name) } });
             left += width;
         }
-        (svg, y + 14.0)
+        (html! { @for part in parts { (part) } }, y + 14.0)
     }
 }
 
-/// A chart's plot, in its place.
+impl Render for Chart {
+    fn render(&self) -> Markup {
+        let (heading, top) = self.heading();
+        let plot = PlotArea { chart: self, top };
+        let height = top + PLOT_HEIGHT + 50.0;
+        html! {
+            svg.kalmar-plot xmlns="http://www.w3.org/2000/svg" role="img"
+                width=(1.25 * WIDTH) height=(1.25 * height) viewBox={ "0 0 " (WIDTH) " " (height) }
+                font-family="sans-serif" font-size="14" color="#222" fill="currentColor" {
+                title { (self.title) }
+                desc { (self.description()) }
+                style { (PreEscaped(DARK_THEME)) }
+                rect width=(WIDTH) height=(height) fill="#fff" {}
+                (heading)
+                (plot.axes())
+                @for series in &self.series { (plot.series(series)) }
+            }
+        }
+    }
+}
+
+/// Maps a chart's values to coordinates.
 struct PlotArea<'a> {
     chart: &'a Chart,
     top: f64,
@@ -179,75 +197,67 @@ struct PlotArea<'a> {
 
 impl PlotArea<'_> {
     fn x(&self, value: f64) -> f64 {
-        LEFT + (RIGHT - LEFT) * self.chart.x.share(value)
+        round(LEFT + (RIGHT - LEFT) * self.chart.x.share(value))
     }
 
     fn y(&self, value: f64) -> f64 {
-        self.top + PLOT_HEIGHT * (1.0 - self.chart.y.share(value))
+        round(self.top + PLOT_HEIGHT * (1.0 - self.chart.y.share(value)))
     }
 
-    fn axes(&self) -> String {
+    fn axes(&self) -> Markup {
         let Chart { x, y, .. } = self.chart;
-        let foot = self.top + PLOT_HEIGHT;
-        let centred = "text-anchor='middle'";
-        let mut grid = String::new();
-        let mut svg = String::new();
-        for &tick in &y.ticks {
-            grid += &format!("M{LEFT} {:.1}H{RIGHT}", self.y(tick));
-            svg += &text(LEFT - 6.0, self.y(tick) + 5.0, "text-anchor='end'", &(y.text)(tick));
+        let bottom = self.top + PLOT_HEIGHT;
+        let grid = y.ticks.iter().map(|&tick| format!("M{LEFT} {}H{RIGHT}", self.y(tick)));
+        let ticks = x.ticks.iter().map(|&tick| format!("M{} {bottom}v5", self.x(tick)));
+        html! {
+            @for &tick in &y.ticks {
+                text x=(LEFT - 6.0) y=(round(self.y(tick) + 5.0)) text-anchor="end" { ((y.text)(tick)) }
+            }
+            g text-anchor="middle" {
+                @for &tick in &x.ticks {
+                    text x=(self.x(tick)) y=(bottom + LINE_HEIGHT) { ((x.text)(tick)) }
+                }
+                text x=(LEFT.midpoint(RIGHT)) y=(bottom + 42.0) { (x.label) }
+                text x=(-self.top.midpoint(bottom)) y="17" transform="rotate(-90)" { (y.label) }
+            }
+            path d=(String::from_iter(grid.chain(ticks))) stroke="currentColor" opacity=".18" {}
         }
-        for &tick in &x.ticks {
-            grid += &format!("M{:.1} {foot}v5", self.x(tick));
-            svg += &text(self.x(tick), foot + LINE, centred, &(x.text)(tick));
-        }
-        svg += &text(LEFT.midpoint(RIGHT), foot + 2.2 * LINE, centred, &x.label);
-        let upright = format!("{centred} transform='rotate(-90)'");
-        svg += &text(-self.top.midpoint(foot), 17.0, &upright, &y.label);
-        svg + &format!("<path d='{grid}' stroke='currentColor' opacity='.18'/>\n")
     }
 
-    fn series(&self, series: &Series) -> String {
-        let colour = series.colour;
-        let mut line = Vec::new();
+    fn series(&self, series: &Series) -> Markup {
+        let mut line = String::new();
         let mut spans = String::new();
-        let mut dots = String::new();
         for point in &series.points {
             let x = self.x(point.x);
-            let y = self.y(point.y);
-            line.push(format!("{x:.1} {y:.1}"));
+            line += &format!("{}{x} {}", if line.is_empty() { 'M' } else { 'L' }, self.y(point.y));
             if point.low < point.high {
-                spans += &format!("M{x:.1} {:.1}V{:.1}", self.y(point.low), self.y(point.high));
+                spans += &format!("M{x} {}V{}", self.y(point.low), self.y(point.high));
             }
-            dots += &dot(x, y, series, if series.mark == Mark::Dashes { 5.5 } else { 3.0 });
         }
-        let path = |steps: &str, width: f64, style: &str| {
-            let pen = format!("fill='none' stroke='{colour}' stroke-width='{width:.1}'");
-            format!("<path d='{steps}' {pen} {style}/>\n")
-        };
-        let line = if line.is_empty() { String::new() } else { format!("M{}", line.join("L")) };
-        match series.mark {
-            Mark::Line => path(&(line + &spans), 2.0, "") + &dots,
-            Mark::Dashes => {
-                path(&line, 1.5, "stroke-dasharray='3 5'") + &path(&spans, 1.5, "") + &dots
+        let dots = |radius| {
+            html! {
+                @for point in &series.points { (series.dot(self.x(point.x), self.y(point.y), radius)) }
             }
-            Mark::Faint => path(&line, 1.2, ""),
-            Mark::Dots => path(&spans, 1.5, "") + &dots,
-            Mark::Bars(width) => {
-                let range = &self.chart.x.range;
-                path(&spans, 0.84 * width * (RIGHT - LEFT) / (range.end - range.start), "")
+        };
+        let path = |steps: &str, width: f64| {
+            html! {
+                path d=(steps) fill="none" stroke=(series.colour) stroke-width=(round(width)) {}
+            }
+        };
+        let range = &self.chart.x.range;
+        html! {
+            @match series.mark {
+                Mark::Line => { (path(&(line + &spans), 2.0)) (dots(3.0)) }
+                Mark::Dashes => { g stroke-dasharray="3 5" { (path(&line, 1.5)) } (path(&spans, 1.5)) (dots(5.5)) }
+                Mark::Faint => { (path(&line, 1.2)) }
+                Mark::Dots => { (path(&spans, 1.5)) (dots(3.0)) }
+                Mark::Bars(width) => { (path(&spans, 0.84 * width * (RIGHT - LEFT) / (range.end - range.start))) }
             }
         }
     }
 }
 
-fn dot(x: f64, y: f64, series: &Series, radius: f64) -> String {
-    let paint = match series.mark {
-        Mark::Dashes => format!("fill='none' stroke='{}' stroke-width='1.5'", series.colour),
-        _ => format!("fill='{}'", series.colour),
-    };
-    format!("<circle cx='{x:.1}' cy='{y:.1}' r='{radius}' {paint}/>\n")
-}
-
-fn text(x: f64, y: f64, style: &str, text: &str) -> String {
-    format!("<text x='{x:.1}' y='{y:.1}' {style}>{}</text>\n", escape(text))
+/// A tenth of a pixel is precise enough.
+fn round(coordinate: f64) -> f64 {
+    (10.0 * coordinate).round() / 10.0
 }

@@ -1,4 +1,4 @@
-//! Means of samples, and how far they can be trusted.
+//! Means of samples, and their confidence intervals.
 
 use std::f64::consts::TAU;
 
@@ -14,12 +14,12 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// So many scores of 1, of a half and of 0.
+    /// A sample of scores: 1 for each win, a half for each draw, and 0 for each loss.
     pub fn of_scores(wins: f64, draws: f64, losses: f64) -> Sample {
         Sample::default().with(1.0, wins).with(0.5, draws).with(0.0, losses)
     }
 
-    /// The sample with a value seen so many more `times`.
+    /// The sample with a value added this many `times`.
     pub fn with(self, value: f64, times: f64) -> Sample {
         Sample {
             count: self.count + times,
@@ -37,21 +37,21 @@ impl Sample {
         self.share_margin_at(Z95)
     }
 
-    /// The same at `z` standard errors: the distance to the farther end of the interval.
+    /// The distance from the mean to the farther end of its interval of `z` standard errors.
     pub fn share_margin_at(self, z: f64) -> f64 {
-        self.reach_down(z).max(self.opposite().reach_down(z))
+        self.lower_margin(z).max(self.complement().lower_margin(z))
     }
 
     /// The ends of the 95% interval of the mean of values from 0 to 1.
     pub fn interval(self) -> [f64; 2] {
-        [self.mean() - self.reach_down(Z95), self.mean() + self.opposite().reach_down(Z95)]
+        [self.mean() - self.lower_margin(Z95), self.mean() + self.complement().lower_margin(Z95)]
     }
 
-    /// The half-width of the 95% interval of the mean of at least five counts, by Student's t. It
-    /// also allows for the three cases in so many that a sample can well miss, each one away.
+    /// The half-width of the 95% interval of the mean of at least five counts, by Student's t. The
+    /// rule of three adds a margin for rare values that the sample has missed, each one away.
     pub fn count_margin(self) -> f64 {
         let freedom = self.count - 1.0;
-        let t = Z95 + 2.372 / freedom + 2.823 / freedom.powi(2) + 3.0 / freedom.powi(3);
+        let t = distrs::StudentsT::ppf(0.975, freedom);
         let variance = (self.squares - self.sum * self.mean()).max(0.0) / freedom;
         t * (variance / self.count).sqrt() + 3.0 / self.count
     }
@@ -66,19 +66,19 @@ impl Sample {
     }
 
     /// The sample of 1 less each value.
-    fn opposite(self) -> Sample {
+    fn complement(self) -> Sample {
         let squares = self.count - 2.0 * self.sum + self.squares;
         Sample { count: self.count, sum: self.count - self.sum, squares }
     }
 
     /// How far below the mean the true one may lie. This is Wilson's score interval with the
     /// correction for continuity: a lower mean is taken to come from zeros that the sample missed.
-    fn reach_down(self, z: f64) -> f64 {
+    fn lower_margin(self, z: f64) -> f64 {
         if self.sum <= 0.0 {
             return 0.0;
         }
         if self.sum >= self.count {
-            // A clean sweep has an exact bound, at the normal distribution's tail.
+            // A clean sweep has an exact (Clopper-Pearson) bound, at the normal distribution's tail.
             let tail = (-z * z / 2.0).exp() / TAU.sqrt() * z / (z * z + 1.0);
             return 1.0 - tail.powf(1.0 / self.count);
         }
@@ -101,7 +101,7 @@ impl FromIterator<f64> for Sample {
 mod tests {
     use super::*;
 
-    /// The chance that the margin of so many games covers the true score, from every case.
+    /// The chance that the margin of this many games covers the true score, from every case.
     fn coverage(games: usize, win: f64, draw: f64) -> f64 {
         let mut factorials = vec![1.0];
         (1..=games).for_each(|n| factorials.push(factorials[n - 1] * n as f64));

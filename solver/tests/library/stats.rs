@@ -140,7 +140,7 @@ fn every_solvable_member_is_one_combination() {
     for family in catalogue() {
         for options in family.solvable.iter().filter(|options| !options.is_empty()) {
             let words: Vec<&str> = options.split_whitespace().collect();
-            let combinations = Combinations::new(family, &words).unwrap();
+            let combinations = Combinations::of(&family.into(), &words).unwrap();
             let members: Vec<_> = combinations.members().map(|it| it.1.unwrap()).collect();
             assert_eq!(members, [family.member(words).unwrap()]);
         }

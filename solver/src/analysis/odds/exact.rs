@@ -6,50 +6,43 @@
 
 use rayon::prelude::*;
 
-use super::network::{FlowLimits, Network, Status};
+use super::graph::{FlowGraph, FlowLimits, Status};
 use super::tiles::{BAND, STRIP, Shares};
-use super::{Match, Method, Odds, Results, Workload};
+use super::{Match, Method, Odds, Results};
+use crate::analysis::runner::{GameResult, Runner};
 use crate::players::Policy;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
 const CERTAIN: u64 = 1 << 60;
-/// So little probability, about 1e-14, no longer shows in any figure.
+/// About 1e-14, which no longer shows in any figure.
 const NEGLIGIBLE: u64 = CERTAIN >> 46;
-/// A ply of every game of a sample costs about as much as following so many moves.
+/// A ply of every game of a sample costs about as much as following this many moves.
 const SAMPLED_PLY: f64 = 1e7;
 
 /// A match made ready for exact odds, at any skills.
 pub(crate) struct Flow {
-    network: Network,
+    graph: FlowGraph,
     plies: u32,
     limits: FlowLimits,
 }
 
 /// The probability of the nodes of a strip, for each [`Status`].
-type Held = [u64; Status::ALL.len()];
+type MassByStatus = [u64; Status::ALL.len()];
 
 impl Flow {
-    /// The flow between players who like the moves that these `policies` like.
-    /// It fails with [`Error::TooLarge`](crate::Error::TooLarge) beyond the limits or the memory.
-    pub fn new(
-        the: &Match,
-        policies: [Policy; 2],
-        limits: FlowLimits,
-        workload: Workload,
-    ) -> Result<Flow> {
-        Ok(Flow {
-            network: Network::new(the, policies, limits, workload)?,
-            plies: the.plies,
-            limits,
-        })
+    /// The flow between players who rank moves as these `policies` do.
+    /// It fails with [`Error::TooLarge`] beyond the limits or the memory budget.
+    pub fn new(runner: &Runner, policies: [Policy; 2], limits: FlowLimits) -> Result<Flow> {
+        let graph = FlowGraph::new(runner, policies, limits)?;
+        Ok(Flow { graph, plies: runner.setup.plies, limits })
     }
 
-    /// The odds when each side plays a move that it likes with these chances, and else any.
+    /// The odds when each side plays a best move with these chances, and otherwise a random one.
     pub fn odds(&self, skills: [f64; 2], progress: &dyn Progress) -> Result<Odds> {
         progress.begin("following every game", Some(self.plies.into()));
-        let bands = &self.network.tiles.bands;
-        let strips = self.network.statuses.len().div_ceil(STRIP);
+        let bands = &self.graph.tiles.bands;
+        let strips = self.graph.statuses.len().div_ceil(STRIP);
         // Flat zeroed vectors, whose pages take no memory until they are written.
         let mut mass = vec![0; bands.len() * BAND];
         let mut shares = vec![0; strips * 2 * STRIP];
@@ -68,24 +61,25 @@ impl Flow {
                     if holds {
                         self.share_out(strip, skills, mass, shares)
                     } else {
-                        Held::default()
+                        MassByStatus::default()
                     }
                 });
-            let held = held.reduce(Held::default, |a, b| std::array::from_fn(|i| a[i] + b[i]));
+            let held =
+                held.reduce(MassByStatus::default, |a, b| std::array::from_fn(|i| a[i] + b[i]));
             let mut playing = 0;
             for (status, units) in Status::ALL.into_iter().zip(held) {
                 match status.outcome() {
                     None => playing += units,
-                    ended => results = results + Results::of(ended, ply, units),
+                    outcome => results += Results::of(GameResult { outcome, plies: ply }, units),
                 }
             }
             if ply == self.plies {
-                results = results + Results::of(None, ply, playing);
+                results += Results::of(GameResult { outcome: None, plies: ply }, playing);
             }
             if ply == self.plies || playing < NEGLIGIBLE {
                 break;
             }
-            if self.is_outrun(ply, playing) {
+            if self.should_sample(ply, playing) {
                 return Err(Error::TooLarge("the games go on too long for exact odds".to_owned()));
             }
             let each_band = (bands, mass.as_chunks_mut().0, &mut reached).into_par_iter();
@@ -98,8 +92,8 @@ impl Flow {
     }
 
     /// Whether the flow is beyond its limits, with so few games left that a sample would be quicker.
-    fn is_outrun(&self, ply: u32, playing: u64) -> bool {
-        let steps = self.network.tiles.moves / 2;
+    fn should_sample(&self, ply: u32, playing: u64) -> bool {
+        let steps = self.graph.tiles.moves / 2;
         ply > Match::PLIES
             && steps.saturating_mul(ply.into()) > self.limits.steps
             && playing as f64 / CERTAIN as f64 * SAMPLED_PLY < steps as f64
@@ -112,10 +106,10 @@ impl Flow {
         skills: [f64; 2],
         mass: &mut [u64],
         shares: &mut Shares,
-    ) -> Held {
-        let Network { statuses, moves, best_moves, .. } = &self.network;
+    ) -> MassByStatus {
+        let FlowGraph { statuses, moves, best_moves, .. } = &self.graph;
         let first = strip * STRIP;
-        let mut held = Held::default();
+        let mut held = MassByStatus::default();
         let skill = Status::ALL.map(|status| status.mover().map_or(0.0, |side| skills[side]));
         // Signed numbers convert quickly, and are wide enough.
         let part = |mass: u64, chance: f64, moves: u32| {

@@ -1,4 +1,4 @@
-//! A graph's moves, laid out so that probability flows along them at the speed of the cache.
+//! A graph's moves, as a cache-blocked sparse matrix.
 //!
 //! Nodes are split into *bands* as targets and into smaller *strips* as sources. A *tile* holds
 //! the moves from one strip into one band. So one thread owns a band, whose sums stay in its
@@ -35,7 +35,7 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    /// Makes room for moves into so many nodes.
+    /// Adds the bands that this many nodes need.
     pub fn cover(&mut self, nodes: usize) {
         self.bands.resize_with(nodes.div_ceil(BAND), Band::default);
     }

@@ -9,27 +9,23 @@ use crate::players::{Player, Random};
 use crate::util::deadline::Deadline;
 use crate::util::memory::Bytes;
 
-/// Looking a move up in a table costs about as much as generating so many.
+/// Looking a move up in a table costs about as much as generating this many.
 const LOOK_UP: f64 = 12.0;
-/// What a generated move takes besides its position's key, with the room that its vector keeps.
+/// What a generated move takes besides its position's key, with its vector's spare capacity.
 const MOVE_BYTES: f64 = 128.0;
 
 /// How long and how wide random games are: a measure of work that is the same on every machine.
 #[derive(Clone, Copy)]
 pub(crate) struct Workload {
     pub plies: f64,
-    /// The mean number of moves in a position, and the most.
+    /// The mean number of moves in a position, and the greatest.
     pub moves: f64,
-    pub most_moves: usize,
+    pub max_moves: usize,
 }
 
 impl Workload {
-    pub fn of(position: &Position) -> Workload {
-        Workload::before(position, Deadline::NONE)
-    }
-
-    /// The same in a small share of the time up to a deadline, and rougher if need be.
-    pub fn before(position: &Position, deadline: Deadline) -> Workload {
+    /// Plays random games, for no more than a small share of the time up to the deadline.
+    pub fn measure(position: &Position, deadline: Deadline) -> Workload {
         const GAMES: u32 = 32;
         const ENOUGH_MOVES: usize = 5_000_000;
         let deadline = deadline.part(0.1);
@@ -37,37 +33,35 @@ impl Workload {
         let mut widths = Vec::new();
         let mut games = 0;
         while games < GAMES && widths.iter().sum::<usize>() < ENOUGH_MOVES {
-            let mut line = Walker::new(position);
-            for _ in 0..Match::PLIES {
-                let Ok(moves) = line.walk().expand() else { break };
-                line.play(random.random_range(0..moves), moves);
+            games += 1;
+            for moves in random_game(position, &mut random).take(Match::PLIES as usize) {
                 widths.push(moves);
                 if deadline.has_passed() {
-                    break;
+                    return Workload::of(&widths, games);
                 }
             }
-            games += 1;
-            if deadline.has_passed() {
-                break;
-            }
         }
+        Workload::of(&widths, games)
+    }
+
+    fn of(widths: &[usize], games: u32) -> Workload {
         Workload {
             plies: widths.len() as f64 / f64::from(games),
             moves: widths.iter().sum::<usize>() as f64 / widths.len().max(1) as f64,
-            most_moves: widths.into_iter().max().unwrap_or(0),
+            max_moves: widths.iter().copied().max().unwrap_or(0),
         }
     }
 
-    /// A round number of games, from 100 to 100,000, that generates about so many moves.
+    /// A round number of games, from 100 to 100,000, that generates about this many moves.
     pub fn games(self, players: [Player; 2], has_table: bool, moves: f64) -> u64 {
-        let turn = players.map(|player| self.moves * (1.0 + self.thought(player, has_table)));
+        let turn = players.map(|player| self.moves * (1.0 + self.cost_per_move(player, has_table)));
         let affordable = moves / (self.plies * (turn[0] + turn[1]) / 2.0);
         let round = [100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000, 500, 200];
         round.into_iter().find(|&games| games as f64 <= affordable).unwrap_or(100)
     }
 
-    /// The moves that a player generates to weigh one move.
-    fn thought(self, player: Player, has_table: bool) -> f64 {
+    /// The moves that a player generates to evaluate one move.
+    fn cost_per_move(self, player: Player, has_table: bool) -> f64 {
         match player {
             Player::Random | Player::Lookahead(0) => 0.0,
             Player::Perfect | Player::Skill(_) => LOOK_UP,
@@ -81,7 +75,7 @@ impl Workload {
 
     /// The memory of the moves that one game holds at a time: those of its players' deepest line.
     pub fn line_bytes(self, rules: &Rules, players: [Player; 2]) -> Bytes {
-        let widest = self.most_moves as f64;
+        let widest = self.max_moves as f64;
         let whole_game = 2.0 * self.plies * self.moves;
         let held = |player| match player {
             Player::Lookahead(plies) => (f64::from(plies) * widest).min(whole_game),
@@ -91,4 +85,14 @@ impl Workload {
         let moves = widest + held(players[0]).max(held(players[1]));
         Bytes((moves * (MOVE_BYTES + f64::from(rules.batch().key_bits() / 8))) as u64)
     }
+}
+
+/// Plays random moves until the game ends, and yields the number of moves in each position.
+pub(crate) fn random_game(start: &Position, random: &mut Random) -> impl Iterator<Item = usize> {
+    let mut line = Walker::new(start);
+    std::iter::from_fn(move || {
+        let moves = line.walk().expand().ok()?;
+        line.play(random.random_range(0..moves), moves);
+        Some(moves)
+    })
 }

@@ -23,8 +23,8 @@ pub(crate) use page::{diagrams, solutions};
 use serde::Serialize;
 pub(crate) use variety::most_varied;
 
-use crate::analysis::arena::{Arena, Bout, Schedule};
-use crate::analysis::odds::{Match, Workload};
+use crate::analysis::odds::Match;
+use crate::analysis::runner::Runner;
 use crate::players::Player;
 use crate::table::Table;
 use crate::util::deadline::Deadline;
@@ -55,6 +55,14 @@ impl Puzzle {
     fn new(position: &Position, line: Vec<String>, sole_win: bool) -> Puzzle {
         Puzzle { position: position.clone(), depth: line.len() as u32, line, sole_win }
     }
+
+    /// Each move of the solution, with the position that it is played in.
+    fn steps(&self) -> impl Iterator<Item = (Position, &String)> {
+        self.line.iter().scan(self.position.clone(), |position, name| {
+            let next = position.find_move(name).ok()?.to;
+            Some((std::mem::replace(position, next), name))
+        })
+    }
 }
 
 fn as_text<S: serde::Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
@@ -65,13 +73,10 @@ fn as_text<S: serde::Serializer>(position: &Position, serializer: S) -> Result<S
 #[derive(Clone)]
 #[must_use]
 pub struct Composer<'a> {
-    rules: &'a Rules,
-    table: Option<&'a Table>,
+    /// The rules, table, seed, memory and listener.
+    setup: Match<'a>,
     count: usize,
     depths: RangeInclusive<u32>,
-    seed: u64,
-    memory: Option<Bytes>,
-    progress: &'a dyn Progress,
 }
 
 impl<'a> Composer<'a> {
@@ -84,45 +89,38 @@ impl<'a> Composer<'a> {
 
     /// A composer that searches the ends of games between programs.
     pub fn new(rules: &'a Rules) -> Self {
-        Composer {
-            rules,
-            table: None,
-            count: Self::COUNT,
-            depths: Self::DEPTHS,
-            seed: Match::SEED,
-            memory: None,
-            progress: &(),
-        }
+        let setup = Match::new(rules, Player::Random, Player::Random);
+        Composer { setup, count: Self::COUNT, depths: Self::DEPTHS }
     }
 
     /// Takes the puzzles from all the positions of the game's table instead.
     pub fn table(self, table: impl Into<Option<&'a Table>>) -> Self {
-        Composer { table: table.into(), ..self }
+        Composer { setup: self.setup.table(table), ..self }
     }
 
-    /// Finds so many, if there are.
+    /// Finds this many, if there are.
     pub fn count(self, count: usize) -> Self {
         Composer { count, ..self }
     }
 
-    /// Finds wins of so many plies.
+    /// Finds wins of this many plies.
     pub fn depths(self, depths: RangeInclusive<u32>) -> Self {
         Composer { depths, ..self }
     }
 
     /// Chooses by this seed.
     pub fn seed(self, seed: u64) -> Self {
-        Composer { seed, ..self }
+        Composer { setup: self.setup.seed(seed), ..self }
     }
 
     /// Stays within this much memory, the table's cache apart.
     pub fn memory(self, memory: Bytes) -> Self {
-        Composer { memory: Some(memory), ..self }
+        Composer { setup: self.setup.memory(memory), ..self }
     }
 
     /// Reports to this listener.
     pub fn progress(self, progress: &'a dyn Progress) -> Self {
-        Composer { progress, ..self }
+        Composer { setup: self.setup.progress(progress), ..self }
     }
 
     /// Checks the settings at no cost, say before a table is made.
@@ -136,7 +134,7 @@ impl<'a> Composer<'a> {
         if *self.depths.end() == 0 || self.depths.is_empty() {
             return Err(Error::Input("a puzzle has a depth of at least one ply".to_owned()));
         }
-        Match::new(self.rules, Player::Random, Player::Random).table(self.table).check()
+        self.setup.check()
     }
 
     /// The puzzles, shortest first. There may be fewer than were asked for, or none.
@@ -146,7 +144,7 @@ impl<'a> Composer<'a> {
     pub fn compose(&self) -> Result<Vec<Puzzle>> {
         self.check()?;
         catch_refusal(|| {
-            let found = match self.table {
+            let found = match self.setup.tables.whole {
                 Some(table) => solved::candidates(self, table)?,
                 None => self.candidates_from_games()?,
             };
@@ -155,19 +153,11 @@ impl<'a> Composer<'a> {
     }
 
     fn candidates_from_games(&self) -> Result<Vec<Puzzle>> {
-        let arena = Arena {
-            rules: self.rules,
-            table: None,
-            plies: Match::PLIES,
-            seed: self.seed,
-            memory: self.memory.unwrap_or_else(crate::util::memory::available_memory),
-            workload: Workload::of(&self.rules.start()),
-            progress: self.progress,
-        };
+        let runner = Runner::new(self.setup.clone(), Deadline::NONE);
         let round = 16 + 2 * self.count as u64;
         let mut found: Vec<Puzzle> = Vec::new();
         for first in (0..16 * round).step_by(round as usize) {
-            let games = in_games(&arena, first..first + round, Deadline::NONE, &self.depths)?;
+            let games = in_games(&runner, first..first + round, Deadline::NONE, &self.depths)?;
             found.extend(games.into_iter().flatten());
             let sole_wins = found.iter().filter(|puzzle| puzzle.sole_win).count();
             if sole_wins >= 3 * self.count || sole_wins == 0 && found.len() >= 4 * self.count {
@@ -180,27 +170,22 @@ impl<'a> Composer<'a> {
 
 /// The best puzzle, if any, of each of some numbered games.
 pub(crate) fn in_games(
-    arena: &Arena,
+    runner: &Runner,
     numbers: std::ops::Range<u64>,
     deadline: Deadline,
     depths: &RangeInclusive<u32>,
 ) -> Result<Vec<Option<Puzzle>>> {
-    let start = arena.rules.start();
-    let schedule =
-        Schedule { phase: "looking for puzzles", numbers, deadline, strongest: PLAYERS[1] };
-    arena.run(schedule, |bout: &mut Bout| {
-        let number = bout.number as usize;
-        let players = [number % 3, number / 3 % 2].map(|kind| PLAYERS[kind]);
-        let game = bout.play(&start, players)?;
+    runner.collect("looking for puzzles", numbers, deadline, PLAYERS[1], |worker| {
+        let number = worker.number as usize;
+        let (positions, result) = worker.record([PLAYERS[number % 3], PLAYERS[number / 3 % 2]])?;
         let mut found = Vec::new();
-        match arena.table {
-            Some(table) => {
-                for position in &game.positions {
-                    bout.progress.step(0)?;
-                    found.extend(solved::puzzle(table, position, depths)?);
-                }
+        if let Some(table) = runner.setup.tables.whole {
+            for position in &positions {
+                worker.progress.step(0)?;
+                found.extend(solved::puzzle(table, position, depths)?);
             }
-            None => found = searched::puzzles(&game, depths, bout.progress)?,
+        } else if let Some(winner) = result.winner() {
+            found = searched::puzzles(&positions, winner, depths, worker.progress)?;
         }
         Ok(found.into_iter().max_by_key(|puzzle| (puzzle.sole_win, puzzle.depth)))
     })

@@ -12,24 +12,24 @@ use rayon::prelude::*;
 use super::{Composer, Puzzle};
 use crate::players::Random;
 use crate::table::{Classes, RankedMove, Table, Value, Verdict};
-use crate::util::memory::available_memory;
 use crate::{Error, Result};
 
-/// Up to so many won positions of the right depths are all read, and of more a sample is.
+/// A table with more won positions of the right depths than this is sampled, not scanned.
 const MAX_READ: u64 = 1 << 19;
 const SAMPLE: usize = 1 << 16;
 /// How many positions all the samples may have.
 const MAX_SAMPLED: usize = 1 << 21;
-const AT_ONCE: usize = 512;
+const CHUNK: usize = 512;
 /// About how much memory a position of a sample takes on its way, and a puzzle that may be chosen.
 const SAMPLED_BYTES: usize = 256;
 const CANDIDATE_BYTES: usize = 2048;
-/// So much memory is there under any budget.
-const MIN_ROOM: usize = 1 << 20;
+/// The memory that is used even under a smaller budget.
+const MIN_BYTES: usize = 1 << 20;
 
 /// Several times as many puzzles as are wanted, if the table has them, in a random order.
 pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzle>> {
-    let Composer { depths, progress, .. } = composer;
+    let Composer { setup, count, depths } = composer;
+    let progress = setup.progress;
     let census = table.census().filter(|_| table.summary().has_depths).ok_or_else(|| {
         Error::Input("puzzles need a table solved without --values-only or --no-census".to_owned())
     })?;
@@ -42,29 +42,29 @@ pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzl
         Vec::from_iter(all.filter(|(_, it)| is_sought(**it, depths)).map(|(key, _)| *key))
     };
     // The positions and the puzzles each have a quarter of the budget.
-    let room = (composer.memory.unwrap_or_else(available_memory).0 as usize / 4).max(MIN_ROOM);
-    let most_keys = (room / size_of::<Key>()).min(MAX_READ as usize);
-    let sample = (room / SAMPLED_BYTES).min(SAMPLE);
-    let enough = (100 + 10 * composer.count).min((room / CANDIDATE_BYTES).max(2 * composer.count));
-    let mut random = Random::seed_from_u64(composer.seed);
+    let bytes = (setup.budget().0 as usize / 4).max(MIN_BYTES);
+    let max_keys = (bytes / size_of::<Key>()).min(MAX_READ as usize);
+    let sample = (bytes / SAMPLED_BYTES).min(SAMPLE);
+    let enough = (100 + 10 * count).min((bytes / CANDIDATE_BYTES).max(2 * count));
+    let mut random = Random::seed_from_u64(setup.seed);
     let mut found = Vec::new();
     for _ in 0..if reads_all { 1 } else { MAX_SAMPLED / sample } {
         let mut keys = Vec::new();
         if reads_all {
             let pieces = || tallies.iter().map(|tally| tally.pieces);
-            let Some((fewest, most)) = pieces().min().zip(pieces().max()) else { break };
-            let phase = ("reading positions", *progress);
+            let Some((min, max)) = pieces().min().zip(pieces().max()) else { break };
+            let phase = ("reading positions", progress);
             let mut read = 0;
-            keys.reserve(most_keys);
+            keys.reserve(max_keys);
             table.scan(
-                fewest..=most,
+                min..=max,
                 phase,
                 |classes| Ok(keys_of(classes)),
                 |more| {
                     // Reservoir sampling: each key is as likely to stay as any other.
                     for key in more {
                         read += 1;
-                        if keys.len() < most_keys {
+                        if keys.len() < max_keys {
                             keys.push(key);
                         } else if let Some(kept) = keys.get_mut(random.random_range(0..read)) {
                             *kept = key;
@@ -79,7 +79,7 @@ pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzl
         }
         keys.shuffle(&mut random);
         progress.begin("looking for puzzles", None);
-        for keys in keys.chunks(AT_ONCE) {
+        for keys in keys.chunks(CHUNK) {
             let at = |&key: &Key| puzzle(table, &table.rules().unpack(key), depths).transpose();
             found.extend(keys.par_iter().filter_map(at).collect::<Result<Vec<_>>>()?);
             progress.step(keys.len() as u64)?;
@@ -133,8 +133,8 @@ fn continuations(table: &Table, position: &Position, winner: Side) -> Result<Vec
     let mut moves = table.moves(position)?;
     let best = moves.first().map(|first| first.verdict);
     let has_second_win = moves.get(1).is_some_and(|second| second.verdict.value == Value::Win);
-    let is_spoiled = position.side() == winner && has_second_win;
-    moves.retain(|ranked| !is_spoiled && Some(ranked.verdict) == best);
+    let has_dual = position.side() == winner && has_second_win;
+    moves.retain(|ranked| !has_dual && Some(ranked.verdict) == best);
     moves.reverse();
     Ok(moves)
 }

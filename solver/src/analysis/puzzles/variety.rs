@@ -1,4 +1,4 @@
-//! Choosing puzzles that are unlike each other.
+//! Choosing puzzles that are unlike each other, by greedy farthest-point selection.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -10,7 +10,7 @@ use super::Puzzle;
 /// Boards that differ in fewer places, however they are turned, show the same puzzle.
 const MIN_DISTANCE: usize = 2;
 
-struct Contender {
+struct Candidate {
     puzzle: Puzzle,
     /// The symmetry classes of the unfinished positions of its solution.
     classes: Vec<u128>,
@@ -23,16 +23,16 @@ struct Contender {
 /// Up to `count` of the puzzles, shortest first. No two have the same moves or pass through the
 /// same position. Each next one is of the rarest depth so far, and the least like those before it.
 pub(crate) fn most_varied(found: Vec<Puzzle>, count: usize) -> Vec<Puzzle> {
-    let mut candidates: Vec<Contender> = found.into_iter().map(Contender::new).collect();
+    let mut candidates: Vec<Candidate> = found.into_iter().map(Candidate::new).collect();
     let mut chosen: Vec<Puzzle> = Vec::new();
     let mut of_depth = BTreeMap::<u32, usize>::new();
     while chosen.len() < count {
-        let demerit = |&index: &usize| {
-            let Contender { puzzle, distance, .. } = &candidates[index];
+        let rank = |&index: &usize| {
+            let Candidate { puzzle, distance, .. } = &candidates[index];
             (!puzzle.sole_win, of_depth.get(&puzzle.depth), Reverse(*distance))
         };
-        let Some(best) = (0..candidates.len()).min_by_key(demerit) else { break };
-        let Contender { puzzle, classes, boards, .. } = candidates.remove(best);
+        let Some(best) = (0..candidates.len()).min_by_key(rank) else { break };
+        let Candidate { puzzle, classes, boards, .. } = candidates.remove(best);
         let classes: HashSet<u128> = classes.into_iter().collect();
         candidates.retain_mut(|other| {
             let distances = boards.iter().map(|board| distance(board, &other.boards[0]));
@@ -48,16 +48,11 @@ pub(crate) fn most_varied(found: Vec<Puzzle>, count: usize) -> Vec<Puzzle> {
     chosen
 }
 
-impl Contender {
-    fn new(puzzle: Puzzle) -> Contender {
-        let mut position = puzzle.position.clone();
-        let mut classes = Vec::new();
-        for name in &puzzle.line {
-            classes.push(position.walk().fingerprint());
-            position = position.find_move(name).map_or(position, |played| played.to);
-        }
+impl Candidate {
+    fn new(puzzle: Puzzle) -> Candidate {
+        let classes = puzzle.steps().map(|(position, _)| position.walk().fingerprint()).collect();
         let boards = puzzle.position.class().iter().map(contents).collect();
-        Contender { puzzle, classes, boards, distance: usize::MAX }
+        Candidate { puzzle, classes, boards, distance: usize::MAX }
     }
 }
 
@@ -70,6 +65,7 @@ fn contents(position: &Position) -> Vec<u32> {
     pieces.chain(board.notes.iter().map(|(_, text)| number(text))).collect()
 }
 
+/// The Hamming distance.
 fn distance(a: &[u32], b: &[u32]) -> usize {
     a.iter().zip(b).filter(|(a, b)| a != b).count() + a.len().abs_diff(b.len())
 }

@@ -7,8 +7,9 @@ use crate::util::sample::Sample;
 
 /// Fewer games say nothing of a mean.
 pub(super) const MIN_GAMES: usize = 5;
-/// A report makes many comparisons, so a finding needs so many margins: about three standard errors.
-const SURE: f64 = 1.5;
+/// The margins that make a difference significant: about three standard errors, since a report makes
+/// many comparisons.
+const SIGNIFICANT: f64 = 1.5;
 
 /// A number that is exact, or has a margin.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,13 +61,14 @@ impl Figure {
         Figure { at_least: is_bound, ..self }
     }
 
-    /// Whether it is greater than the other beyond reasonable doubt.
+    /// Whether it is significantly greater than the other.
     pub(super) fn exceeds(self, other: impl Into<Figure>) -> bool {
         let other = other.into();
-        !other.at_least && self.value - other.value > SURE * self.margin.hypot(other.margin) + 1e-9
+        !other.at_least
+            && self.value - other.value > SIGNIFICANT * self.margin.hypot(other.margin) + 1e-9
     }
 
-    /// Whether it is less than the other beyond reasonable doubt.
+    /// Whether it is significantly less than the other.
     pub(super) fn is_below(self, other: impl Into<Figure>) -> bool {
         other.into().exceeds(self)
     }

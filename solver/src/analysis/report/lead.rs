@@ -9,17 +9,17 @@ use serde::{Deserialize, Serialize};
 use super::Figure;
 use super::figure::MIN_GAMES;
 use crate::Result;
-use crate::analysis::arena::{Arena, Bout, Schedule};
-use crate::players::{Player, Playouts};
+use crate::analysis::runner::{Runner, Worker};
+use crate::players::{Player, Playouts, Thinker};
 use crate::util::deadline::Deadline;
 
-/// Every game is watched between the same players, where it can afford them.
+/// The same engine plays in every report that can afford it, so that the figures compare.
 const STRENGTH: u32 = 256;
-/// The most positions of a game that are judged, and the playouts from each.
-const MAX_JUDGED: usize = 24;
+/// The most positions of a game that are evaluated, and the playouts from each.
+const MAX_EVALUATED: usize = 24;
 const PLAYOUTS: i32 = 64;
-/// A lead is so many standard errors, and at least so many playouts.
-const ERRORS: i32 = 3;
+/// A lead must reach both this many standard errors and this many playouts.
+const MIN_ERRORS: i32 = 3;
 const MIN_LEAD: i32 = PLAYOUTS / 5;
 
 /// How the lead goes in the games of one player against itself.
@@ -28,7 +28,7 @@ const MIN_LEAD: i32 = PLAYOUTS / 5;
 pub struct Lead {
     /// The player, as `odds` names it.
     pub player: String,
-    /// How many games were watched.
+    /// How many games were played.
     pub games: u64,
     /// How often in a game the lead passes from one side to the other, the result included.
     /// It is a lower bound if a game is unfinished.
@@ -40,8 +40,8 @@ pub struct Lead {
     pub uneven: Figure,
 }
 
-/// What was seen of one game.
-pub(super) struct Watched {
+/// How the lead went in one game.
+pub(super) struct LeadHistory {
     changes: u32,
     is_unfinished: bool,
     /// `None` if nobody won.
@@ -53,29 +53,22 @@ pub(super) fn player(strength: u32) -> Player {
     Player::Engine(strength.min(STRENGTH))
 }
 
-pub(super) fn watch(
-    arena: &Arena,
+pub(super) fn play(
+    runner: &Runner,
     player: Player,
     games: u64,
     deadline: Deadline,
-) -> Result<Vec<Watched>> {
-    let start = arena.rules.start();
-    let schedule =
-        Schedule { phase: "watching the lead", numbers: 0..games, deadline, strongest: player };
-    arena.run(schedule, |bout| {
-        let game = bout.play(&start, [player; 2])?;
-        let unfinished = &game.positions[..game.widths.len()];
-        // An odd step, so that both sides' turns are judged.
-        let judged = unfinished.iter().step_by(unfinished.len().div_ceil(MAX_JUDGED) | 1);
+) -> Result<Vec<LeadHistory>> {
+    runner.collect("watching the lead", 0..games, deadline, player, |worker| {
+        let (positions, game) = worker.record([player; 2])?;
+        // An odd step, so that both sides' turns are evaluated.
+        let evaluated = positions.iter().step_by(positions.len().div_ceil(MAX_EVALUATED) | 1);
         let mut playouts = Playouts::default();
-        let leaders = judged.map(|position| leader(position, &mut playouts, bout));
+        let leaders = evaluated.map(|position| leader(position, &mut playouts, worker));
         let leaders: Vec<Option<Side>> = leaders.collect::<Result<_>>()?;
-        let winner = match game.outcome {
-            Some(Outcome::Won(winner)) => Some(winner),
-            _ => None,
-        };
+        let winner = game.winner();
         let sides: Vec<Side> = leaders.iter().flatten().copied().chain(winner).collect();
-        Ok(Watched {
+        Ok(LeadHistory {
             changes: sides.windows(2).filter(|pair| pair[0] != pair[1]).count() as u32,
             is_unfinished: game.outcome.is_none(),
             is_comeback: winner.map(|winner| sides.contains(&!winner)),
@@ -84,25 +77,30 @@ pub(super) fn watch(
     })
 }
 
-fn leader(position: &Position, playouts: &mut Playouts, bout: &mut Bout) -> Result<Option<Side>> {
+fn leader(
+    position: &Position,
+    playouts: &mut Playouts,
+    worker: &mut Worker,
+) -> Result<Option<Side>> {
     let mut walk = position.walk();
+    let thinker = Thinker::new(Player::Random).progress(worker.progress);
     let mut wins = [0; 2];
     for _ in 0..PLAYOUTS {
         if let Outcome::Won(winner) =
-            playouts.sample(walk.as_mut(), bout.progress, &mut bout.random)?
+            playouts.sample(walk.as_mut(), &thinker, &mut worker.random)?
         {
             wins[winner] += 1;
         }
     }
     let leads = |&side: &Side| {
         let lead: i32 = wins[side] - wins[!side];
-        lead >= MIN_LEAD && lead.pow(2) >= ERRORS.pow(2) * (wins[side] + wins[!side])
+        lead >= MIN_LEAD && lead.pow(2) >= MIN_ERRORS.pow(2) * (wins[side] + wins[!side])
     };
     Ok(Side::BOTH.into_iter().find(leads))
 }
 
 impl Lead {
-    pub(super) fn of(player: Player, games: &[Watched]) -> Option<Lead> {
+    pub(super) fn of(player: Player, games: &[LeadHistory]) -> Option<Lead> {
         let wins = || games.iter().filter_map(|game| game.is_comeback);
         let is_cut_off = games.iter().any(|game| game.is_unfinished);
         (games.len() >= MIN_GAMES).then(|| Lead {

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::Figure;
-use super::ladder::{STAGES, Scoresheet};
+use super::ladder::{GameSummary, STAGES};
+use crate::analysis::runner::GameResult;
 use crate::util::sample::Z95;
 
 const MAX_BINS: u32 = 16;
@@ -37,19 +38,19 @@ pub struct Bin {
 
 impl Lengths {
     /// `None` if there are too few games to bound the shortest and the longest tenth.
-    pub(super) fn of(games: &[Scoresheet]) -> Option<Lengths> {
-        let mut sorted = Vec::from_iter(games);
+    pub(super) fn of(games: &[GameSummary]) -> Option<Lengths> {
+        let mut sorted = Vec::from_iter(games.iter().map(|game| game.result));
         sorted.sort_unstable_by_key(|game| (game.plies, game.outcome.is_none()));
         Some(Lengths {
             short: quantile(&sorted, 0.1)?,
             median: quantile(&sorted, 0.5)?,
             long: quantile(&sorted, 0.9)?,
-            histogram: histogram(games),
+            histogram: histogram(&sorted),
         })
     }
 }
 
-fn histogram(games: &[Scoresheet]) -> Vec<Bin> {
+fn histogram(games: &[GameResult]) -> Vec<Bin> {
     let lengths = || games.iter().map(|game| game.outcome.map(|_| game.plies));
     let Some((shortest, longest)) = lengths().flatten().min().zip(lengths().flatten().max()) else {
         return Vec::new();
@@ -70,7 +71,7 @@ fn histogram(games: &[Scoresheet]) -> Vec<Bin> {
 /// The length that this share of the sorted games do not exceed.
 /// Its interval runs between the games whose ranks bound that share.
 /// If the upper one is unfinished, only the lower end is known.
-fn quantile(sorted: &[&Scoresheet], share: f64) -> Option<Figure> {
+fn quantile(sorted: &[GameResult], share: f64) -> Option<Figure> {
     let rank = share * sorted.len() as f64 - 0.5;
     let spread = Z95 * (share * (1.0 - share) * sorted.len() as f64).sqrt();
     let at = |rank: f64| sorted.get(rank as usize).filter(|_| rank >= 0.0);
@@ -83,7 +84,7 @@ fn quantile(sorted: &[&Scoresheet], share: f64) -> Option<Figure> {
 }
 
 /// The mean number of moves in the middle of each stage of a game.
-pub(super) fn choices(games: &[Scoresheet]) -> Vec<Figure> {
+pub(super) fn choices(games: &[GameSummary]) -> Vec<Figure> {
     let mean = |stage: usize| Figure::mean(games.iter().map(|game| game.stages[stage].into()));
     (0..STAGES).map(mean).collect()
 }

@@ -14,6 +14,7 @@
 
 mod effort;
 mod figure;
+mod findings;
 mod ladder;
 mod lead;
 mod lengths;
@@ -21,8 +22,7 @@ mod openings;
 mod page;
 mod plots;
 mod reporter;
-mod scale;
-mod verdict;
+mod yardstick;
 
 use std::collections::BTreeMap;
 
@@ -34,8 +34,8 @@ pub use lead::Lead;
 pub use lengths::{Bin, Lengths};
 pub use openings::{Opening, Standing};
 pub use reporter::Reporter;
-pub use scale::Yardstick;
 use serde::Serialize;
+pub use yardstick::Yardstick;
 
 use crate::analysis::puzzles::Puzzle;
 use crate::table::Verdict;
@@ -52,7 +52,7 @@ pub struct Report {
     pub seed: u64,
     /// The work that was done. With the seed and `plies`, it gives this report again.
     pub effort: Effort,
-    /// A game that had not ended after so many plies is unfinished.
+    /// A game that had not ended after this many plies is unfinished.
     pub plies: u32,
     /// The findings in plain words, a few sentences each.
     pub verdict: Vec<String>,
@@ -92,7 +92,7 @@ pub struct Solution {
 impl Report {
     /// The report as a page that needs no other file and runs no script.
     pub fn html(&self) -> String {
-        page::html(self)
+        page::page(self)
     }
 
     /// The strongest level whose games were played, as opposed to known from the table.

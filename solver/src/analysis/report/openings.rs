@@ -8,16 +8,15 @@ use serde::Serialize;
 use super::Figure;
 use super::effort::STRENGTHS;
 use super::figure::MIN_GAMES;
-use super::ladder::Scoresheet;
 use crate::Result;
-use crate::analysis::arena::{Arena, Schedule};
-use crate::players::Player;
+use crate::analysis::runner::Runner;
+use crate::players::{Player, Thinker};
 use crate::table::Verdict;
 use crate::util::deadline::Deadline;
 use crate::util::sample::Sample;
 
 /// The chance that any opening at all is said to stand out when none does.
-const FALSE_FINDING: f64 = 0.01;
+const FAMILY_WISE_ERROR: f64 = 0.01;
 
 /// A first move, with those that are its mirror images.
 #[derive(Clone, Debug, Serialize)]
@@ -54,31 +53,32 @@ pub(super) fn player(strength: u32) -> Player {
 
 /// Plays the openings in turn, and returns them best first.
 pub(super) fn play(
-    arena: &Arena,
+    runner: &Runner,
     player: Player,
     games: u64,
     deadline: Deadline,
 ) -> Result<Vec<Opening>> {
-    let start = arena.rules.start();
-    let classes = classes(&start);
+    let start = &runner.setup.position;
+    let classes = classes(start);
     if classes.is_empty() {
         return Ok(Vec::new());
     }
-    let schedule =
-        Schedule { phase: "trying the openings", numbers: 0..games, deadline, strongest: player };
-    let after_opening = Arena { plies: arena.plies.saturating_sub(1), ..*arena };
-    let scores = after_opening.run(schedule, |bout| {
-        let opened = &classes[bout.number as usize % classes.len()][0].to;
-        Ok(Scoresheet::of(&bout.play(opened, [player; 2])?).score(start.side()))
-    })?;
+    let mut after_opening = runner.clone();
+    after_opening.setup.plies -= 1;
+    let scores =
+        after_opening.collect("trying the openings", 0..games, deadline, player, |worker| {
+            let opened = &classes[worker.number as usize % classes.len()][0].to;
+            Ok(worker.play(opened, [Thinker::new(player); 2], |_, _| {})?.score(start.side()))
+        })?;
     let all: Sample = scores.iter().copied().collect();
-    // A normal variable passes z with a chance below exp(-z²/2).
-    let z = (2.0 * (classes.len() as f64 / FALSE_FINDING).ln()).sqrt();
+    // The Bonferroni correction. A normal variable exceeds z with a chance below exp(-z²/2).
+    let z = (2.0 * (classes.len() as f64 / FAMILY_WISE_ERROR).ln()).sqrt();
     let mut openings = Vec::new();
     for (index, class) in classes.iter().enumerate() {
         let own: Sample = scores.iter().copied().skip(index).step_by(classes.len()).collect();
         let is_measured = own.count >= MIN_GAMES as f64;
-        let after = arena.table.map_or(Ok(None), |table| table.probe(&class[0].to))?;
+        let after =
+            runner.setup.tables.whole.map_or(Ok(None), |table| table.probe(&class[0].to))?;
         openings.push(Opening {
             moves: class.iter().map(|legal| legal.name.clone()).collect(),
             perfect: after.map(|it| it.before_move(class[0].to.side() == start.side())),
@@ -95,8 +95,8 @@ pub(super) fn play(
 
 fn standing(own: Sample, others: Sample, z: f64) -> Option<Standing> {
     let lead = own.mean() - others.mean();
-    let doubt = own.share_margin_at(z).hypot(others.share_margin_at(z));
-    (lead.abs() > doubt).then_some(if lead > 0.0 { Standing::Better } else { Standing::Worse })
+    let margin = own.share_margin_at(z).hypot(others.share_margin_at(z));
+    (lead.abs() > margin).then_some(if lead > 0.0 { Standing::Better } else { Standing::Worse })
 }
 
 /// A position's moves in the order of their names, grouped by the symmetry class that they lead to.

@@ -1,27 +1,24 @@
 //! A report as HTML.
 
-use super::scale::Comparison;
+use maud::{Markup, PreEscaped, html};
+
+use super::yardstick::Comparison;
 use super::{Figure, Lead, Level, Opening, Report, Standing, plots};
 use crate::analysis::odds::Match;
 use crate::analysis::puzzles;
-use crate::render::markup;
-use crate::render::markup::{HtmlTable, escape, thousands};
+use crate::render::markup::{self, table, thousands};
 use crate::render::picture::svg;
 
-const OWN: &str = "This game";
-const NO_TIME: &str = "<p>There was no time to measure this.</p>";
-/// So many openings are shown at once, and the rest on request, up to a limit.
+/// The openings that are shown at once, and the most that are shown on request.
 const OPENINGS_SHOWN: usize = 12;
 const MAX_OPENINGS: usize = 500;
 
-pub(super) fn html(report: &Report) -> String {
+pub(super) fn page(report: &Report) -> String {
     let title = markup::title(&report.rules);
-    let findings = report.verdict.iter().map(|finding| format!("<li>{}</li>\n", escape(finding)));
+    let definition = report.rules.definition();
+    let options = report.options.iter().map(|(name, value)| format!("{name}={value}"));
     let sections = [
-        (
-            "Verdict",
-            Some(format!("<ul class='verdict'>\n{}</ul>\n{MARGINS}", String::from_iter(findings))),
-        ),
+        ("Verdict", Some(verdict(report))),
         ("Balance and draws", balance(report)),
         ("Length and choices", length(report)),
         ("Depth of play", depth(report)),
@@ -30,213 +27,214 @@ pub(super) fn html(report: &Report) -> String {
         ("Puzzles", Some(puzzles(report))),
         ("How this was measured", Some(method(report))),
     ];
-    let section = |(heading, body): (&str, Option<String>)| {
-        format!("<h2>{heading}</h2>\n{}\n", body.as_deref().unwrap_or(NO_TIME))
+    let body = html! {
+        header {
+            div {
+                h1 { (title) }
+                p.faint { (definition.credit()) }
+                @for paragraph in definition.rules().split("\n\n") { p { (paragraph) } }
+                p { small { "Options: " (Vec::from_iter(options).join(", ")) } }
+            }
+            (PreEscaped(svg(&report.rules.start())))
+        }
+        @for (heading, section) in sections {
+            h2 { (heading) }
+            (section.unwrap_or_else(|| html! { p { "There was no time to measure this." } }))
+        }
     };
-    markup::page(&title, &(header(report, &title) + &sections.map(section).concat()))
+    markup::page(&title, body)
 }
 
-const MARGINS: &str = "<p><small>A figure is marked exact, or has the margin of its 95% interval \
-                       after ±. A score counts 1 for a win, and a half for a drawn or unfinished \
-                       game.</small></p>";
-
-fn header(report: &Report, title: &str) -> String {
-    let definition = report.rules.definition();
-    let paragraph = |text| format!("<p>{}</p>\n", escape(text));
-    let options = report.options.iter().map(|(name, value)| format!("{name}={value}"));
-    format!(
-        "<header>\n<div>\n<h1>{}</h1>\n<p class='faint'>{}</p>\n{}<p><small>Options: {}</small></p>\n\
-         </div>\n{}</header>\n",
-        escape(title),
-        escape(definition.credit()),
-        String::from_iter(definition.rules().split("\n\n").map(paragraph)),
-        escape(Vec::from_iter(options).join(", ")),
-        svg(&report.rules.start())
-    )
+fn verdict(report: &Report) -> Markup {
+    html! {
+        ul.verdict { @for finding in &report.verdict { li { (finding) } } }
+        p { small {
+            "A figure is marked exact, or has the margin of its 95% interval after ±. "
+            "A score counts 1 for a win, and a half for a drawn or unfinished game."
+        } }
+    }
 }
 
-fn balance(report: &Report) -> Option<String> {
+fn balance(report: &Report) -> Option<Markup> {
     report.strongest()?;
-    let headings = ["First player's score", "Drawn", "Unfinished"];
-    let cells = |level: &Level| [level.score, level.drawn, level.unfinished].map(Figure::percent);
-    let mut table =
-        HtmlTable::new("Each level against itself", "Level", &[&headings[..], &["Games"]].concat());
-    for (name, level) in numbered(report) {
-        let games = if level.games > 0 { thousands(level.games) } else { String::new() };
-        table.row(&name, cells(level).into_iter().chain([games]));
-    }
-    Some(format!(
-        "<p>A game that is fair between beginners may not stay so. Here two equal players meet at \
-         each level, from random moves up.</p>\n<div class='pair'>\n{}{}</div>\n{table}",
-        plots::balance(report).svg(),
-        for_scale(report, &headings[..2], |level| cells(level)[..2].to_vec())?
-    ))
-}
-
-fn length(report: &Report) -> Option<String> {
-    let best = report.strongest()?;
-    let mut text = String::new();
-    let mut charts = String::new();
-    if let Some(lengths) = &report.lengths {
-        let when = |ply: Figure| match ply.at_least {
-            true => format!("no sooner than ply {}", ply.value),
-            false => format!("by ply {}", ply.whole()),
-        };
-        text = format!(
-            "<p>Between the strongest players, half of the games are over {}. A tenth are over {}, \
-             and nine tenths {}.</p>\n",
-            when(lengths.median),
-            when(lengths.short),
-            when(lengths.long)
-        );
-        if !lengths.histogram.is_empty() {
-            charts = plots::lengths(lengths, best).svg();
-        }
-    }
-    charts += &plots::choices(report, best).svg();
+    let headings = ["Level", "First player's score", "Drawn", "Unfinished", "Games"];
     let cells = |level: &Level| {
-        [level.plies, level.choices].map(|it| it.map_or_else(String::new, Figure::plain)).to_vec()
+        let games = if level.games > 0 { thousands(level.games) } else { String::new() };
+        [level.score.percent(), level.drawn.percent(), level.unfinished.percent(), games]
     };
-    let scale = for_scale(report, &["Mean plies", "Moves to choose from"], cells)?;
-    Some(format!("{text}<div class='pair'>\n{charts}</div>\n{scale}"))
-}
-
-fn depth(report: &Report) -> Option<String> {
-    let range = report.depth_of_play?.plain();
-    let rating = |level: &Level| level.rating.map_or_else(String::new, Figure::plain);
-    let mut table =
-        HtmlTable::new("The ladder", "Level", &["Score against the level below", "Elo"]);
-    for (name, level) in numbered(report) {
-        table.row(
-            &name,
-            [level.against_below.map_or_else(String::new, Figure::percent), rating(level)],
-        );
-    }
-    Some(format!(
-        "<p>A deep game has many steps between a beginner and a master. This ladder spans {range} Elo \
-         points, where 191 points mean that the better player scores 75%. A step that the weaker \
-         player hardly ever wins has only a floor.</p>\n<div class='pair'>\n{}{}</div>\n{table}",
-        plots::ratings(report).svg(),
-        for_scale(report, &["Elo above random"], |level| vec![rating(level)])?
-    ))
-}
-
-fn lead(report: &Report) -> Option<String> {
-    let headings = ["Changes a game", "Wins from behind", "Time with a leader", "Players"];
-    let cells = |it: &Lead| {
-        let comebacks = it.comebacks.map_or_else(|| "too few wins".to_owned(), Figure::percent);
-        [it.changes.plain(), comebacks, it.uneven.percent(), it.player.clone()]
-    };
-    let own = report.lead.as_ref()?;
-    let mut table = HtmlTable::new("For scale", "Game", &headings);
-    table.own_row(OWN, cells(own));
-    for yardstick in &report.yardsticks {
-        yardstick.lead.iter().for_each(|lead| table.row(&yardstick.name, cells(lead)));
-    }
-    Some(format!(
-        "<p>A side leads where it wins clearly more of 64 quick games played on from the position. \
-         The lead was followed through {} games. Where there is seldom a leader, the game hides who \
-         is ahead, and the other figures say little.</p>\n{table}",
-        thousands(own.games)
-    ))
-}
-
-fn openings(report: &Report) -> Option<String> {
-    let first = report.openings.first().filter(|it| it.score.is_some() || it.perfect.is_some())?;
-    let headings =
-        ["First player's score", "Games", "Against the rest", "With perfect play (exact)"];
-    let table = |caption: &str, openings: &[Opening]| {
-        let mut table = HtmlTable::new(
-            caption,
-            "Move",
-            &headings[..3 + usize::from(report.solution.is_some())],
-        );
-        for opening in openings {
-            let standing = match opening.standing {
-                Some(Standing::Better) => "better",
-                Some(Standing::Worse) => "worse",
-                None => "",
-            };
-            let score = opening.score.map_or_else(|| "too few games".to_owned(), Figure::percent);
-            let cells = [score, thousands(opening.games), standing.to_owned()];
-            table.row(
-                &opening.moves.join(", "),
-                cells.into_iter().chain(opening.perfect.map(|it| it.to_string())),
-            );
+    Some(html! {
+        p {
+            "A game that is fair between beginners may not stay so. "
+            "Here two equal players meet at each level, from random moves up."
         }
-        table
-    };
-    let (shown, others) = report.openings.split_at(report.openings.len().min(OPENINGS_SHOWN));
-    let mut html = format!(
-        "<p>Each first move was played out by {} against itself. Mirror images share a row. Only a \
-         move that is marked better or worse differs from the rest by more than chance: the order of \
-         the others may be noise.</p>\n{}",
-        first.player,
-        table("By practical score", shown)
-    );
-    if !others.is_empty() {
-        let listed = &others[..others.len().min(MAX_OPENINGS)];
-        let table = table("The next by practical score", listed);
-        html += &format!("<details>\n<summary>{} more</summary>\n{table}</details>", listed.len());
-    }
-    Some(html)
+        div.pair {
+            (plots::balance(report))
+            (for_scale(report, &headings[1..3], |it| [it.score.percent(), it.drawn.percent()])?)
+        }
+        (table("Each level against itself", &headings, level_rows(report, cells)))
+    })
 }
 
-fn puzzles(report: &Report) -> String {
-    if report.puzzles.is_empty() {
-        let games = thousands(report.effort.puzzles);
-        return format!(
-            "<p>No win of three plies or more with a single solution was met in {games} games.</p>"
-        );
-    }
-    format!(
-        "{}\n<h3><br>Solutions</h3>\n{}",
-        puzzles::diagrams(&report.puzzles),
-        puzzles::solutions(&report.puzzles)
-    )
+fn length(report: &Report) -> Option<Markup> {
+    let best = report.strongest()?;
+    let when = |ply: Figure| match ply.at_least {
+        true => format!("no sooner than ply {}", ply.value),
+        false => format!("by ply {}", ply.whole()),
+    };
+    let with_histogram = report.lengths.as_ref().filter(|it| !it.histogram.is_empty());
+    let cells = |level: &Level| [plain(level.plies), plain(level.choices)];
+    Some(html! {
+        @if let Some(lengths) = &report.lengths {
+            p {
+                "Between the strongest players, half of the games are over " (when(lengths.median))
+                ". A tenth are over " (when(lengths.short)) ", and nine tenths " (when(lengths.long)) "."
+            }
+        }
+        div.pair {
+            @if let Some(lengths) = with_histogram { (plots::lengths(lengths, best)) }
+            (plots::choices(report, best))
+        }
+        (for_scale(report, &["Mean plies", "Moves to choose from"], cells)?)
+    })
 }
 
-fn method(report: &Report) -> String {
-    let plies = if report.plies == Match::PLIES {
-        String::new()
-    } else {
-        format!(" --plies {}", report.plies)
+fn depth(report: &Report) -> Option<Markup> {
+    let headings = ["Level", "Score against the level below", "Elo"];
+    let cells = |level: &Level| {
+        [level.against_below.map(Figure::percent).unwrap_or_default(), plain(level.rating)]
     };
+    Some(html! {
+        p {
+            "A deep game has many steps between a beginner and a master. This ladder spans "
+            (report.depth_of_play?.plain())
+            " Elo points, where 191 points mean that the better player scores 75%. "
+            "A step that the weaker player hardly ever wins has only a floor."
+        }
+        div.pair {
+            (plots::ratings(report))
+            (for_scale(report, &["Elo above random"], |level| [plain(level.rating)])?)
+        }
+        (table("The ladder", &headings, level_rows(report, cells)))
+    })
+}
+
+fn lead(report: &Report) -> Option<Markup> {
+    let own = report.lead.as_ref()?;
+    let others = report.yardsticks.iter().filter_map(|it| Some((&it.name[..], it.lead.as_ref()?)));
+    let headings = ["Game", "Changes a game", "Wins from behind", "Time with a leader", "Players"];
+    let row = |(name, it): (&str, &Lead)| {
+        let comebacks = it.comebacks.map_or("too few wins".to_owned(), Figure::percent);
+        vec![name.to_owned(), it.changes.plain(), comebacks, it.uneven.percent(), it.player.clone()]
+    };
+    let rows = [("This game", own)].into_iter().chain(others).map(row);
+    Some(html! {
+        p {
+            "A side leads where it wins clearly more of 64 quick games played on from the position. "
+            "The lead was followed through " (thousands(own.games)) " games. Where there is seldom "
+            "a leader, the game hides who is ahead, and the other figures say little."
+        }
+        div.scale { (table("For scale", &headings, rows)) }
+    })
+}
+
+fn openings(report: &Report) -> Option<Markup> {
+    let first = report.openings.first().filter(|it| it.score.is_some() || it.perfect.is_some())?;
+    let mut headings = vec!["Move", "First player's score", "Games", "Against the rest"];
+    headings.extend(report.solution.map(|_| "With perfect play (exact)"));
+    let row = |opening: &Opening| {
+        let standing = match opening.standing {
+            Some(Standing::Better) => "better",
+            Some(Standing::Worse) => "worse",
+            None => "",
+        };
+        let score = opening.score.map_or("too few games".to_owned(), Figure::percent);
+        let mut row =
+            vec![opening.moves.join(", "), score, thousands(opening.games), standing.into()];
+        row.extend(opening.perfect.map(|it| it.to_string()));
+        row
+    };
+    let more = report.openings.iter().skip(OPENINGS_SHOWN).take(MAX_OPENINGS);
+    Some(html! {
+        p {
+            "Each first move was played out by " (first.player) " against itself. Mirror images "
+            "share a row. Only a move that is marked better or worse differs from the rest by more "
+            "than chance: the order of the others may be noise."
+        }
+        (table("By practical score", &headings, report.openings.iter().take(OPENINGS_SHOWN).map(row)))
+        @if more.len() > 0 {
+            details {
+                summary { (more.len()) " more" }
+                (table("The next by practical score", &headings, more.map(row)))
+            }
+        }
+    })
+}
+
+fn puzzles(report: &Report) -> Markup {
+    html! {
+        @if report.puzzles.is_empty() {
+            p {
+                "No win of three plies or more with a single solution was met in "
+                (thousands(report.effort.puzzles)) " games."
+            }
+        } @else {
+            (puzzles::diagrams(&report.puzzles))
+            h3 { br; "Solutions" }
+            (puzzles::solutions(&report.puzzles))
+        }
+    }
+}
+
+fn method(report: &Report) -> Markup {
     let game = report.rules.to_string();
     let is_plain = game.chars().all(|it| it.is_alphanumeric() || " =,.-_/".contains(it));
     let game = if is_plain { game } else { format!("'{}'", game.replace('\'', r"'\''")) };
-    format!(
-        "<p>Kalmar {} played {} games, and stopped any that had not ended after {} plies. The player \
-         <i>random</i> makes any move. <i>engine:N</i> searches about N positions a move, and <i>30% \
-         engine:16</i> does so at three turns in ten and is otherwise random. \
-         <i>perfect</i> follows the solution, where there is one. The well-known games were measured \
-         in the same way.</p>\n<p>The verdict names a difference only if it is about three standard \
-         errors or more. This command gives the same report again:</p>\n\
-         <p><code>kalmar report {} --seed {} --effort {}{plies} --out report.html</code></p>",
-        env!("CARGO_PKG_VERSION"),
-        thousands(report.effort.games()),
-        report.plies,
-        escape(game),
-        report.seed,
-        report.effort
-    )
+    html! {
+        p {
+            "Kalmar " (env!("CARGO_PKG_VERSION")) " played " (thousands(report.effort.games()))
+            " games, and stopped any that had not ended after " (report.plies) " plies. The player "
+            i { "random" } " makes any move. "
+            i { "engine:N" } " searches about N positions a move, and "
+            i { "30% engine:16" } " does so at three turns in ten and is otherwise random. "
+            i { "perfect" } " follows the solution, where there is one. "
+            "The well-known games were measured in the same way."
+        }
+        p {
+            "The verdict names a difference only if it is about three standard errors or more. "
+            "This command gives the same report again:"
+        }
+        p { code {
+            "kalmar report " (game) " --seed " (report.seed) " --effort " (report.effort)
+            @if report.plies != Match::PLIES { " --plies " (report.plies) }
+            " --out report.html"
+        } }
+    }
 }
 
 /// Some figures of the game and of the yardsticks, between the same players.
-fn for_scale(
+fn for_scale<const N: usize>(
     report: &Report,
     headings: &[&str],
-    cells: impl Fn(&Level) -> Vec<String>,
-) -> Option<HtmlTable> {
+    cells: impl Fn(&Level) -> [String; N],
+) -> Option<Markup> {
     let Comparison { own, others } = Comparison::of(report)?;
-    let mut table =
-        HtmlTable::new(&format!("For scale, all with {}", own.player), "Game", headings);
-    table.own_row(OWN, cells(own));
-    others.into_iter().for_each(|(name, level)| table.row(name, cells(level)));
-    Some(table)
+    let caption = format!("For scale, all with {}", own.player);
+    let games = [("This game", own)].into_iter().chain(others);
+    let rows =
+        games.map(|(name, level)| [name.to_owned()].into_iter().chain(cells(level)).collect());
+    Some(html! { div.scale { (table(&caption, &[&["Game"], headings].concat(), rows)) } })
 }
 
-/// Each level with the number that the plots give it.
-fn numbered(report: &Report) -> impl Iterator<Item = (String, &Level)> {
-    (1..).zip(&report.levels).map(|(number, level)| (format!("{number}. {}", level.player), level))
+/// A row for each level, under the number that the plots give it.
+fn level_rows<const N: usize>(
+    report: &Report,
+    cells: impl Fn(&Level) -> [String; N],
+) -> impl Iterator<Item = Vec<String>> {
+    (1..).zip(&report.levels).map(move |(number, level)| {
+        [format!("{number}. {}", level.player)].into_iter().chain(cells(level)).collect()
+    })
+}
+
+fn plain(figure: Option<Figure>) -> String {
+    figure.map(Figure::plain).unwrap_or_default()
 }

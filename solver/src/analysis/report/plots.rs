@@ -71,18 +71,8 @@ pub(super) fn lengths(lengths: &Lengths, level: &Level) -> Chart {
         x: Axis::whole("Plies", whiskers[0].x - width..whiskers[bins.len() - 1].x + width),
         y: Axis::percent("Share of games", highest),
         series: vec![
-            Series {
-                name: "games".to_owned(),
-                colour: BLUE,
-                mark: Mark::Bars(width),
-                points: bars,
-            },
-            Series {
-                name: "95% interval".to_owned(),
-                colour: INK,
-                mark: Mark::Dots,
-                points: whiskers,
-            },
+            Series::new("games", BLUE, Mark::Bars(width), bars),
+            Series::new("95% interval", INK, Mark::Dots, whiskers),
         ],
     }
 }
@@ -98,7 +88,7 @@ pub(super) fn choices(report: &Report, level: &Level) -> Chart {
         subtitle: format!("{} against itself, {WHISKERS}", level.player),
         x: Axis::percent("How far the game has gone", 1.0),
         y: Axis::whole("Legal moves", 0.0..1.1 * highest),
-        series: vec![Series { name: "Moves".to_owned(), colour: BLUE, mark: Mark::Line, points }],
+        series: vec![Series::new("Moves", BLUE, Mark::Line, points)],
     }
 }
 
@@ -111,7 +101,7 @@ fn by_level(
     let point =
         |(index, level)| figure(level).map(|it| Point::within(index as f64, it.value, it.margin));
     let points = levels.iter().enumerate().filter_map(point).collect();
-    Series { name: name.to_owned(), colour, mark: Mark::Line, points }
+    Series::new(name, colour, Mark::Line, points)
 }
 
 /// The levels by their numbers, which the tables have too.

@@ -6,17 +6,17 @@ use kalmar_bitboards::{Rules, catch_refusal};
 
 use super::effort::MAX_GAMES;
 use super::{
-    Effort, Lead, Lengths, Report, Solution, figure, ladder, lead, lengths, openings, scale,
-    verdict,
+    Effort, Lead, Lengths, Report, Solution, figure, findings, ladder, lead, lengths, openings,
+    yardstick,
 };
-use crate::analysis::arena::Arena;
-use crate::analysis::odds::{Match, Workload};
+use crate::analysis::odds::Match;
 use crate::analysis::puzzles;
 use crate::analysis::puzzles::Composer;
+use crate::analysis::runner::Runner;
 use crate::players::Player;
 use crate::table::Table;
 use crate::util::deadline::Deadline;
-use crate::util::memory::{Bytes, available_memory};
+use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
@@ -25,10 +25,10 @@ const PUZZLES: usize = 6;
 const PUZZLES_SHARE: f64 = 0.10;
 const LEAD_SHARE: f64 = 0.16;
 const OPENINGS_SHARE: f64 = 0.27;
-/// About what that comes to, as a share of the whole.
+/// About the ladder's share of the whole time.
 const LADDER_SHARE: f64 = 0.52;
 /// The most games of a report that is given a time. More would show nothing new.
-const AMPLE: Effort = Effort {
+const MAX_EFFORT: Effort = Effort {
     strength: 0,
     ladder: MAX_GAMES,
     openings: 200_000,
@@ -38,17 +38,13 @@ const AMPLE: Effort = Effort {
 };
 
 /// Makes a [`Report`], on as many threads as the current rayon pool has.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 #[must_use]
 pub struct Reporter<'a> {
-    rules: &'a Rules,
-    table: Option<&'a Table>,
+    /// The rules, table, limit of plies, seed, memory and listener.
+    setup: Match<'a>,
     time: Duration,
     effort: Option<Effort>,
-    plies: u32,
-    seed: u64,
-    memory: Option<Bytes>,
-    progress: &'a dyn Progress,
 }
 
 impl<'a> Reporter<'a> {
@@ -57,25 +53,17 @@ impl<'a> Reporter<'a> {
 
     /// A reporter with no table.
     pub fn new(rules: &'a Rules) -> Self {
-        Reporter {
-            rules,
-            table: None,
-            time: Self::TIME,
-            effort: None,
-            plies: Match::PLIES,
-            seed: Match::SEED,
-            memory: None,
-            progress: &(),
-        }
+        let setup = Match::new(rules, Player::Random, Player::Random);
+        Reporter { setup, time: Self::TIME, effort: None }
     }
 
     /// Adds what the game's table knows: its value, its openings' and the player `perfect`.
     /// A table without depths is passed over.
     pub fn table(self, table: impl Into<Option<&'a Table>>) -> Self {
-        Reporter { table: table.into(), ..self }
+        Reporter { setup: self.setup.table(table), ..self }
     }
 
-    /// Works for about so long, with stronger players and narrower margins the longer that is.
+    /// Works for about this long, with stronger players and narrower margins the longer that is.
     pub fn time(self, time: Duration) -> Self {
         Reporter { time, ..self }
     }
@@ -85,27 +73,27 @@ impl<'a> Reporter<'a> {
         Reporter { effort: effort.into(), ..self }
     }
 
-    /// Leaves a game unfinished after so many plies.
+    /// Leaves a game unfinished after this many plies.
     pub fn plies(self, plies: u32) -> Self {
-        Reporter { plies, ..self }
+        Reporter { setup: self.setup.plies(plies), ..self }
     }
 
     /// Plays from this seed.
     pub fn seed(self, seed: u64) -> Self {
-        Reporter { seed, ..self }
+        Reporter { setup: self.setup.seed(seed), ..self }
     }
 
     /// Stays within this much memory, the table's cache apart.
     pub fn memory(self, memory: Bytes) -> Self {
-        Reporter { memory: Some(memory), ..self }
+        Reporter { setup: self.setup.memory(memory), ..self }
     }
 
     /// Reports to this listener, which can cancel the work.
     pub fn progress(self, progress: &'a dyn Progress) -> Self {
-        Reporter { progress, ..self }
+        Reporter { setup: self.setup.progress(progress), ..self }
     }
 
-    /// Plays the games and works the figures out.
+    /// Plays the games and computes the figures.
     ///
     /// # Errors
     /// If the game is over at its start, the table is of other rules, the effort is that of a solved
@@ -116,86 +104,76 @@ impl<'a> Reporter<'a> {
 
     fn measure(&self) -> Result<Report> {
         let end = Deadline::after(self.effort.is_none().then_some(self.time));
-        let (arena, solution) = self.arena(end)?;
-        let most = self.effort.unwrap_or(AMPLE);
+        let Match { rules, seed, plies, .. } = self.setup;
+        let solution = self.solution()?;
+        let table = solution.and(self.setup.tables.whole);
+        let runner = Runner::new(self.setup.clone().table(table), end);
+        let max = self.effort.unwrap_or(MAX_EFFORT);
         let strength = match self.effort {
             Some(effort) => effort.strength,
-            None => ladder::affordable_strength(&arena, self.time.mul_f64(LADDER_SHARE))?,
+            None => ladder::affordable_strength(&runner, self.time.mul_f64(LADDER_SHARE))?,
         };
         let found =
-            puzzles::in_games(&arena, 0..most.puzzles, end.part(PUZZLES_SHARE), &Composer::DEPTHS)?;
+            puzzles::in_games(&runner, 0..max.puzzles, end.part(PUZZLES_SHARE), &Composer::DEPTHS)?;
         let puzzle_games = found.len() as u64;
         let puzzles = puzzles::most_varied(found.into_iter().flatten().collect(), PUZZLES);
-        let watched = lead::watch(&arena, lead::player(strength), most.lead, end.part(LEAD_SHARE))?;
+        let lead_games =
+            lead::play(&runner, lead::player(strength), max.lead, end.part(LEAD_SHARE))?;
         let opener = openings::player(strength);
-        let openings = openings::play(&arena, opener, most.openings, end.part(OPENINGS_SHARE))?;
-        let (rungs, ladder_games) = ladder::play(&arena, strength, most.ladder, end.part(0.98))?;
-        let levels = ladder::levels(&arena, &rungs, solution.map(|it| it.verdict))?;
-        let best_games = rungs.iter().map(|it| &it.games).rfind(|it| it.len() >= figure::MIN_GAMES);
+        let openings = openings::play(&runner, opener, max.openings, end.part(OPENINGS_SHARE))?;
+        let (ladder, ladder_games) = ladder::play(&runner, strength, max.ladder, end.part(0.98))?;
+        let levels = ladder::levels(&runner, &ladder, solution.map(|it| it.verdict))?;
+        let best_games =
+            ladder.iter().map(|it| &it.self_play).rfind(|it| it.len() >= figure::MIN_GAMES);
         let mut report = Report {
-            game: self.rules.id().to_owned(),
-            options: self
-                .rules
-                .options()
-                .iter()
-                .map(|it| (it.name.clone(), it.value.clone()))
-                .collect(),
-            seed: self.seed,
+            game: rules.id().to_owned(),
+            options: rules.options().iter().map(|it| (it.name.clone(), it.value.clone())).collect(),
+            seed,
             effort: Effort {
                 strength,
                 ladder: ladder_games,
                 openings: openings.iter().map(|opening| opening.games).sum(),
-                lead: watched.len() as u64,
+                lead: lead_games.len() as u64,
                 puzzles: puzzle_games,
                 is_solved: solution.is_some(),
             },
-            plies: self.plies,
+            plies,
             verdict: Vec::new(),
             solution,
             depth_of_play: levels.iter().skip(1).filter_map(|level| level.rating).next_back(),
             lengths: best_games.and_then(|games| Lengths::of(games)),
             choices: best_games.map_or_else(Vec::new, |games| lengths::choices(games)),
-            lead: Lead::of(lead::player(strength), &watched),
+            lead: Lead::of(lead::player(strength), &lead_games),
             levels,
             openings,
             puzzles,
-            yardsticks: scale::yardsticks(),
-            rules: self.rules.clone(),
+            yardsticks: yardstick::yardsticks(),
+            rules: rules.clone(),
         };
-        report.verdict = verdict::findings(&report);
+        report.verdict = findings::findings(&report);
         Ok(report)
     }
 
-    /// Where the games are to be played, and what the table says if it is to be used.
-    fn arena(&self, end: Deadline) -> Result<(Arena<'a>, Option<Solution>)> {
-        let start = self.rules.start();
-        if start.outcome().is_some() || self.plies == 0 {
-            return Err(Error::Input(format!(
-                "{} has no play to report on: it is over before the first move",
-                self.rules
-            )));
+    /// Checks the settings, and returns what the table says if it is to be used.
+    fn solution(&self) -> Result<Option<Solution>> {
+        let Match { rules, position: start, plies, .. } = &self.setup;
+        if start.outcome().is_some() || *plies == 0 {
+            let cause =
+                format!("{rules} has no play to report on: it is over before the first move");
+            return Err(Error::Input(cause));
         }
-        if self.rules.endgame().is_some() {
+        if rules.endgame().is_some() {
             let cause = "a report plays from the start: leave out endgame=, or give start= instead";
             return Err(Error::Input(cause.to_owned()));
         }
-        Match::new(self.rules, Player::Random, Player::Random).table(self.table).check()?;
+        self.setup.check()?;
         let wants_table = self.effort.is_none_or(Effort::is_solved);
-        let table = self.table.filter(|table| wants_table && table.summary().has_depths);
-        let verdict = table.map_or(Ok(None), |table| table.probe(&start))?;
+        let table = self.setup.table_with_depths().filter(|_| wants_table);
+        let verdict = table.map_or(Ok(None), |table| table.probe(start))?;
         if verdict.is_none() && self.effort.is_some_and(Effort::is_solved) {
             return Err(Error::Input("this effort needs the game's table, with depths".to_owned()));
         }
         let positions = table.and_then(|table| table.summary().positions).map(|it| it.total);
-        let arena = Arena {
-            rules: self.rules,
-            table: table.filter(|_| verdict.is_some()),
-            plies: self.plies,
-            seed: self.seed,
-            memory: self.memory.unwrap_or_else(available_memory),
-            workload: Workload::before(&start, end),
-            progress: self.progress,
-        };
-        Ok((arena, verdict.map(|verdict| Solution { verdict, positions })))
+        Ok(verdict.map(|verdict| Solution { verdict, positions }))
     }
 }

@@ -1,12 +1,14 @@
-//! The report as CSV files and SVG plots, in memory.
+//! The statistics as CSV files and SVG plots, in memory.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use maud::Render;
+
 use super::{Stats, plots};
 use crate::table::Counts;
 
-/// One file of a report.
+/// One file of the statistics.
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct File {
@@ -22,7 +24,7 @@ macro_rules! row {
 }
 
 impl Stats {
-    /// The report in full: its CSV files, and then its plots.
+    /// The statistics in full: the CSV files, and then the plots.
     pub fn files(&self) -> Vec<File> {
         let tables = [
             ("summary.csv", self.summary_csv()),
@@ -35,7 +37,7 @@ impl Stats {
             ("sharpness.csv", self.sharpness_csv()),
             ("zugzwangs.csv", self.zugzwangs_csv()),
         ];
-        let plots = plots::all(self).map(|(name, chart)| (name, chart.svg()));
+        let plots = plots::all(self).map(|(name, chart)| (name, chart.render().into_string()));
         tables.into_iter().chain(plots).map(|(name, text)| File { name, text }).collect()
     }
 

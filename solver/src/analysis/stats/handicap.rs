@@ -35,7 +35,7 @@ impl Handicap {
         let against = level.skill;
         let method = level.odds.method;
         let weakened = |side| Weakened { side, against, odds };
-        let is_ahead = |&side: &Side| Surplus::of(side, against, level.odds).is_clear(1.0);
+        let is_ahead = |&side: &Side| Surplus::of(side, against, level.odds).is_significant(1.0);
         let favoured = Side::BOTH.into_iter().find(is_ahead);
         let break_even = match favoured {
             Some(side) => weakened(side).break_even(Surplus::of(side, against, level.odds))?,
@@ -44,10 +44,10 @@ impl Handicap {
         let margin = match (method, break_even, favoured) {
             (Method::Exact, ..) | (_, None, _) => 0.0,
             (_, Some(skill), Some(side)) => {
-                weakened(side).doubt(skill, -1.0)?.max(weakened(side).doubt(skill, 1.0)?)
+                weakened(side).margin(skill, -1.0)?.max(weakened(side).margin(skill, 1.0)?)
             }
             (_, Some(skill), None) => {
-                weakened(Side::X).doubt(skill, -1.0)?.max(weakened(Side::O).doubt(skill, -1.0)?)
+                weakened(Side::X).margin(skill, -1.0)?.max(weakened(Side::O).margin(skill, -1.0)?)
             }
         };
         let rounded = |skill: f64| (skill * 1e4).round() / 1e4;
@@ -83,12 +83,14 @@ impl Weakened<'_> {
             let weaker = self.surplus_at((ahead.skill - step).max(0.0))?;
             match weaker {
                 Surplus { surplus: ..=0.0, .. } => break weaker,
-                Surplus { skill: 0.0, .. } => return Ok((!weaker.is_clear(1.0)).then_some(0.0)),
+                Surplus { skill: 0.0, .. } => {
+                    return Ok((!weaker.is_significant(1.0)).then_some(0.0));
+                }
                 _ => ahead = weaker,
             }
             step *= 1.5;
         };
-        // False position, which stops once the surplus is lost in the noise or the rounding.
+        // Regula falsi, which stops once the surplus is lost in the noise or the rounding.
         for _ in 0..12 {
             let between = self.surplus_at(behind.root(ahead))?;
             *(if between.surplus > 0.0 { &mut ahead } else { &mut behind }) = between;
@@ -101,10 +103,10 @@ impl Weakened<'_> {
 
     /// How far it is from a skill, downwards (-1) or upwards (1), to one at which the side is clearly
     /// behind or ahead. More skill never hurts, so the true break-even lies within that.
-    fn doubt(&self, from: f64, direction: f64) -> Result<f64> {
+    fn margin(&self, from: f64, direction: f64) -> Result<f64> {
         let room = if direction < 0.0 { from } else { self.against - from };
         let mut step = 0.01;
-        while step < room && !self.surplus_at(from + direction * step)?.is_clear(direction) {
+        while step < room && !self.surplus_at(from + direction * step)?.is_significant(direction) {
             step *= 2.0;
         }
         Ok(step.min(room))
@@ -126,7 +128,7 @@ impl Surplus {
     }
 
     /// Whether it has this sign, beyond its margin.
-    fn is_clear(self, sign: f64) -> bool {
+    fn is_significant(self, sign: f64) -> bool {
         sign * self.surplus > self.margin.max(1e-9)
     }
 

@@ -11,11 +11,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod balance;
 mod census;
-mod compare;
+mod combinations;
+mod fairness;
 mod files;
 mod handicap;
+mod komi;
 mod plots;
 mod sharpness;
 mod skill;
@@ -24,20 +25,20 @@ mod zugzwang;
 
 use std::time::Duration;
 
-pub use balance::Balance;
 pub use census::{Breakdown, LongestWin};
-pub use compare::{Combinations, Fairness};
+pub use combinations::Combinations;
+pub use fairness::{Balance, Fairness};
 pub use files::File;
 pub use handicap::Handicap;
 use kalmar_bitboards::catch_refusal;
+pub use komi::ScoreMargin;
 use serde::Serialize;
 pub use sharpness::Sharpness;
+use skill::Curve;
 pub use skill::SkillPoint;
-use skill::{Curve, Referee};
 use survey::Survey;
 pub use zugzwang::{Zugzwang, Zugzwangs};
 
-pub use crate::analysis::komi::ScoreMargin;
 use crate::table::{Census, RankedMove, Summary, Table, Value};
 use crate::util::deadline::Deadline;
 use crate::util::memory::Bytes;
@@ -79,7 +80,7 @@ pub struct Stats {
 }
 
 impl Stats {
-    /// Works the report out within `memory`, the table's cache apart. It probes the table all
+    /// Computes the statistics within `memory`, the table's cache apart. It probes the table all
     /// over, so give that as large a [cache](Table::with_cache) as can be spared.
     ///
     /// # Errors
@@ -88,7 +89,7 @@ impl Stats {
         Stats::within(table, memory, None, progress)
     }
 
-    /// [`Stats::of`] in about so much `time`, with wider margins if need be. The longest win and the
+    /// [`Stats::of`] in about this much `time`, with wider margins if need be. The longest win and the
     /// score margin are left out, with a note, if they would take too much of it.
     ///
     /// # Errors
@@ -99,10 +100,10 @@ impl Stats {
         time: impl Into<Option<Duration>>,
         progress: &dyn Progress,
     ) -> Result<Stats> {
-        catch_refusal(|| Stats::before(Deadline::after(time), table, memory, progress))?
+        catch_refusal(|| Stats::measure(Deadline::after(time), table, memory, progress))?
     }
 
-    fn before(
+    fn measure(
         end: Deadline,
         table: &Table,
         memory: Bytes,
@@ -117,8 +118,8 @@ impl Stats {
         let margin = |progress: &dyn Progress| ScoreMargin::of(table, memory, progress);
         let score_margin = if_in_time("the score margin", end.part(0.4), progress, margin)?;
         let tenths: Vec<f64> = (0..=10).map(|tenths| f64::from(tenths) / 10.0).collect();
-        let referee = Referee { table, skills: &tenths, handicaps: &HANDICAPS, memory, progress };
-        let Curve { points, handicaps } = referee.curve(end.part(0.8))?;
+        let Curve { points, handicaps } =
+            Curve::measure(table, &tenths, &HANDICAPS, memory, end.part(0.8), progress)?;
         let survey = Survey::of(table, memory, end, progress)?;
         Ok(Stats {
             pie: pie(&openings),

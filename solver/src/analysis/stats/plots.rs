@@ -20,7 +20,7 @@ pub(super) fn all(stats: &Stats) -> [(&'static str, Chart); 5] {
 fn skill(stats: &Stats) -> Chart {
     let score = by_skill(stats, "x's score", INK, |it| (it.advantage, it.margin));
     let series = vec![
-        by_skill(stats, "drawn or unfinished", GREY, |it| (it.draw + it.unfinished, 0.0)),
+        by_skill(stats, "drawn or unfinished", GREY, |it| (it.undecided(), 0.0)),
         by_skill(stats, "o wins", ORANGE, |it| (it.o, 0.0)),
         by_skill(stats, "x wins", BLUE, |it| (it.x, 0.0)),
         Series { mark: Mark::Dashes, ..score },
@@ -45,7 +45,7 @@ fn by_skill(
 ) -> Series {
     let figures = stats.skill_curve.iter().map(|point| (point.skill, figure(point.odds)));
     let points = figures.map(|(skill, (y, margin))| Point::within(skill, y, margin)).collect();
-    Series { name: name.to_owned(), colour, mark: Mark::Line, points }
+    Series::new(name, colour, Mark::Line, points)
 }
 
 fn skill_chart(stats: &Stats, title: &'static str, y: Axis, series: Vec<Series>) -> Chart {
@@ -67,12 +67,12 @@ fn pieces(stats: &Stats) -> Chart {
             let [low, y] = [below, own].map(|count| count(counts) as f64 / counts.total as f64);
             Point { x: pieces.into(), y, low, high: low + y }
         });
-        Series { name: name.to_owned(), colour, mark: Mark::Bars(1.0), points: points.collect() }
+        Series::new(name, colour, Mark::Bars(1.0), points.collect())
     };
     Chart {
         title: "Won, drawn and lost positions",
         subtitle: subtitle(stats, "exact"),
-        x: over("Pieces on the board", groups.keys().copied()),
+        x: integer_axis("Pieces on the board", groups.keys().copied()),
         y: Axis::percent("Share of positions", 1.0),
         series: vec![
             bars("won for the side to move", BLUE, |_| 0, |it| it.win),
@@ -87,15 +87,15 @@ fn depths(stats: &Stats) -> Chart {
     let dots = |name: &str, colour, count: fn(&Counts) -> u64| {
         let present = groups.iter().filter(|(_, counts)| count(counts) > 0);
         let points = present.map(|(&depth, it)| Point::within(depth.into(), log(count(it)), 0.0));
-        Series { name: name.to_owned(), colour, mark: Mark::Dots, points: points.collect() }
+        Series::new(name, colour, Mark::Dots, points.collect())
     };
     let most = groups.values().map(|it| it.win.max(it.loss)).max().unwrap_or(1);
     let y = Axis::whole("Positions (log scale)", -0.2..log(most).ceil() + 0.2);
     Chart {
         title: "How far positions are from the end",
         subtitle: subtitle(stats, "exact"),
-        x: over("Depth (plies to the end with perfect play)", groups.keys().copied()),
-        y: Axis { text: Box::new(power), ..y },
+        x: integer_axis("Depth (plies to the end with perfect play)", groups.keys().copied()),
+        y: Axis { text: Box::new(abbreviate), ..y },
         series: vec![
             dots("won for the side to move", BLUE, |it| it.win),
             dots("lost", ORANGE, |it| it.loss),
@@ -110,9 +110,9 @@ fn sharpness(stats: &Stats) -> Chart {
     Chart {
         title: "How easily a win is thrown away",
         subtitle: subtitle(stats, if is_sampled { "sampled, with 95% intervals" } else { "exact" }),
-        x: over("Depth of the win (plies)", rows().map(|row| row.depth)),
+        x: integer_axis("Depth of the win (plies)", rows().map(|row| row.depth)),
         y: Axis::percent("Moves that keep the win", 1.0),
-        series: vec![Series { name: "Share".to_owned(), colour: BLUE, mark: Mark::Line, points }],
+        series: vec![Series::new("Share", BLUE, Mark::Line, points)],
     }
 }
 
@@ -120,10 +120,10 @@ fn subtitle(stats: &Stats, how: &str) -> String {
     format!("{} ({how})", stats.title)
 }
 
-/// An axis with room for these whole numbers.
-fn over(label: &str, numbers: impl Iterator<Item = u32> + Clone) -> Axis {
-    let [least, most] = [numbers.clone().min(), numbers.max()].map(|it| f64::from(it.unwrap_or(0)));
-    Axis::whole(label, least - 0.7..most + 0.7)
+/// An axis that spans these whole numbers.
+fn integer_axis(label: &str, numbers: impl Iterator<Item = u32> + Clone) -> Axis {
+    let [min, max] = [numbers.clone().min(), numbers.max()].map(|it| f64::from(it.unwrap_or(0)));
+    Axis::whole(label, min - 0.7..max + 0.7)
 }
 
 fn log(count: u64) -> f64 {
@@ -131,7 +131,7 @@ fn log(count: u64) -> f64 {
 }
 
 /// The count with this logarithm, roughly: `1`, `240`, `10k`, `3M`.
-fn power(logarithm: f64) -> String {
+fn abbreviate(logarithm: f64) -> String {
     let group = (logarithm / 3.0) as usize;
     let prefix = ["", "k", "M", "G", "T", "P", "E"][group.min(6)];
     format!("{:.0}{prefix}", 10f64.powf(logarithm - 3.0 * group as f64))

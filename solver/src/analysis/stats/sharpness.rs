@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::survey::{Seen, Survey};
+use super::survey::{Survey, Surveyed};
 use crate::analysis::odds::Method;
 use crate::table::Value;
 use crate::util::sample::Sample;
@@ -31,15 +31,15 @@ pub struct Sharpness {
 }
 
 pub(super) fn by_depth(survey: &Survey) -> Vec<Sharpness> {
-    let mut depths = BTreeMap::<u32, Vec<&Seen>>::new();
+    let mut depths = BTreeMap::<u32, Vec<&Surveyed>>::new();
     for won in survey.seen.iter().filter(|seen| seen.verdict.value == Value::Win) {
         depths.entry(won.verdict.depth.unwrap_or(0)).or_default().push(won);
     }
     depths.into_iter().filter_map(|(depth, won)| sharpness(depth, &won, survey.method)).collect()
 }
 
-fn sharpness(depth: u32, won: &[&Seen], method: Method) -> Option<Sharpness> {
-    let sample = |of: fn(&Seen) -> f64| {
+fn sharpness(depth: u32, won: &[&Surveyed], method: Method) -> Option<Sharpness> {
+    let sample = |of: fn(&Surveyed) -> f64| {
         won.iter().fold(Sample::default(), |sample, seen| sample.with(of(seen), seen.weight.into()))
     };
     let keeping = sample(|seen| f64::from(seen.winning) / f64::from(seen.legal));

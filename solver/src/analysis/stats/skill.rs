@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::handicap::Handicap;
-use crate::analysis::odds::{Flow, FlowLimits, Match, Method, Odds, Workload};
+use crate::analysis::odds::{Flow, FlowLimits, Match, Odds, sampled_odds};
+use crate::analysis::runner::Runner;
 use crate::players::{Player, Policy};
 use crate::table::Table;
 use crate::util::deadline::Deadline;
@@ -12,11 +13,12 @@ use crate::util::memory::Bytes;
 use crate::util::progress::{Progress, Silent};
 use crate::{Error, Result};
 
-/// The statistics ask for about 30 odds, so each may cost only this much.
-const EXACT: FlowLimits = FlowLimits { moves: 10_000_000, steps: 400_000_000 };
-const SAMPLE: f64 = 2e8;
-/// With a deadline: about the seconds that those exact odds take, and the most games of a sample.
+/// The statistics ask for about 30 odds, which limits what each may cost.
+const EXACT_LIMITS: FlowLimits = FlowLimits { moves: 10_000_000, steps: 400_000_000 };
+const SAMPLED_MOVES: f64 = 2e8;
+/// About how long exact odds at those limits take. A deadline scales the limits.
 const EXACT_SECONDS: f64 = 15.0;
+/// The size of a sample that only a deadline limits.
 const MAX_GAMES: u64 = 1_000_000;
 
 /// The odds between two players of one skill.
@@ -36,86 +38,91 @@ pub(super) struct Curve {
     pub handicaps: Vec<Handicap>,
 }
 
-/// What is to be measured of a game, and with what means.
-#[derive(Clone, Copy)]
-pub(super) struct Referee<'a> {
-    pub table: &'a Table,
-    pub skills: &'a [f64],
-    /// The skills among those at which to find the handicap.
-    pub handicaps: &'a [f64],
-    pub memory: Bytes,
-    pub progress: &'a dyn Progress,
-}
-
-impl Referee<'_> {
-    /// The curve: exact if the game is small enough, and otherwise sampled.
-    pub fn curve(self, deadline: Deadline) -> Result<Curve> {
-        let workload = Workload::before(&self.table.rules().start(), deadline);
+impl Curve {
+    /// Measures a point at each of the `skills`, and a handicap at those that are in `handicaps`
+    /// too. They are exact if the game is small enough, and otherwise sampled.
+    pub fn measure(
+        table: &Table,
+        skills: &[f64],
+        handicaps: &[f64],
+        memory: Bytes,
+        deadline: Deadline,
+        progress: &dyn Progress,
+    ) -> Result<Curve> {
+        let setup = Match::new(table.rules(), Player::Perfect, Player::Perfect).table(table);
+        let runner = Runner::new(setup.memory(memory), deadline);
         let scale = deadline.left().map_or(1.0, |left| left.as_secs_f64() / EXACT_SECONDS);
         let scaled = |limit: u64| (limit as f64 * scale) as u64;
-        let limits = FlowLimits { moves: scaled(EXACT.moves), steps: scaled(EXACT.steps) };
-        let exact = |progress: &dyn Progress| Referee { progress, ..self }.exact(limits, workload);
-        match deadline.part(0.7).attempt(self.progress, exact) {
+        let limits =
+            FlowLimits { moves: scaled(EXACT_LIMITS.moves), steps: scaled(EXACT_LIMITS.steps) };
+        let try_exact = |progress: &dyn Progress| {
+            // Half the memory is for the probabilities, of which each thread has its own.
+            let setup = runner.setup.clone().memory(Bytes(memory.0 / 2)).progress(progress);
+            let flow = Flow::new(&Runner { setup, ..runner }, [Policy::PERFECT; 2], limits)?;
+            Curve::exact(&flow, skills, handicaps, progress)
+        };
+        match deadline.part(0.7).attempt(progress, try_exact) {
             Ok(Some(curve)) => Ok(curve),
-            Ok(None) | Err(Error::TooLarge(_)) => self.sampled(workload, deadline),
+            Ok(None) | Err(Error::TooLarge(_)) => {
+                Curve::sampled(&runner, skills, handicaps, deadline, progress)
+            }
             Err(error) => Err(error),
         }
     }
 
-    fn exact(self, limits: FlowLimits, workload: Workload) -> Result<Curve> {
-        let whole =
-            Match::new(self.table.rules(), Player::Perfect, Player::Perfect).table(self.table);
-        // Each thread follows a pair of skills of its own, with probabilities of its own.
-        let whole = whole.memory(Bytes(self.memory.0 / 2)).progress(self.progress);
-        let flow = Flow::new(&whole, [Policy::PERFECT; 2], limits, workload)?;
-        let odds = |skills| flow.odds(skills, &Silent(self.progress));
-        self.progress.begin("skill curve", Some(self.skills.len() as u64));
-        let point = |&skill: &f64| self.counted(SkillPoint { skill, odds: odds([skill; 2])? });
-        let points: Vec<_> =
-            self.skills.par_iter().with_max_len(1).map(point).collect::<Result<_>>()?;
-        let levels = self.handicap_levels(&points).into_par_iter().with_max_len(1);
-        let handicaps = levels.map(|level| self.counted(Handicap::at(level, &odds)?));
+    fn exact(
+        flow: &Flow,
+        skills: &[f64],
+        handicaps: &[f64],
+        progress: &dyn Progress,
+    ) -> Result<Curve> {
+        let odds = |skills| flow.odds(skills, &Silent(progress));
+        progress.begin("skill curve", Some(skills.len() as u64));
+        let point = |&skill: &f64| step(SkillPoint { skill, odds: odds([skill; 2])? }, progress);
+        let points: Vec<_> = skills.par_iter().with_max_len(1).map(point).collect::<Result<_>>()?;
+        progress.begin("handicap", Some(handicaps.len() as u64));
+        let levels = points.par_iter().with_max_len(1).filter(|it| handicaps.contains(&it.skill));
+        let handicaps = levels.map(|&level| step(Handicap::at(level, &odds)?, progress));
         Ok(Curve { handicaps: handicaps.collect::<Result<_>>()?, points })
     }
 
-    fn sampled(self, workload: Workload, deadline: Deadline) -> Result<Curve> {
-        let games = match deadline.left() {
-            Some(_) => MAX_GAMES,
-            None => workload.games([Player::Perfect; 2], true, SAMPLE),
+    fn sampled(
+        runner: &Runner,
+        skills: &[f64],
+        handicaps: &[f64],
+        deadline: Deadline,
+        progress: &dyn Progress,
+    ) -> Result<Curve> {
+        let games = match deadline.is_set() {
+            true => MAX_GAMES,
+            false => runner.workload.games([Player::Perfect; 2], true, SAMPLED_MOVES),
         };
-        let silent = Silent(self.progress);
+        let silent = Silent(progress);
         let odds = |skills: [f64; 2], deadline: Deadline| {
-            let [x, o] = skills.map(Player::Skill);
-            let the_match =
-                Match::new(self.table.rules(), x, o).table(self.table).memory(self.memory);
-            let sample = the_match.method(Method::Sampled).games(games).time(deadline.left());
-            sample.progress(&silent).odds()
+            let mut setup = runner.setup.clone().games(games).progress(&silent);
+            setup.players = skills.map(Player::Skill);
+            sampled_odds(&Runner { setup, ..*runner }, deadline)
         };
         // A handicap takes about four times as long as a point.
-        let mut parts_left = (self.skills.len() + 4 * self.handicaps.len()) as f64;
+        let mut parts_left = (skills.len() + 4 * handicaps.len()) as f64;
         let mut next = |parts: f64| {
             parts_left -= parts;
             deadline.part(parts / (parts + parts_left))
         };
-        self.progress.begin("skill curve", Some(self.skills.len() as u64));
+        progress.begin("skill curve", Some(skills.len() as u64));
         let point =
-            |&skill: &f64| self.counted(SkillPoint { skill, odds: odds([skill; 2], next(1.0))? });
-        let points: Vec<_> = self.skills.iter().map(point).collect::<Result<_>>()?;
-        let handicap = |level| {
+            |&skill: &f64| step(SkillPoint { skill, odds: odds([skill; 2], next(1.0))? }, progress);
+        let points: Vec<_> = skills.iter().map(point).collect::<Result<_>>()?;
+        progress.begin("handicap", Some(handicaps.len() as u64));
+        let handicaps = points.iter().filter(|it| handicaps.contains(&it.skill)).map(|&level| {
             let deadline = next(4.0);
-            self.counted(Handicap::at(level, &|skills| odds(skills, deadline.part(0.2)))?)
-        };
-        let handicaps = self.handicap_levels(&points).into_iter().map(handicap);
+            step(Handicap::at(level, &|skills| odds(skills, deadline.part(0.2)))?, progress)
+        });
         Ok(Curve { handicaps: handicaps.collect::<Result<_>>()?, points })
     }
+}
 
-    /// Begins the handicaps, and gives the points at which they are wanted.
-    fn handicap_levels(self, points: &[SkillPoint]) -> Vec<SkillPoint> {
-        self.progress.begin("handicap", Some(self.handicaps.len() as u64));
-        points.iter().copied().filter(|point| self.handicaps.contains(&point.skill)).collect()
-    }
-
-    fn counted<T>(self, done: T) -> Result<T> {
-        self.progress.step(1).map(|()| done)
-    }
+/// Counts a finished figure as one unit of progress.
+fn step<T>(figure: T, progress: &dyn Progress) -> Result<T> {
+    progress.step(1).map(|()| figure)
 }

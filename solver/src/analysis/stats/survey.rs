@@ -1,4 +1,4 @@
-//! A look at the moves of every position of a small table, or of a sample of a large one.
+//! The moves of every position of a small table, or of a sample of a large one.
 
 use std::ops::ControlFlow;
 use std::time::Instant;
@@ -16,8 +16,8 @@ use crate::util::progress::Progress;
 /// About how many moves are looked up.
 const MOVES: f64 = 8e6;
 const MIN_SAMPLE: f64 = 20_000.0;
-const LARGEST_SAMPLE: f64 = 300_000.0;
-/// With a deadline, the sample is drawn in parts, of which this is the first.
+const MAX_SAMPLE: f64 = 300_000.0;
+/// With a deadline, the sample is drawn in parts, and the first is of this size.
 const FIRST_PART: usize = 32;
 /// What a class takes while it is surveyed.
 const CLASS_BYTES: f64 = 128.0;
@@ -25,13 +25,13 @@ const CLASS_BYTES: f64 = 128.0;
 /// Unfinished positions that stand for all those of a table.
 pub(super) struct Survey {
     pub method: Method,
-    pub seen: Vec<Seen>,
+    pub seen: Vec<Surveyed>,
     /// The sum of the weights, with those of finished positions.
     pub weight: u64,
 }
 
-/// What was seen of an unfinished position.
-pub(super) struct Seen {
+/// An unfinished position and its moves.
+pub(super) struct Surveyed {
     pub key: Key,
     pub verdict: Verdict,
     /// The size of its class if every class is surveyed, and otherwise 1.
@@ -52,23 +52,23 @@ impl Survey {
         progress: &dyn Progress,
     ) -> Result<Survey> {
         let rules = table.rules();
-        let affordable = MOVES / Workload::of(&rules.start()).moves.max(4.0);
+        let affordable = MOVES / Workload::measure(&rules.start(), Deadline::NONE).moves.max(4.0);
         let affordable = affordable.min(memory.0 as f64 / CLASS_BYTES);
         let positions = table.summary().positions.map_or(0, |counts| counts.total);
         let classes = positions as f64 / f64::from(rules.batch().symmetries());
         if classes <= affordable.max(MIN_SAMPLE) {
             let exact = |progress: &dyn Progress| {
-                Survey::weigh(table, Method::Exact, &all_classes(table, progress)?, progress)
+                Survey::of_classes(table, Method::Exact, &all_classes(table, progress)?, progress)
             };
             if let Some(survey) = deadline.part(0.7).attempt(progress, exact)? {
                 return Ok(survey);
             }
         }
-        let count = affordable.clamp(MIN_SAMPLE, LARGEST_SAMPLE) as usize / 1000 * 1000;
+        let count = affordable.clamp(MIN_SAMPLE, MAX_SAMPLE) as usize / 1000 * 1000;
         Survey::sampled(table, count, deadline, progress)
     }
 
-    /// A survey of so many positions, or of as many as there is time for.
+    /// A survey of this many positions, or of as many as there is time for.
     fn sampled(
         table: &Table,
         count: usize,
@@ -77,11 +77,12 @@ impl Survey {
     ) -> Result<Survey> {
         let began = Instant::now();
         let mut survey = Survey { method: Method::Sampled, seen: Vec::new(), weight: 0 };
-        let mut part = if deadline.left().is_some() { FIRST_PART } else { count };
+        let mut part = if deadline.is_set() { FIRST_PART } else { count };
         let mut seed = Match::SEED;
         while part >= FIRST_PART {
             progress.begin("sampling positions", None);
-            let more = Survey::weigh(table, Method::Sampled, &table.sample(part, seed)?, progress)?;
+            let more =
+                Survey::of_classes(table, Method::Sampled, &table.sample(part, seed)?, progress)?;
             survey.seen.extend(more.seen);
             survey.weight += more.weight;
             let done = survey.weight as usize;
@@ -93,7 +94,7 @@ impl Survey {
         Ok(survey)
     }
 
-    fn weigh(
+    fn of_classes(
         table: &Table,
         method: Method,
         classes: &Classes,
@@ -104,7 +105,7 @@ impl Survey {
             Method::Exact => table.rules().batch().weights(&classes.keys, &mut weights),
             Method::Sampled => weights.resize(classes.keys.len(), 1),
         }
-        progress.begin("weighing moves", Some(weights.len() as u64));
+        progress.begin("looking moves up", Some(weights.len() as u64));
         let chunks = (
             classes.keys.par_chunks(256),
             classes.verdicts.par_chunks(256),
@@ -112,7 +113,7 @@ impl Survey {
         );
         let seen = chunks.into_par_iter().map(|(keys, verdicts, weights)| {
             progress.step(keys.len() as u64)?;
-            look(table, keys, verdicts, weights)
+            survey_chunk(table, keys, verdicts, weights)
         });
         let seen = seen.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         Ok(Survey { method, seen, weight: weights.into_iter().map(u64::from).sum() })
@@ -130,7 +131,12 @@ fn all_classes(table: &Table, progress: &dyn Progress) -> Result<Classes> {
     Ok(all)
 }
 
-fn look(table: &Table, keys: &[Key], verdicts: &[Verdict], weights: &[u32]) -> Result<Vec<Seen>> {
+fn survey_chunk(
+    table: &Table,
+    keys: &[Key],
+    verdicts: &[Verdict],
+    weights: &[u32],
+) -> Result<Vec<Surveyed>> {
     let lacks_a_child = || table.damaged("it lacks a position that can arise");
     let mut expansion = Expansion::default();
     let mut seen = Vec::new();
@@ -145,7 +151,7 @@ fn look(table: &Table, keys: &[Key], verdicts: &[Verdict], weights: &[u32]) -> R
             winning += u32::from(worth.value == Value::Win);
         }
         let legal = node.children().len() as u32;
-        seen.push(Seen {
+        seen.push(Surveyed {
             key,
             verdict,
             weight: weights[i],

@@ -3,7 +3,7 @@
 use kalmar_bitboards::Rules;
 use serde::Serialize;
 
-use super::survey::{Seen, Survey};
+use super::survey::{Survey, Surveyed};
 use crate::analysis::odds::Method;
 use crate::table::{Value, Verdict};
 use crate::util::sample::Sample;
@@ -43,10 +43,10 @@ pub struct Zugzwang {
 }
 
 impl Zugzwangs {
-    /// The zugzwangs of a game of so many positions in all.
+    /// The zugzwangs of a game of this many positions in all.
     pub(super) fn of(survey: &Survey, rules: &Rules, total: u64) -> Zugzwangs {
         let surveyed = survey.weight as f64;
-        let count = |counts: &dyn Fn(&Seen) -> bool| {
+        let count = |counts: &dyn Fn(&Surveyed) -> bool| {
             let weights =
                 survey.seen.iter().filter(|it| counts(it)).map(|it| u128::from(it.weight));
             (weights.sum::<u128>() * u128::from(total) / u128::from(survey.weight.max(1))) as u64
@@ -66,15 +66,15 @@ impl Zugzwangs {
 }
 
 /// How many steps from a loss through a draw to a win the mover would gain by passing.
-fn gain(seen: &Seen) -> i32 {
+fn gain(seen: &Surveyed) -> i32 {
     seen.pass.map_or(0, |passing| passing as i32 - seen.verdict.value as i32)
 }
 
 fn examples(survey: &Survey, rules: &Rules) -> Vec<Zugzwang> {
-    let mut found: Vec<&Seen> = survey.seen.iter().filter(|seen| gain(seen) > 0).collect();
+    let mut found: Vec<&Surveyed> = survey.seen.iter().filter(|seen| gain(seen) > 0).collect();
     found.sort_by_cached_key(|it| (-gain(it), rules.batch().pieces(it.key), it.verdict, it.key));
     found.dedup_by_key(|seen| seen.key);
-    let example = |seen: &Seen| {
+    let example = |seen: &Surveyed| {
         let position = rules.unpack(seen.key).to_string();
         Some(Zugzwang { position, verdict: seen.verdict, passing: seen.pass? })
     };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use kalmar_bitboards::{Move, Position, Rules};
 use serde_json::json;
 
-use crate::analysis::judge::{Grade, Judge, Review};
+use crate::analysis::review::{Evaluator, Grade, Review};
 use crate::api::documents::UNKNOWN;
 use crate::cli::args::{Named, Subject, seconds};
 use crate::cli::batch::Games;
@@ -55,7 +55,7 @@ pub fn run(mut args: Args, context: &Context) -> Result {
     let games = Games::open(&path, &rules, context)?;
     let table = table(&args.subject, &rules, context)?.map(|table| context.cached(table));
     let searcher = Searcher::new(&rules).memory(context.uncached()).time(args.time).line(false);
-    let mut judge = Judge::new(table.as_ref(), searcher);
+    let mut evaluator = Evaluator::new(table.as_ref(), searcher);
     if !context.json {
         say!("{}", COLUMNS.join(","))?;
     }
@@ -64,7 +64,7 @@ pub fn run(mut args: Args, context: &Context) -> Result {
     games.read(if table.is_some() { GAMES_AT_ONCE } else { 1 }, |games| {
         let mut rows = String::new();
         for batch::Game { number, origin, played } in games {
-            let review = judge.review(origin, played)?;
+            let review = evaluator.review(origin, played)?;
             for (ply, grade) in grades(&review).enumerate() {
                 let row = Row { game: *number, origin, played: &played[..=ply], grade };
                 row.write(context.json, &mut rows);

@@ -7,8 +7,8 @@ use crate::Error;
 use crate::analysis::odds::{Match, Method, Odds};
 use crate::api::documents;
 use crate::cli::args::{At, Named, Subject};
-use crate::cli::entrant::{Engines, Entrant};
 use crate::cli::output::{BOLD, Columns, paint, thousands};
+use crate::cli::player_arg::{PlayerArg, UgiArgs};
 use crate::cli::progress::Bar;
 use crate::cli::{Context, Failure, Result, output, quick_table};
 use crate::players::Player;
@@ -16,7 +16,7 @@ use crate::solve::{Needs, Plan};
 use crate::table::Table;
 use crate::util::memory::Bytes;
 
-/// A table up to this size is quicker made than deep searches are repeated.
+/// Solving a table of up to this size is quicker than many deep searches.
 const CHEAP_TABLE: Bytes = Bytes(512 << 20);
 
 /// Say who wins how often between two imperfect players
@@ -38,16 +38,16 @@ pub struct Args {
     at: At,
     /// Who plays x: random, perfect, skill:P, lookahead:K, mcts:N, engine:N or ugi:COMMAND
     #[arg(long, value_name = "PLAYER")]
-    x: Entrant,
+    x: PlayerArg,
     /// Who plays o
     #[arg(long, value_name = "PLAYER")]
-    o: Entrant,
-    /// A game that has not ended after so many plies is unfinished
+    o: PlayerArg,
+    /// A game that has not ended after this many plies is unfinished
     #[arg(long, value_name = "N", default_value_t = Match::PLIES)]
     plies: u32,
     /// auto is exact where that takes seconds, and otherwise sampled
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    method: Choice,
+    method: MethodArg,
     /// How many games to sample [default: up to 100000, as many as take seconds]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
     games: Option<u64>,
@@ -58,11 +58,11 @@ pub struct Args {
     #[arg(long)]
     no_tables: bool,
     #[command(flatten)]
-    engines: Engines,
+    ugi: UgiArgs,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Choice {
+enum MethodArg {
     #[default]
     Auto,
     Exact,
@@ -75,14 +75,14 @@ pub fn run(args: Args, context: &Context) -> Result {
     crate::search::check_possible(&position)?;
     crate::util::memory::check_room_for_moves(&position, context.memory())?;
     let method = match args.method {
-        Choice::Auto => None,
-        Choice::Exact => Some(Method::Exact),
-        Choice::Sampled => Some(Method::Sampled),
+        MethodArg::Auto => None,
+        MethodArg::Exact => Some(Method::Exact),
+        MethodArg::Sampled => Some(Method::Sampled),
     };
-    let [x, o] = [&args.x, &args.o].map(|entrant| entrant.own().unwrap_or(Player::Random));
-    let the_match = Match::new(&rules, x, o).position(position.clone()).method(method);
-    let the_match = the_match.plies(args.plies).games(args.games).seed(args.seed);
-    the_match.check()?;
+    let [x, o] = [&args.x, &args.o].map(|player| player.builtin().unwrap_or(Player::Random));
+    let setup = Match::new(&rules, x, o).position(position.clone()).method(method);
+    let setup = setup.plies(args.plies).games(args.games).seed(args.seed);
+    setup.check()?;
     let budget = context.memory();
     let table = table(&args, context)?.map(|table| table.with_cache(Bytes(budget.0 / 2)));
     let has_engine = [x, o].iter().any(|player| matches!(player, Player::Engine(_)));
@@ -90,11 +90,11 @@ pub fn run(args: Args, context: &Context) -> Result {
     let endgames = if wants_endgames { quick_table::endgames(&rules, context) } else { Vec::new() };
     let cache = Bytes(if table.is_some() || !endgames.is_empty() { budget.0 / 2 } else { 0 });
     let bar = Bar::new();
-    let engines = args.engines.start([Some(&args.x), Some(&args.o)], &rules, &position, &bar)?;
-    let seated = Side::BOTH.into_iter().filter_map(|side| Some((side, engines[side].as_ref()?)));
-    let the_match = seated.fold(the_match, |the_match, (side, engine)| the_match.bot(side, engine));
-    let equipped = the_match.clone().table(table.as_ref()).endgames(&endgames);
-    let odds = equipped.memory_with_cache(budget, cache).progress(&bar).odds();
+    let engines = args.ugi.start([Some(&args.x), Some(&args.o)], &rules, &position, &bar)?;
+    let agents = Side::BOTH.into_iter().filter_map(|side| Some((side, engines[side].as_ref()?)));
+    let setup = agents.fold(setup, |setup, (side, engine)| setup.agent(side, engine));
+    let with_tables = setup.clone().table(table.as_ref()).endgames(&endgames);
+    let odds = with_tables.memory_with_cache(budget, cache).progress(&bar).odds();
     drop(bar);
     let odds = odds.map_err(|error| match error {
         Error::TooLarge(_) if method == Some(Method::Exact) => {
@@ -103,7 +103,7 @@ pub fn run(args: Args, context: &Context) -> Result {
         _ => error.into(),
     })?;
     if context.json {
-        return output::json(&documents::odds(&the_match, &odds));
+        return output::json(&documents::odds(&setup, &odds));
     }
     let from = if position == rules.start() { String::new() } else { format!(" from {position}") };
     say!("{}{from}: {} against {}\n", paint(BOLD, &rules), args.x, args.o)?;
@@ -112,7 +112,7 @@ pub fn run(args: Args, context: &Context) -> Result {
 
 /// The table that the players need, or one that spares them their search.
 fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
-    let players = || [args.x.own(), args.o.own()].into_iter().flatten();
+    let players = || [args.x.builtin(), args.o.builtin()].into_iter().flatten();
     if players().any(Player::needs_table) {
         return context.table(&args.subject, Needs::DEPTHS).map(Some);
     }
@@ -132,7 +132,7 @@ fn table(args: &Args, context: &Context) -> Result<Option<Table>> {
         return Ok(Some(table));
     }
     let is_cheap = |plan: Plan| plan.fits == Some(true) && plan.disk <= CHEAP_TABLE;
-    let is_free = matches!(args.method, Choice::Auto) && !context.no_solve;
+    let is_free = matches!(args.method, MethodArg::Auto) && !context.no_solve;
     let solves = is_free
         && players().any(Player::wants_table)
         && context.solver(&rules, &Bar::new()).plan().is_ok_and(is_cheap);

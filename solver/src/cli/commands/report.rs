@@ -31,7 +31,7 @@ pub struct Args {
     /// Write the page to this HTML file (- is standard output) [default: print only the verdict]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Take about so long. Longer gives stronger players and narrower margins [default: 30]
+    /// Take about this long. Longer gives stronger players and narrower margins [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     time: Option<Duration>,
     /// Instead, do just the work that an earlier report states, and so make it again
@@ -40,7 +40,7 @@ pub struct Args {
     /// The seed of the games
     #[arg(long, value_name = "N", default_value_t = Match::SEED)]
     seed: u64,
-    /// A game that has not ended after so many plies is unfinished
+    /// A game that has not ended after this many plies is unfinished
     #[arg(long, value_name = "N", default_value_t = Match::PLIES)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
     plies: u32,

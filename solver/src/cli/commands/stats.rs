@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::info::{self, plies};
-use crate::analysis::odds::Method;
+use crate::analysis::odds::{Method, Odds};
 use crate::analysis::stats::{Handicap, ScoreMargin, Stats, Zugzwangs};
 use crate::cli::args::{Subject, seconds};
 use crate::cli::out_file::OutFolder;
@@ -28,7 +28,7 @@ pub struct Args {
     /// Also write the full report into this folder, as CSV files and SVG plots
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Take about so long after the solve, with wider margins if need be
+    /// Take about this long after the solve, with wider margins if need be
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     time: Option<Duration>,
 }
@@ -122,13 +122,13 @@ fn score_margin(margin: ScoreMargin) -> String {
 fn skill_curve(stats: &Stats) -> String {
     let points = || stats.skill_curve.iter().step_by(2);
     let mut curve = Columns::default().right(1..=points().len());
-    let mut row = |name: &str, cell: &dyn Fn(f64, crate::analysis::odds::Odds) -> String| {
+    let mut row = |name: &str, cell: &dyn Fn(f64, Odds) -> String| {
         let cells = points().map(|point| format!("{:>6}", cell(point.skill, point.odds)));
         curve.row([paint(DIM, name)].into_iter().chain(cells));
     };
     row("Skill of both", &|skill, _| paint(BOLD, format_args!("{skill:.1}")));
     row("x's score", &|_, odds| percent(odds.advantage));
-    row("Drawn or unfinished", &|_, odds| percent(odds.draw + odds.unfinished));
+    row("Drawn or unfinished", &|_, odds| percent(odds.undecided()));
     row("Mean plies", &|_, odds| mean_plies(odds));
     let widest = points().map(|point| point.odds.margin).fold(0.0, f64::max);
     let how = match points().filter_map(|point| point.odds.games).min() {
@@ -145,7 +145,7 @@ fn skill_curve(stats: &Stats) -> String {
 }
 
 /// The mean length, marked as a lower bound if the cut-off has stopped a game.
-pub fn mean_plies(odds: crate::analysis::odds::Odds) -> String {
+pub fn mean_plies(odds: Odds) -> String {
     format!("{}{:.1}", if odds.unfinished > 0.0 { "≥" } else { "" }, odds.mean_plies)
 }
 

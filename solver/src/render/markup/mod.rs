@@ -1,45 +1,61 @@
-//! Text for pages and pictures.
+//! The parts that pages and pictures share. `maud` escapes all the text that goes into them.
 
-mod table;
+use std::borrow::Cow;
 
 use kalmar_bitboards::Rules;
-pub(crate) use table::HtmlTable;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-/// Text as it must be written in HTML or SVG, between tags or in a quoted attribute.
+/// Text as it must be written between tags.
 pub(crate) fn escape(text: impl ToString) -> String {
-    let mut escaped = String::new();
-    for letter in text.to_string().chars() {
-        match letter {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' => escaped += "&quot;",
-            '\'' => escaped += "&#39;",
-            // XML has no way to write most of these.
-            '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
-            _ if letter.is_control() => escaped.push(' '),
-            _ => escaped.push(letter),
+    html! { (text.to_string()) }.into_string()
+}
+
+/// A whole page that needs no other file and runs no script.
+pub(crate) fn page(title: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body { main { (body) } }
         }
+    };
+    page.into_string()
+}
+
+/// A table in which the first cell of each row is its heading.
+pub(crate) fn table(
+    caption: &str,
+    headings: &[&str],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> Markup {
+    html! {
+        div.table { table {
+            caption { (caption) }
+            thead { tr { @for heading in headings { th scope="col" { (heading) } } } }
+            tbody {
+                @for row in rows {
+                    tr {
+                        th scope="row" { (row[0]) }
+                        @for cell in &row[1..] { td { (cell) } }
+                    }
+                }
+            }
+        } }
     }
-    escaped
 }
 
-/// A whole page that needs no other file and runs no script. The `body` is HTML.
-pub(crate) fn page(title: &str, body: &str) -> String {
-    format!(
-        "<!doctype html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n\
-         <meta name='viewport' content='width=device-width, initial-scale=1'>\n\
-         <title>{}</title>\n<style>\n{}</style>\n</head>\n<body>\n<main>\n{body}\n</main>\n\
-         </body>\n</html>\n",
-        escape(title),
-        include_str!("page.css")
-    )
-}
-
-/// A game as a reader knows it: its name, and the options that are not the usual ones.
+/// A game's name, and its options that differ from the defaults.
 pub(crate) fn title(rules: &Rules) -> String {
     let changed = rules.options().iter().filter(|option| option.value != option.default);
-    changed.fold(rules.definition().name().to_owned(), |title, option| format!("{title} {option}"))
+    let title =
+        changed.fold(rules.definition().name().to_owned(), |it, option| format!("{it} {option}"));
+    // XML has no way to write most of these.
+    title.replace(|it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}'), " ")
 }
 
 /// Such as `75,855,461`.
@@ -50,16 +66,9 @@ pub(crate) fn thousands(number: u64) -> String {
     }
 }
 
-/// Text in lines of at most so many letters, but for a longer word.
-pub(crate) fn wrap(text: &str, letters: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < letters => {
-                *line = format!("{line} {word}");
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
+/// Text in lines of at most `width` characters, broken only at spaces.
+pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
+    let options = textwrap::Options::new(width).break_words(false);
+    let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(Cow::into_owned).collect()
 }

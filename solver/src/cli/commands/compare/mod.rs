@@ -13,10 +13,8 @@ use crate::cli::progress::Bar;
 use crate::cli::{Context, Failure, Result};
 use crate::players::Player;
 use crate::solve::Needs;
-use crate::table::Table;
-use crate::util::memory::Bytes;
 
-/// With --time, a row stops at so many games.
+/// With --time, a row stops at this many games.
 const MAX_GAMES: u64 = 1_000_000;
 
 /// Measure every combination of some options, and list the fairest rules first
@@ -45,7 +43,7 @@ pub struct Args {
     /// The seed of the player's games
     #[arg(long, value_name = "N", requires = "player", default_value_t = Match::SEED)]
     seed: u64,
-    /// Take about so long in all besides the solves, with wider margins if need be
+    /// Take about this long in all besides the solves, with wider margins if need be
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     time: Option<Duration>,
     /// Print the result as CSV
@@ -76,11 +74,11 @@ pub fn run(args: Args, context: &Context) -> Result {
     let definition = context.catalogue.definition_or_file(&args.game)?;
     let combinations = Combinations::of(&definition, &args.options)?;
     let valid = combinations.members().filter(|(_, rules)| rules.is_ok()).count() as u32;
-    let mut allowance = Allowance { time: args.time, rows: valid };
+    let mut budget = TimeBudget { time: args.time, rows: valid };
     let mut rows = Vec::new();
     for (values, rules) in combinations.members() {
         rules.iter().for_each(|rules| crate::cli::warnings::tell(rules, context));
-        let measure = |rules| measure(&rules, &args, &mut allowance, context);
+        let measure = |rules| measure(&rules, &args, &mut budget, context);
         let found = match rules.map_err(Failure::from).and_then(measure) {
             Ok(measured) => Ok(measured),
             Err(Failure::Input(cause) | Failure::Other(cause)) => Err(cause),
@@ -113,7 +111,7 @@ pub fn run(args: Args, context: &Context) -> Result {
 }
 
 /// The time that is left, and the rows that must share it.
-struct Allowance {
+struct TimeBudget {
     time: Option<Duration>,
     rows: u32,
 }
@@ -121,49 +119,40 @@ struct Allowance {
 fn measure(
     rules: &Rules,
     args: &Args,
-    allowance: &mut Allowance,
+    budget: &mut TimeBudget,
     context: &Context,
 ) -> Result<Measured> {
-    let time = allowance.time.map(|time| time / allowance.rows);
-    allowance.rows -= 1;
+    let time = budget.time.map(|time| time / budget.rows);
+    budget.rows -= 1;
     // A player is given a table only if it needs one, so that it is the same in every row.
     let table = match args.player {
-        None => Some(solved(rules, context)?),
+        None => {
+            let advice = "--player engine:1000 compares by play instead";
+            Some(context.table_of(rules, Needs::ALL).map_err(|it| it.advising(advice))?)
+        }
         Some(player) if player.needs_table() => Some(context.table_of(rules, Needs::DEPTHS)?),
         Some(_) => None,
     };
     let table = table.map(|table| context.cached(table));
     let memory = if table.is_some() { context.uncached() } else { context.memory() };
     let began = Instant::now();
-    let measured = measure_with(table.as_ref(), rules, args, time, memory);
-    allowance.time = allowance.time.map(|time| time.saturating_sub(began.elapsed()));
-    measured
-}
-
-fn measure_with(
-    table: Option<&Table>,
-    rules: &Rules,
-    args: &Args,
-    time: Option<Duration>,
-    memory: Bytes,
-) -> Result<Measured> {
     let bar = Bar::new();
-    let solved = table.filter(|_| args.player.is_none());
-    let solved = solved.map(|table| Fairness::within(table, memory, time, &bar)).transpose()?;
-    let mut odds = Vec::from_iter(solved.iter().flat_map(|it| &it.skills).map(|point| point.odds));
-    if let Some(player) = args.player {
-        let games = args.games.or(time.map(|_| MAX_GAMES));
-        let sample =
-            Match::new(rules, player, player).method(Method::Sampled).games(games).time(time);
-        odds.push(sample.seed(args.seed).table(table).memory(memory).progress(&bar).odds()?);
-    }
+    let measured = match (args.player, &table) {
+        (Some(player), _) => {
+            let games = args.games.or(time.map(|_| MAX_GAMES));
+            let sample = Match::new(rules, player, player).method(Method::Sampled).games(games);
+            let sample = sample.time(time).seed(args.seed).table(table.as_ref()).memory(memory);
+            sample.progress(&bar).odds().map(|odds| (None, vec![odds]))
+        }
+        (None, Some(table)) => Fairness::of(table, memory, time, &bar).map(|fairness| {
+            let odds = fairness.skills.iter().map(|point| point.odds).collect();
+            (Some(fairness), odds)
+        }),
+        (None, None) => unreachable!("a row with no player is solved"),
+    };
+    budget.time = budget.time.map(|time| time.saturating_sub(began.elapsed()));
+    let (solved, odds) = measured?;
     Ok(Measured { solved, balance: Balance::of(&odds), odds })
-}
-
-fn solved(rules: &Rules, context: &Context) -> Result<Table> {
-    let advised =
-        |failure: Failure| failure.advising("--player engine:1000 compares by play instead");
-    context.table_of(rules, Needs::ALL).map_err(advised)
 }
 
 /// Sorts the rows, those with no figures last, and notes which are tied.

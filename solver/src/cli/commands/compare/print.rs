@@ -10,7 +10,7 @@ use crate::cli::output::{Columns, DIM, paint};
 use crate::cli::{Result, output};
 use crate::players::Player;
 
-/// The rows in their order, and what heads them.
+/// The ranked rows, and their headings.
 pub(super) struct Listing<'a> {
     pub game: &'a str,
     pub names: Vec<&'a str>,
@@ -46,71 +46,61 @@ impl Listing<'_> {
     }
 
     pub fn csv(&self) -> Result {
-        let mut columns =
-            Vec::from(["value", "depth", "positions", "drawn_share", "bias"].map(String::from));
-        columns.extend(
-            Fairness::SKILLS.iter().flat_map(|skill| PLAY.map(|it| format!("{it}_{skill}"))),
-        );
-        let rest = ["method", "margin", "error", "bias_margin", "drawn_games", "dead", "tied_with"];
-        columns.extend(rest.map(String::from));
-        if self.player.is_some() {
-            columns.extend(["player", "games"].into_iter().chain(PLAY).map(String::from));
-        }
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let header = self.names.iter().copied().chain(columns.iter().map(String::as_str));
-        writer.write_record(header).map_err(std::io::Error::from)?;
-        for row in &self.rows {
-            let cells = self.csv_cells(row);
-            let cell =
-                |column: &String| cells.iter().find(|it| it.0 == *column).map_or("", |it| &it.1);
-            let record = row.values.iter().copied().chain(columns.iter().map(cell));
-            writer.write_record(record).map_err(std::io::Error::from)?;
+        for (index, row) in self.rows.iter().enumerate() {
+            let (header, cells): (Vec<_>, Vec<_>) = self.csv_cells(row).into_iter().unzip();
+            if index == 0 {
+                writer.write_record(header).map_err(std::io::Error::from)?;
+            }
+            writer.write_record(cells).map_err(std::io::Error::from)?;
         }
         let text = writer.into_inner().map_err(|error| error.into_error())?;
         say!("{}", String::from_utf8_lossy(&text).trim_end())
     }
 
-    /// The cells that a row has, each after the name of its column.
+    /// The name of every column, with the row's cell.
     fn csv_cells(&self, row: &Row) -> Vec<(String, String)> {
-        let found = match &row.found {
-            Ok(found) => found,
-            Err(cause) => return vec![("error".to_owned(), cause.clone())],
-        };
-        let Measured { solved, odds, balance } = found;
+        let found = row.found.as_ref().ok();
+        let solved = found.and_then(|it| it.solved.as_ref());
         let fixed = |figure: f64| format!("{figure:.6}");
-        let mut cells = Vec::new();
-        let mut add = |column: &str, cell: String| cells.push((column.to_owned(), cell));
-        let mut add_play = |suffix: String, odds: &Odds| {
-            let figures = [odds.advantage, undecided(odds), odds.mean_plies];
-            PLAY.iter()
-                .zip(figures)
-                .for_each(|(name, it)| add(&format!("{name}{suffix}"), fixed(it)));
+        let play = |odds: Option<&Odds>| {
+            let figure = |of: fn(&Odds) -> f64| odds.map(of).map(fixed);
+            [
+                ("advantage", figure(|it| it.advantage)),
+                ("draws", figure(Odds::undecided)),
+                ("plies", figure(|it| it.mean_plies)),
+            ]
         };
-        match solved {
-            Some(fairness) => {
-                fairness.skills.iter().for_each(|it| add_play(format!("_{}", it.skill), &it.odds));
-                add("value", fairness.verdict.value.to_string());
-                fairness
-                    .verdict
-                    .depth
-                    .into_iter()
-                    .for_each(|plies| add("depth", plies.to_string()));
-                add("positions", fairness.positions.to_string());
-                add("drawn_share", fixed(fairness.drawn_share));
-            }
-            None => {
-                add_play(String::new(), &odds[0]);
-                self.player.iter().for_each(|player| add("player", player.to_string()));
-                odds[0].games.iter().for_each(|games| add("games", games.to_string()));
+        let mut cells = Vec::new();
+        let mut add = |name: &str, cell: Option<String>| {
+            cells.push((name.to_owned(), cell.unwrap_or_default()))
+        };
+        self.names.iter().zip(&row.values).for_each(|(name, &value)| add(name, Some(value.into())));
+        add("value", solved.map(|it| it.verdict.value.to_string()));
+        add("depth", solved.and_then(|it| it.verdict.depth).map(|plies| plies.to_string()));
+        add("positions", solved.map(|it| it.positions.to_string()));
+        add("drawn_share", solved.map(|it| fixed(it.drawn_share)));
+        add("bias", found.map(|it| fixed(it.balance.bias)));
+        for (index, skill) in Fairness::SKILLS.iter().enumerate() {
+            for (name, cell) in play(solved.map(|it| &it.skills[index].odds)) {
+                add(&format!("{name}_{skill}"), cell);
             }
         }
-        add("bias", fixed(balance.bias));
-        add("method", odds[0].method.to_string());
-        add("margin", fixed(widest_margin(odds)));
-        add("bias_margin", fixed(balance.bias_margin));
-        add("drawn_games", fixed(balance.drawn_games));
-        add("dead", if balance.dead { "yes" } else { "no" }.to_owned());
-        add("tied_with", Vec::from_iter(row.tied_with.iter().map(usize::to_string)).join(" "));
+        add("method", found.map(|it| it.odds[0].method.to_string()));
+        add("margin", found.map(|it| fixed(widest_margin(&it.odds))));
+        add("error", row.found.as_ref().err().cloned());
+        add("bias_margin", found.map(|it| fixed(it.balance.bias_margin)));
+        add("drawn_games", found.map(|it| fixed(it.balance.drawn_games)));
+        add("dead", found.map(|it| if it.balance.dead { "yes" } else { "no" }.to_owned()));
+        add(
+            "tied_with",
+            Some(Vec::from_iter(row.tied_with.iter().map(usize::to_string)).join(" ")),
+        );
+        if let Some(player) = self.player {
+            add("player", found.map(|_| player.to_string()));
+            add("games", found.and_then(|it| it.odds[0].games).map(|games| games.to_string()));
+            play(found.map(|it| &it.odds[0])).into_iter().for_each(|(name, cell)| add(name, cell));
+        }
         cells
     }
 
@@ -126,31 +116,23 @@ impl Listing<'_> {
         let mut table = Columns::new(&headings).right(leftmost..headings.len() - 2);
         let mut causes = Vec::new();
         for (number, row) in (1..).zip(&self.rows) {
-            let cells =
-                row.found.as_ref().map(|found| cells(found, &row.tied_with)).unwrap_or_else(
-                    |cause| {
-                        causes.push(format!("[{}] {cause}", causes.len() + 1));
-                        vec![paint(DIM, format_args!("none [{}]", causes.len()))]
-                    },
-                );
+            let cells = match &row.found {
+                Ok(found) => cells(found, &row.tied_with),
+                Err(cause) => {
+                    causes.push(format!("[{}] {cause}", causes.len() + 1));
+                    vec![paint(DIM, format_args!("none [{}]", causes.len()))]
+                }
+            };
             let values = row.values.iter().map(|value| value.escape_debug().to_string());
             table.row([format!("{number}")].into_iter().chain(values).chain(cells));
         }
         say!("{table}\n")?;
         causes.iter().try_for_each(|cause| say!("{cause}"))?;
-        match self.player {
-            Some(player) => say!(
-                "{}",
-                paint(DIM, format_args!("Games of {player} against itself. {BY_PLAYER}"))
-            )?,
-            None => say!("{}", paint(DIM, BY_SKILL))?,
-        }
+        let by_player = self.player.map(|it| format!("Games of {it} against itself. {BY_PLAYER}"));
+        say!("{}", paint(DIM, by_player.as_deref().unwrap_or(BY_SKILL)))?;
         say!("{}", paint(DIM, MARKS))
     }
 }
-
-/// The columns of one pair of players.
-const PLAY: [&str; 3] = ["advantage", "draws", "plies"];
 
 const BY_SKILL: &str = "\
 x at P: the first player's score when both have skill P. bias: their mean distance from 50%.
@@ -165,7 +147,7 @@ fn cells(found: &Measured, tied_with: &[usize]) -> Vec<String> {
     let mut cells = Vec::from_iter(solved.iter().map(|fairness| output::verdict(fairness.verdict)));
     cells.extend(odds.iter().map(|odds| odds.advantage).chain([balance.bias]).map(percent));
     cells.push(
-        Vec::from_iter(odds.iter().map(|it| format!("{:3.0}%", 100.0 * undecided(it)))).join(" "),
+        Vec::from_iter(odds.iter().map(|it| format!("{:3.0}%", 100.0 * it.undecided()))).join(" "),
     );
     cells.push(mean_plies(odds[odds.len() / 2]));
     cells.push(match odds[0].method {
@@ -175,22 +157,18 @@ fn cells(found: &Measured, tied_with: &[usize]) -> Vec<String> {
     cells.push(match tied_with {
         _ if balance.dead => "dead".to_owned(),
         [] => String::new(),
-        _ => format!("ties {}", runs(tied_with)),
+        _ => format!("ties {}", ranges(tied_with)),
     });
     cells
 }
 
 /// Rising numbers, such as `1, 3-6`.
-fn runs(numbers: &[usize]) -> String {
+fn ranges(numbers: &[usize]) -> String {
     let run = |run: &[usize]| match run {
         [first, .., last] => format!("{first}-{last}"),
         _ => run[0].to_string(),
     };
     Vec::from_iter(numbers.chunk_by(|a, b| a + 1 == *b).map(run)).join(", ")
-}
-
-fn undecided(odds: &Odds) -> f64 {
-    odds.draw + odds.unfinished
 }
 
 fn widest_margin(odds: &[Odds]) -> f64 {

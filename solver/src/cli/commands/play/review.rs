@@ -3,7 +3,7 @@
 use kalmar_bitboards::Outcome;
 
 use super::session::Session;
-use crate::analysis::judge::Grade;
+use crate::analysis::review::Grade;
 use crate::api::documents;
 use crate::cli::output::{BOLD, paint, wrap};
 use crate::cli::{Result, output};
@@ -11,7 +11,7 @@ use crate::table::Verdict;
 
 pub fn print(session: &mut Session) -> Result {
     if session.json {
-        let review = session.judge.review(&session.origin, &session.played)?;
+        let review = session.evaluator.review(&session.origin, &session.played)?;
         return output::json(&documents::review(&session.origin, &session.played, &review));
     }
     match session.position().outcome() {
@@ -24,7 +24,7 @@ pub fn print(session: &mut Session) -> Result {
     }
     let names: Vec<&str> = session.played.iter().map(|played| &played.name[..]).collect();
     say!("{}\n\n{}", wrap("Moves: ", &names.join(" ")), paint(BOLD, "Review"))?;
-    let review = session.judge.review(&session.origin, &session.played)?;
+    let review = session.evaluator.review(&session.origin, &session.played)?;
     let unjudged = review.unjudged;
     if unjudged > 0 {
         say!("  Up to ply {unjudged}, a short search cannot tell what the moves were worth.")?;

@@ -7,13 +7,12 @@ use std::ops::ControlFlow;
 
 use kalmar_bitboards::{Move, Position, Rules, Side};
 
-use super::Seat;
-use crate::analysis::judge::{Judge, Ruling};
-use crate::cli::entrant::Entrant;
+use crate::analysis::review::{Evaluation, Evaluator};
 use crate::cli::output::{BOLD, paint, wrap};
+use crate::cli::player_arg::PlayerArg;
 use crate::cli::progress::Bar;
 use crate::cli::{Failure, Result, drawing, output};
-use crate::players::{Bot, Player, Thinker, UgiEngine};
+use crate::players::{Agent, Player, Thinker, UgiEngine};
 use crate::table::Table;
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
@@ -26,14 +25,14 @@ const COMMANDS: &str = "  moves  list the legal moves
   quit   stop, and see the review";
 
 pub struct Session<'a> {
-    pub judge: Judge<'a>,
+    pub evaluator: Evaluator<'a>,
     pub table: Option<&'a Table>,
     pub endgames: &'a [Table],
-    pub seats: [Seat; 2],
-    /// Those of the seats that have one.
+    pub players: [PlayerArg; 2],
+    /// The running engine of each `ugi:` player.
     pub engines: [Option<UgiEngine>; 2],
     pub seed: u64,
-    /// What a computer player may take.
+    /// The memory of a built-in player.
     pub memory: Bytes,
     /// Whether standard output is kept for a JSON document.
     pub json: bool,
@@ -42,7 +41,7 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// The position after so many plies.
+    /// The position after this many plies.
     pub fn after(&self, plies: usize) -> &Position {
         self.played[..plies].last().map_or(&self.origin, |last| &last.to)
     }
@@ -51,32 +50,31 @@ impl Session<'_> {
         self.after(self.played.len())
     }
 
-    /// Plays until the game ends, a person quits, or programs alone have made so many `plies`.
+    /// Plays until the game ends, a person quits, or programs alone have made this many `plies`.
     pub fn play(&mut self, rules: &Rules, plies: usize) -> Result {
         let [x, o] =
-            Side::BOTH.map(|side| format!("{} is {}", output::side(side), self.seats[side]));
-        let attended = self.seats.contains(&Seat::Human);
-        let advice = if attended { " Type a move, or help." } else { "" };
+            Side::BOTH.map(|side| format!("{} is {}", output::side(side), self.players[side]));
+        let has_human = self.players.contains(&PlayerArg::Human);
+        let advice = if has_human { " Type a move, or help." } else { "" };
         self.tell(format_args!("{}: {x}, {o}.{advice}", paint(BOLD, rules)))?;
-        let (mut typed, first) = (VecDeque::new(), self.played.len());
-        while self.position().outcome().is_none() && (attended || self.played.len() - first < plies)
+        let mut typed = VecDeque::new();
+        let first = self.played.len();
+        while self.position().outcome().is_none()
+            && (has_human || self.played.len() - first < plies)
         {
             let side = self.position().side();
-            match (&self.engines[side], self.seats[side].entrant().and_then(Entrant::own)) {
-                (Some(engine), _) => {
-                    self.make(engine.choose(&self.origin, &self.played, &())?)?
-                }
-                (None, Some(player)) => self.make(self.choice(player)?)?,
-                (None, None) => match self.ask(rules, &mut typed)? {
-                    ControlFlow::Break(()) => return Ok(()),
-                    ControlFlow::Continue(()) => {}
-                },
+            if let Some(engine) = &self.engines[side] {
+                self.make(engine.choose(&self.origin, &self.played, &())?)?;
+            } else if let Some(player) = self.players[side].builtin() {
+                self.make(self.think(player)?)?;
+            } else if self.ask(rules, &mut typed)?.is_break() {
+                return Ok(());
             }
         }
         self.show_board()
     }
 
-    /// Obeys a person until the position changes. `typed` holds the words not yet obeyed.
+    /// Runs a person's commands until the position changes. `typed` holds the words not yet run.
     fn ask(&mut self, rules: &Rules, typed: &mut VecDeque<String>) -> Result<ControlFlow<()>> {
         self.show_board()?;
         let plies = self.played.len();
@@ -122,7 +120,7 @@ impl Session<'_> {
         Ok(typed.pop_front())
     }
 
-    fn choice(&self, player: Player) -> Result<Move> {
+    fn think(&self, player: Player) -> Result<Move> {
         let seed = self.seed.wrapping_add(self.played.len() as u64);
         let bar = Bar::new();
         bar.begin("thinking", None);
@@ -145,16 +143,16 @@ impl Session<'_> {
     }
 
     fn hint(&mut self) -> Result {
-        let (name, worth) = match self.judge.rule(&self.position().clone())? {
-            Some(Ruling { verdict, best: Some(best) }) => (best, output::verdict(verdict)),
-            _ => (self.choice(Player::OPPONENT)?.name, "a guess: its value is unknown".to_owned()),
+        let (name, worth) = match self.evaluator.evaluate(&self.position().clone())? {
+            Some(Evaluation { verdict, best: Some(best) }) => (best, output::verdict(verdict)),
+            _ => (self.think(Player::OPPONENT)?.name, "a guess: its value is unknown".to_owned()),
         };
         self.tell(format_args!("Hint: {} ({worth})", paint(BOLD, name)))
     }
 
     /// Takes back a person's last move, and the replies to it.
     fn undo(&mut self) -> Result {
-        let is_persons = |&ply: &usize| self.seats[self.after(ply).side()] == Seat::Human;
+        let is_persons = |&ply: &usize| self.players[self.after(ply).side()] == PlayerArg::Human;
         let Some(ply) = (0..self.played.len()).rfind(is_persons) else {
             return self.tell("There is no move of yours to take back.");
         };
@@ -174,14 +172,5 @@ impl Session<'_> {
 
     fn tell(&self, text: impl Display) -> Result {
         if self.json { Ok(writeln!(anstream::stderr(), "{text}")?) } else { output::line(text) }
-    }
-}
-
-impl Display for Seat {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Seat::Human => f.pad("human"),
-            Seat::Program(player) => player.fmt(f),
-        }
     }
 }

@@ -99,21 +99,23 @@ impl<'a> Engine<'_, 'a> {
             }
             let line = String::from_utf8_lossy(&line);
             let words = Vec::from_iter(line.trim_start_matches('\u{feff}').split_whitespace());
-            if length == 0 || self.obey(&words)?.is_break() {
+            if length == 0 || self.execute(&words)?.is_break() {
                 return self.finish_thinking();
             }
         }
     }
 
-    fn obey(&mut self, words: &[&str]) -> Result<ControlFlow<()>> {
+    fn execute(&mut self, words: &[&str]) -> Result<ControlFlow<()>> {
         match *words {
             [] | ["debug", ..] => {}
-            ["ugi", ..] => self.introduce()?,
+            ["ugi", ..] => self.identify()?,
             ["isready", ..] => self.tables().and_then(|_| say!("readyok"))?,
             ["setoption", ref rest @ ..] => self.set_option(rest)?,
             ["uginewgame", ..] => self.line = vec![self.rules.start()],
             ["position", ref rest @ ..] => {
-                self.line = self.read_line(rest).or_else(|it| complain(it).map(|()| Vec::new()))?;
+                self.line = self
+                    .parse_position(rest)
+                    .or_else(|it| report_error(it).map(|()| Vec::new()))?;
             }
             ["query", ref rest @ ..] => self.query(rest.first().unwrap_or(&""))?,
             ["go", ref rest @ ..] => self.go(rest)?,
@@ -121,13 +123,13 @@ impl<'a> Engine<'_, 'a> {
                 self.stop.store(true, Relaxed);
                 self.finish_thinking()?;
             }
-            [other, ..] => complain(format_args!("{} is no command", quote(other)))?,
+            [other, ..] => report_error(format_args!("{} is no command", quote(other)))?,
         }
         let quits = words.first() == Some(&"quit");
         Ok(if quits { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
-    fn introduce(&self) -> Result {
+    fn identify(&self) -> Result {
         say!("id name Kalmar {}", env!("CARGO_PKG_VERSION"))?;
         say!("id author the Kalmar project")?;
         say!("option name Hash type spin default {HASH} min 1 max {MAX_HASH}\nugiok")
@@ -138,11 +140,11 @@ impl<'a> Engine<'_, 'a> {
             ["name", name, "value", value] if name.eq_ignore_ascii_case("hash") => {
                 match value.parse::<u64>() {
                     Ok(size @ 1..=MAX_HASH) => self.hash = Bytes(size << 20),
-                    _ => complain(format_args!("Hash takes 1 to {MAX_HASH}"))?,
+                    _ => report_error(format_args!("Hash takes 1 to {MAX_HASH}"))?,
                 }
                 Ok(())
             }
-            _ => complain("the only option is: setoption name Hash value MIB"),
+            _ => report_error("the only option is: setoption name Hash value MIB"),
         }
     }
 
@@ -165,7 +167,7 @@ impl<'a> Engine<'_, 'a> {
         Ok(self.tables.get_or_init(|| Tables { whole, endgames }))
     }
 
-    fn read_line(&self, words: &[&str]) -> crate::Result<Vec<Position>> {
+    fn parse_position(&self, words: &[&str]) -> crate::Result<Vec<Position>> {
         let end = words.iter().position(|word| *word == "moves").unwrap_or(words.len());
         let mut position = match &words[..end] {
             ["startpos"] | ["fen", "startpos"] => self.rules.start(),
@@ -188,7 +190,7 @@ impl<'a> Engine<'_, 'a> {
 
     fn query(&self, question: &str) -> Result {
         let Some((position, earlier)) = self.line.split_last() else {
-            return complain("there is no position").and_then(|()| say!("response none"));
+            return report_error("there is no position").and_then(|()| say!("response none"));
         };
         // A match runner knows no rules, so it would let endless play go on.
         let outcome = position.outcome().or(earlier.contains(position).then_some(Outcome::Draw));
@@ -198,7 +200,8 @@ impl<'a> Engine<'_, 'a> {
             ("result", Some(Outcome::Won(winner))) => ["p1win", "p2win"][winner].to_owned(),
             ("result", Some(Outcome::Draw)) => "draw".to_owned(),
             ("result", None) => "none".to_owned(),
-            _ => complain("query takes gameover, p1turn or result").map(|()| "none".to_owned())?,
+            _ => report_error("query takes gameover, p1turn or result")
+                .map(|()| "none".to_owned())?,
         };
         say!("response {answer}")
     }
@@ -210,7 +213,7 @@ impl<'a> Engine<'_, 'a> {
         let (limits, position) =
             match position.and_then(|it| Ok((Limits::read(words, it.side())?, it))) {
                 Ok(asked) => asked,
-                Err(cause) => return complain(cause).and_then(|()| say!("bestmove none")),
+                Err(cause) => return report_error(cause).and_then(|()| say!("bestmove none")),
             };
         self.seed = self.seed.wrapping_add(1);
         self.stop.store(false, Relaxed);
@@ -245,6 +248,6 @@ impl Drop for Engine<'_, '_> {
 }
 
 /// The protocol has no errors, so they go out as information.
-fn complain(cause: impl Display) -> Result {
+fn report_error(cause: impl Display) -> Result {
     say!("info string error: {}", cause.to_string().replace(char::is_control, " "))
 }

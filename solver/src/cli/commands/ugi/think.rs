@@ -14,11 +14,11 @@ use crate::table::{Table, Value, Verdict};
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 
-/// As many positions as `engine:N` takes, so that only the time ends its search.
-const ENDLESS: u32 = 1_000_000_000;
-/// What answers at once for a search that was stopped with nothing to show.
-const HASTY: Player = Player::Engine(100);
-const HASTY_TIME: Duration = Duration::from_millis(5);
+/// The greatest N of `engine:N`, at which only the time ends its search.
+const MAX_NODES: u32 = 1_000_000_000;
+/// The player who answers at once when a search was cancelled with no move.
+const FALLBACK: Player = Player::Engine(100);
+const FALLBACK_TIME: Duration = Duration::from_millis(5);
 
 /// The tables that the engine plays from.
 #[derive(Default)]
@@ -50,7 +50,7 @@ impl Go<'_> {
                 say!("info{score} time {millis} nodes {} pv {}", nodes.into_inner(), best.name)?;
             }
             Ok(None) => say!("info string the game is over")?,
-            Err(error) => super::complain(error)?,
+            Err(error) => super::report_error(error)?,
         }
         while self.limits.is_infinite && !self.stop.load(Relaxed) {
             std::thread::sleep(Duration::from_millis(1));
@@ -63,7 +63,7 @@ impl Go<'_> {
             (None, Some(plies)) if self.verdict(&self.position).is_none() => {
                 Player::Lookahead(plies)
             }
-            (nodes, _) => Player::Engine(nodes.unwrap_or(ENDLESS).min(ENDLESS)),
+            (nodes, _) => Player::Engine(nodes.unwrap_or(MAX_NODES).min(MAX_NODES)),
         };
         let player = self.player.unwrap_or(by_limits);
         let time = self.limits.time.map(|time| time.saturating_sub(self.began.elapsed()));
@@ -71,11 +71,11 @@ impl Go<'_> {
             let thinker = Thinker::new(player).memory(self.memory);
             thinker.table(self.tables.whole.as_ref()).endgames(&self.tables.endgames)
         };
-        let watch = Watch { go: self, nodes, cancels: matches!(player, Player::Lookahead(_)) };
-        let hurried = thinker(player).time(time).stop(self.stop).progress(&watch);
-        match hurried.choose(&self.position, self.seed) {
+        let monitor = Monitor { go: self, nodes, cancels: matches!(player, Player::Lookahead(_)) };
+        let limited = thinker(player).time(time).stop(self.stop).progress(&monitor);
+        match limited.choose(&self.position, self.seed) {
             Err(Error::Cancelled) => {
-                thinker(HASTY).time(HASTY_TIME).choose(&self.position, self.seed)
+                thinker(FALLBACK).time(FALLBACK_TIME).choose(&self.position, self.seed)
             }
             chosen => chosen,
         }
@@ -99,14 +99,14 @@ impl Go<'_> {
     }
 }
 
-/// Counts positions, and cancels a search that cannot be hurried.
-struct Watch<'a> {
+/// Counts positions, and cancels a `lookahead:K`, which cannot answer early.
+struct Monitor<'a> {
     go: &'a Go<'a>,
     nodes: &'a AtomicU64,
     cancels: bool,
 }
 
-impl Progress for Watch<'_> {
+impl Progress for Monitor<'_> {
     fn advance(&self, units: u64) {
         self.nodes.fetch_add(units, Relaxed);
     }

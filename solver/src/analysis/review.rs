@@ -1,4 +1,4 @@
-//! Judging positions and the moves of a game: by a table's word, or else by a search's.
+//! Evaluating positions and grading the moves of a game, by a table or else by a search.
 
 use kalmar_bitboards::{Move, Position, Side};
 
@@ -9,24 +9,24 @@ use crate::table::{Table, Value, Verdict};
 /// Knows a position's value if a table holds it, or a search proves it in time.
 ///
 /// ```
-/// use kalmar::{Judge, Searcher};
+/// use kalmar::{Evaluator, Searcher};
 ///
 /// let rules = kalmar::game("mnk")?;
 /// let first = rules.start().find_move("b2")?;
 /// let reply = first.to.find_move("a2")?;
-/// let review = Judge::new(None, Searcher::new(&rules)).review(&rules.start(), &[first, reply])?;
+/// let review = Evaluator::new(None, Searcher::new(&rules)).review(&rules.start(), &[first, reply])?;
 /// assert_eq!(Vec::from_iter(review.mistakes().map(|grade| grade.ply)), [2]);
 /// # Ok::<(), kalmar::Error>(())
 /// ```
-pub struct Judge<'a> {
+pub struct Evaluator<'a> {
     table: Option<&'a Table>,
     searcher: Searcher<'a>,
 }
 
-/// What a [`Judge`] knows of a position.
+/// What an [`Evaluator`] knows of a position.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Ruling {
+pub struct Evaluation {
     /// For the side to move.
     pub verdict: Verdict,
     /// The first-ranked move, unless the game is over or the time ran out.
@@ -37,7 +37,7 @@ pub struct Ruling {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
-    /// How many of the first plies could not be judged.
+    /// How many of the first plies could not be graded.
     pub unjudged: usize,
     /// The other plies, in order.
     pub grades: Vec<Grade>,
@@ -53,9 +53,9 @@ pub struct Grade {
     pub side: Side,
     /// Its name.
     pub name: String,
-    /// What there was to be had.
+    /// The position's verdict before the move.
     pub before: Verdict,
-    /// What the move left.
+    /// Its value after the move.
     pub after: Value,
     /// The first-ranked move, if this one is a mistake and the time did not run out.
     pub better: Option<String>,
@@ -75,37 +75,37 @@ impl Review {
     }
 }
 
-impl<'a> Judge<'a> {
-    /// A judge that asks the table first. The searcher's time limit is for each position.
+impl<'a> Evaluator<'a> {
+    /// An evaluator that asks the table first. The searcher's time limit is for each position.
     pub fn new(table: Option<&'a Table>, searcher: Searcher<'a>) -> Self {
-        Judge { table, searcher }
+        Evaluator { table, searcher }
     }
 
     /// A position's verdict and best move, or `None` if its value is not known.
     ///
     /// # Errors
     /// As [`Table::probe`] and [`Searcher::search`].
-    pub fn rule(&mut self, position: &Position) -> Result<Option<Ruling>> {
-        self.rule_if(position, |_| true)
+    pub fn evaluate(&mut self, position: &Position) -> Result<Option<Evaluation>> {
+        self.evaluate_with(position, |_| true)
     }
 
     /// Grades the moves that were `played` from `origin`. It works back from the end for as long
     /// as values are known, since a search gets harder that way.
     ///
     /// # Errors
-    /// As [`Judge::rule`].
+    /// As [`Evaluator::evaluate`].
     pub fn review(&mut self, origin: &Position, played: &[Move]) -> Result<Review> {
         let after_plies = |plies: usize| played[..plies].last().map_or(origin, |last| &last.to);
         let mut grades = Vec::new();
-        let end = self.rule_if(after_plies(played.len()), |_| false)?;
-        let mut later = end.map(|ruling| ruling.verdict.value);
+        let end = self.evaluate_with(after_plies(played.len()), |_| false)?;
+        let mut later = end.map(|evaluation| evaluation.verdict.value);
         for (plies, legal) in played.iter().enumerate().rev() {
             let Some(value) = later else { break };
             let side = after_plies(plies).side();
             let after = if legal.to.side() == side { value } else { !value };
-            let ruling = self.rule_if(after_plies(plies), |before| after < before)?;
-            later = ruling.as_ref().map(|ruling| ruling.verdict.value);
-            grades.extend(ruling.map(|Ruling { verdict, best }| {
+            let evaluation = self.evaluate_with(after_plies(plies), |before| after < before)?;
+            later = evaluation.as_ref().map(|evaluation| evaluation.verdict.value);
+            grades.extend(evaluation.map(|Evaluation { verdict, best }| {
                 let name = legal.name.clone();
                 Grade { ply: plies + 1, side, name, before: verdict, after, better: best }
             }));
@@ -115,21 +115,25 @@ impl<'a> Judge<'a> {
     }
 
     /// Ranking a table's moves costs many probes, so it is done only for a value that `wants_best`.
-    fn rule_if(
+    fn evaluate_with(
         &mut self,
         position: &Position,
         wants_best: impl Fn(Value) -> bool,
-    ) -> Result<Option<Ruling>> {
+    ) -> Result<Option<Evaluation>> {
         if let Some(table) = self.table
             && let Some(verdict) = table.probe(position)?
         {
             let ranked = if wants_best(verdict.value) { table.moves(position)? } else { vec![] };
-            return Ok(Some(Ruling { verdict, best: ranked.into_iter().next().map(|it| it.name) }));
+            return Ok(Some(Evaluation {
+                verdict,
+                best: ranked.into_iter().next().map(|it| it.name),
+            }));
         }
         let finding = self.searcher.search(position)?;
         let best = finding.line.into_iter().next().map(|best| best.name);
-        let ruling =
-            |verdict: Verdict| Ruling { verdict, best: best.filter(|_| wants_best(verdict.value)) };
-        Ok(finding.verdict.map(ruling))
+        Ok(finding.verdict.map(|verdict| Evaluation {
+            verdict,
+            best: best.filter(|_| wants_best(verdict.value)),
+        }))
     }
 }

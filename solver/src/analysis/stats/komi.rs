@@ -1,7 +1,7 @@
 //! By how many points a scoring game is won.
 //!
-//! A table holds no scores, only winners. But a greater `komi` can only help `x`, so solving the
-//! game again at a few values finds those at which the winner changes.
+//! A table holds no scores, only winners. But a greater `komi` can only help `x`, so an exponential
+//! search and then a bisection, each step a solve, find the values at which the winner changes.
 
 use std::collections::BTreeMap;
 
@@ -26,15 +26,15 @@ pub struct ScoreMargin {
     /// The points by which `x` ends ahead, before any komi. It ends in a half where a tie has a
     /// winner, and is `None` where endless play or another way of winning decides instead.
     pub points: Option<f64>,
-    /// The komi least kind to `x` at which `x` wins, if some komi wins and another does not.
+    /// The least helpful komi at which `x` wins, if some komi wins and another does not.
     pub x_wins_at_komi: Option<i32>,
-    /// The same for `o`.
+    /// The least helpful komi at which `o` wins, likewise.
     pub o_wins_at_komi: Option<i32>,
 }
 
 impl ScoreMargin {
     /// `None` for a game with no `komi`, or one that cannot be solved again within `memory`.
-    pub(crate) fn of(
+    pub(super) fn of(
         table: &Table,
         memory: Bytes,
         progress: &dyn Progress,
@@ -44,9 +44,9 @@ impl ScoreMargin {
         let Some(komi) = komi else { return Ok(None) };
         let sign = if rules.setting("misere") == Some("yes") { -1 } else { 1 };
         let known = BTreeMap::from([(sign * komi, value_for_x(table))]);
-        let mut trials = Trials { rules, sign, known, memory, progress };
+        let mut search = KomiSearch { rules, sign, known, memory, progress };
         let edges =
-            trials.least_with(Value::Win).and_then(|x| Ok((x, trials.least_with(Value::Draw)?)));
+            search.least_with(Value::Win).and_then(|x| Ok((x, search.least_with(Value::Draw)?)));
         let (x, o) = match edges {
             Err(Error::TooLarge(cause)) => {
                 progress.note(&format!("the margin is left out: {cause}"));
@@ -64,7 +64,7 @@ impl ScoreMargin {
 }
 
 /// Solves of one game with more or less *help* for `x`: the komi, or under `misere` its opposite.
-struct Trials<'a> {
+struct KomiSearch<'a> {
     rules: &'a Rules,
     sign: i32,
     known: BTreeMap<i32, Value>,
@@ -72,7 +72,7 @@ struct Trials<'a> {
     progress: &'a dyn Progress,
 }
 
-impl Trials<'_> {
+impl KomiSearch<'_> {
     /// The least help with which `x` gets at least `value`, unless all or none will do.
     fn least_with(&mut self, value: Value) -> Result<Option<i32>> {
         let mut step = 1;

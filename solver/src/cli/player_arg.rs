@@ -1,4 +1,4 @@
-//! The PLAYER of `odds` and `play`, which may be an outside engine. The server never parses one.
+//! The PLAYER argument of `odds` and `play`, which may start a UGI engine. The server never parses one.
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,75 +11,80 @@ use crate::players::{Player, UgiEngine};
 use crate::util::progress::Progress;
 
 #[derive(Clone, PartialEq)]
-pub enum Entrant {
-    Own(Player),
-    /// The command that starts it.
+pub enum PlayerArg {
+    /// Only `play` parses this.
+    Human,
+    Builtin(Player),
+    /// The command that starts the engine.
     Ugi(String),
 }
 
-impl Entrant {
-    pub fn own(&self) -> Option<Player> {
+impl PlayerArg {
+    pub fn builtin(&self) -> Option<Player> {
         match self {
-            Entrant::Own(player) => Some(*player),
-            Entrant::Ugi(_) => None,
+            PlayerArg::Builtin(player) => Some(*player),
+            _ => None,
         }
     }
 }
 
-impl FromStr for Entrant {
+impl FromStr for PlayerArg {
     type Err = crate::Error;
 
-    fn from_str(text: &str) -> crate::Result<Entrant> {
+    fn from_str(text: &str) -> crate::Result<PlayerArg> {
         let (kind, command) = text.split_once(':').unwrap_or((text, ""));
         if !kind.trim().eq_ignore_ascii_case("ugi") {
-            return text.parse().map(Entrant::Own);
+            return text.parse().map(PlayerArg::Builtin);
         }
-        crate::players::words(command.trim()).map(|_| Entrant::Ugi(command.trim().to_owned()))
+        crate::players::split_command(command.trim())
+            .map(|_| PlayerArg::Ugi(command.trim().to_owned()))
     }
 }
 
-impl fmt::Display for Entrant {
+impl fmt::Display for PlayerArg {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Entrant::Own(player) => player.fmt(f),
-            Entrant::Ugi(command) => write!(f, "ugi:{command}"),
+            PlayerArg::Human => f.pad("human"),
+            PlayerArg::Builtin(player) => player.fmt(f),
+            PlayerArg::Ugi(command) => write!(f, "ugi:{command}"),
         }
     }
 }
 
 #[derive(clap::Args)]
-pub struct Engines {
+pub struct UgiArgs {
     /// How long a ugi:COMMAND player may think about a move, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = UgiEngine::MOVETIME.as_millis() as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     movetime: u32,
 }
 
-impl Engines {
-    /// Starts the entrants that are engines, for games from this position.
+impl UgiArgs {
+    /// Starts the players that are engines, for games from this position.
     pub fn start(
         &self,
-        entrants: [Option<&Entrant>; 2],
+        players: [Option<&PlayerArg>; 2],
         rules: &Rules,
         position: &Position,
         progress: &dyn Progress,
     ) -> Result<[Option<UgiEngine>; 2]> {
         let mut engines = [None, None];
-        for (engine, entrant) in engines.iter_mut().zip(entrants) {
-            if let Some(Entrant::Ugi(command)) = entrant {
+        for (engine, player) in engines.iter_mut().zip(players) {
+            if let Some(PlayerArg::Ugi(command)) = player {
                 let movetime = Duration::from_millis(self.movetime.into());
-                let spawned = tethered(|| Ok(UgiEngine::spawn(command, rules, movetime)?))?;
-                engine.insert(spawned).greet(position, progress)?;
+                let spawned =
+                    spawn_killed_on_signal(|| Ok(UgiEngine::spawn(command, rules, movetime)?))?;
+                engine.insert(spawned).handshake(position, progress)?;
             }
         }
         Ok(engines)
     }
 }
 
-/// Starts an engine that a signal to end this program ends too. In a process group of its own, it
-/// would not hear of Ctrl-C.
+/// Starts an engine, and kills it if a signal ends this program. The engine has its own process
+/// group, so Ctrl-C does not reach it.
 #[cfg(unix)]
-fn tethered(spawn: impl FnOnce() -> Result<UgiEngine>) -> Result<UgiEngine> {
+fn spawn_killed_on_signal(spawn: impl FnOnce() -> Result<UgiEngine>) -> Result<UgiEngine> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     static GROUPS: std::sync::Mutex<Vec<u32>> = std::sync::Mutex::new(Vec::new());
 
@@ -108,6 +113,6 @@ fn is_ignored(signal: i32) -> bool {
 }
 
 #[cfg(not(unix))]
-fn tethered(spawn: impl FnOnce() -> Result<UgiEngine>) -> Result<UgiEngine> {
+fn spawn_killed_on_signal(spawn: impl FnOnce() -> Result<UgiEngine>) -> Result<UgiEngine> {
     spawn()
 }

@@ -1,22 +1,13 @@
-//! The members of a family side by side: which options make the fairest game.
-
-use std::time::Duration;
+//! Every combination of some values of a game's options.
 
 use kalmar_bitboards::internal::{quote, suggestion};
-use kalmar_bitboards::{Definition, Family, Rules, catch_refusal};
-use serde::Serialize;
+use kalmar_bitboards::{Definition, Rules};
 
-use super::skill::Referee;
-use super::{Balance, SkillPoint, full_census};
-use crate::table::{Table, Verdict};
-use crate::util::deadline::Deadline;
-use crate::util::memory::Bytes;
-use crate::util::progress::Progress;
 use crate::{Error, Result};
 
 const MAX_COMBINATIONS: usize = 10_000;
 
-/// Some options of a family, each with the values to try.
+/// Some options of a game, each with the values to try.
 #[derive(Clone, Debug)]
 pub struct Combinations {
     definition: Definition,
@@ -30,19 +21,11 @@ impl Combinations {
     /// # Errors
     /// If there is no word, an option is unknown, or a value is empty. A value that is merely
     /// wrong fails only the combinations that have it.
-    pub fn new(family: &'static Family, words: &[impl AsRef<str>]) -> Result<Combinations> {
-        Combinations::of(&family.into(), words)
-    }
-
-    /// [`Combinations::new`] for any game, also one from a rules file.
-    ///
-    /// # Errors
-    /// As [`Combinations::new`].
     pub fn of(definition: &Definition, words: &[impl AsRef<str>]) -> Result<Combinations> {
-        let usual = definition.member([""; 0])?;
+        let defaults = definition.member([""; 0])?;
         let mut options: Vec<(String, Vec<String>)> = Vec::new();
         for word in words {
-            let (name, values) = read(&usual, word.as_ref())?;
+            let (name, values) = parse_option(&defaults, word.as_ref())?;
             let known = options.iter().position(|(known, _)| *known == name);
             let index = known.unwrap_or_else(|| {
                 options.push((name, Vec::new()));
@@ -88,15 +71,15 @@ impl Combinations {
 }
 
 /// The option that a word names, and its values.
-fn read(usual: &Rules, word: &str) -> Result<(String, Vec<String>)> {
+fn parse_option(defaults: &Rules, word: &str) -> Result<(String, Vec<String>)> {
     let wrong = |cause: &str| Error::Input(format!("{} {cause}", quote(word)));
     let (name, text) = word.split_once('=').ok_or_else(|| wrong("is not name=value,value"))?;
     let name = name.trim().to_ascii_lowercase();
-    let setting = usual.options().iter().find(|setting| setting.name == name);
+    let setting = defaults.options().iter().find(|setting| setting.name == name);
     if setting.is_none() && name != "start" {
         let known: Vec<&str> =
-            usual.options().iter().map(|it| &it.name[..]).chain(["start"]).collect();
-        let game = usual.id();
+            defaults.options().iter().map(|it| &it.name[..]).chain(["start"]).collect();
+        let game = defaults.id();
         let nearest = suggestion(&name, known.iter().copied());
         return Err(wrong(&format!(
             "is no option of {game}{nearest}; it has {}",
@@ -110,59 +93,4 @@ fn read(usual: &Rules, word: &str) -> Result<(String, Vec<String>)> {
         return Err(wrong("has an empty value"));
     }
     Ok((name, values))
-}
-
-/// How fair one member of a family is.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Fairness {
-    /// The verdict of the start.
-    #[serde(flatten)]
-    pub verdict: Verdict,
-    /// How many positions can arise in play.
-    pub positions: u64,
-    /// The share of them that are drawn.
-    pub drawn_share: f64,
-    /// The mean distance of the first player's score from a half, over the `skills`.
-    pub bias: f64,
-    /// The odds between equal players of each of [`Fairness::SKILLS`].
-    pub skills: Vec<SkillPoint>,
-}
-
-impl Fairness {
-    /// A novice who moves at random, a middling player and a strong one.
-    pub const SKILLS: [f64; 3] = [0.0, 0.5, 0.9];
-
-    /// Measures a solved game within `memory`, the table's cache apart.
-    ///
-    /// # Errors
-    /// If the table lacks depths or a census, or is damaged.
-    pub fn of(table: &Table, memory: Bytes, progress: &dyn Progress) -> Result<Fairness> {
-        Fairness::within(table, memory, None, progress)
-    }
-
-    /// [`Fairness::of`] in about so much `time`, with wider margins if need be.
-    ///
-    /// # Errors
-    /// As [`Fairness::of`].
-    pub fn within(
-        table: &Table,
-        memory: Bytes,
-        time: impl Into<Option<Duration>>,
-        progress: &dyn Progress,
-    ) -> Result<Fairness> {
-        let summary = table.summary();
-        full_census(table)?;
-        let counts = summary.positions.unwrap_or_default();
-        let referee = Referee { table, skills: &Self::SKILLS, handicaps: &[], memory, progress };
-        let skills = catch_refusal(|| referee.curve(Deadline::after(time)))??.points;
-        let odds = Vec::from_iter(skills.iter().map(|point| point.odds));
-        Ok(Fairness {
-            verdict: summary.verdict,
-            positions: counts.total,
-            drawn_share: counts.draw as f64 / counts.total as f64,
-            bias: Balance::of(&odds).bias,
-            skills,
-        })
-    }
 }

@@ -9,17 +9,17 @@ use std::time::{Duration, Instant};
 use kalmar_bitboards::internal::quote;
 use kalmar_bitboards::{Move, Position, Rules};
 
-use super::Bot;
-use super::process::{Heard, MAX_LINE_LENGTH, Process};
+use super::Agent;
+use super::process::{MAX_LINE_LENGTH, Process, Received};
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
-/// How long an engine has for `ugiok` and `readyok`, and for a move beyond its time.
-const TO_GREET: Duration = Duration::from_secs(10);
-const TO_GET_READY: Duration = Duration::from_secs(30);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
+const READY_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long an engine may overrun its time for a move.
 const OVERTIME: Duration = Duration::from_secs(5);
-const TO_QUIT: Duration = Duration::from_millis(500);
+const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
 /// How much it may print before one answer, and more for each second that it is given to think.
 const MAX_OUTPUT: Bytes = Bytes(4 << 20);
 
@@ -33,19 +33,11 @@ pub struct UgiEngine {
     process: Mutex<Process>,
 }
 
-/// What an engine is waited on for.
-struct Wait<'a> {
-    keyword: &'a str,
-    time: Duration,
-    position: &'a Position,
-    progress: &'a dyn Progress,
-}
-
 impl UgiEngine {
     /// The time for a move, unless another is given.
     pub const MOVETIME: Duration = Duration::from_millis(100);
 
-    /// Starts a program, and greets it. `command` is split into words at spaces outside quotes, and
+    /// Starts a program, and waits until it is ready. `command` is split into words at spaces outside quotes, and
     /// no shell sees it.
     ///
     /// # Errors
@@ -57,24 +49,23 @@ impl UgiEngine {
         progress: &dyn Progress,
     ) -> Result<UgiEngine> {
         let engine = UgiEngine::spawn(command, rules, movetime)?;
-        engine.greet(&rules.start(), progress).map(|()| engine)
+        engine.handshake(&rules.start(), progress).map(|()| engine)
     }
 
     pub(crate) fn spawn(command: &str, rules: &Rules, movetime: Duration) -> Result<UgiEngine> {
-        let words = words(command)?;
+        let words = split_command(command)?;
         let mut program = Command::new(&words[0]);
         program.args(&words[1..]);
         let process = Process::start(program).map_err(|error| {
-            Error::Bot(format!("the engine ugi:{command} cannot be started: {error}"))
+            Error::Agent(format!("the engine ugi:{command} cannot be started: {error}"))
         })?;
         let start = rules.is_published().then(|| rules.start());
         Ok(UgiEngine { command: command.to_owned(), movetime, start, process: process.into() })
     }
 
-    pub(crate) fn greet(&self, position: &Position, progress: &dyn Progress) -> Result<()> {
-        self.ask("ugi", Wait { keyword: "ugiok", time: TO_GREET, position, progress })?;
-        self.ask("isready", Wait { keyword: "readyok", time: TO_GET_READY, position, progress })?;
-        Ok(())
+    pub(crate) fn handshake(&self, position: &Position, progress: &dyn Progress) -> Result<()> {
+        self.ask("ugi", "ugiok", HANDSHAKE_TIMEOUT, position, progress)?;
+        self.ask("isready", "readyok", READY_TIMEOUT, position, progress).map(drop)
     }
 
     /// The id of its process, which on Unix is also that of its process group.
@@ -87,22 +78,28 @@ impl UgiEngine {
     }
 
     /// Sends a line, and returns the word after the keyword of the answer.
-    fn ask(&self, line: &str, wait: Wait) -> Result<String> {
-        let Wait { keyword, time, position, progress } = wait;
+    fn ask(
+        &self,
+        line: &str,
+        keyword: &str,
+        time: Duration,
+        position: &Position,
+        progress: &dyn Progress,
+    ) -> Result<String> {
         let mut process = self.process();
         let began = Instant::now();
-        let most_output = MAX_OUTPUT.0.saturating_mul(1 + self.movetime.as_secs());
+        let max_output = MAX_OUTPUT.0.saturating_mul(1 + self.movetime.as_secs());
         let mut output = 0;
-        process.tell(line);
+        process.send(line);
         let fault = loop {
-            match process.listen() {
-                Heard::Line(line) if line.len() as u64 == MAX_LINE_LENGTH => {
+            match process.receive() {
+                Received::Line(line) if line.len() as u64 == MAX_LINE_LENGTH => {
                     break format!(
                         "flooded its output with a line of over {}",
                         Bytes(MAX_LINE_LENGTH)
                     );
                 }
-                Heard::Line(line) => {
+                Received::Line(line) => {
                     let text = String::from_utf8_lossy(&line);
                     let mut words = text.trim_start_matches('\u{feff}').split_whitespace();
                     if words.next() == Some(keyword) {
@@ -111,10 +108,12 @@ impl UgiEngine {
                     // A flood of empty lines counts too.
                     output += line.len().max(32) as u64;
                 }
-                Heard::Nothing => {}
-                Heard::End => break format!("{} before it sent {keyword}", ending(&mut process)),
+                Received::Timeout => {}
+                Received::Closed => {
+                    break format!("{} before it sent {keyword}", exit_cause(&mut process));
+                }
             }
-            if output > most_output {
+            if output > max_output {
                 break format!("flooded its output, and sent no {keyword}");
             }
             if began.elapsed() > time {
@@ -127,17 +126,16 @@ impl UgiEngine {
 
     fn failure(&self, process: &mut Process, fault: &str, position: &Position) -> Error {
         process.kill();
-        let said = Some(process.last_words()).filter(|words| !words.is_empty());
+        let said = Some(process.last_error()).filter(|words| !words.is_empty());
         let said = said.map(|words| format!("; its last message was: {words}")).unwrap_or_default();
-        Error::Bot(format!("the engine {self} {fault}, in the position '{position}'{said}"))
+        Error::Agent(format!("the engine {self} {fault}, in the position '{position}'{said}"))
     }
 }
 
-impl Bot for UgiEngine {
+impl Agent for UgiEngine {
     fn begin_game(&self, position: &Position, progress: &dyn Progress) -> Result<()> {
-        self.process().tell("uginewgame");
-        let wait = Wait { keyword: "readyok", time: TO_GET_READY, position, progress };
-        self.ask("isready", wait).map(drop)
+        self.process().send("uginewgame");
+        self.ask("isready", "readyok", READY_TIMEOUT, position, progress).map(drop)
     }
 
     fn choose(&self, origin: &Position, played: &[Move], progress: &dyn Progress) -> Result<Move> {
@@ -147,12 +145,12 @@ impl Bot for UgiEngine {
         };
         line += if played.is_empty() { "" } else { " moves" };
         line.extend(played.iter().flat_map(|legal| [" ", &legal.name]));
-        self.process().tell(&line);
+        self.process().send(&line);
 
         let position = played.last().map_or(origin, |last| &last.to);
         let time = self.movetime.saturating_add(OVERTIME);
         let go = format!("go movetime {}", self.movetime.as_millis());
-        let name = self.ask(&go, Wait { keyword: "bestmove", time, position, progress })?;
+        let name = self.ask(&go, "bestmove", time, position, progress)?;
         position.find_move(&name).map_err(|_| {
             let fault = format!("played the illegal move {}", quote(&name));
             self.failure(&mut self.process(), &fault, position)
@@ -169,13 +167,13 @@ impl fmt::Display for UgiEngine {
 impl Drop for UgiEngine {
     fn drop(&mut self) {
         let mut process = self.process();
-        process.tell("quit");
-        process.wait(TO_QUIT);
+        process.send("quit");
+        process.wait(QUIT_TIMEOUT);
     }
 }
 
 /// The program and its arguments.
-pub(crate) fn words(command: &str) -> Result<Vec<String>> {
+pub(crate) fn split_command(command: &str) -> Result<Vec<String>> {
     if Path::new(command).is_file() {
         return Ok(vec![command.to_owned()]);
     }
@@ -188,8 +186,9 @@ pub(crate) fn words(command: &str) -> Result<Vec<String>> {
     }
 }
 
-fn ending(process: &mut Process) -> String {
-    match process.wait(TO_QUIT) {
+/// How a process that has closed its output has ended.
+fn exit_cause(process: &mut Process) -> String {
+    match process.wait(QUIT_TIMEOUT) {
         Some(status) if status.success() => "quit".to_owned(),
         Some(status) => format!("crashed ({status})"),
         None => "closed its output".to_owned(),

@@ -1,4 +1,4 @@
-//! The graph that exact odds flow through, with the moves that the players like marked.
+//! The graph that exact odds flow through, with each best move marked.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicU32;
@@ -7,8 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use kalmar_bitboards::internal::Node;
 use kalmar_bitboards::{Outcome, Side};
 
+use super::Match;
 use super::tiles::Tiles;
-use super::{Match, Workload};
+use crate::analysis::runner::Runner;
 use crate::players::{Player, Policy};
 use crate::solve::Solver;
 use crate::solve::graph::{Analysis, ClassGraph, Round};
@@ -76,19 +77,19 @@ impl Status {
 
 /// The classes that can arise from a match's position, by their numbers, and their moves.
 #[derive(Default)]
-pub(super) struct Network {
+pub(super) struct FlowGraph {
     pub statuses: Vec<Status>,
     /// How many moves each node has.
     pub moves: Vec<u32>,
-    /// How many of them its mover likes, unless both players are random.
+    /// How many of them look best to its mover, unless both players are random.
     pub best_moves: Option<Vec<u32>>,
     pub tiles: Tiles,
     /// Whether some move leads back, so that a node may hold probability at many plies.
-    returns: bool,
+    has_back_edge: bool,
     layer: Layer,
 }
 
-/// The nodes that are equally far from the root. Their numbers are consecutive.
+/// A layer of the breadth-first search. Their numbers are consecutive.
 #[derive(Default)]
 struct Layer {
     plies: u32,
@@ -97,46 +98,42 @@ struct Layer {
 }
 
 /// Where the nodes' verdicts come from.
-enum Ranker<'a> {
-    Nobody,
+enum VerdictSource<'a> {
+    Unneeded,
     Table(&'a Table),
     Analysis(Analysis),
 }
 
-impl Network {
-    pub fn new(
-        the: &Match,
-        policies: [Policy; 2],
-        limits: FlowLimits,
-        workload: Workload,
-    ) -> Result<Network> {
+impl FlowGraph {
+    pub fn new(runner: &Runner, policies: [Policy; 2], limits: FlowLimits) -> Result<FlowGraph> {
+        let Runner { setup, workload } = runner;
         // Each thread holds the moves of at least one position, and their keys.
-        let widest = workload.line_bytes(the.rules, [Player::Random; 2]).0;
+        let widest = workload.line_bytes(setup.rules, [Player::Random; 2]).0;
         let expanding = 2 * widest * rayon::current_num_threads() as u64;
-        let memory = Bytes(the.budget().0.saturating_sub(expanding));
-        if memory == Bytes(0) || is_hopeless(the, limits, memory)? {
-            return Err(too_large(the));
+        let memory = Bytes(setup.budget().0.saturating_sub(expanding));
+        if memory == Bytes(0) || is_surely_too_large(setup, limits, memory)? {
+            return Err(too_large(setup));
         }
-        let mut network = Network::default();
-        let mut ranker = Ranker::new(the, policies)?;
-        let horizon = the.plies.saturating_add(ranker.sight(policies));
+        let mut flow_graph = FlowGraph::default();
+        let mut source = VerdictSource::new(setup, policies)?;
+        let horizon = setup.plies.saturating_add(source.depth(policies));
         let visit = |graph: &ClassGraph, round: &Round| {
-            if let Ranker::Analysis(analysis) = &mut ranker {
+            if let VerdictSource::Analysis(analysis) = &mut source {
                 analysis.add(graph, round)?;
             }
-            let flow = network.add(graph, round, horizon);
-            let fits =
-                network.bytes(graph, &ranker) <= memory && network.is_within(limits, the.plies);
-            if fits { Ok(flow) } else { Err(too_large(the)) }
+            let flow = flow_graph.add(graph, round, horizon);
+            let fits = flow_graph.bytes(graph, &source) <= memory
+                && flow_graph.is_within(limits, setup.plies);
+            if fits { Ok(flow) } else { Err(too_large(setup)) }
         };
-        let graph = ClassGraph::discover(the.rules, &the.position, the.progress, visit)?;
-        if let Some(verdicts) = ranker.verdicts(the, graph)? {
-            network.rank(&verdicts, policies);
+        let graph = ClassGraph::discover(setup.rules, &setup.position, setup.progress, visit)?;
+        if let Some(verdicts) = source.verdicts(setup, graph)? {
+            flow_graph.rank(&verdicts, policies);
         }
-        Ok(network)
+        Ok(flow_graph)
     }
 
-    /// Takes in a round's nodes, and breaks off at one that is over `horizon` plies away.
+    /// Adds a round's nodes, and breaks off at one that is over `horizon` plies away.
     fn add(&mut self, graph: &ClassGraph, round: &Round, horizon: u32) -> ControlFlow<()> {
         self.tiles.cover(graph.len());
         for (node, children) in round.iter() {
@@ -149,7 +146,7 @@ impl Network {
                 return ControlFlow::Break(());
             }
             for &child in children {
-                self.returns |= child <= number;
+                self.has_back_edge |= child <= number;
                 self.layer.last_child = self.layer.last_child.max(child);
             }
             self.tiles.push(number as usize, children);
@@ -160,12 +157,12 @@ impl Network {
     }
 
     /// The memory that the odds would take if nothing more were found.
-    fn bytes(&self, graph: &ClassGraph, ranker: &Ranker) -> Bytes {
+    fn bytes(&self, graph: &ClassGraph, source: &VerdictSource) -> Bytes {
         let nodes = graph.len() as u64;
-        let ranking = match ranker {
-            Ranker::Nobody => 0,
-            Ranker::Table(_) => nodes * RANKED_NODE,
-            Ranker::Analysis(_) => {
+        let ranking = match source {
+            VerdictSource::Unneeded => 0,
+            VerdictSource::Table(_) => nodes * RANKED_NODE,
+            VerdictSource::Analysis(_) => {
                 nodes * (RANKED_NODE + ANALYSED_NODE) + self.tiles.moves * ANALYSED_MOVE
             }
         };
@@ -173,9 +170,9 @@ impl Network {
     }
 
     fn is_within(&self, limits: FlowLimits, plies: u32) -> bool {
-        // At any ply, half of the nodes are the other side's. Most flows run dry long before a high
-        // limit of plies, so that is left for the flow to find out.
-        let visits = if self.returns { plies.min(Match::PLIES) / 2 } else { 2 };
+        // At any ply, half of the nodes are the other side's. Most games end long before a high
+        // limit of plies, so `Flow::odds` checks again as it goes.
+        let visits = if self.has_back_edge { plies.min(Match::PLIES) / 2 } else { 2 };
         let moves = self.tiles.moves;
         moves <= limits.moves && moves.saturating_mul(visits.into()) <= limits.steps
     }
@@ -183,11 +180,11 @@ impl Network {
     /// Marks and counts the moves that the movers like, given each node's verdict for `x`.
     fn rank(&mut self, verdicts: &[Verdict], policies: [Policy; 2]) {
         let counts: Vec<AtomicU32> = self.statuses.iter().map(|_| AtomicU32::new(0)).collect();
-        self.tiles.mark(|source, target| {
-            let policy = policies[self.statuses[source].mover().unwrap_or_default()];
-            let is_best = policy.likes(verdicts[target].before_move(true), verdicts[source]);
+        self.tiles.mark(|parent, child| {
+            let policy = policies[self.statuses[parent].mover().unwrap_or_default()];
+            let is_best = policy.is_best(verdicts[child].before_move(true), verdicts[parent]);
             if is_best {
-                counts[source].fetch_add(1, Relaxed);
+                counts[parent].fetch_add(1, Relaxed);
             }
             is_best
         });
@@ -195,30 +192,30 @@ impl Network {
     }
 }
 
-impl<'a> Ranker<'a> {
-    fn new(the: &Match<'a>, policies: [Policy; 2]) -> Result<Self> {
+impl<'a> VerdictSource<'a> {
+    fn new(setup: &Match<'a>, policies: [Policy; 2]) -> Result<Self> {
         if policies.iter().all(|policy| policy.skill == 0.0) {
-            return Ok(Ranker::Nobody);
+            return Ok(VerdictSource::Unneeded);
         }
-        Ok(match the.tables.whole.filter(|table| table.summary().has_depths) {
-            Some(table) if table.probe(&the.position)?.is_some() => Ranker::Table(table),
-            _ => Ranker::Analysis(Analysis::default()),
+        Ok(match setup.table_with_depths() {
+            Some(table) if table.probe(&setup.position)?.is_some() => VerdictSource::Table(table),
+            _ => VerdictSource::Analysis(Analysis::default()),
         })
     }
 
     /// How many plies beyond a node the graph must reach for its moves to be ranked.
-    fn sight(&self, policies: [Policy; 2]) -> u32 {
-        let sights = policies.iter().filter(|it| it.skill > 0.0).map(|it| it.sight);
-        sights.max().filter(|_| matches!(self, Ranker::Analysis(_))).unwrap_or(0)
+    fn depth(&self, policies: [Policy; 2]) -> u32 {
+        let depths = policies.iter().filter(|it| it.skill > 0.0).map(|it| it.depth);
+        depths.max().filter(|_| matches!(self, VerdictSource::Analysis(_))).unwrap_or(0)
     }
 
     /// Each node's verdict for `x`, whoever moves there.
-    fn verdicts(self, the: &Match, graph: ClassGraph) -> Result<Option<Vec<Verdict>>> {
+    fn verdicts(self, setup: &Match, graph: ClassGraph) -> Result<Option<Vec<Verdict>>> {
         Ok(match self {
-            Ranker::Nobody => None,
-            Ranker::Table(table) => Some(look_up(table, &graph, the.progress)?),
-            Ranker::Analysis(analysis) => {
-                let states = analysis.finish(the.progress)?;
+            VerdictSource::Unneeded => None,
+            VerdictSource::Table(table) => Some(look_up(table, &graph, setup.progress)?),
+            VerdictSource::Analysis(analysis) => {
+                let states = analysis.finish(setup.progress)?;
                 let known = states.into_iter().map(|state| state.verdict(Side::X));
                 Some(known.chain(std::iter::repeat(Verdict::DRAW)).take(graph.len()).collect())
             }
@@ -245,18 +242,18 @@ fn look_up(table: &Table, graph: &ClassGraph, progress: &dyn Progress) -> Result
 }
 
 /// Whether the match needs the whole game, and that is known beforehand to be too large.
-fn is_hopeless(the: &Match, limits: FlowLimits, memory: Bytes) -> Result<bool> {
-    if the.position != the.rules.start() || the.plies < Match::PLIES {
+fn is_surely_too_large(setup: &Match, limits: FlowLimits, memory: Bytes) -> Result<bool> {
+    if setup.position != setup.rules.start() || setup.plies < Match::PLIES {
         return Ok(false);
     }
-    if let Some(counts) = the.tables.whole.and_then(|table| table.summary().positions) {
-        let classes = counts.total / u64::from(the.rules.batch().symmetries());
+    if let Some(counts) = setup.tables.whole.and_then(|table| table.summary().positions) {
+        let classes = counts.total / u64::from(setup.rules.batch().symmetries());
         return Ok(classes > limits.moves / 2 || classes.saturating_mul(2 * NODE) > memory.0);
     }
-    let solver = Solver::new(the.rules).engine(Engine::General).memory(memory);
+    let solver = Solver::new(setup.rules).engine(Engine::General).memory(memory);
     Ok(limits == FlowLimits::NONE && solver.plan()?.memory > memory)
 }
 
-fn too_large(the: &Match) -> Error {
-    Error::TooLarge(format!("exact odds of {} need more than {}", the.rules, the.budget_text()))
+fn too_large(setup: &Match) -> Error {
+    Error::TooLarge(format!("exact odds of {} need more than {}", setup.rules, setup.budget_text()))
 }

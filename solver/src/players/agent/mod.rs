@@ -1,4 +1,4 @@
-//! Players from outside Kalmar.
+//! Agents: players from outside Kalmar, such as another program or a Python function.
 
 mod process;
 mod ugi;
@@ -10,18 +10,18 @@ use kalmar_bitboards::{Move, Position};
 pub(crate) use process::kill_group;
 pub use ugi::UgiEngine;
 #[cfg(feature = "cli")]
-pub(crate) use ugi::words;
+pub(crate) use ugi::split_command;
 
 use crate::Result;
 use crate::util::progress::Progress;
 
-/// A player that is not one of Kalmar's own, for [`Match::bot`](crate::analysis::odds::Match::bot). It is displayed
-/// as its name, and is asked one thing at a time.
-pub trait Bot: Display + Sync {
+/// A player from outside Kalmar, for [`Match::agent`](crate::Match::agent). It is displayed as its
+/// name, and is asked one thing at a time.
+pub trait Agent: Display + Sync {
     /// A game is about to begin from this position.
     ///
     /// # Errors
-    /// Whatever ends the match.
+    /// Any error ends the match.
     fn begin_game(&self, _origin: &Position, _progress: &dyn Progress) -> Result<()> {
         Ok(())
     }
@@ -29,6 +29,6 @@ pub trait Bot: Display + Sync {
     /// Its move after those that were `played` from `origin`. The game is not over.
     ///
     /// # Errors
-    /// Whatever ends the match.
+    /// Any error ends the match.
     fn choose(&self, origin: &Position, played: &[Move], progress: &dyn Progress) -> Result<Move>;
 }

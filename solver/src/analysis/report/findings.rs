@@ -1,11 +1,11 @@
-//! The findings in plain words. Nothing is said to differ unless it does beyond reasonable doubt.
+//! The findings in plain words. Only a significant difference is named.
 
-use super::scale::Comparison;
+use super::yardstick::Comparison;
 use super::{Figure, Level, Report, Standing};
 use crate::render::markup::thousands;
 use crate::table::Value;
 
-/// A score within so much of a half is balanced.
+/// A score within this much of a half is balanced.
 const BALANCED: f64 = 0.07;
 const MAX_NAMED: usize = 4;
 
@@ -15,8 +15,8 @@ pub(super) fn findings(report: &Report) -> Vec<String> {
         findings.push("There was no time to play enough games. Give the report longer.".to_owned());
         return findings;
     };
-    if let Some(lifeless) = lifeless(report, best) {
-        findings.push(lifeless);
+    if let Some(unplayable) = unplayable(report, best) {
+        findings.push(unplayable);
         findings.extend(size(best));
         return findings;
     }
@@ -43,7 +43,7 @@ fn solution(report: &Report) -> String {
 }
 
 /// Why the other findings would mean nothing, if they would.
-fn lifeless(report: &Report, best: &Level) -> Option<String> {
+fn unplayable(report: &Report, best: &Level) -> Option<String> {
     if best.unfinished.exceeds(0.5) {
         return Some(format!(
             "Most games do not end: {} of those between the strongest players were still going after {} \

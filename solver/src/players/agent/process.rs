@@ -1,4 +1,4 @@
-//! A child process that is talked to in lines, and that can neither block us nor outlive us.
+//! A child process that speaks a line protocol, and can neither block nor outlive its parent.
 //!
 //! Each of its streams has a thread, so that no read or write waits on it. On Unix it leads a
 //! process group, so that whatever it starts ends with it.
@@ -11,24 +11,22 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub(super) const MAX_LINE_LENGTH: u64 = 1 << 16;
-/// How often a wait looks up from the output.
-const GLANCE: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub(super) struct Process {
     child: Child,
     input: Option<Sender<String>>,
     output: Receiver<Vec<u8>>,
     /// The last line of its standard error.
-    last_words: Arc<Mutex<String>>,
+    last_error: Arc<Mutex<String>>,
     is_killed: bool,
 }
 
-pub(super) enum Heard {
-    /// Or the first [`MAX_LINE_LENGTH`] bytes of one.
+pub(super) enum Received {
+    /// A line, cut off at [`MAX_LINE_LENGTH`] bytes.
     Line(Vec<u8>),
-    Nothing,
-    /// There will be no more.
-    End,
+    Timeout,
+    Closed,
 }
 
 impl Process {
@@ -41,17 +39,18 @@ impl Process {
         let stdout = child.stdout.take().expect("it is piped");
         let stderr = child.stderr.take().expect("it is piped");
         let (input, to_write) = mpsc::channel::<String>();
-        let (heard, output) = mpsc::sync_channel(64);
-        let last_words = Arc::new(Mutex::new(String::new()));
-        let said = last_words.clone();
-        let process = Process { child, input: Some(input), output, last_words, is_killed: false };
+        let (lines_read, output) = mpsc::sync_channel(64);
+        let last_error = Arc::new(Mutex::new(String::new()));
+        let shared_error = last_error.clone();
+        let process = Process { child, input: Some(input), output, last_error, is_killed: false };
         thread::Builder::new()
             .spawn(move || to_write.iter().try_for_each(|it| stdin.write_all(it.as_bytes())))?;
-        thread::Builder::new().spawn(move || lines(stdout).try_for_each(|it| heard.send(it)))?;
+        thread::Builder::new()
+            .spawn(move || lines(stdout).try_for_each(|it| lines_read.send(it)))?;
         thread::Builder::new().spawn(move || {
             for line in lines(stderr).filter(|line| !line.trim_ascii().is_empty()) {
                 let text = String::from_utf8_lossy(line.trim_ascii());
-                *said.lock().expect("no holder panics") = text.chars().take(200).collect();
+                *shared_error.lock().expect("no holder panics") = text.chars().take(200).collect();
             }
         })?;
         Ok(process)
@@ -61,28 +60,28 @@ impl Process {
         self.child.id()
     }
 
-    /// A process that has stopped reading shows that by what it fails to answer.
-    pub fn tell(&self, line: &str) {
+    /// Errors are ignored: a process that has stopped reading will fail to answer.
+    pub fn send(&self, line: &str) {
         self.input.iter().for_each(|input| drop(input.send(format!("{line}\n"))));
     }
 
-    /// Waits a moment for a line.
-    pub fn listen(&mut self) -> Heard {
+    /// Waits up to [`POLL_INTERVAL`] for a line.
+    pub fn receive(&mut self) -> Received {
         // One of its own children may hold the pipe open after it has gone.
         let had_ended = self.status().is_some();
-        match self.output.recv_timeout(if had_ended { 10 * GLANCE } else { GLANCE }) {
-            Ok(line) => Heard::Line(line),
-            Err(RecvTimeoutError::Timeout) if !had_ended => Heard::Nothing,
-            Err(_) => Heard::End,
+        match self.output.recv_timeout(if had_ended { 10 * POLL_INTERVAL } else { POLL_INTERVAL }) {
+            Ok(line) => Received::Line(line),
+            Err(RecvTimeoutError::Timeout) if !had_ended => Received::Timeout,
+            Err(_) => Received::Closed,
         }
     }
 
-    pub fn last_words(&self) -> String {
-        thread::sleep(GLANCE);
-        self.last_words.lock().expect("no holder panics").clone()
+    pub fn last_error(&self) -> String {
+        thread::sleep(POLL_INTERVAL);
+        self.last_error.lock().expect("no holder panics").clone()
     }
 
-    /// Closes its input, and gives it so long to end by itself.
+    /// Closes its input, and gives it this long to end by itself.
     pub fn wait(&mut self, time: Duration) -> Option<ExitStatus> {
         self.input = None;
         let deadline = Instant::now() + time;
