@@ -90,7 +90,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Grades the moves that were `played` from `origin`. It works back from the end for as long
-    /// as values are known, since a search gets harder that way.
+    /// as values are known, since earlier positions are harder to search.
     ///
     /// # Errors
     /// As [`Evaluator::evaluate`].
@@ -124,16 +124,12 @@ impl<'a> Evaluator<'a> {
             && let Some(verdict) = table.probe(position)?
         {
             let ranked = if wants_best(verdict.value) { table.moves(position)? } else { vec![] };
-            return Ok(Some(Evaluation {
-                verdict,
-                best: ranked.into_iter().next().map(|it| it.name),
-            }));
+            let best = ranked.into_iter().next().map(|it| it.name);
+            return Ok(Some(Evaluation { verdict, best }));
         }
         let finding = self.searcher.search(position)?;
-        let best = finding.line.into_iter().next().map(|best| best.name);
-        Ok(finding.verdict.map(|verdict| Evaluation {
-            verdict,
-            best: best.filter(|_| wants_best(verdict.value)),
-        }))
+        let Some(verdict) = finding.verdict else { return Ok(None) };
+        let best = finding.line.into_iter().next().filter(|_| wants_best(verdict.value));
+        Ok(Some(Evaluation { verdict, best: best.map(|it| it.name) }))
     }
 }

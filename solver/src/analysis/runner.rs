@@ -12,15 +12,16 @@ use rand::SeedableRng;
 
 use crate::analysis::odds::{Match, Workload};
 use crate::games::Walker;
-use crate::players::{Player, Random, Scratch, Thinker};
+use crate::players::{Agent, Player, Random, Scratch, Thinker};
 use crate::util::deadline::Deadline;
 use crate::util::memory::Bytes;
-use crate::util::pace::Pace;
 use crate::util::progress::{Progress, Silent};
 use crate::{Error, Result};
 
 /// The units of progress of [`Runner::collect`].
 const PROGRESS_STEPS: u64 = 1000;
+/// A game checks for cancellation each time it has generated this many moves.
+const MOVES_PER_CHECK: usize = 256;
 
 #[derive(Clone)]
 pub(crate) struct Runner<'a> {
@@ -51,7 +52,6 @@ pub(crate) struct Worker<'a> {
     setup: &'a Match<'a>,
     tree_memory: Bytes,
     scratch: [Scratch<'a>; 2],
-    pace: Pace,
 }
 
 #[derive(Clone, Copy)]
@@ -97,7 +97,6 @@ impl<'a> Runner<'a> {
                 // The size of a tree affects its moves, so it must not depend on the threads.
                 tree_memory: Bytes(spare / 2),
                 scratch: Side::BOTH.map(|_| Scratch::new(progress, Bytes(spare / 4 / threads))),
-                pace: Pace::default(),
             };
             loop {
                 let number = next.fetch_add(1, Relaxed);
@@ -198,6 +197,7 @@ impl Worker<'_> {
         self.history.clear();
         let mut line = Walker::new(start);
         let mut plies = 0;
+        let mut unchecked = 0;
         loop {
             let walk = line.walk();
             let moves = match walk.expand() {
@@ -206,27 +206,33 @@ impl Worker<'_> {
             };
             observe(walk, moves);
             let side = walk.side();
-            let legal = if setup.has_agent() { walk.position().moves() } else { Vec::new() };
             let index = match setup.agents[side] {
-                None => thinkers[side].choose_index(
-                    walk,
-                    moves,
-                    &mut self.scratch[side],
-                    &mut self.random,
-                )?,
-                Some(agent) => {
-                    let chosen = agent.choose(start, &self.history, progress)?;
-                    let index = legal.iter().position(|it| it.name == chosen.name);
-                    index.ok_or_else(|| Error::Agent(format!("{agent} played an illegal move")))?
+                Some(agent) => self.ask(agent, start)?,
+                None => {
+                    let scratch = &mut self.scratch[side];
+                    thinkers[side].choose_index(walk, moves, scratch, &mut self.random)?
                 }
             };
-            self.history.extend(legal.into_iter().nth(index));
+            if setup.has_agent() {
+                self.history.push(walk.position().moves().swap_remove(index));
+            }
             line.play(index, moves);
             plies += 1;
-            if self.pace.step().is_some() {
+            unchecked += moves;
+            if unchecked >= MOVES_PER_CHECK {
+                unchecked = 0;
                 progress.step(0)?;
             }
         }
+    }
+
+    /// The index of an agent's next move.
+    fn ask(&self, agent: &dyn Agent, start: &Position) -> Result<usize> {
+        self.progress.step(0)?;
+        let chosen = agent.choose(start, &self.history, self.progress)?;
+        let position = self.history.last().map_or(start, |last| &last.to);
+        let index = position.moves().iter().position(|legal| legal.name == chosen.name);
+        index.ok_or_else(|| Error::Agent(format!("{agent} played an illegal move in '{position}'")))
     }
 
     /// Plays a game from the start, and returns each position in which a move was made.

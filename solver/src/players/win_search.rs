@@ -32,10 +32,11 @@ pub(crate) struct WinSearch<'a> {
     progress: &'a dyn Progress,
     pace: Pace,
     nodes_left: usize,
+    uses_advice: bool,
     /// Each answer with the depth that was asked, which makes it independent of the path.
     cache: AHashMap<(u128, Side), (Forced, u32)>,
     cache_capacity: usize,
-    /// The open moves of every position on the current path.
+    /// With advice, the open moves of every position on the current path.
     stack: Vec<Candidate>,
 }
 
@@ -45,6 +46,7 @@ impl<'a> WinSearch<'a> {
             progress,
             pace: Pace::default(),
             nodes_left: usize::MAX,
+            uses_advice: false,
             cache: AHashMap::new(),
             cache_capacity: 0,
             stack: Vec::new(),
@@ -55,6 +57,12 @@ impl<'a> WinSearch<'a> {
     pub fn cache(self, memory: Bytes) -> Self {
         let entries = (memory.0 / ENTRY_BYTES).min(MAX_CACHE_ENTRIES);
         WinSearch { cache_capacity: entries as usize, ..self }
+    }
+
+    /// Prunes and orders moves by [`Walk::survey`]. That saves nodes, but in a game with no advice
+    /// it makes each several times slower.
+    pub fn with_advice(self) -> Self {
+        WinSearch { uses_advice: true, ..self }
     }
 
     /// Makes it fail with [`Error::Cancelled`] once it has visited this many nodes in all.
@@ -158,26 +166,22 @@ impl<'a> WinSearch<'a> {
         if self.pace.step().is_some() {
             self.progress.step(0)?;
         }
-        if plies == 0 {
-            return Ok(match walk.expand() {
-                Ok(_) => Forced::NotYet,
-                Err(outcome) if outcome == Outcome::Won(side) => Forced::Yes,
-                Err(_) => Forced::Never,
-            });
-        }
-        // The attacker needs one move that wins in time, and the defender one that does not lose.
         let attacks = walk.side() == side;
-        let target = if attacks { Score::win(plies) } else { Score::loss(plies + 1) };
         let first = self.stack.len();
-        let settled = walk.survey(target, false, &mut self.stack);
-        let mut forced = match if attacks { settled } else { Score(-settled.0) } {
-            score if score >= Score::win(plies) => Forced::Yes,
-            score if score > Score::DRAW => Forced::NotYet,
-            _ => Forced::Never,
+        let (mut forced, moves) = if self.uses_advice {
+            (self.survey(walk, attacks, plies), self.stack.len() - first)
+        } else {
+            match walk.expand() {
+                Err(outcome) if outcome == Outcome::Won(side) => return Ok(Forced::Yes),
+                Err(_) => return Ok(Forced::Never),
+                Ok(_) if plies == 0 => return Ok(Forced::NotYet),
+                Ok(moves) => (if attacks { Forced::Never } else { Forced::Yes }, moves),
+            }
         };
-        self.stack[first..].sort_by_key(|candidate| Reverse(candidate.promise));
-        for at in first..self.stack.len() {
-            let child = self.search_move(walk, self.stack[at].played as usize, side, plies - 1)?;
+        // The attacker needs one move that wins in time, and the defender one that does not lose.
+        for at in 0..moves {
+            let index = self.stack.get(first + at).map_or(at, |it| it.played as usize);
+            let child = self.search_move(walk, index, side, plies - 1)?;
             forced = if attacks { forced.max(child) } else { forced.min(child) };
             if attacks == (forced == Forced::Yes) {
                 break;
@@ -185,5 +189,14 @@ impl<'a> WinSearch<'a> {
         }
         self.stack.truncate(first);
         Ok(forced)
+    }
+
+    /// Pushes the moves that need a search, best first, and returns the result of the others.
+    fn survey(&mut self, walk: &mut dyn Walk, attacks: bool, plies: u32) -> Forced {
+        let first = self.stack.len();
+        let target = if attacks { Score::win(plies) } else { Score::loss(plies + 1) };
+        let reaches_target = walk.survey(target, false, &mut self.stack) >= target;
+        self.stack[first..].sort_by_key(|candidate| Reverse(candidate.promise));
+        if reaches_target == attacks { Forced::Yes } else { Forced::NotYet }
     }
 }

@@ -173,6 +173,39 @@ fn senseless_matches_are_refused() {
     }
 }
 
+#[test]
+fn an_agent_sees_the_game_so_far_and_may_not_cheat() {
+    use kalmar::{Agent, Move, Position, Progress, Side};
+
+    /// Plays the first legal move, or if it cheats the first move of the start.
+    struct First {
+        cheats: bool,
+    }
+    impl Agent for First {
+        fn choose(
+            &self,
+            origin: &Position,
+            played: &[Move],
+            _: &dyn Progress,
+        ) -> kalmar::Result<Move> {
+            let last = played.last().filter(|_| !self.cheats);
+            Ok(last.map_or(origin, |last| &last.to).moves().remove(0))
+        }
+    }
+    impl std::fmt::Display for First {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.pad("first")
+        }
+    }
+    let rules = game("mnk").unwrap();
+    let table = solve(&rules);
+    let against = |agent| between(&rules, "random", "perfect").table(&*table).agent(Side::X, agent);
+    let odds = against(&First { cheats: false }).odds().unwrap();
+    assert_eq!((odds.x, odds.games), (0.0, Some(100)));
+    assert!(against(&First { cheats: false }).method(Method::Exact).odds().unwrap_err().is_input());
+    assert!(matches!(against(&First { cheats: true }).odds(), Err(Error::Agent(_))));
+}
+
 mod slow {
     use super::*;
 

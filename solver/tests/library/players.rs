@@ -74,6 +74,13 @@ fn tree_search_beats_random_play_from_either_side_and_with_extra_turns() {
     }
 }
 
+#[test]
+fn a_tree_that_is_full_still_finds_a_win() {
+    let winning = game("mnk").unwrap().start().play("a1 b2 a2 c1").unwrap();
+    let thinker = Thinker::new(Player::Mcts(2000)).memory(kalmar::Bytes(1 << 12));
+    assert_eq!(thinker.choose(&winning, 1).unwrap().unwrap().name, "a3");
+}
+
 fn is_won_by(position: &Position, side: Side) -> bool {
     position.outcome() == Some(Outcome::Won(side))
 }

@@ -30,8 +30,8 @@ pub(super) fn puzzles(
     let last = positions.iter().rev().take(max_depth as usize + 4);
     let mut found = Vec::new();
     for position in last.filter(|it| it.side() == winner && it.move_count() > 1) {
-        let search =
-            || WinSearch::new(progress).max_nodes(MAX_MOVES / position.move_count().max(16));
+        let nodes = MAX_MOVES / position.move_count().max(16);
+        let search = || WinSearch::new(progress).with_advice().max_nodes(nodes);
         let solution = solution(&mut search(), position, *depths.start()..=max_depth);
         progress.step(0)?;
         // The search has run out of nodes, and earlier positions would need more still.

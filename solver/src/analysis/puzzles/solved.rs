@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::{Composer, Puzzle};
 use crate::players::Random;
-use crate::table::{Classes, RankedMove, Table, Value, Verdict};
+use crate::table::{Classes, RankedMove, Table, Tally, Value, Verdict};
 use crate::{Error, Result};
 
 /// A table with more won positions of the right depths than this is sampled, not scanned.
@@ -37,10 +37,6 @@ pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzl
     let sought: u64 = tallies.iter().map(|tally| tally.positions).sum();
     let total = table.summary().positions.map_or(0, |counts| counts.total);
     let reads_all = sought <= MAX_READ || sought < total / 1000;
-    let keys_of = |classes: &Classes| {
-        let all = classes.keys.iter().zip(&classes.verdicts);
-        Vec::from_iter(all.filter(|(_, it)| is_sought(**it, depths)).map(|(key, _)| *key))
-    };
     // The positions and the puzzles each have a quarter of the budget.
     let bytes = (setup.budget().0 as usize / 4).max(MIN_BYTES);
     let max_keys = (bytes / size_of::<Key>()).min(MAX_READ as usize);
@@ -49,34 +45,10 @@ pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzl
     let mut random = Random::seed_from_u64(setup.seed);
     let mut found = Vec::new();
     for _ in 0..if reads_all { 1 } else { MAX_SAMPLED / sample } {
-        let mut keys = Vec::new();
-        if reads_all {
-            let pieces = || tallies.iter().map(|tally| tally.pieces);
-            let Some((min, max)) = pieces().min().zip(pieces().max()) else { break };
-            let phase = ("reading positions", progress);
-            let mut read = 0;
-            keys.reserve(max_keys);
-            table.scan(
-                min..=max,
-                phase,
-                |classes| Ok(keys_of(classes)),
-                |more| {
-                    // Reservoir sampling: each key is as likely to stay as any other.
-                    for key in more {
-                        read += 1;
-                        if keys.len() < max_keys {
-                            keys.push(key);
-                        } else if let Some(kept) = keys.get_mut(random.random_range(0..read)) {
-                            *kept = key;
-                        }
-                    }
-                    let is_full = read as u64 > MAX_READ;
-                    Ok(if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-                },
-            )?;
-        } else {
-            keys = keys_of(&table.sample(sample, random.random())?);
-        }
+        let mut keys = match reads_all {
+            true => scan(composer, table, &tallies, max_keys, &mut random)?,
+            false => sought_keys(&table.sample(sample, random.random())?, depths),
+        };
         keys.shuffle(&mut random);
         progress.begin("looking for puzzles", None);
         for keys in keys.chunks(CHUNK) {
@@ -89,6 +61,39 @@ pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzl
         }
     }
     Ok(found)
+}
+
+/// A reservoir sample of the sought positions, from the piece counts that `tallies` have.
+fn scan(
+    composer: &Composer,
+    table: &Table,
+    tallies: &[Tally],
+    size: usize,
+    random: &mut Random,
+) -> Result<Vec<Key>> {
+    let pieces = || tallies.iter().map(|tally| tally.pieces);
+    let Some((min, max)) = pieces().min().zip(pieces().max()) else { return Ok(Vec::new()) };
+    let mut reservoir = Vec::with_capacity(size);
+    let mut read = 0;
+    let phase = ("reading positions", composer.setup.progress);
+    let select = |classes: &Classes| Ok(sought_keys(classes, &composer.depths));
+    table.scan(min..=max, phase, select, |keys| {
+        for key in keys {
+            read += 1;
+            if reservoir.len() < size {
+                reservoir.push(key);
+            } else if let Some(kept) = reservoir.get_mut(random.random_range(0..read)) {
+                *kept = key;
+            }
+        }
+        Ok(if read as u64 > MAX_READ { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok(reservoir)
+}
+
+fn sought_keys(classes: &Classes, depths: &RangeInclusive<u32>) -> Vec<Key> {
+    let all = classes.keys.iter().zip(&classes.verdicts);
+    all.filter(|(_, it)| is_sought(**it, depths)).map(|(key, _)| *key).collect()
 }
 
 fn is_sought(verdict: Verdict, depths: &RangeInclusive<u32>) -> bool {

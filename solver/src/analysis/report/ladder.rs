@@ -26,14 +26,14 @@ const WEAK_SKILLS: [f64; 2] = [0.3, 0.7];
 const MIN_CONCEDED: f64 = 3.0;
 /// Random play has exact odds within a moment in a game of up to this many positions.
 const MAX_EXACT_POSITIONS: u64 = 100_000;
-/// Into how many stages a game is cut.
+/// The equal parts of a game in which its moves are counted.
 pub(super) const STAGES: usize = 5;
 
 /// How the game goes between two players of one kind.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Level {
-    /// The player, as `odds` names it. `30% engine:16` is that player at this many of its turns, and
+    /// The player, as `odds` names it. `30% engine:16` is that player at 30% of its turns, and
     /// random at the others.
     pub player: String,
     /// How many games it played against itself.

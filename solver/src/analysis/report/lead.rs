@@ -18,7 +18,7 @@ const STRENGTH: u32 = 256;
 /// The most positions of a game that are evaluated, and the playouts from each.
 const MAX_EVALUATED: usize = 24;
 const PLAYOUTS: i32 = 64;
-/// A lead must reach both this many standard errors and this many playouts.
+/// The least difference in wins that is a lead, both in standard errors and in playouts.
 const MIN_ERRORS: i32 = 3;
 const MIN_LEAD: i32 = PLAYOUTS / 5;
 

@@ -1,4 +1,4 @@
-//! Sharing a report's time out among its parts.
+//! Making a report, with a share of the time for each of its parts.
 
 use std::time::Duration;
 
@@ -58,7 +58,7 @@ impl<'a> Reporter<'a> {
     }
 
     /// Adds what the game's table knows: its value, its openings' and the player `perfect`.
-    /// A table without depths is passed over.
+    /// A table without depths is ignored.
     pub fn table(self, table: impl Into<Option<&'a Table>>) -> Self {
         Reporter { setup: self.setup.table(table), ..self }
     }

@@ -1,4 +1,4 @@
-//! The census, cut by side, by piece count and by depth.
+//! The census, grouped by side, by piece count and by depth.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -54,7 +54,7 @@ pub struct LongestWin {
 }
 
 impl LongestWin {
-    /// Reads only the piece count in which the census says that one is soonest met.
+    /// Scans only the piece count in which the census has the greatest share of longest wins.
     pub(super) fn find(
         table: &Table,
         census: &Census,

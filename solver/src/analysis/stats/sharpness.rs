@@ -24,7 +24,7 @@ pub struct Sharpness {
     pub keeping: f64,
     /// The share of the positions in which just one move does.
     pub only_move: f64,
-    /// How they were found.
+    /// How the shares were found.
     pub method: Method,
     /// The half-width of the 95% interval of `keeping`; 0 if exact.
     pub margin: f64,

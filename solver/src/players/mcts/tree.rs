@@ -136,12 +136,11 @@ impl Tree {
         let open = &mut self.playouts.open;
         if self.variant == Variant::Uct {
             open.clear();
-            match walk.expand() {
-                Ok(moves) => {
-                    open.extend((0..moves as u32).map(|played| Candidate { played, ..UNADVISED }))
-                }
+            let moves = match walk.expand() {
+                Ok(moves) => moves as u32,
                 Err(outcome) => return Score::of_ending(outcome, walk.side()),
-            }
+            };
+            open.extend((0..moves).map(|played| Candidate { played, ..UNADVISED }));
             return Score::loss(0);
         }
         let mut survey = |target| {

@@ -20,7 +20,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Reads the words after `go`. Those that it does not know are passed over.
+    /// Reads the words after `go`. Unknown words are ignored.
     pub fn read(words: &[&str], mover: Side) -> Result<Limits, String> {
         let number = |name: &str| {
             let Some(at) = words.iter().position(|word| *word == name) else { return Ok(None) };

@@ -15,7 +15,7 @@ use std::time::Instant;
 use kalmar_bitboards::internal::quote;
 use kalmar_bitboards::{Outcome, Position, Rules, Side};
 use limits::Limits;
-use think::{Go, Tables};
+use think::{Go, OpenTables};
 
 use crate::cli::args::Subject;
 use crate::cli::quick_table::Want;
@@ -78,7 +78,7 @@ struct Engine<'scope, 'a> {
     context: &'a Context,
     rules: &'a Rules,
     /// Opened at the first `isready`, as the protocol asks.
-    tables: &'a OnceLock<Tables>,
+    tables: &'a OnceLock<OpenTables>,
     stop: &'a AtomicBool,
     scope: &'scope Scope<'scope, 'a>,
     /// The positions of the game so far.
@@ -148,7 +148,7 @@ impl<'a> Engine<'_, 'a> {
         }
     }
 
-    fn tables(&self) -> Result<&'a Tables> {
+    fn tables(&self) -> Result<&'a OpenTables> {
         if let Some(tables) = self.tables.get() {
             return Ok(tables);
         }
@@ -164,7 +164,7 @@ impl<'a> Engine<'_, 'a> {
             Want::None => Vec::new(),
             _ => quick_table::endgames(self.rules, self.context),
         };
-        Ok(self.tables.get_or_init(|| Tables { whole, endgames }))
+        Ok(self.tables.get_or_init(|| OpenTables { whole, endgames }))
     }
 
     fn parse_position(&self, words: &[&str]) -> crate::Result<Vec<Position>> {

@@ -22,7 +22,7 @@ const FALLBACK_TIME: Duration = Duration::from_millis(5);
 
 /// The tables that the engine plays from.
 #[derive(Default)]
-pub struct Tables {
+pub struct OpenTables {
     pub whole: Option<Table>,
     pub endgames: Vec<Table>,
 }
@@ -32,7 +32,7 @@ pub struct Go<'a> {
     pub limits: Limits,
     pub began: Instant,
     pub player: Option<Player>,
-    pub tables: &'a Tables,
+    pub tables: &'a OpenTables,
     pub memory: Bytes,
     pub seed: u64,
     pub stop: &'a AtomicBool,
