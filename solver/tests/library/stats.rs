@@ -141,7 +141,7 @@ fn every_solvable_member_is_one_combination() {
     for family in definitions() {
         for options in family.solvable().iter().filter(|options| !options.is_empty()) {
             let words: Vec<&str> = options.split_whitespace().collect();
-            let combinations = Combinations::new(family.clone(), &words).unwrap();
+            let combinations = Combinations::of(family, &words).unwrap();
             let members: Vec<_> = combinations.members().map(|it| it.1.unwrap()).collect();
             assert_eq!(members, [family.member(words).unwrap()]);
         }
