@@ -27,7 +27,7 @@ fn explore(rules: &Rules) -> Option<Vec<Node>> {
     let mut nodes: Vec<Node> = Vec::new();
     let mut expansion = Expansion::default();
     while let Some(&key) = keys.get(nodes.len()) {
-        rules.batch().expand(&[key], &mut expansion)?;
+        rules.batch().expand(&[key], &mut expansion).ok()?;
         let number = |&child: &Key| {
             *numbers.entry(child).or_insert_with(|| {
                 keys.push(child);

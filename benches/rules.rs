@@ -24,7 +24,9 @@ fn main() {
         let mut group = criterion.benchmark_group(name);
         group.throughput(Throughput::Elements(walks.len() as u64));
         group.bench_function("moves", |bencher| {
-            bencher.iter(|| walks.iter_mut().filter_map(|walk| walk.expand().ok()).sum::<usize>());
+            bencher.iter(|| {
+                walks.iter_mut().flat_map(|walk| walk.expand()).map(|it| it.moves()).sum::<usize>()
+            });
         });
         group.bench_function("canonical form", |bencher| {
             bencher.iter(|| walks.iter().filter_map(|walk| walk.class_key()).max());

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use kalmar_bitboards::LimitError;
+
 /// A result with Kalmar's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -52,6 +54,12 @@ pub enum Error {
     /// [`Progress::cancelled`](crate::util::progress::Progress::cancelled) asked for the work to stop.
     #[error("cancelled")]
     Cancelled,
+}
+
+impl From<LimitError> for Error {
+    fn from(limit: LimitError) -> Error {
+        Error::Rules(limit.into())
+    }
 }
 
 impl Error {

@@ -1,6 +1,6 @@
 //! What Kalmar makes of a game, before any solve.
 
-use kalmar_bitboards::{Mistake, Rules, catch_refusal};
+use kalmar_bitboards::{Mistake, Rules};
 use kalmar_language::internal::{self as language, Compiled, Ending};
 use rand::SeedableRng;
 use serde::{Serialize, Serializer};
@@ -36,11 +36,8 @@ pub struct Checked {
 
 /// What may make a rules file another game than its designer meant, such as a rule that can never
 /// apply or a `score` that nothing reads. It may play random games for some milliseconds.
-///
-/// # Errors
-/// If its rules go past a limit in play.
-pub fn warnings(rules: &Rules) -> Result<Vec<Mistake>> {
-    Ok(catch_refusal(|| language::warnings(rules))?)
+pub fn warnings(rules: &Rules) -> Vec<Mistake> {
+    language::warnings(rules)
 }
 
 /// Describes a solver's game, and plays a few random games of it.
@@ -50,29 +47,27 @@ pub fn warnings(rules: &Rules) -> Result<Vec<Mistake>> {
 pub fn check(solver: Solver) -> Result<Checked> {
     let rules = solver.rules;
     let compiled = Compiled::of(rules);
-    catch_refusal(|| {
-        let mut first_moves = Vec::from_iter(rules.start().moves().into_iter().map(|it| it.name));
-        first_moves.sort_unstable();
-        play_at_random(rules);
-        let (engine, reason) =
-            solver.estimate_time(solver.estimate_time.map(|time| time / 4)).choice()?;
-        let spots = || rules.start().board().spots.iter().filter(|it| !it.name.is_empty()).count();
-        Ok(Checked {
-            name: rules.definition().name().to_owned(),
-            cells: compiled.map_or_else(spots, Compiled::cells),
-            symmetries: compiled
-                .map_or(rules.batch().symmetries() as usize, |it| it.symmetries().len()),
-            engine,
-            reason,
-            first_moves,
-            warnings: language::warnings(rules),
-            endings: language::endings(rules),
-        })
-    })?
+    let mut first_moves = Vec::from_iter(rules.start().try_moves()?.into_iter().map(|it| it.name));
+    first_moves.sort_unstable();
+    play_at_random(rules)?;
+    let (engine, reason) =
+        solver.estimate_time(solver.estimate_time.map(|time| time / 4)).choice()?;
+    let spots = || rules.start().board().spots.iter().filter(|it| !it.name.is_empty()).count();
+    Ok(Checked {
+        name: rules.definition().name().to_owned(),
+        cells: compiled.map_or_else(spots, Compiled::cells),
+        symmetries: compiled
+            .map_or(rules.batch().symmetries() as usize, |it| it.symmetries().len()),
+        engine,
+        reason,
+        first_moves,
+        warnings: language::warnings(rules),
+        endings: language::endings(rules),
+    })
 }
 
 /// Gives a file the chance to go past a limit now, and not in the middle of a long solve.
-fn play_at_random(rules: &Rules) {
+fn play_at_random(rules: &Rules) -> Result<()> {
     const MOVES: usize = 200_000;
     const GAMES: usize = 16;
     const PLIES: usize = 100;
@@ -80,12 +75,13 @@ fn play_at_random(rules: &Rules) {
     let mut generated = 0;
     for _ in 0..GAMES {
         for moves in random_game(&rules.start(), &mut random).take(PLIES) {
-            generated += moves;
+            generated += moves?;
             if generated >= MOVES {
-                return;
+                return Ok(());
             }
         }
     }
+    Ok(())
 }
 
 fn one_line_each<S: Serializer>(warnings: &[Mistake], serializer: S) -> Result<S::Ok, S::Error> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use kalmar_bitboards::internal::Walk;
+use kalmar_bitboards::internal::{Expanded, Walk};
 use kalmar_bitboards::{Move, Outcome, Position, Side};
 use rand::SeedableRng;
 
@@ -200,9 +200,10 @@ impl Worker<'_> {
         let mut unchecked = 0;
         loop {
             let walk = line.walk();
-            let moves = match walk.expand() {
-                Ok(moves) if plies < setup.plies => moves,
-                ended => return Ok(GameResult { outcome: ended.err(), plies }),
+            let moves = match walk.expand()? {
+                Expanded::Ended(end) => return Ok(GameResult { outcome: Some(end), plies }),
+                Expanded::Moves(moves) if plies < setup.plies => moves,
+                Expanded::Moves(_) => return Ok(GameResult { outcome: None, plies }),
             };
             observe(walk, moves);
             let side = walk.side();
@@ -214,7 +215,7 @@ impl Worker<'_> {
                 }
             };
             if setup.has_agent() {
-                self.history.push(walk.position().moves().swap_remove(index));
+                self.history.push(walk.position().try_moves()?.swap_remove(index));
             }
             line.play(index, moves);
             plies += 1;
@@ -231,7 +232,7 @@ impl Worker<'_> {
         self.progress.step(0)?;
         let chosen = agent.choose(start, &self.history, self.progress)?;
         let position = self.history.last().map_or(start, |last| &last.to);
-        let index = position.moves().iter().position(|legal| legal.name == chosen.name);
+        let index = position.try_moves()?.iter().position(|legal| legal.name == chosen.name);
         index.ok_or_else(|| Error::Agent(format!("{agent} played an illegal move in '{position}'")))
     }
 

@@ -15,7 +15,7 @@ pub fn tell(rules: &Rules, context: &Context) {
         return;
     }
     // Rules that go past a limit fail in the command's own work, if it comes to that.
-    for warning in crate::analysis::check::warnings(rules).unwrap_or_default() {
+    for warning in crate::analysis::check::warnings(rules) {
         let note = format!("{label}:{}:{}: {}", warning.line, warning.column, warning.message);
         if is_new(note.clone()) {
             output::note(note);

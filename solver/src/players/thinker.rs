@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use kalmar_bitboards::internal::Walk;
-use kalmar_bitboards::{Move, Position, catch_refusal};
+use kalmar_bitboards::internal::{Expanded, Walk};
+use kalmar_bitboards::{Move, Position};
 use rand::{RngExt, SeedableRng};
 
 use super::mcts::{self, Tree};
@@ -105,22 +105,20 @@ impl<'a> Thinker<'a> {
     /// If the player needs a table that holds the position and has none, if the rules go
     /// past a limit, or if it is cancelled.
     pub fn choose(&self, position: &Position, seed: u64) -> Result<Option<Move>> {
-        catch_refusal(|| {
-            let mut deadline = Deadline::after(self.time);
-            self.player.check(self.tables)?;
-            // Unlike the look-ups that follow, a probe refuses a table of other rules.
-            self.tables.whole.map(|table| table.probe(position)).transpose()?;
-            let mut walk = position.walk();
-            let Ok(moves) = walk.expand() else { return Ok(None) };
-            // Naming the moves of a wide game is slow, so it is done while there is still time.
-            // The last check of the chosen move takes about as long again.
-            let legal = deadline.reserve_twice(|| position.moves());
-            let thinker = Thinker { deadline, ..*self };
-            let scratch = &mut Scratch::new(self.progress, self.memory);
-            let random = &mut Random::seed_from_u64(seed);
-            let chosen = thinker.choose_index(walk.as_mut(), moves, scratch, random)?;
-            Ok(legal.into_iter().nth(chosen))
-        })?
+        let mut deadline = Deadline::after(self.time);
+        self.player.check(self.tables)?;
+        // Unlike the look-ups that follow, a probe refuses a table of other rules.
+        self.tables.whole.map(|table| table.probe(position)).transpose()?;
+        let mut walk = position.walk();
+        let Expanded::Moves(moves) = walk.expand()? else { return Ok(None) };
+        // Naming the moves of a wide game is slow, so it is done while there is still time.
+        // The last check of the chosen move takes about as long again.
+        let legal = deadline.reserve_twice(|| position.try_moves())?;
+        let thinker = Thinker { deadline, ..*self };
+        let scratch = &mut Scratch::new(self.progress, self.memory);
+        let random = &mut Random::seed_from_u64(seed);
+        let chosen = thinker.choose_index(walk.as_mut(), moves, scratch, random)?;
+        Ok(legal.into_iter().nth(chosen))
     }
 
     /// The index of its move in the walk's position, which has just been expanded into `moves`.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use ahash::AHashMap;
-use kalmar_bitboards::internal::{Candidate, Walk};
+use kalmar_bitboards::internal::{Candidate, Expanded, Walk};
 use kalmar_bitboards::{Outcome, Score, Side};
 
 use crate::util::memory::Bytes;
@@ -169,13 +169,17 @@ impl<'a> WinSearch<'a> {
         let attacks = walk.side() == side;
         let first = self.stack.len();
         let (mut forced, moves) = if self.uses_advice {
-            (self.survey(walk, attacks, plies), self.stack.len() - first)
+            (self.survey(walk, attacks, plies)?, self.stack.len() - first)
         } else {
-            match walk.expand() {
-                Err(outcome) if outcome == Outcome::Won(side) => return Ok(Forced::Yes),
-                Err(_) => return Ok(Forced::Never),
-                Ok(_) if plies == 0 => return Ok(Forced::NotYet),
-                Ok(moves) => (if attacks { Forced::Never } else { Forced::Yes }, moves),
+            match walk.expand()? {
+                Expanded::Ended(outcome) if outcome == Outcome::Won(side) => {
+                    return Ok(Forced::Yes);
+                }
+                Expanded::Ended(_) => return Ok(Forced::Never),
+                Expanded::Moves(_) if plies == 0 => return Ok(Forced::NotYet),
+                Expanded::Moves(moves) => {
+                    (if attacks { Forced::Never } else { Forced::Yes }, moves)
+                }
             }
         };
         // The attacker needs one move that wins in time, and the defender one that does not lose.
@@ -192,11 +196,11 @@ impl<'a> WinSearch<'a> {
     }
 
     /// Pushes the moves that need a search, best first, and returns the result of the others.
-    fn survey(&mut self, walk: &mut dyn Walk, attacks: bool, plies: u32) -> Forced {
+    fn survey(&mut self, walk: &mut dyn Walk, attacks: bool, plies: u32) -> Result<Forced> {
         let first = self.stack.len();
         let target = if attacks { Score::win(plies) } else { Score::loss(plies + 1) };
-        let reaches_target = walk.survey(target, false, &mut self.stack) >= target;
+        let reaches_target = walk.survey(target, false, &mut self.stack)? >= target;
         self.stack[first..].sort_by_key(|candidate| Reverse(candidate.promise));
-        if reaches_target == attacks { Forced::Yes } else { Forced::NotYet }
+        Ok(if reaches_target == attacks { Forced::Yes } else { Forced::NotYet })
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub(crate) use exact::Flow;
 pub(crate) use graph::FlowLimits;
-use kalmar_bitboards::{Position, Rules, Side, catch_refusal};
+use kalmar_bitboards::{Position, Rules, Side};
 pub use results::{Method, Odds};
 pub(crate) use results::{Results, elo};
 pub(crate) use sampled::sampled_odds;
@@ -153,12 +153,10 @@ impl<'a> Match<'a> {
     /// If a player lacks its table or cannot use the method, exact odds need too much memory, the
     /// rules go past a limit, or no game ends in time.
     pub fn odds(&self) -> Result<Odds> {
-        catch_refusal(|| {
-            let deadline = Deadline::after(self.time);
-            self.check()?;
-            let runner = Runner::new(self.clone(), deadline);
-            exact_odds(&runner)?.map_or_else(|| sampled_odds(&runner, deadline), Ok)
-        })?
+        let deadline = Deadline::after(self.time);
+        self.check()?;
+        let runner = Runner::new(self.clone(), deadline);
+        exact_odds(&runner)?.map_or_else(|| sampled_odds(&runner, deadline), Ok)
     }
 
     /// Checks the settings at no cost, say before a table is made for the players.

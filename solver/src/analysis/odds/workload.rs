@@ -1,6 +1,7 @@
 //! How much work and memory the games of a match take.
 
-use kalmar_bitboards::{Position, Rules};
+use kalmar_bitboards::internal::Expanded;
+use kalmar_bitboards::{LimitError, Position, Rules};
 use rand::{RngExt, SeedableRng};
 
 use super::Match;
@@ -34,7 +35,9 @@ impl Workload {
         let mut games = 0;
         while games < GAMES && widths.iter().sum::<usize>() < ENOUGH_MOVES {
             games += 1;
-            for moves in random_game(position, &mut random).take(Match::PLIES as usize) {
+            // A limit of the rules only ends the sample. The match itself reports it.
+            let game = random_game(position, &mut random).map_while(Result::ok);
+            for moves in game.take(Match::PLIES as usize) {
                 widths.push(moves);
                 if deadline.has_passed() {
                     return Workload::of(&widths, games);
@@ -88,11 +91,17 @@ impl Workload {
 }
 
 /// Plays random moves until the game ends, and yields the number of moves in each position.
-pub(crate) fn random_game(start: &Position, random: &mut Random) -> impl Iterator<Item = usize> {
+pub(crate) fn random_game(
+    start: &Position,
+    random: &mut Random,
+) -> impl Iterator<Item = Result<usize, LimitError>> {
     let mut line = Walker::new(start);
-    std::iter::from_fn(move || {
-        let moves = line.walk().expand().ok()?;
-        line.play(random.random_range(0..moves), moves);
-        Some(moves)
+    std::iter::from_fn(move || match line.walk().expand() {
+        Ok(Expanded::Moves(moves)) => {
+            line.play(random.random_range(0..moves), moves);
+            Some(Ok(moves))
+        }
+        Ok(Expanded::Ended(_)) => None,
+        Err(limit) => Some(Err(limit)),
     })
 }

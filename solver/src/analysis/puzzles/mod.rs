@@ -17,7 +17,7 @@ mod variety;
 
 use std::ops::RangeInclusive;
 
-use kalmar_bitboards::{Position, Rules, catch_refusal};
+use kalmar_bitboards::{Position, Rules};
 pub use page::html;
 pub(crate) use page::{diagrams, solutions};
 use serde::Serialize;
@@ -143,13 +143,11 @@ impl<'a> Composer<'a> {
     /// As [`Composer::check`], and if the table lacks depths or a census, or is damaged.
     pub fn compose(&self) -> Result<Vec<Puzzle>> {
         self.check()?;
-        catch_refusal(|| {
-            let found = match self.setup.tables.whole {
-                Some(table) => solved::candidates(self, table)?,
-                None => self.candidates_from_games()?,
-            };
-            Ok(most_varied(found, self.count))
-        })?
+        let found = match self.setup.tables.whole {
+            Some(table) => solved::candidates(self, table)?,
+            None => self.candidates_from_games()?,
+        };
+        Ok(most_varied(found, self.count))
     }
 
     fn candidates_from_games(&self) -> Result<Vec<Puzzle>> {

@@ -29,8 +29,12 @@ pub(super) fn puzzles(
     let max_depth = MAX_DEPTH.min(*depths.end());
     let last = positions.iter().rev().take(max_depth as usize + 4);
     let mut found = Vec::new();
-    for position in last.filter(|it| it.side() == winner && it.move_count() > 1) {
-        let nodes = MAX_MOVES / position.move_count().max(16);
+    for position in last.filter(|it| it.side() == winner) {
+        let moves = position.move_count()?;
+        if moves < 2 {
+            continue;
+        }
+        let nodes = MAX_MOVES / moves.max(16);
         let search = || WinSearch::new(progress).with_advice().max_nodes(nodes);
         let solution = solution(&mut search(), position, *depths.start()..=max_depth);
         progress.step(0)?;
@@ -67,7 +71,7 @@ fn solution(
         let position = line.last().map_or(start, |last| &last.to);
         let is_winners_turn = position.side() == winner;
         let mut best = Vec::new();
-        for legal in position.moves() {
+        for legal in position.try_moves()? {
             if is_winners_turn && wins(&legal.to, left)? {
                 best.push(legal);
             } else if !is_winners_turn && (left == 0 || !wins(&legal.to, left - 1)?) {
@@ -87,7 +91,7 @@ fn has_no_other_win(search: &mut WinSearch, start: &Position, line: &[Move]) -> 
     let positions = [start].into_iter().chain(line.iter().map(|played| &played.to));
     let turns = Vec::from_iter(positions.zip(line).filter(|(it, _)| it.side() == winner));
     for (position, played) in turns.into_iter().rev() {
-        for other in position.moves().into_iter().filter(|it| it.name != played.name) {
+        for other in position.try_moves()?.into_iter().filter(|it| it.name != played.name) {
             if !never_wins(search, &other.to, winner)? {
                 return Ok(false);
             }

@@ -107,7 +107,7 @@ pub(super) fn puzzle(
     depths: &RangeInclusive<u32>,
 ) -> Result<Option<Puzzle>> {
     let is_won = table.probe(position)?.is_some_and(|verdict| is_sought(verdict, depths));
-    if !is_won || position.walk().expand() == Ok(1) {
+    if !is_won || position.move_count()? == 1 {
         return Ok(None);
     }
     // Depth first through the longest defences, for one that leaves the winner no second way.

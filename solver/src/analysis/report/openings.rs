@@ -59,7 +59,7 @@ pub(super) fn play(
     deadline: Deadline,
 ) -> Result<Vec<Opening>> {
     let start = &runner.setup.position;
-    let classes = classes(start);
+    let classes = classes(start)?;
     if classes.is_empty() {
         return Ok(Vec::new());
     }
@@ -100,8 +100,8 @@ fn standing(own: Sample, others: Sample, z: f64) -> Option<Standing> {
 }
 
 /// A position's moves in the order of their names, grouped by the symmetry class that they lead to.
-fn classes(position: &Position) -> Vec<Vec<Move>> {
-    let mut moves = position.moves();
+fn classes(position: &Position) -> Result<Vec<Vec<Move>>> {
+    let mut moves = position.try_moves()?;
     moves.sort_by(|a, b| a.name.cmp(&b.name));
     let mut numbers = HashMap::new();
     let mut classes: Vec<Vec<Move>> = Vec::new();
@@ -110,5 +110,5 @@ fn classes(position: &Position) -> Vec<Vec<Move>> {
         classes.resize_with(classes.len().max(number + 1), Vec::new);
         classes[number].push(legal);
     }
-    classes
+    Ok(classes)
 }

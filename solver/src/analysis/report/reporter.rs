@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kalmar_bitboards::{Rules, catch_refusal};
+use kalmar_bitboards::Rules;
 
 use super::effort::MAX_GAMES;
 use super::{
@@ -99,10 +99,6 @@ impl<'a> Reporter<'a> {
     /// If the game is over at its start, the table is of other rules, the effort is that of a solved
     /// game and there is no table, or not even one game fits in memory.
     pub fn report(&self) -> Result<Report> {
-        catch_refusal(|| self.measure())?
-    }
-
-    fn measure(&self) -> Result<Report> {
         let end = Deadline::after(self.effort.is_none().then_some(self.time));
         let Match { rules, seed, plies, .. } = self.setup;
         let solution = self.solution()?;

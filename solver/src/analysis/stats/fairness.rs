@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use kalmar_bitboards::catch_refusal;
 use serde::Serialize;
 
 use super::skill::Curve;
@@ -54,8 +53,8 @@ impl Fairness {
         full_census(table)?;
         let counts = summary.positions.unwrap_or_default();
         let deadline = Deadline::after(time);
-        let measure = || Curve::measure(table, &Self::SKILLS, &[], memory, deadline, progress);
-        let skills = catch_refusal(measure)??.points;
+        let curve = Curve::measure(table, &Self::SKILLS, &[], memory, deadline, progress)?;
+        let skills = curve.points;
         let odds = Vec::from_iter(skills.iter().map(|point| point.odds));
         Ok(Fairness {
             verdict: summary.verdict,

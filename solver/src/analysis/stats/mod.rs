@@ -30,7 +30,6 @@ pub use combinations::Combinations;
 pub use fairness::{Balance, Fairness};
 pub use files::File;
 pub use handicap::Handicap;
-use kalmar_bitboards::catch_refusal;
 pub use komi::ScoreMargin;
 use serde::Serialize;
 pub use sharpness::Sharpness;
@@ -100,15 +99,7 @@ impl Stats {
         time: impl Into<Option<Duration>>,
         progress: &dyn Progress,
     ) -> Result<Stats> {
-        catch_refusal(|| Stats::measure(Deadline::after(time), table, memory, progress))?
-    }
-
-    fn measure(
-        end: Deadline,
-        table: &Table,
-        memory: Bytes,
-        progress: &dyn Progress,
-    ) -> Result<Stats> {
+        let end = Deadline::after(time);
         let rules = table.rules();
         let summary = table.summary().clone();
         let census = full_census(table)?;

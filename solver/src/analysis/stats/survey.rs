@@ -140,7 +140,7 @@ fn survey_chunk(
     let lacks_a_child = || table.damaged("it lacks a position that can arise");
     let mut expansion = Expansion::default();
     let mut seen = Vec::new();
-    table.rules().batch().expand(keys, &mut expansion).ok_or_else(lacks_a_child)?;
+    table.rules().batch().expand(keys, &mut expansion)?;
     for (i, node) in expansion.nodes.iter().enumerate().filter(|(_, it)| it.outcome.is_none()) {
         let key = keys[i];
         let verdict = verdicts[i];

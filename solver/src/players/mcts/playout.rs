@@ -4,7 +4,7 @@
 //! Björnsson's MAST). It blocks a threat only where the game's advice says to. Finding blocks by the
 //! plain rules costs more playouts than it is worth, and the favoured moves soon include the blocks.
 
-use kalmar_bitboards::internal::{Candidate, Walk};
+use kalmar_bitboards::internal::{Candidate, Expanded, Walk};
 use kalmar_bitboards::{Outcome, Score, Side};
 use rand::RngExt;
 
@@ -95,7 +95,7 @@ impl Playouts {
         if self.history.is_empty() {
             self.reset_history();
         }
-        let outcome = self.survey(walk).map_or_else(|| self.guided(walk, thinker, random), Ok)?;
+        let outcome = self.survey(walk)?.map_or_else(|| self.guided(walk, thinker, random), Ok)?;
         thinker.progress.step(0).map(|()| outcome)
     }
 
@@ -117,19 +117,19 @@ impl Playouts {
         walk: &mut dyn Walk,
         thinker: &Thinker,
         random: &mut Random,
-    ) -> Outcome {
-        let mut state = Ok(self.open.len());
+    ) -> Result<Outcome> {
+        let mut state = Expanded::Moves(self.open.len());
         let mut plies = 0;
-        while let Ok(moves) = state
+        while let Expanded::Moves(moves) = state
             && plies < MAX_UNIFORM_PLIES
             && !self.must_stop(walk, thinker)
         {
             walk.enter(random.random_range(0..moves));
             plies += 1;
-            state = walk.expand();
+            state = walk.expand()?;
         }
         (0..plies).for_each(|_| walk.leave());
-        state.err().unwrap_or(Outcome::Draw)
+        Ok(if let Expanded::Ended(outcome) = state { outcome } else { Outcome::Draw })
     }
 
     /// Plays likely moves to the end from a position whose moves are `open`, and takes them back.
@@ -148,7 +148,7 @@ impl Playouts {
             let candidate = self.pick(walk.side(), random);
             self.played.push(MoveHash::of(walk.side(), &candidate));
             walk.enter(candidate.played as usize);
-            end = self.survey(walk);
+            end = self.survey(walk)?;
             if end.is_none() {
                 end = thinker.tables.score(walk)?.map(|score| outcome(score, walk.side()));
             }
@@ -165,11 +165,11 @@ impl Playouts {
     }
 
     /// Finds the open moves, or the outcome if that is already certain.
-    fn survey(&mut self, walk: &mut dyn Walk) -> Option<Outcome> {
+    fn survey(&mut self, walk: &mut dyn Walk) -> Result<Option<Outcome>> {
         self.visited += 1;
         self.open.clear();
-        let score = walk.survey(ANY_WIN, false, &mut self.open);
-        self.open.is_empty().then(|| outcome(score, walk.side()))
+        let score = walk.survey(ANY_WIN, false, &mut self.open)?;
+        Ok(self.open.is_empty().then(|| outcome(score, walk.side())))
     }
 
     /// The open move with the best history and advice, plus noise that shrinks with experience.

@@ -4,8 +4,8 @@ use std::f32::consts::LN_2;
 use std::ops::Range;
 
 use ahash::{AHashMap, AHashSet};
-use kalmar_bitboards::internal::{Candidate, Walk};
-use kalmar_bitboards::{Outcome, Score, Side};
+use kalmar_bitboards::internal::{Candidate, Expanded, Walk};
+use kalmar_bitboards::{LimitError, Outcome, Score, Side};
 use rand::seq::SliceRandom;
 
 use super::playout::{ANY_WIN, Mean, MoveHash, Playouts, argmax, outcome, reward};
@@ -90,12 +90,12 @@ impl Tree {
         walk: &mut dyn Walk,
         memory: Bytes,
         random: &mut Random,
-    ) {
+    ) -> Result<()> {
         self.variant = variant;
         self.nodes.clear();
         self.edges.clear();
         self.max_edges = (memory.0.min(MAX_BYTES) / EDGE_BYTES) as usize;
-        let settled = self.list_moves(walk, true);
+        let settled = self.list_moves(walk, true)?;
         match variant {
             Variant::Uct => self.playouts.open.shuffle(random),
             Variant::Solver => {
@@ -103,19 +103,25 @@ impl Tree {
                 self.last_played.clear();
                 self.last_played.resize(MoveHash::COUNT, 0);
                 self.playouts.reset_history();
-                self.index_root_moves(walk, settled, random);
+                self.index_root_moves(walk, settled, random)?;
             }
         }
         self.add_node(walk.side(), Score::loss(0));
+        Ok(())
     }
 
     /// Indexes the open moves among all the legal ones, shuffles them, and merges symmetric ones.
-    fn index_root_moves(&mut self, walk: &mut dyn Walk, settled: Score, random: &mut Random) {
+    fn index_root_moves(
+        &mut self,
+        walk: &mut dyn Walk,
+        settled: Score,
+        random: &mut Random,
+    ) -> Result<()> {
         let open = &mut self.playouts.open;
         let advised: AHashMap<_, _> = open.drain(..).map(|it| (it.fingerprint, it)).collect();
         // A survey tells that there is a win or a draw, but not by which move.
         let tries_all = advised.is_empty() || settled >= Score::DRAW;
-        let mut order: Vec<usize> = (0..walk.expand().unwrap_or(0)).collect();
+        let mut order: Vec<usize> = (0..walk.expand()?.moves()).collect();
         order.shuffle(random);
         let mut seen = AHashSet::new();
         for index in order {
@@ -127,33 +133,34 @@ impl Tree {
                 open.push(Candidate { played: index as u32, ..known.unwrap_or(UNADVISED) });
             }
         }
+        Ok(())
     }
 
     /// Makes the moves that are worth a search the open ones, and returns the best score of the
     /// rest. With no move open, that is the position's score: its value is certain, but its depth
     /// may be too great.
-    fn list_moves(&mut self, walk: &mut dyn Walk, fingerprints: bool) -> Score {
+    fn list_moves(&mut self, walk: &mut dyn Walk, fingerprints: bool) -> Result<Score, LimitError> {
         let open = &mut self.playouts.open;
         if self.variant == Variant::Uct {
             open.clear();
-            let moves = match walk.expand() {
-                Ok(moves) => moves as u32,
-                Err(outcome) => return Score::of_ending(outcome, walk.side()),
+            let moves = match walk.expand()? {
+                Expanded::Moves(moves) => moves as u32,
+                Expanded::Ended(outcome) => return Ok(Score::of_ending(outcome, walk.side())),
             };
             open.extend((0..moves).map(|played| Candidate { played, ..UNADVISED }));
-            return Score::loss(0);
+            return Ok(Score::loss(0));
         }
         let mut survey = |target| {
             open.clear();
             walk.survey(target, fingerprints, open)
         };
-        let settled = survey(ANY_WIN);
+        let settled = survey(ANY_WIN)?;
         if settled != Score::DRAW {
-            return settled;
+            return Ok(settled);
         }
         // Some moves cannot win. They may be left out only if a draw is certain.
-        match survey(Score::DRAW) {
-            lost if lost < Score::DRAW => lost,
+        match survey(Score::DRAW)? {
+            lost if lost < Score::DRAW => Ok(lost),
             _ => survey(ANY_WIN),
         }
     }

@@ -33,9 +33,8 @@ fn read(lines: &[&str], options: &[&str]) -> Result<Rules, String> {
 /// Checks that a file has exactly one warning with each of these words, in order.
 #[track_caller]
 fn warns(lines: &[&str], words: &[&str]) {
-    let found = Vec::from_iter(
-        warnings(&member(&file(lines), &[])).unwrap().into_iter().map(|it| it.message),
-    );
+    let found =
+        Vec::from_iter(warnings(&member(&file(lines), &[])).into_iter().map(|it| it.message));
     let fits =
         found.len() == words.len() && found.iter().zip(words).all(|(it, words)| it.contains(words));
     assert!(fits, "{found:#?} for\n{}", file(lines));
@@ -228,8 +227,7 @@ fn what_is_called_impossible_never_happens_in_a_random_file() {
             assert!(!last.is_contradictory(), "{last} of\n{text}");
             finished += usize::from(last.outcome().is_some());
         }
-        let dead =
-            warnings(&rules).unwrap().into_iter().filter(|it| it.message.contains("never apply"));
+        let dead = warnings(&rules).into_iter().filter(|it| it.message.contains("never apply"));
         let places = dead.map(|it| &text.lines().nth(it.line - 1).unwrap()[it.column..]);
         let places = Vec::from_iter(places);
         if places.is_empty() {

@@ -83,7 +83,7 @@ impl Session<'_> {
             match word.to_ascii_lowercase().as_str() {
                 "quit" | "exit" | "q" => return Ok(ControlFlow::Break(())),
                 "help" | "?" => self.help(rules)?,
-                "moves" => self.tell(wrap("Moves: ", &self.move_names().join(" ")))?,
+                "moves" => self.tell(wrap("Moves: ", &self.move_names()?.join(" ")))?,
                 "hint" => self.hint()?,
                 "undo" => self.undo()?,
                 _ => match self.position().find_move(&word) {
@@ -136,10 +136,16 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn move_names(&self) -> Vec<String> {
-        let mut names: Vec<_> = self.position().moves().into_iter().map(|it| it.name).collect();
+    fn move_names(&self) -> Result<Vec<String>> {
+        let mut names: Vec<_> = self
+            .position()
+            .try_moves()
+            .map_err(crate::Error::from)?
+            .into_iter()
+            .map(|it| it.name)
+            .collect();
         names.sort_unstable();
-        names
+        Ok(names)
     }
 
     fn hint(&mut self) -> Result {
