@@ -32,10 +32,7 @@ inTab("boxes have their takers' colours, and sides are entered by their dots", a
     game: "dots-and-boxes",
     moves: "a1-b1 a1-a2 a2-b2 b1-b2 b1-c1 b2-c2 c1-d1 c1-c2",
   });
-  assert.deepEqual(await tab.attributes("#board .taken", "class"), [
-    "taken piece o",
-    "taken piece x",
-  ]);
+  assert.deepEqual(await tab.attributes("#board .taken > g", "class"), ["piece o", "piece x"]);
   await tab.sees("#notes", "x 1, o 1");
   await tab.clickAt(4.2, -4.1);
   await tab.clickAt(5.9, -3.8);
@@ -69,14 +66,18 @@ inTab("a piece is seen on its way, by any legal route", async (tab) => {
 
 inTab("all that changed is lit, and the winning line", async (tab) => {
   await tab.visit({ game: "megiddo", moves: "a1 a2 d5 a3 a4" });
-  assert.deepEqual((await tab.attributes(".last [data-lit]", "data-lit")).sort(), [
+  assert.deepEqual((await tab.attributes(".last [data-highlight]", "data-highlight")).sort(), [
     "a2",
     "a3",
     "a4",
   ]);
   assert.equal(await tab.count("#board .ring"), 36);
   await tab.visit({ game: "mnk", moves: "a1 b1 b2 c1 c3" });
-  assert.deepEqual(await tab.attributes(".decisive [data-lit]", "data-lit"), ["a1", "b2", "c3"]);
+  assert.deepEqual(await tab.attributes(".decisive [data-highlight]", "data-highlight"), [
+    "a1",
+    "b2",
+    "c3",
+  ]);
 });
 
 inTab("stacks show their heights, and Beeline its rows and whole lines", async (tab, server) => {
@@ -88,6 +89,15 @@ inTab("stacks show their heights, and Beeline its rows and whole lines", async (
     (await server.get("board?game=beeline")).board.spots.length,
   );
   assert.equal(await tab.count("#board .track .core"), 1);
+});
+
+inTab("the server's picture follows the theme, and screen readers skip it", async (tab) => {
+  await tab.visit({ game: "mnk" });
+  const frame = tab.page.locator("#board svg[aria-hidden=true] .frame");
+  const fill = () => frame.evaluate((it) => it.computedStyleMap().get("fill").toString());
+  const light = await fill();
+  await tab.page.emulateMedia({ colorScheme: "dark" });
+  assert.notEqual(await fill(), light);
 });
 
 inTab("the keyboard plays on the board", async (tab) => {

@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 /** @import { Page } from "playwright-core" */
 
 /** Only there to end a test that would hang. */
-const PATIENCE_MILLISECONDS = Number(process.env.KALMAR_PATIENCE ?? 300) * 1000;
+const TIMEOUT_MILLISECONDS = Number(process.env.KALMAR_PATIENCE ?? 300) * 1000;
 
 /** A page that notes every error in its console, and every request that leaves the server. */
 export class Tab {
@@ -18,10 +18,10 @@ export class Tab {
     this.url = url;
     /** @type {string[]} */
     this.errors = [];
-    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+    page.setDefaultTimeout(TIMEOUT_MILLISECONDS);
     page.on("pageerror", (error) => this.errors.push(`${page.url()}: ${error.stack}`));
     page.on("console", (message) => {
-      // The browser itself logs every refusal, which the page shows in its own way.
+      // The browser itself logs every failed request, which the page shows in its own way.
       const isOfNetwork = message.text().startsWith("Failed to load resource");
       if (message.type() === "error" && !isOfNetwork)
         this.errors.push(`${page.url()}: ${message.text()}`);
@@ -89,7 +89,7 @@ export class Tab {
   }
 
   /**
-   * Holds back the calls to a path of the API, until the function that this gives is called.
+   * Holds back the requests to a path of the API, until the function that this gives is called.
    * @param {string} path
    */
   async hold(path) {

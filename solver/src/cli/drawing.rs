@@ -1,4 +1,4 @@
-//! A [`Board`] as text.
+//! A [`Board`] as text for a terminal.
 
 use std::collections::BTreeMap;
 
@@ -19,8 +19,8 @@ pub fn draw(board: &Board) -> String {
     }
     let has_points = board.spots.iter().any(|spot| spot.shape == Shape::Point);
     for spot in &board.spots {
-        let is_field = has_points && spot.shape == Shape::Square && spot.name.is_empty();
-        canvas.text(spot.at, &if is_field { field(spot) } else { face(spot) });
+        let is_between_points = has_points && spot.shape == Shape::Square && spot.name.is_empty();
+        canvas.text(spot.at, &if is_between_points { filler(spot) } else { face(spot) });
     }
     let mut lines = canvas.lines();
     if !board.notes.is_empty() {
@@ -32,7 +32,7 @@ pub fn draw(board: &Board) -> String {
 
 type Glyph = (char, Style);
 
-/// The strokes along a rank, along a file, rising and falling.
+/// Line-drawing characters: horizontal, vertical, rising and falling.
 type Pen = [char; 4];
 const THIN: Pen = ['─', '│', '╱', '╲'];
 const THICK: Pen = ['━', '┃', '╱', '╲'];
@@ -41,7 +41,7 @@ fn styled(text: &str, style: Style) -> Vec<Glyph> {
     text.chars().map(|letter| (letter, style)).collect()
 }
 
-/// What is written at a spot's centre.
+/// The text at a spot's centre.
 fn face(spot: &Spot) -> Vec<Glyph> {
     let ground = colour(spot.shade).unwrap_or(DIM);
     match (spot.shape, &spot.piece) {
@@ -62,8 +62,8 @@ fn face(spot: &Spot) -> Vec<Glyph> {
     }
 }
 
-/// The face of a square that lies between points, and must not be taken for one.
-fn field(spot: &Spot) -> Vec<Glyph> {
+/// The text of a square between points, which must not look like a point itself.
+fn filler(spot: &Spot) -> Vec<Glyph> {
     match spot.shade {
         _ if spot.piece.is_some() || !spot.mark.is_empty() => face(spot),
         Shade::Plain | Shade::Blocked => Vec::new(),
@@ -91,7 +91,7 @@ fn colour(shade: Shade) -> Option<Style> {
     }
 }
 
-/// Characters by row and column, and the scale from a board's half cells to those.
+/// A sparse grid of characters, by row and column.
 struct Canvas {
     glyphs: BTreeMap<(i32, i32), Glyph>,
     /// How many columns and rows a whole cell takes.
@@ -99,7 +99,7 @@ struct Canvas {
 }
 
 impl Canvas {
-    /// The smallest scale at which everything has a place of its own.
+    /// An empty canvas at the smallest scale at which nothing on the board overlaps.
     fn fitting(board: &Board) -> Canvas {
         let pieces = || board.spots.iter().filter_map(|spot| spot.piece.as_ref());
         let places =
@@ -125,7 +125,7 @@ impl Canvas {
         self.glyphs.extend(columns.zip(text).map(|(column, &glyph)| ((row, column), glyph)));
     }
 
-    /// A spot's drawn side, its wall, or its piece's arms.
+    /// Draws a spot's line segment or wall, and its piece's arms.
     fn strokes(&mut self, spot: &Spot) {
         let (Some(piece), (x, y)) = (&spot.piece, spot.at) else { return };
         let style = piece_style(piece);
@@ -150,7 +150,7 @@ impl Canvas {
         }
     }
 
-    /// Draws between two places, leaving out both.
+    /// Draws a line without its two end points.
     fn line(&mut self, from: At, to: At, pen: Pen, style: Style) {
         let letter = stroke((to.0 - from.0, to.1 - from.1), pen);
         let ((row, column), end) = (self.place(from), self.place(to));

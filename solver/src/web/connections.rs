@@ -1,8 +1,5 @@
-//! Accepting connections, and closing those whose client has gone quiet.
+//! Accepting connections, and closing the idle and stalled ones.
 
-use std::io;
-use std::pin::Pin;
-use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use axum::Router;
@@ -10,86 +7,44 @@ use axum::serve::Listener;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::{TcpListener, TcpStream};
-use tokio::time::{Sleep, sleep};
+use tokio::net::TcpListener;
+use tokio_io_timeout::TimeoutWriter;
 
-/// How long the server waits for a client.
 #[derive(Clone, Copy)]
-pub struct Patience {
-    /// For the whole head of its next request.
-    pub request: Duration,
-    /// For it to take any more of an answer.
-    pub reading: Duration,
+pub struct Timeouts {
+    /// For the whole head of the next request.
+    pub read: Duration,
+    /// For the client to take any more of a response.
+    pub write: Duration,
 }
 
-impl Patience {
-    pub const USUAL: Patience =
-        Patience { request: Duration::from_secs(10), reading: Duration::from_secs(30) };
-}
+pub const TIMEOUTS: Timeouts =
+    Timeouts { read: Duration::from_secs(10), write: Duration::from_secs(30) };
 
-pub async fn serve(mut listener: TcpListener, router: Router, patience: Patience) {
+pub async fn serve(mut listener: TcpListener, router: Router, timeouts: Timeouts) {
     loop {
-        // Unlike the listener's own method, this one outlasts a shortage of file descriptors.
+        // Unlike the listener's own method, this one retries when file descriptors run out.
         let (stream, _) = Listener::accept(&mut listener).await;
-        let stream = Impatient { stream, patience: patience.reading, stall: None };
+        let mut stream = TimeoutWriter::new(stream);
+        stream.set_timeout(Some(timeouts.write));
+        let service = TowerToHyperService::new(router.clone());
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
-            .header_read_timeout(patience.request)
-            .serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone()));
+            .header_read_timeout(timeouts.read)
+            .serve_connection(TokioIo::new(Box::pin(stream)), service);
         tokio::spawn(connection);
-    }
-}
-
-/// A stream whose writing fails once it has stalled for too long.
-struct Impatient {
-    stream: TcpStream,
-    patience: Duration,
-    stall: Option<Pin<Box<Sleep>>>,
-}
-
-impl AsyncRead for Impatient {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        context: &mut Context,
-        buffer: &mut ReadBuf,
-    ) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_read(context, buffer)
-    }
-}
-
-impl AsyncWrite for Impatient {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        context: &mut Context,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        if let Poll::Ready(written) = Pin::new(&mut self.stream).poll_write(context, bytes) {
-            self.stall = None;
-            return Poll::Ready(written);
-        }
-        let patience = self.patience;
-        ready!(self.stall.get_or_insert_with(|| Box::pin(sleep(patience))).as_mut().poll(context));
-        Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(context)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::{Read, Write};
+    use std::io::{self, Read, Write};
     use std::net::TcpStream;
     use std::sync::mpsc;
 
     use axum::body::Body;
     use axum::routing::get;
+    use tokio::time::sleep;
 
     use super::*;
 
@@ -97,7 +52,7 @@ mod tests {
     /// Only there to end a test that would hang.
     const LONG: Duration = Duration::from_secs(300);
 
-    /// Sends `text` to a server that has little patience.
+    /// Sends `text` to a server with short timeouts.
     fn sent(router: Router, text: &str) -> TcpStream {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
@@ -105,9 +60,9 @@ mod tests {
         client.set_read_timeout(Some(LONG)).unwrap();
         client.write_all(text.as_bytes()).unwrap();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let patience = Patience { request: SHORT, reading: SHORT };
+        let timeouts = Timeouts { read: SHORT, write: SHORT };
         let serving =
-            async move { serve(TcpListener::from_std(listener).unwrap(), router, patience).await };
+            async move { serve(TcpListener::from_std(listener).unwrap(), router, timeouts).await };
         std::thread::spawn(move || runtime.block_on(serving));
         client
     }

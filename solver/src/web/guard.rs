@@ -1,6 +1,6 @@
-//! What keeps other sites out.
+//! Request limits, and the defence against cross-site request forgery and DNS rebinding.
 //!
-//! A page of any site can make the user's browser call a local port. Its calls carry a foreign
+//! A page of any site can make the user's browser call a local port. Its requests carry a foreign
 //! `Origin` or `Sec-Fetch-Site`, or, if the site has pointed its own name at this machine, a
 //! foreign `Host`. Over plain HTTP to another machine a browser sends no `Sec-Fetch-Site`, and a
 //! page may hide its `Referer`, so there a browser must show that it is on this server's page.
@@ -18,10 +18,10 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::refusal::{Refusal, Result};
+use super::error::{HttpError, Result};
 
-/// The most bytes in each of a request's address, headers and body: room for thousands of moves.
-const LARGEST: usize = 32 << 10;
+/// The limit for each of a request's URL, headers and body: room for thousands of moves.
+const MAX_BYTES: usize = 32 << 10;
 
 const FETCH_SITE: &str = "sec-fetch-site";
 
@@ -52,7 +52,7 @@ impl FromStr for HostName {
 }
 
 impl HostName {
-    fn names(&self, other: &Authority) -> bool {
+    fn matches(&self, other: &Authority) -> bool {
         self.0.host().eq_ignore_ascii_case(other.host())
     }
 }
@@ -80,25 +80,26 @@ impl Guard {
             |ip: IpAddr| ip.is_loopback() || ip == self.address || self.address.is_unspecified();
         host.host().trim_matches(['[', ']']).parse().is_ok_and(is_own_address)
             || host.host().eq_ignore_ascii_case("localhost")
-            || self.names.iter().any(|name| name.names(&host))
+            || self.names.iter().any(|name| name.matches(&host))
     }
 
     /// Whether an `Origin` or a `Referer` is this server's page. A proxy may have rewritten `host`.
     fn is_own_page(&self, url: &str, host: &str) -> bool {
-        let (rest, usual_port) = match url.split_once("://") {
+        let (rest, default_port) = match url.split_once("://") {
             Some(("http", rest)) => (rest, 80),
             Some(("https", rest)) => (rest, 443),
             _ => return false,
         };
         let Some(site) = rest.split('/').next().and_then(authority) else { return false };
-        let port = site.port_u16().unwrap_or(usual_port);
-        let is_allowed =
-            |name: &HostName| name.names(&site) && name.0.port_u16().is_none_or(|own| own == port);
+        let port = site.port_u16().unwrap_or(default_port);
+        let is_allowed = |name: &HostName| {
+            name.matches(&site) && name.0.port_u16().is_none_or(|own| own == port)
+        };
         site == host || self.names.iter().any(is_allowed)
     }
 
     fn check_sender(&self, request: &Request) -> Result<()> {
-        let forbidden = |cause| Err(Refusal::new(StatusCode::FORBIDDEN, cause));
+        let forbidden = |cause| Err(HttpError::new(StatusCode::FORBIDDEN, cause));
         let headers = request.headers();
         let hosts: Vec<&str> = values(headers, HOST.as_str()).collect();
         let target = request.uri().authority();
@@ -138,7 +139,7 @@ impl Guard {
     }
 }
 
-/// No page can hide either of these signs. Some scripts show one, but seldom both.
+/// A page cannot remove either header. Scripts may send one, but seldom both.
 fn is_browser(headers: &HeaderMap) -> bool {
     values(headers, USER_AGENT.as_str()).any(|agent| agent.starts_with("Mozilla/"))
         && headers.contains_key(ACCEPT_LANGUAGE)
@@ -147,10 +148,10 @@ fn is_browser(headers: &HeaderMap) -> bool {
 fn check_size(request: &Request) -> Result<()> {
     let headers = request.headers();
     let header_bytes: usize = headers.iter().map(|it| it.0.as_str().len() + it.1.len()).sum();
-    let is_small = |length: &str| length.parse().is_ok_and(|bytes: usize| bytes <= LARGEST);
-    let (status, part) = if request.uri().to_string().len() > LARGEST {
+    let is_small = |length: &str| length.parse().is_ok_and(|bytes: usize| bytes <= MAX_BYTES);
+    let (status, part) = if request.uri().to_string().len() > MAX_BYTES {
         (StatusCode::URI_TOO_LONG, "address")
-    } else if header_bytes > LARGEST {
+    } else if header_bytes > MAX_BYTES {
         (StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, "headers")
     } else if headers.contains_key(TRANSFER_ENCODING)
         || !values(headers, CONTENT_LENGTH.as_str()).all(is_small)
@@ -159,7 +160,7 @@ fn check_size(request: &Request) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Refusal::new(status, format!("a request's {part} may have at most {LARGEST} bytes")))
+    Err(HttpError::new(status, format!("a request's {part} may have at most {MAX_BYTES} bytes")))
 }
 
 /// Each value of a header. One that is not plain text is empty, and so matches nothing.
@@ -167,10 +168,10 @@ fn values<'a>(headers: &'a HeaderMap, name: &str) -> impl Iterator<Item = &'a st
     headers.get_all(name).into_iter().map(|value| value.to_str().unwrap_or_default())
 }
 
-pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+pub async fn middleware(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let mut response = match check_size(&request).and_then(|()| guard.check_sender(&request)) {
         Ok(()) => next.run(request).await,
-        Err(refusal) => refusal.into_response(),
+        Err(error) => error.into_response(),
     };
     for (name, value) in RESPONSE_HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));

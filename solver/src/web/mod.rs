@@ -1,62 +1,52 @@
-//! The explorer's server: the page, and the JSON API that `docs/explorer.md` describes.
+//! The explorer's HTTP server: the front end's files, and a route to each method of the [`Api`].
 //!
-//! A request passes the [`Guard`], becomes a [`Call`](call::Call), and is answered by a plain
-//! function on a thread that may block. Only a solve outlives its request, as a [`Job`](job::Job).
+//! A request passes the [`Guard`], and is answered on a thread that may block. Only a solve
+//! outlives its request.
 
-mod call;
+mod assets;
 mod connections;
-mod files;
-mod games;
+mod download;
+mod endpoint;
+mod error;
 mod guard;
-mod job;
-mod open_tables;
-mod picture;
-mod positions;
-mod refusal;
-mod reports;
-mod scene;
-mod sources;
+mod jobs;
 
 use std::io;
 use std::net::TcpListener;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use axum::Router;
-use axum::http::StatusCode;
+use axum::extract::State;
+use axum::http::{StatusCode, Uri};
 use axum::middleware::from_fn_with_state;
-use axum::routing::{MethodFilter, get};
-use call::{quick, slow};
-use connections::Patience;
+use axum::routing::get;
+use axum::{Json, Router};
+use endpoint::{parse, quick, run, slow};
+use error::{HttpError, Result};
 pub use guard::{Guard, HostName};
-use open_tables::OpenTables;
-use refusal::Refusal;
-pub use sources::ServedFile;
-use sources::Sources;
+use jobs::{Jobs, Status};
 use tokio::sync::Semaphore;
 
+use crate::api::queries::NoQuery;
+use crate::api::{Api, Limits, ServedFile};
 use crate::games::Catalogue;
 use crate::solve::Store;
 use crate::util::memory::Bytes;
 
-/// How many slow calls run at once. The rest wait.
-const SLOW_CALLS: usize = 4;
-/// How many downloads run at once. They go at their clients' pace, so they have turns of their own.
-const DOWNLOADS: usize = 2;
-/// More than those can take, so that probes are always answered.
-const THREADS: usize = SLOW_CALLS + DOWNLOADS + 4;
+const MAX_SLOW_REQUESTS: usize = 4;
+/// Downloads go at their clients' pace, so they have a queue of their own.
+const MAX_DOWNLOADS: usize = 2;
+/// The four spare threads answer probes while both queues are full.
+const MAX_THREADS: usize = MAX_SLOW_REQUESTS + MAX_DOWNLOADS + 4;
 
 pub struct Server {
-    sources: Sources,
-    tables: OpenTables,
-    jobs: job::Jobs,
-    slow_calls: Arc<Semaphore>,
+    api: Arc<Api>,
+    jobs: Jobs,
+    slow_requests: Arc<Semaphore>,
     downloads: Arc<Semaphore>,
-    /// The memory of each slow call and each download.
-    call_memory: Bytes,
 }
 
 impl Server {
-    /// Three quarters of the memory are for a solve. Open tables and slow calls share the rest.
+    /// Three quarters of the memory are for a solve. Open tables and requests share the rest.
     pub fn new(
         catalogue: Catalogue,
         file: Option<ServedFile>,
@@ -65,28 +55,32 @@ impl Server {
         may_solve: bool,
     ) -> Server {
         let eighth = memory.0 / 8;
+        let limits = Limits {
+            cache_memory: Bytes(eighth),
+            request_memory: Bytes(eighth / (MAX_SLOW_REQUESTS + MAX_DOWNLOADS) as u64),
+            solve_memory: Bytes(6 * eighth),
+            may_solve,
+        };
         Server {
-            sources: Sources::new(catalogue, file),
-            tables: OpenTables::new(store.clone(), Bytes(eighth)),
-            jobs: job::Jobs::new(store, Bytes(6 * eighth), may_solve),
-            slow_calls: Arc::new(Semaphore::new(SLOW_CALLS)),
-            downloads: Arc::new(Semaphore::new(DOWNLOADS)),
-            call_memory: Bytes(eighth / (SLOW_CALLS + DOWNLOADS) as u64),
+            api: Arc::new(Api::new(catalogue, file, store, limits)),
+            jobs: Jobs::default(),
+            slow_requests: Arc::new(Semaphore::new(MAX_SLOW_REQUESTS)),
+            downloads: Arc::new(Semaphore::new(MAX_DOWNLOADS)),
         }
     }
 
-    /// Answers until Ctrl-C, and then lets a running solve stop tidily.
+    /// Answers until Ctrl-C, and then lets a running solve stop cleanly.
     pub fn serve(self, listener: TcpListener, guard: Guard) -> io::Result<()> {
         let server = Arc::new(self);
         let router = routes()
             .with_state(server.clone())
-            .layer(from_fn_with_state(Arc::new(guard), guard::admit));
+            .layer(from_fn_with_state(Arc::new(guard), guard::middleware));
         let mut builder = tokio::runtime::Builder::new_current_thread();
-        let runtime = builder.max_blocking_threads(THREADS).enable_all().build()?;
+        let runtime = builder.max_blocking_threads(MAX_THREADS).enable_all().build()?;
         listener.set_nonblocking(true)?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(listener)?;
-            tokio::spawn(connections::serve(listener, router, Patience::USUAL));
+            tokio::spawn(connections::serve(listener, router, connections::TIMEOUTS));
             tokio::signal::ctrl_c().await
         })?;
         runtime.shutdown_background();
@@ -95,46 +89,52 @@ impl Server {
     }
 }
 
-/// Each path of the API, with the parameters that it takes.
 fn routes() -> Router<Arc<Server>> {
-    const GET: MethodFilter = MethodFilter::GET;
     Router::new()
-        .route("/api/v1/games", quick(GET, "", games::list))
-        .route("/api/v1/game", quick(GET, "game rules", games::describe))
-        .route("/api/v1/solved", quick(GET, "", games::solved))
-        .route("/api/v1/sources", quick(GET, "", games::sources))
-        .route("/api/v1/file", quick(GET, "", games::file))
-        .route("/api/v1/check", slow(GET, "game rules", games::check))
-        .route("/api/v1/info", quick(GET, "game rules", games::info))
-        .route("/api/v1/plan", slow(GET, "game rules", job::plan))
-        .route("/api/v1/solve", quick(GET, "", job::report))
-        .route("/api/v1/solve", quick(MethodFilter::POST, "game rules", job::start))
-        .route("/api/v1/solve", quick(MethodFilter::DELETE, "", job::cancel))
-        .route("/api/v1/board", quick(GET, "game rules position moves ply lenient", scene::board))
-        .route("/api/v1/probe", quick(GET, "game rules position moves", positions::probe))
-        .route("/api/v1/search", slow(GET, "game rules position moves time", positions::search))
-        .route(
-            "/api/v1/choice",
-            slow(GET, "game rules position moves player seed", positions::choice),
-        )
-        .route("/api/v1/report", slow(GET, "game rules time seed", reports::report))
-        .route("/api/v1/stats", slow(GET, "game rules files", reports::stats))
-        .route("/api/v1/count", slow(GET, reports::EXPORT_PARAMETERS, reports::count))
-        .route("/api/v1/export", get(reports::export))
-        .merge(files::routes())
-        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is no such path"))
+        .route("/api/v1/games", quick(Api::games))
+        .route("/api/v1/sources", quick(Api::sources))
+        .route("/api/v1/solved", quick(Api::solved))
+        .route("/api/v1/file", quick(Api::file))
+        .route("/api/v1/game", quick(Api::game))
+        .route("/api/v1/info", quick(Api::info))
+        .route("/api/v1/thumbnail", quick(Api::thumbnail))
+        .route("/api/v1/board", quick(Api::board))
+        .route("/api/v1/probe", quick(Api::probe))
+        .route("/api/v1/check", slow(Api::check))
+        .route("/api/v1/plan", slow(Api::plan))
+        .route("/api/v1/search", slow(Api::search))
+        .route("/api/v1/choice", slow(Api::choice))
+        .route("/api/v1/report", slow(Api::report))
+        .route("/api/v1/stats", slow(Api::stats))
+        .route("/api/v1/count", slow(Api::count))
+        .route("/api/v1/export", get(download::export))
+        .route("/api/v1/solve", get(solve_status).post(start_solve).delete(cancel_solve))
+        .merge(assets::routes())
+        .fallback(async || HttpError::new(StatusCode::NOT_FOUND, "there is no such path"))
         .method_not_allowed_fallback(async || {
-            Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this path does not take that method")
+            HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "this path does not take that method")
         })
 }
 
-/// Locks a mutex even after a panic, so that one failed call does not fail all that follow.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+async fn start_solve(
+    State(server): State<Arc<Server>>,
+    uri: Uri,
+) -> Result<(StatusCode, Json<Status>)> {
+    let query = parse(&uri)?;
+    run(move |progress| {
+        server.jobs.start(server.api.clone(), server.api.rules_to_solve(query, progress)?)?;
+        Ok((StatusCode::ACCEPTED, Json(server.jobs.status())))
+    })
+    .await
 }
 
-/// Threads for one piece of long work, so that it never holds up another.
-fn own_threads() -> refusal::Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-    builder.build().map_err(Refusal::internal)
+async fn solve_status(server: State<Arc<Server>>, uri: Uri) -> Result<Json<Status>> {
+    parse::<NoQuery>(&uri)?;
+    Ok(Json(server.jobs.status()))
+}
+
+async fn cancel_solve(server: State<Arc<Server>>, uri: Uri) -> Result<Json<Status>> {
+    parse::<NoQuery>(&uri)?;
+    server.jobs.cancel();
+    Ok(Json(server.jobs.status()))
 }

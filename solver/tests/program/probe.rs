@@ -65,7 +65,7 @@ fn a_picture_needs_no_table_and_replaces_none() {
     let sandbox = Sandbox::new();
     sandbox.ok("probe connect-four --moves 4453 --svg four.svg");
     let picture = std::fs::read_to_string(sandbox.path("four.svg")).unwrap();
-    assert_eq!(picture.matches("<circle r='1'").count(), 4);
+    assert_eq!(picture.matches(r#"<circle r="1""#).count(), 4);
     assert_eq!(sandbox.ok("probe connect-four --moves 4453 --svg -"), picture);
     assert!(!sandbox.path("tables").exists());
     sandbox.ok("solve mnk --out mnk.kalmar");

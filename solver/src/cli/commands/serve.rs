@@ -4,9 +4,10 @@ use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 
+use crate::api::ServedFile;
 use crate::cli::output::{BOLD, paint};
 use crate::cli::{Context, Failure, Result, output};
-use crate::web::{Guard, HostName, ServedFile, Server};
+use crate::web::{Guard, HostName, Server};
 
 /// Open the explorer: play, solve and write games in a browser
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     let server =
         Server::new(catalogue, file, context.store()?, context.memory(), !context.no_solve);
     let wanted = SocketAddr::new(args.host, args.port);
-    let listener = TcpListener::bind(wanted).map_err(|error| unbound(wanted, &error))?;
+    let listener = TcpListener::bind(wanted).map_err(|error| bind_failure(wanted, &error))?;
     let url = format!("http://{}/", listener.local_addr()?);
     if !args.host.is_loopback() {
         output::note("the explorer has no password: whoever can reach it may solve games here");
@@ -47,7 +48,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     Ok(server.serve(listener, Guard::new(args.host, args.allow_host))?)
 }
 
-fn unbound(address: SocketAddr, error: &io::Error) -> Failure {
+fn bind_failure(address: SocketAddr, error: &io::Error) -> Failure {
     Failure::Other(match error.kind() {
         ErrorKind::AddrInUse => {
             format!("port {} is already in use; choose another with --port", address.port())

@@ -1,22 +1,26 @@
-//! Any position as an SVG picture, drawn from its [`Board`].
+//! Any position as an SVG picture, drawn from its [`Board`]: for files, reports and the explorer.
 //!
-//! Styles are attributes, with no sheet and no ids, so pictures can share a page and open in any
-//! editor.
+//! Styles are attributes, with no style sheet and no ids, so pictures can share a page and open in
+//! any editor. Classes let the explorer recolour them for its dark theme. It also slots its
+//! overlays between the three groups of a picture: the ground, the tracks and the pieces.
 
+mod layout;
 mod pieces;
-mod projection;
 
-use kalmar_bitboards::board::{Board, Shade, Shape, Spot};
-use kalmar_bitboards::{Outcome, Position};
-use projection::{Offset, Projection, ViewBox};
+use kalmar_bitboards::board::{At, Board, Piece, Shade, Shape, Spot};
+use kalmar_bitboards::{Outcome, Position, Side};
+use layout::{Layout, Vector, ViewBox, polyline, round};
+use maud::{Markup, html};
 
-use crate::render::markup::{escape, wrap};
+use crate::render::markup::wrap;
 
+const NAMESPACE: &str = "http://www.w3.org/2000/svg";
 const FRAME: &str = "#d6b884";
-const PRINT: &str = "#5c4724";
-const HEXAGON: &str = "M0-1.1L.953-.55V.55L0 1.1L-.953 .55V-.55Z";
-const ARROW: &str = "M-.52-.11H.18V-.4L.74 0L.18 .4V.11H-.52Z";
-/// The width of a letter, as a share of its size.
+/// The colour of lines, marks and labels, which they inherit as `currentColor`.
+const INK: &str = "#6e562d";
+/// The colour of text on red, yellow, green or blue.
+const ON_COLOUR: &str = "#20252f";
+/// The width of a letter, as a fraction of the font size.
 const LETTER_WIDTH: f64 = 0.6;
 
 /// A position as an SVG picture: its board, whose turn it is, and any state beside the board.
@@ -28,109 +32,258 @@ const LETTER_WIDTH: f64 = 0.6;
 /// ```
 pub fn svg(position: &Position) -> String {
     let board = position.board();
-    let projection = Projection::new(&board);
-    let ViewBox { left, top, width, height } = projection.bounds(&board);
-    let span = width.max(height);
-    let text_size = 0.22 + span / 40.0;
-    let captions = captions(position, &board, width / text_size / LETTER_WIDTH);
-    let spacing = 1.35 * text_size;
-    let full_height = height + spacing * (captions.len() as f64 + 0.3);
-    let pixels = (720.0 / span).min(30.0);
-    let mut parts = vec![
-        format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='{:.0}' height='{:.0}' \
-             viewBox='{left:.3} {top:.3} {width:.3} {full_height:.3}' font-family='sans-serif' \
-             font-weight='600' text-anchor='middle' stroke-linecap='round' stroke-linejoin='round'>",
-            width * pixels,
-            full_height * pixels
-        ),
-        format!("<title>{}</title>", escape(position)),
-        format!(
-            "<rect x='{left:.3}' y='{top:.3}' width='{width:.3}' height='{full_height:.3}' \
-             rx='{:.3}' fill='{FRAME}'/>",
-            span / 40.0
-        ),
-    ];
-    parts.extend(layers(&board, &projection));
-    for (at, label) in &board.labels {
-        parts.push(text(label, projection.place(*at), text_size.min(1.0), PRINT));
-    }
-    for (line, caption) in captions.iter().enumerate() {
-        let y = top + height + spacing * (line as f64 + 0.4);
-        parts.push(text(caption, Offset { x: left + width / 2.0, y }, text_size, PRINT));
-    }
-    parts.push("</svg>\n".to_owned());
-    parts.join("\n")
-}
-
-/// The cells, the lines printed over them, the other spots, and the pieces on top.
-fn layers(board: &Board, projection: &Projection) -> Vec<String> {
-    let is_cell = |spot: &&Spot| {
-        matches!(spot.shape, Shape::Square | Shape::RowHexagon | Shape::ColumnHexagon)
-    };
-    let (cells, others): (Vec<&Spot>, Vec<&Spot>) = board.spots.iter().partition(is_cell);
-    let placed = |spot: &Spot, drawing: String| {
-        format!("<g transform='translate({})'>{drawing}</g>", projection.place(spot.at))
-    };
-    let mut parts = Vec::from_iter(cells.iter().map(|spot| placed(spot, ground(spot, projection))));
-    for &(from, to) in &board.lines {
-        parts.push(stroke(projection.place(from), projection.place(to), "#8d7346", 0.06));
-    }
-    parts.extend(others.iter().map(|spot| placed(spot, ground(spot, projection))));
-    for spot in &board.spots {
-        let Some(piece) = &spot.piece else { continue };
-        let drawing = match projection.half_edge(spot) {
-            Some(end) => pieces::bar(piece, end),
-            None => pieces::stack(piece, projection.radius),
-        };
-        parts.push(placed(spot, drawing));
-    }
-    parts
-}
-
-/// An empty spot at the origin, with its mark.
-fn ground(spot: &Spot, projection: &Projection) -> String {
-    let fill = colour(spot.shade);
-    let is_plain = spot.shade == Shade::Plain && spot.mark.is_empty();
-    let outline = match (spot.shape, projection.half_edge(spot)) {
-        (_, Some(end)) => stroke(end * -0.8, end * 0.8, "#bfa06c", 0.05),
-        (Shape::Square, _) => {
-            format!("<rect x='-.96' y='-.96' width='1.92' height='1.92' rx='.16' fill='{fill}'/>")
-        }
-        (Shape::RowHexagon, _) => format!("<path d='{HEXAGON}' fill='{fill}'/>"),
-        (Shape::ColumnHexagon, _) => {
-            format!("<path d='{HEXAGON}' transform='rotate(30)' fill='{fill}'/>")
-        }
-        (Shape::Arrow(toward), _) => {
-            let degrees = projection.place(toward).degrees();
-            format!("<path d='{ARROW}' transform='rotate({degrees:.0})' fill='#a08555'/>")
-        }
-        _ if is_plain => format!("<circle r='{:.3}' fill='{PRINT}'/>", 0.26 * projection.radius),
-        _ => format!(
-            "<circle r='{:.3}' fill='{fill}' stroke='{PRINT}' stroke-width='.04'/>",
-            1.2 * projection.radius
-        ),
-    };
-    if spot.mark.is_empty() {
-        outline
-    } else if spot.piece.is_some() && spot.shape == Shape::Square {
-        outline + &text(&spot.mark, Offset { x: -0.72, y: -0.7 }, 0.4, PRINT)
-    } else {
-        outline + &text(&spot.mark, Offset::ORIGIN, projection.radius, PRINT)
-    }
-}
-
-/// Whose turn it is, and the board's notes, in lines of about so many letters.
-fn captions(position: &Position, board: &Board, letters: f64) -> Vec<String> {
-    let mut lines = vec![match position.outcome() {
+    let picture = Picture::new(&board, &[]);
+    let mut captions = vec![match position.outcome() {
         None => format!("{} to move", position.side()),
         Some(Outcome::Won(winner)) => format!("{winner} has won"),
         Some(Outcome::Draw) => "drawn".to_owned(),
     }];
+    let letters_per_line = picture.bounds.width / picture.font_size() / LETTER_WIDTH;
     for (name, value) in &board.notes {
-        lines.extend(wrap(&format!("{name}: {value}"), letters as usize));
+        captions.extend(wrap(&format!("{name}: {value}"), letters_per_line as usize));
     }
-    lines
+    picture.captioned(Some(position), &captions) + "\n"
+}
+
+/// A side's ordinary piece, as an SVG icon.
+pub(crate) fn side_icon(side: Side) -> String {
+    let icon = html! {
+        svg.icon xmlns=(NAMESPACE) viewBox="-1.1 -1.1 2.2 2.2" stroke-linecap="round" {
+            (pieces::piece(&Piece::of(side)))
+        }
+    };
+    icon.into_string()
+}
+
+pub(crate) struct Picture<'a> {
+    board: &'a Board,
+    /// Who took each spot, as far as that is known.
+    takers: &'a [Option<Side>],
+    pub layout: Layout,
+    bounds: ViewBox,
+}
+
+impl<'a> Picture<'a> {
+    pub fn new(board: &'a Board, takers: &'a [Option<Side>]) -> Picture<'a> {
+        let layout = Layout::new(board);
+        Picture { board, takers, bounds: layout.bounds(board), layout }
+    }
+
+    /// The board alone.
+    pub fn svg(&self) -> String {
+        self.captioned(None, &[])
+    }
+
+    fn captioned(&self, title: Option<&Position>, captions: &[String]) -> String {
+        let ViewBox { left, top, width, height } = self.bounds;
+        let spacing = 1.35 * self.font_size();
+        let lines = if captions.is_empty() { 0.0 } else { captions.len() as f64 + 0.3 };
+        let [x, y, w, h] = [left, top, width, height + spacing * lines].map(round);
+        let pixels = (720.0 / self.span()).min(30.0);
+        let picture = html! {
+            svg.board xmlns=(NAMESPACE) role="img" viewBox={ (x) " " (y) " " (w) " " (h) }
+                width=((w * pixels).round()) height=((h * pixels).round()) color=(INK)
+                font-family="sans-serif" font-weight="600" text-anchor="middle"
+                stroke-linecap="round" stroke-linejoin="round"
+            {
+                @if let Some(position) = title { title { (position) } }
+                g {
+                    rect.frame x=(x) y=(y) width=(w) height=(h) rx=(round(self.span() / 40.0))
+                        fill=(FRAME) {}
+                    (self.ground())
+                    @for (line, caption) in captions.iter().enumerate() {
+                        @let y = top + height + spacing * (line as f64 + 0.4);
+                        (text(caption, Vector { x: left + width / 2.0, y }, self.font_size()))
+                    }
+                }
+                g.track { (self.tracks()) }
+                g { (self.pieces()) }
+            }
+        };
+        picture.into_string()
+    }
+
+    fn span(&self) -> f64 {
+        self.bounds.width.max(self.bounds.height)
+    }
+
+    /// Text grows with the board, to stay legible when the picture is scaled to fit.
+    fn font_size(&self) -> f64 {
+        0.25 + self.span() / 50.0
+    }
+
+    fn translation(&self, spot: &Spot) -> String {
+        format!("translate({})", self.layout.place(spot.at))
+    }
+
+    /// The cells, the lines printed over them, the other spots, and the labels.
+    fn ground(&self) -> Markup {
+        let layout = &self.layout;
+        let is_cell = |spot: &&Spot| {
+            matches!(layout.shape(spot), Shape::Square | Shape::RowHexagon | Shape::ColumnHexagon)
+        };
+        let (cells, others): (Vec<&Spot>, Vec<&Spot>) = self.board.spots.iter().partition(is_cell);
+        html! {
+            @for spot in cells { (self.empty_spot(spot)) }
+            g fill="none" stroke="currentColor" stroke-width=".06" opacity=".7" {
+                @for &(from, to) in &self.board.lines {
+                    path.printed d=(polyline([layout.place(from), layout.place(to)])) {}
+                }
+                @if let Some((_, last_ring)) = layout.polar { (self.polar_grid(last_ring)) }
+            }
+            @for spot in others { (self.empty_spot(spot)) }
+            @for (at, label) in &self.board.labels {
+                (text(label, layout.place_label(*at), self.font_size().min(1.0)))
+            }
+        }
+    }
+
+    /// The rings and spokes of a round board, and faintly the spirals that its diagonals become.
+    fn polar_grid(&self, last_ring: i32) -> Markup {
+        let curve = |(x, y): At, east: f64, north: f64| {
+            let point = |t| self.layout.project(f64::from(x) + t * east, f64::from(y) + t * north);
+            polyline((0..=8).map(|step| point(f64::from(step) / 8.0)))
+        };
+        html! {
+            @for &Spot { at, .. } in &self.board.spots {
+                path.ring d=(curve(at, 2.0, 0.0)) stroke-width=".1" {}
+                @if at.1 < last_ring {
+                    path d=(curve(at, 0.0, 2.0)) stroke-width=".1" {}
+                    path d={ (curve(at, -2.0, 2.0)) (curve(at, 2.0, 2.0)) }
+                        stroke-dasharray=".2" opacity=".45" {}
+                }
+            }
+        }
+    }
+
+    fn empty_spot(&self, spot: &Spot) -> Markup {
+        let (outline, radius) = (self.layout.outline(spot), self.layout.radius);
+        let (class, fill) = (format!("shade-{}", shade_name(spot.shade)), colour(spot.shade));
+        let is_plain = spot.shade == Shade::Plain && spot.mark.is_empty();
+        html! {
+            g transform=(self.translation(spot)) {
+                @match self.layout.shape(spot) {
+                    Shape::Segment(_) | Shape::Border(_) => {
+                        path d=[outline] stroke="currentColor" stroke-width=".05" opacity=".25" {}
+                    }
+                    Shape::Arrow(_) => {
+                        path d=[outline] fill="currentColor" stroke="currentColor"
+                            stroke-width=".14" opacity=".45" {}
+                    }
+                    _ if outline.is_some() => { path class=(class) d=[outline] fill=(fill) {} }
+                    _ if is_plain => { circle r=(round(0.26 * radius)) fill="currentColor" {} }
+                    _ => {
+                        circle class=(class) r=(round(1.2 * radius)) fill=(fill) fill-opacity=".6"
+                            stroke="currentColor" stroke-width=".04" {}
+                    }
+                }
+                (self.mark(spot))
+            }
+        }
+    }
+
+    /// The text on a spot. It moves to a square's corner if a piece would hide it.
+    fn mark(&self, spot: &Spot) -> Markup {
+        let shape = self.layout.shape(spot);
+        if spot.mark.is_empty() && shape == Shape::ColumnHexagon {
+            // Columns of hexagons share no rows that a label could number.
+            let row = spot.name.trim_start_matches(|it: char| !it.is_ascii_digit());
+            return html! { g.row opacity=".55" { (text(row, Vector::ZERO, 0.8)) } };
+        }
+        if spot.mark.is_empty() {
+            return Markup::default();
+        }
+        let is_covered = spot.piece.is_some() && shape == Shape::Square;
+        let corner = Vector { x: -0.72, y: -0.7 };
+        let (at, size) =
+            if is_covered { (corner, 0.4) } else { (Vector::ZERO, self.layout.radius) };
+        let is_coloured =
+            matches!(spot.shade, Shade::Red | Shade::Yellow | Shade::Green | Shade::Blue);
+        html! { g color=[is_coloured.then_some(ON_COLOUR)] { (text(&spot.mark, at, size)) } }
+    }
+
+    /// On hexagons, a piece with arms is drawn as a stretch of track.
+    fn is_track(&self, piece: &Piece) -> bool {
+        self.layout.is_hexagonal && !piece.arms.is_empty()
+    }
+
+    /// All of an owner's track is one path, so that its stretches join without seams.
+    fn tracks(&self) -> Markup {
+        let spots = &self.board.spots;
+        let path_of = |owner: Option<Side>| {
+            let is_node = |it: &Piece| it.owner == owner && it.arms.is_empty();
+            let mut path = String::new();
+            for &Spot { at: (x, y), ref piece, .. } in spots {
+                let track = piece.iter().filter(|it| it.owner == owner && self.is_track(it));
+                for &(east, north) in track.flat_map(|it| &it.arms) {
+                    // An arm ends at its cell's edge, or goes on to a node of the same owner.
+                    let next = spots.iter().find(|it| it.at == (x + east, y + north));
+                    let meets_node = next.and_then(|it| it.piece.as_ref()).is_some_and(is_node);
+                    let halves = if meets_node { 2 } else { 1 };
+                    let tip = self.layout.place((2 * x + halves * east, 2 * y + halves * north));
+                    path += &polyline([self.layout.place((x, y)), tip * 0.5]);
+                }
+            }
+            path
+        };
+        html! {
+            @for owner in [Some(Side::X), Some(Side::O), None] {
+                @let path = path_of(owner);
+                @if !path.is_empty() { (pieces::bar(owner, Shade::Plain, &path, 0.55)) }
+            }
+        }
+    }
+
+    /// Each piece is a group with the number of its spot, so that the explorer can move it.
+    fn pieces(&self) -> Markup {
+        html! {
+            @for (number, spot) in self.board.spots.iter().enumerate() {
+                @let taker = self.takers.get(number).copied().flatten();
+                @if let Some(occupant) = self.occupant(spot, taker) {
+                    g data-number=(number) transform=(self.translation(spot)) { (occupant) }
+                }
+            }
+        }
+    }
+
+    /// What stands on a spot: a piece, a bar on an edge, or the colour of a box's taker.
+    fn occupant(&self, spot: &Spot, taker: Option<Side>) -> Option<Markup> {
+        if taker.is_some() {
+            let tile = html! {
+                @match self.layout.outline(spot) {
+                    Some(outline) => { path d=(outline) {} }
+                    None => { circle r=(self.layout.radius) {} }
+                }
+                (pieces::symbol(taker))
+            };
+            return Some(html! { g.taken transform="scale(.78)" { (pieces::owned(taker, tile)) } });
+        }
+        let piece = spot.piece.as_ref().filter(|piece| !self.is_track(piece))?;
+        Some(match self.layout.shape(spot) {
+            Shape::Segment(_) | Shape::Border(_) => {
+                let end = self.layout.axis(spot);
+                pieces::bar(piece.owner, piece.shade, &polyline([end * -1.0, end]), 0.22)
+            }
+            _ => {
+                let scale = format!("scale({})", self.layout.radius);
+                html! { g transform=(scale) { (pieces::piece(piece)) } }
+            }
+        })
+    }
+}
+
+/// A shade's name in classes and in JSON.
+pub(crate) fn shade_name(shade: Shade) -> &'static str {
+    match shade {
+        Shade::Dark => "dark",
+        Shade::Blocked => "blocked",
+        Shade::Of(side) => ["x", "o"][side],
+        Shade::Red => "red",
+        Shade::Yellow => "yellow",
+        Shade::Green => "green",
+        Shade::Blue => "blue",
+        _ => "plain",
+    }
 }
 
 fn colour(shade: Shade) -> &'static str {
@@ -146,16 +299,10 @@ fn colour(shade: Shade) -> &'static str {
     }
 }
 
-fn stroke(from: Offset, to: Offset, colour: &str, width: f64) -> String {
-    format!("<path d='M{from}L{to}' stroke='{colour}' stroke-width='{width}'/>")
-}
-
-/// Text about a centre. It is set large and scaled down, since browsers have a least font size.
-fn text(text: &str, centre: Offset, size: f64, colour: &str) -> String {
-    format!(
-        "<text transform='translate({centre}) scale({:.4})' y='7' font-size='20' \
-         fill='{colour}'>{}</text>",
-        size / 20.0,
-        escape(text)
-    )
+/// Centred text. It is set large and scaled down, since browsers have a minimum font size.
+fn text(text: &str, centre: Vector, size: f64) -> Markup {
+    let transform = format!("translate({centre}) scale({:.4})", size / 20.0);
+    html! {
+        text transform=(transform) y="7" font-size="20" fill="currentColor" stroke="none" { (text) }
+    }
 }

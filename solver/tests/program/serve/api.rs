@@ -67,11 +67,11 @@ fn one_solve_runs_at_a_time_while_probes_are_answered() {
     let lock = std::fs::File::create(served.sandbox.path("tables/mnk.line-2.kalmar.lock")).unwrap();
     lock.lock().unwrap();
     assert_eq!(served.call("POST", "solve?game=mnk line=2").json()["state"], "running");
-    served.call("POST", "solve?game=mnk line=4").is_refusal(409, "mnk line=2 is being solved");
+    served.call("POST", "solve?game=mnk line=4").is_error(409, "mnk line=2 is being solved");
     assert_eq!(served.get("probe?game=mnk")["value"], "draw");
     assert_eq!(served.call("DELETE", "solve").status, 200);
     assert_eq!(served.ended()["state"], "cancelled");
-    served.call("GET", "info?game=mnk line=2").is_refusal(404, "no table");
+    served.call("GET", "info?game=mnk line=2").is_error(404, "no table");
     served.solve("mnk line=4");
 }
 
@@ -93,7 +93,7 @@ fn it_follows_changes_to_the_tables_folder() {
     served.sandbox.ok("solve mnk");
     assert_eq!(served.get("probe?game=mnk")["line"].as_array().unwrap().len(), 9);
     std::fs::write(served.sandbox.path("tables/mnk.kalmar"), "spoilt").unwrap();
-    served.call("GET", "probe?game=mnk").is_refusal(500, "mnk.kalmar");
+    served.call("GET", "probe?game=mnk").is_error(500, "mnk.kalmar");
     let game = served.get("game?game=mnk");
     assert!(game["table"].is_null() && game["table_error"].is_string(), "{game}");
 }

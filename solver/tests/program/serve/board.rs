@@ -67,12 +67,24 @@ fn every_route_leads_to_a_legal_move() {
 }
 
 #[test]
+fn a_picture_is_sent_on_request_with_the_place_of_each_spot() {
+    let served = Served::start("");
+    assert!(served.get("board?game=mnk").get("picture").is_none());
+    let picture = &served.get("board?game=mnk&moves=b2&picture=yes")["picture"];
+    assert_eq!(picture["spots"].as_array().unwrap().len(), 9);
+    assert_eq!(picture["spots"][4]["centre"], json!([2.0, -2.0]));
+    let piece = r#"<g data-number="4" transform="translate(2 -2)">"#;
+    assert!(picture["svg"].as_str().unwrap().contains(piece), "{picture}");
+    assert!(served.get("thumbnail?game=mnk")["svg"].as_str().unwrap().contains("data-number"));
+}
+
+#[test]
 fn a_lenient_board_stops_at_the_first_mistake() {
     let served = Served::start("");
     for (query, ply, problem) in [
         ("moves=a1 b1 a1 c1", 2, "illegal move"),
         ("moves=a1 b1&ply=7", 2, "beyond"),
-        ("moves=a1 b1&ply=soon", 2, "'ply'"),
+        ("moves=a1 b1&ply=soon", 2, "`ply`"),
         ("position=nonsense&moves=a1", 0, "malformed position"),
     ] {
         let scene = served.get(&format!("board?game=mnk&lenient=yes&{query}"));
@@ -86,8 +98,8 @@ fn a_position_with_too_many_moves_is_refused() {
     let served = Served::start("--memory 32M");
     let game = "game=nim heaps=100000,100000,100000,100000";
     for path in ["board?", "board?moves=a1&", "plan?", "search?", "choice?player=random&"] {
-        served.call("GET", &format!("{path}{game}")).is_refusal(422, "400000 moves");
+        served.call("GET", &format!("{path}{game}")).is_error(422, "400000 moves");
     }
-    served.call("POST", &format!("solve?{game}")).is_refusal(422, "400000 moves");
+    served.call("POST", &format!("solve?{game}")).is_error(422, "400000 moves");
     assert_eq!(served.get(&format!("board?{game}&position=1/2/3/4 x"))["side"], "x");
 }

@@ -108,7 +108,7 @@ impl Answer {
     }
 
     #[track_caller]
-    fn is_refusal(&self, status: u16, cause: &str) {
+    fn is_error(&self, status: u16, cause: &str) {
         assert_eq!(self.status, status, "{self:?}");
         assert!(self.json()["error"].as_str().unwrap().contains(cause), "{self:?}");
     }

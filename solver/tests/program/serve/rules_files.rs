@@ -45,7 +45,7 @@ fn every_route_takes_a_text() {
     let commented = subject("renamed", &format!("# The same game\n{THREE}"));
     assert_eq!(served.get(&format!("info?{commented}"))["value"], "draw");
     let edited = subject("three", &THREE.replace("x x x", "x x"));
-    served.call("GET", &format!("info?{edited}")).is_refusal(404, "no table");
+    served.call("GET", &format!("info?{edited}")).is_error(404, "no table");
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn the_catalogues_files_can_be_had_and_sent_back() {
 fn a_mistake_has_its_place() {
     let text = THREE.replace("has(", "hass(");
     let answer = Served::start("").call("GET", &format!("board?{}", subject("three", &text)));
-    answer.is_refusal(400, "three.toml:4:17");
+    answer.is_error(400, "three.toml:4:17");
     let mistake = &answer.json()["mistake"];
     assert_eq!((&mistake["line"], &mistake["column"]), (&json!(4), &json!(17)));
 }
@@ -74,20 +74,20 @@ fn a_request_names_no_rules_file_and_no_command() {
     let served = Served::start("");
     fs::write(served.sandbox.path("three.toml"), THREE).unwrap();
     for game in ["three", "three.toml", "./three.toml"] {
-        served.call("GET", &format!("board?game={game}")).is_refusal(400, "unknown game");
+        served.call("GET", &format!("board?game={game}")).is_error(400, "unknown game");
     }
-    served.call("GET", &format!("board?{}", subject("../three", THREE))).is_refusal(400, "letters");
-    served.call("GET", "choice?game=mnk&player=ugi:true").is_refusal(400, "not a player");
+    served.call("GET", &format!("board?{}", subject("../three", THREE))).is_error(400, "letters");
+    served.call("GET", "choice?game=mnk&player=ugi:true").is_error(400, "not a player");
 }
 
 #[test]
 fn a_texts_size_and_work_are_limited() {
     let served = Served::start("");
     let long = format!("board?game=long&rules=%23{}", "a".repeat(17_000));
-    served.call("GET", &long).is_refusal(413, "at most 16384 bytes");
+    served.call("GET", &long).is_error(413, "at most 16384 bytes");
     let endless_turns = "board = \"5x5\"\nmoves = [{ do = \". -> x\", then = \"more\" }]\n\
         parts.more = [{ do = \". -> x\", then = \"more\" }, \"pass\"]";
-    served.call("GET", &format!("board?{}", subject("a", endless_turns))).is_refusal(400, "limit");
+    served.call("GET", &format!("board?{}", subject("a", endless_turns))).is_error(400, "limit");
     assert_eq!(served.get("board?game=mnk")["side"], "x");
 }
 
@@ -115,11 +115,11 @@ fn the_served_file_is_followed() {
     fs::write(&path, "board = ").unwrap();
     let served = Served::start_in(sandbox, "'My Three.toml' size=4x4");
     assert_eq!(served.get("file")["file"]["game"], "my-three size=4x4");
-    served.call("GET", "board?game=my-three").is_refusal(400, "my-three.toml:1");
+    served.call("GET", "board?game=my-three").is_error(400, "my-three.toml:1");
 
     fs::write(&path, THREE).unwrap();
     assert_eq!(served.get("file")["file"]["text"], THREE);
     assert_eq!(served.get("board?game=my-three size=2x1")["position"], ".. x");
     fs::remove_file(&path).unwrap();
-    served.call("GET", "board?game=my-three").is_refusal(400, "cannot read");
+    served.call("GET", "board?game=my-three").is_error(400, "cannot read");
 }

@@ -1,0 +1,64 @@
+//! What a position is worth, and what a player would do in it.
+
+use kalmar_bitboards::{Position, Rules};
+use serde_json::json;
+
+use super::queries::{ChoiceQuery, Parsed, ProbeQuery, SearchQuery, time_limit};
+use super::{Api, Result, documents};
+use crate::players::Thinker;
+use crate::search::Searcher;
+use crate::solve::Needs;
+use crate::util::progress::Progress;
+
+impl Api {
+    pub fn probe(&self, query: ProbeQuery, progress: &dyn Progress) -> Result {
+        let rules = self.sources.rules(&query.game, query.rules, progress)?;
+        let position = self.position(&rules, query.position, query.moves)?;
+        Ok(documents::probe(self.table(&rules, Needs::VALUES)?.as_ref(), &position)?)
+    }
+
+    pub fn search(&self, query: SearchQuery, progress: &dyn Progress) -> Result {
+        let rules = self.sources.rules(&query.game, query.rules, progress)?;
+        let time = time_limit(query.time.unwrap_or(3.0), 30.0)?;
+        let position = self.position(&rules, query.position, query.moves)?;
+        let half = self.half_memory();
+        let tables = self.store.aids(&rules, half).unwrap_or_default();
+        let memory = if tables.is_empty() { self.limits.request_memory } else { half };
+        let searcher = Searcher::new(&rules).memory(memory).tables(&tables).progress(progress);
+        let finding = searcher.time(time).search(&position)?;
+        Ok(documents::search(&position, &finding))
+    }
+
+    pub fn choice(&self, query: ChoiceQuery, progress: &dyn Progress) -> Result {
+        let rules = self.sources.rules(&query.game, query.rules, progress)?;
+        let position = self.position(&rules, query.position, query.moves)?;
+        let Parsed(player) = query.player;
+        let table = match self.table(&rules, Needs::DEPTHS) {
+            Err(error) if player.needs_table() => return Err(error),
+            table => table.ok(),
+        };
+        let seed = query.seed.unwrap_or_else(rand::random);
+        let endgames = self.store.endgames(&rules).unwrap_or_default();
+        let thinker = Thinker::new(player).table(table.as_deref()).endgames(&endgames);
+        let thinker = thinker.memory(self.limits.request_memory).progress(progress);
+        Ok(json!({ "move": thinker.choose(&position, seed)?.map(|chosen| chosen.name) }))
+    }
+
+    /// The position after `moves` from `from`.
+    fn position(
+        &self,
+        rules: &Rules,
+        from: Option<String>,
+        moves: Option<String>,
+    ) -> Result<Position> {
+        let origin = parse_or_start(rules, from)?;
+        self.check_move_count(&origin)?;
+        let position = origin.play(&moves.unwrap_or_default())?;
+        self.check_move_count(&position)?;
+        Ok(position)
+    }
+}
+
+pub(super) fn parse_or_start(rules: &Rules, position: Option<String>) -> Result<Position> {
+    Ok(position.map_or(Ok(rules.start()), |text| rules.parse(&text))?)
+}

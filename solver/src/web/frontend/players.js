@@ -1,0 +1,71 @@
+// Choosing who plays each side.
+
+/** @import { Snapshot } from "./snapshot.js" */
+/** @import { Side } from "./types.js" */
+/** @import { View } from "./vdom.js" */
+import { sideIcons } from "./board.js";
+import { replaceAddress, state } from "./state.js";
+import { html } from "./vdom.js";
+
+/** Each player that the menu offers, and what it does. */
+const WITH_TABLE = {
+  perfect: "never errs",
+  "skill:0.9": "errs now and then",
+  "skill:0.6": "errs often",
+};
+const WITHOUT_TABLE = {
+  "engine:50000": "strong",
+  "engine:2000": "fair",
+  "mcts:20000": "plays games out",
+  "lookahead:2": "takes and blocks wins",
+  random: "plays any move",
+};
+const OTHER = "other…";
+const QUESTION = "A player: random, perfect, skill:P, lookahead:K, mcts:N or engine:N";
+
+/** @param {Snapshot} snapshot */
+export function players(snapshot) {
+  const isShown = state.address.values !== "hidden";
+  const toggle = html("input", {
+    type: "checkbox",
+    checked: isShown,
+    change: () => replaceAddress({ values: isShown ? "hidden" : "" }),
+  });
+  const menus = [menu(snapshot, "x"), menu(snapshot, "o")];
+  return html(
+    "div",
+    { id: "players", class: "panel" },
+    ...menus,
+    html("label", {}, toggle, "Values"),
+  );
+}
+
+/**
+ * @param {Snapshot} snapshot
+ * @param {Side} side
+ */
+function menu(snapshot, side) {
+  const player = state.address[side];
+  const disabled = !snapshot.table?.has_depths;
+  /** @type {(value: string, text: string, disabled?: boolean) => View} */
+  const option = (value, text, disabled) => html("option", { value, disabled }, text);
+  /** @type {(event: { target: HTMLSelectElement }) => void} */
+  const choose = ({ target }) => {
+    const chosen = target.value === OTHER ? prompt(QUESTION, player)?.trim() : target.value;
+    target.value = player;
+    replaceAddress({ [side]: chosen ?? player }, { paused: false, picks: [] });
+  };
+  const isListed = !player || Object.hasOwn({ ...WITH_TABLE, ...WITHOUT_TABLE }, player);
+  const select = html(
+    "select",
+    { id: `player-${side}`, "aria-label": `Who plays ${side}`, value: player, change: choose },
+    option("", "a person"),
+    ...Object.entries(WITH_TABLE).map(([name, what]) =>
+      option(name, `${name} (${disabled ? "solve first" : what})`, disabled),
+    ),
+    ...Object.entries(WITHOUT_TABLE).map(([name, what]) => option(name, `${name} (${what})`)),
+    !isListed && option(player, player),
+    option(OTHER, OTHER),
+  );
+  return html("label", {}, sideIcons(snapshot.scene.picture)[side], select);
+}
