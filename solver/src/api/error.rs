@@ -1,6 +1,6 @@
 //! Why a request has no answer.
 
-use kalmar_bitboards::Mistake;
+use kalmar_bitboards::{LimitError, Mistake};
 use serde_json::{Value as Json, json};
 
 use crate::Error;
@@ -56,6 +56,12 @@ impl From<Error> for ApiError {
             _ if error.is_input() => ApiError::invalid(error),
             _ => ApiError::new(ErrorKind::Internal, error),
         }
+    }
+}
+
+impl From<LimitError> for ApiError {
+    fn from(limit: LimitError) -> ApiError {
+        ApiError::invalid(limit)
     }
 }
 

@@ -63,7 +63,7 @@ impl Api {
     fn check_move_count(&self, position: &Position) -> Result<()> {
         const BYTES_PER_MOVE: u64 = 500;
         let max = (self.limits.request_memory.0 / BYTES_PER_MOVE).clamp(10_000, 100_000);
-        let count = position.move_count() as u64;
+        let count = position.move_count()? as u64;
         if count <= max {
             return Ok(());
         }

@@ -79,7 +79,7 @@ impl Api {
         let shown = shown.unwrap_or(replay);
         self.check_move_count(&shown.position)?;
 
-        let moves = sorted_moves(&shown.position);
+        let moves = sorted_moves(&shown.position)?;
         Ok(Scene {
             position: shown.position.to_string(),
             side: shown.position.side().letter(),
@@ -103,7 +103,7 @@ impl Api {
         let is_empty = position.board().spots.iter().all(|spot| spot.piece.is_none());
         for ply in 1..=if is_empty { THUMBNAIL_PLIES } else { 0 } {
             self.check_move_count(&position)?;
-            let moves = sorted_moves(&position);
+            let moves = sorted_moves(&position)?;
             // Multiples of the golden ratio scatter the moves evenly, and the same way each time.
             let index = (f64::from(ply) * 0.618).fract() * moves.len() as f64;
             let Some(chosen) = moves.into_iter().nth(index as usize) else { break };
@@ -115,10 +115,10 @@ impl Api {
     }
 }
 
-fn sorted_moves(position: &Position) -> Vec<Move> {
-    let mut moves = position.moves();
+fn sorted_moves(position: &Position) -> Result<Vec<Move>> {
+    let mut moves = position.try_moves()?;
     moves.sort_by(|a, b| a.name.cmp(&b.name));
-    moves
+    Ok(moves)
 }
 
 /// The moves of a list before its first mistake, found by binary search.

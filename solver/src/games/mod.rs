@@ -3,6 +3,8 @@
 mod catalogue;
 mod walker;
 
+pub(crate) use catalogue::plays_alike;
+#[cfg(feature = "cli")]
+pub(crate) use catalogue::split_file;
 pub use catalogue::{Catalogue, game};
-pub(crate) use catalogue::{plays_alike, split_file};
 pub(crate) use walker::Walker;

@@ -8,7 +8,6 @@ use axum::extract::State;
 use axum::http::Uri;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::IntoResponse;
-use kalmar_bitboards::catch_refusal;
 use tokio::sync::mpsc;
 
 use super::Server;
@@ -24,8 +23,7 @@ pub async fn export(State(server): State<Arc<Server>>, uri: Uri) -> Result {
     let (sender, mut receiver) = mpsc::channel(1);
     tokio::spawn(run_queued(permits, move |_| {
         let body = BodyWriter(&sender);
-        let written = catch_refusal(|| download.export.write(&download.table, body, &body));
-        if let Err(error) = written.unwrap_or_else(|refusal| Err(refusal.into())) {
+        if let Err(error) = download.export.write(&download.table, body, &body) {
             // This breaks the connection, so that half a file does not pass for a whole one.
             let _ = sender.blocking_send(Err(io::Error::other(error)));
         }

@@ -8,7 +8,6 @@ use axum::extract::{Query, State};
 use axum::http::{StatusCode, Uri};
 use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, get};
-use kalmar_bitboards::catch_refusal;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
@@ -60,8 +59,7 @@ pub async fn run<T: Send + 'static>(
 ) -> Result<T> {
     let guard = Arc::new(());
     let progress = CancelOnDrop(Arc::downgrade(&guard));
-    let caught = move || catch_refusal(|| work(&progress)).map_err(ApiError::from)?;
-    tokio::task::spawn_blocking(caught).await.map_err(HttpError::internal)?
+    tokio::task::spawn_blocking(move || work(&progress)).await.map_err(HttpError::internal)?
 }
 
 /// As [`run`], once one of the `permits` is free, and with a thread pool of its own.

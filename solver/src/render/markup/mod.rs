@@ -5,11 +5,6 @@ use std::borrow::Cow;
 use kalmar_bitboards::Rules;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-/// Text as it must be written between tags.
-pub(crate) fn escape(text: impl ToString) -> String {
-    html! { (text.to_string()) }.into_string()
-}
-
 /// A whole page that needs no other file and runs no script.
 pub(crate) fn page(title: &str, body: Markup) -> String {
     let page = html! {
