@@ -1,12 +1,9 @@
 //! All that is made of one member of a rules file.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use kalmar_bitboards::internal::{TextFamily, TextMember};
-use kalmar_bitboards::{Definition, GameOption, Mistake, Rules};
+use kalmar_bitboards::{Mistake, Rules};
 
-use crate::cubes::{self, Effort, FileCubes, NoCubes, Scheme};
 use crate::ground::Ground;
 use crate::ground::symmetry::{self, Symmetry};
 use crate::play::{AnyPlainRules, Keying, Orbits, plain_rules};
@@ -36,26 +33,15 @@ impl Compiled {
         Some(Compiled { ground, group, plain, keying, is_sparse: false, misere, warnings })
     }
 
-    pub(crate) fn member(self: Arc<Self>, options: Vec<GameOption>, folded: bool) -> TextMember {
-        let game = self.plain.clone().game(folded);
-        TextMember { game, options, meaning: self.ground.meaning(self.misere), compiled: self }
-    }
-
-    /// That of some rules, if they are from a file.
+    /// The compiled form of some rules, if they are from a file.
     pub fn of(rules: &Rules) -> Option<&Compiled> {
         rules.compiled()
     }
 
-    /// What some rules' cubes are compiled from: their own file, or a built-in game's twin.
-    pub fn for_cubes(rules: &Rules) -> Option<Cow<'_, Compiled>> {
-        Compiled::of(rules)
-            .map(Cow::Borrowed)
-            .or_else(|| crate::twin::compile(rules).map(Cow::Owned))
-    }
-
     /// Whether two games differ at most in where they start.
     pub fn plays_like(&self, other: &Compiled) -> bool {
-        self.ground.meaning_of_play(self.misere) == other.ground.meaning_of_play(other.misere)
+        self.ground.normal_form_of_play(self.misere)
+            == other.ground.normal_form_of_play(other.misere)
     }
 
     /// How many cells the board has.
@@ -68,19 +54,9 @@ impl Compiled {
         self.group.iter().filter(|it| !it.swaps).map(|it| it.cells.clone()).collect()
     }
 
-    /// Whether all symmetries of some cubes are the game's.
-    pub fn has_symmetries_of(&self, scheme: &Scheme) -> bool {
-        scheme.symmetries().iter().all(|symmetry| self.group.contains(symmetry))
-    }
-
     /// Whether it declares a letter that neither the start nor a rule can make.
     pub fn has_idle_letters(&self) -> bool {
         self.ground.letters_in_play() != self.ground.alphabet.all()
-    }
-
-    /// Whether some symmetry swaps the sides.
-    pub fn has_swap(&self) -> bool {
-        self.group.iter().any(|it| it.swaps)
     }
 
     /// The warnings that were found in reading its text.
@@ -93,14 +69,6 @@ impl Compiled {
         self.plain.key_scheme()
     }
 
-    /// The game as cubes.
-    ///
-    /// # Errors
-    /// Why it has none.
-    pub fn cubes(&self, effort: Effort) -> Result<FileCubes, NoCubes> {
-        cubes::compile(self, effort)
-    }
-
     /// Its positions by orbit, if some symmetry moves the start.
     pub fn orbits(&self) -> Option<Arc<dyn Orbits>> {
         (self.plain.views() > 1).then(|| self.plain.clone() as Arc<dyn Orbits>)
@@ -108,20 +76,7 @@ impl Compiled {
 
     /// The same game with whole orbits for its classes, which is all that a solve needs.
     pub fn folded(rules: &Rules) -> Option<Rules> {
-        let compiled = Arc::new(Compiled::of(rules).filter(|it| it.orbits().is_some())?.clone());
-        let options = rules.options().to_vec();
-        let whole = rules.definition();
-        let folded = Definition::from(TextFamily {
-            id: whole.id().to_owned(),
-            label: whole.label().to_owned(),
-            name: whole.name().to_owned(),
-            credit: String::new(),
-            rules: String::new(),
-            notation: String::new(),
-            solvable: &[],
-            source: whole.source()?.into(),
-            build: Box::new(move |_, _| Ok(compiled.clone().member(options.clone(), true))),
-        });
-        folded.member([""; 0]).ok()
+        let compiled = Compiled::of(rules).filter(|it| it.orbits().is_some())?;
+        rules.played_by(compiled.plain.clone().game(true)).ok()
     }
 }

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use kalmar_bitboards::LimitError;
+
 /// A result with Kalmar's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -48,10 +50,16 @@ pub enum Error {
     },
     /// A player from outside has failed.
     #[error("{0}")]
-    Bot(String),
+    Agent(String),
     /// [`Progress::cancelled`](crate::util::progress::Progress::cancelled) asked for the work to stop.
     #[error("cancelled")]
     Cancelled,
+}
+
+impl From<LimitError> for Error {
+    fn from(limit: LimitError) -> Error {
+        Error::Rules(limit.into())
+    }
 }
 
 impl Error {

@@ -9,33 +9,28 @@
 //! positions that share a lane are its *views*: one for each side, and more if symmetries move the
 //! start. They have one verdict, but a census tells which of them can arise.
 
-mod accounts;
-mod chain;
 mod cube;
 mod filter;
 mod lanes;
 mod layouts;
 mod owners;
-mod sheet;
 mod step;
 mod twin;
+mod two_views;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use accounts::{Account, Accounts, MAX_CELLS, Parts, account_cubes};
-pub(crate) use chain::ChainCubes;
 pub use cube::{Cube, End, Ending, SLAB_AXES};
 pub use filter::{Filter, LEAF_AXES, Leaf};
 pub use lanes::{Lanes, Logic, is_zero, zip};
 pub(crate) use layouts::{choose, deposit, extract, subsets};
 pub use owners::{CubeBuilder, Owners, owner_cubes};
-pub(crate) use sheet::{Branch, Sheet};
 pub use step::{CONSTANT, Guard, MAX_AXES, Step};
 pub use twin::{Twin, TwinPosition};
-pub(crate) use twin::{Twinned, twin_of};
+pub(crate) use two_views::TwoViewCubes;
 
-use crate::Side;
-use crate::key::Key;
+use crate::types::key::Key;
+use crate::{LimitError, Side};
 
 /// The part of a position that all lanes of a cube share, in a game's own encoding.
 pub type Layout = u64;
@@ -156,7 +151,7 @@ pub trait Cubes: Send + Sync {
 
     /// Appends a layout's endings and steps to `cube`, whose filters are those of its slab.
     #[doc(hidden)]
-    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube);
+    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) -> Result<(), LimitError>;
 
     /// In an endgame, the lanes of `cube`'s slab that it begins with, in every view.
     #[doc(hidden)]

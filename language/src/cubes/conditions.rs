@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::board::Board;
 use super::patterns::{Item, Sum, Test};
+use crate::bits::ones;
 use crate::ground::board::Cell;
-use crate::ones;
 
 impl Test {
     #[inline]
@@ -32,7 +32,7 @@ impl Test {
         let lanes = match self {
             Test::Has(pattern) => {
                 return out.extend(
-                    pattern.placings(board, focus).map(|it| it.matches(board, Lanes::ALL, logic)),
+                    pattern.instances(board, focus).map(|it| it.matches(board, Lanes::ALL, logic)),
                 );
             }
             Test::Any(any) => {

@@ -7,7 +7,7 @@ use kalmar_bitboards::internal::quote;
 use kalmar_bitboards::{Error, Side};
 
 use super::board::{Board, Cell, Tiling};
-use super::counters::{Counter, Tallies};
+use super::counters::{Counter, CounterBits};
 use super::letters::{Alphabet, EMPTY, Letter};
 use super::{Ground, State};
 
@@ -40,7 +40,7 @@ pub fn read_board(text: &str, board: &Board, alphabet: &Alphabet) -> Result<Vec<
     Ok(letters)
 }
 
-fn read_counter(text: &str, counter: &Counter) -> Result<Tallies, Error> {
+fn read_counter(text: &str, counter: &Counter) -> Result<CounterBits, Error> {
     let [x, o] = counter.slots;
     let value = |text: &str| text.parse().ok().filter(|&value| value <= x.most);
     let values = text.split_once('-').and_then(|(x, o)| value(x).zip(value(o)));
@@ -91,7 +91,7 @@ impl Ground {
         &self,
         ranks: &[Vec<Cell>],
         letter: impl Fn(Cell) -> Letter,
-        tallies: Tallies,
+        tallies: CounterBits,
         out: &mut String,
     ) {
         for cells in ranks {
@@ -146,7 +146,7 @@ impl Ground {
         (2 * file + slant, 2 * rank)
     }
 
-    fn piece(&self, letter: Letter) -> Option<Piece> {
+    pub(super) fn piece(&self, letter: Letter) -> Option<Piece> {
         let sign = self.alphabet.signs[usize::from(letter)];
         match self.alphabet.owner(letter) {
             Some(owner) => Some(Piece::of(owner).showing(sign)),

@@ -3,10 +3,10 @@
 use kalmar_bitboards::internal::quote;
 
 use super::Reader;
-use crate::file::{Cursor, Result};
 use crate::ground::Item;
 use crate::ground::board::Zone;
 use crate::ground::letters::{Letter, Letters};
+use crate::syntax::{Cursor, Result};
 
 /// The `most` of an item that may go on for ever.
 pub const ANY_NUMBER: usize = usize::MAX;
@@ -68,7 +68,7 @@ impl Reader<'_> {
                 return Err(cursor.fault(start, "is a second focus", "expected at most one ^"));
             }
             let (fewest, most) = counts.unwrap_or((1, 1));
-            self.strings.spend(100, &cursor.span)?;
+            self.cursors.spend(100, &cursor.span)?;
             pattern.items.push(Repeated { item, fewest, most, is_repeated: counts.is_some() });
         }
         Ok(pattern)

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use kalmar::{Match, Outcome, Player, Position, Side, Table, Thinker, catalogue, game};
+use kalmar::bitboards::definitions;
+use kalmar::{Match, Outcome, Player, Position, Side, Table, Thinker, game};
 
 use crate::support::{positions, solve};
 
@@ -74,6 +75,13 @@ fn tree_search_beats_random_play_from_either_side_and_with_extra_turns() {
     }
 }
 
+#[test]
+fn a_tree_that_is_full_still_finds_a_win() {
+    let winning = game("mnk").unwrap().start().play("a1 b2 a2 c1").unwrap();
+    let thinker = Thinker::new(Player::Mcts(2000)).memory(kalmar::Bytes(1 << 12));
+    assert_eq!(thinker.choose(&winning, 1).unwrap().unwrap().name, "a3");
+}
+
 fn is_won_by(position: &Position, side: Side) -> bool {
     position.outcome() == Some(Outcome::Won(side))
 }
@@ -86,7 +94,8 @@ fn is_blunder(after: &Position, mover: Side) -> bool {
 
 #[test]
 fn the_engine_takes_every_win_and_makes_every_block_however_little_it_searches() {
-    let small = catalogue().flat_map(|it| it.solvable.first().map(|options| (it.id, options)));
+    let small =
+        definitions().iter().flat_map(|it| it.solvable().first().map(|options| (it.id(), options)));
     let small =
         small.flat_map(|(id, it)| ["no", "yes"].map(|misere| format!("{id} {it} misere={misere}")));
     let large = ["mnk size=9x9 line=4", "mnk size=9x9 line=4 overline=ignored", "megiddo"];

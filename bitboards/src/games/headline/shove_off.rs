@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use crate::board::{Board, Shape, Spot};
 use crate::cubes::{CubeBuilder, Cubes, Owners, owner_cubes};
-use crate::games::decisive::filled;
-use crate::games::stones::stones_methods;
+use crate::games::common::decisive::filled;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Slide, Stones, Symmetries};
 use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
 
@@ -15,7 +15,8 @@ pub(super) static FAMILY: Family = Family::new("shove-off", "Shove Off", ShoveOf
         "The tray begins full of neutral pieces, and each player holds eight pieces. A turn pushes \
          one in at either end of a rank or file. The whole row moves along, and the piece that \
          falls out goes back to its owner. You may not push out an opponent's piece. If all your \
-         pieces are in the tray, you push a neutral one. Four of one colour in a line win.",
+         pieces are in the tray, you push a neutral one. Four of one colour in a line win. That \
+         holds whoever's push made the line, and if both players have one, the pusher's counts.",
     )
     .notation(
         "A position is the tray, with . for a neutral piece, and the side to move. A move is the \

@@ -1,11 +1,11 @@
 //! Les Conspirateurs: scatter from the meeting place to sanctuaries that are one too few.
 
-use super::chains::{Chain, Course, Jumps};
+use super::chains::{Chain, JumpContext, Jumps};
 use super::sparse::Sparse;
 use crate::board::{Board, Piece, Shade, Shape};
-use crate::games::stones::stones_methods;
+use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Diagram, Grid, Stones, Symmetries};
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Contents, Error, Family, Game, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("conspirateurs", "Les Conspirateurs", build)
     .credit("Anonymous, France, perhaps late 18th century; described by R. C. Bell")
@@ -138,7 +138,7 @@ impl<const N: usize> Game for Conspirateurs<N> {
         }
         let prey = Cells::EMPTY;
         let stops = Cells::EMPTY;
-        Course { jumps: &self.jumps, landings, hurdles, prey, stops }.chains(movers, play);
+        JumpContext { jumps: &self.jumps, landings, hurdles, prey, stops }.chains(movers, play);
     }
 
     fn move_name(&self, _: &Stones<N>, (from, to): Self::Move) -> String {
@@ -158,6 +158,10 @@ impl<const N: usize> Game for Conspirateurs<N> {
             self.diagram.forbid(astray, "until all are dropped, a man")?;
         }
         Ok(position)
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { has_two_ended_moves: true, ..Contents::default() }
     }
 
     fn board(&self, position: &Stones<N>) -> Board {

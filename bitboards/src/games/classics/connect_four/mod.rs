@@ -8,11 +8,14 @@ use columns::{Word, cells_where, has_row};
 use cubes::ColumnCubes;
 
 use crate::board::Board;
-use crate::cubes::{Cubes, Twin, TwinPosition, Twinned, choose, twin_of};
-use crate::games::decisive::in_rows;
+use crate::cubes::{Cubes, Twin, TwinPosition, choose};
+use crate::games::common::decisive::in_rows;
+use crate::games::common::twin::{Twinned, twin_of};
 use crate::geometry::{Grid, Stones};
-use crate::size::SizeBounds;
-use crate::{Advice, AnyGame, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side};
+use crate::types::size::SizeBounds;
+use crate::{
+    Advice, AnyGame, Contents, Error, Family, Game, KeyReader, KeyWriter, Options, Outcome, Side,
+};
 
 pub(super) static FAMILY: Family = Family::new("connect-four", "Connect Four", build)
     .credit("Howard Wexler and Ned Strongin; Milton Bradley, 1974")
@@ -171,6 +174,10 @@ impl<W: Word> Game for ConnectFour<W> {
         let beneath = |cells: W, _| ((cells | columns) >> 1) & self.all;
         let occupied = (0..self.grid.height()).fold(W::zero(), beneath);
         Position { mine: columns & occupied, occupied, side }
+    }
+
+    fn contents(&self) -> Contents {
+        Contents { is_placement: true, ..Contents::default() }
     }
 
     fn board(&self, position: &Position<W>) -> Board {

@@ -13,11 +13,11 @@
 
 use super::{Caesars, Position};
 use crate::cubes::{
-    CONSTANT, ChainCubes, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, deposit,
+    CONSTANT, Cube, Ending, Guard, Layout, MAX_AXES, Place, Step, Tier, TwoViewCubes, deposit,
     extract, subsets,
 };
 use crate::geometry::{Cells, Stones};
-use crate::key::Key;
+use crate::types::key::Key;
 use crate::{Game, KeyReader, KeyWriter, Side};
 
 /// The most symmetries that a grid has.
@@ -209,7 +209,7 @@ impl FaceCubes {
     }
 }
 
-impl ChainCubes for FaceCubes {
+impl TwoViewCubes for FaceCubes {
     fn tiers(&self) -> Vec<Tier> {
         let area = self.game.grid.area() as u32;
         let classes = self.game.symmetries.count_classes(area as usize / 2);

@@ -10,16 +10,16 @@ use setup::Stage;
 use sweep::{Rays, Style};
 
 use super::sparse::Sparse;
-use super::spelling::spelt;
+use super::spelling::find_spelling;
 use crate::board::{Board, Piece};
-use crate::games::score::{read_number, write_number};
+use crate::games::common::score::{read_number, write_number};
 use crate::geometry::{Cells, Grid, Stones, Symmetries, cells_showing};
-use crate::{Error, Game, KeyReader, KeyWriter, Outcome, Side};
+use crate::{Contents, Error, Game, KeyReader, KeyWriter, Outcome, Side};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Position {
     pieces: Stones<2>,
-    /// Those of the pieces that may pass over anything.
+    /// The pieces that may pass over anything.
     jumpers: Cells<2>,
     men: Cells<2>,
     credits: [u8; 2],
@@ -158,7 +158,7 @@ impl Game for Swish {
     }
 
     fn other_spelling(&self, position: &Position, text: &str) -> Option<Position> {
-        spelt(self, position, text, |each| self.moves(position, each))
+        find_spelling(self, position, text, |each| self.moves(position, each))
     }
 
     fn write(&self, position: &Position, out: &mut String) {
@@ -208,6 +208,22 @@ impl Game for Swish {
             men: self.men.unpack(key),
             credits: Side::BOTH.map(|_| key.number(self.total.into()) as u8),
             stage: Stage::ALL[key.number(Stage::Play as u32) as usize],
+        }
+    }
+
+    fn contents(&self) -> Contents {
+        let mut pieces = vec![Piece::neutral('m')];
+        for side in Side::BOTH {
+            pieces.push(Piece::of(side));
+            if self.has_jumpers {
+                pieces.push(Piece::of(side).showing(side.letter().to_ascii_uppercase()));
+            }
+        }
+        Contents {
+            pieces,
+            words: Stage::NAMES.into(),
+            has_two_ended_moves: true,
+            ..Contents::default()
         }
     }
 

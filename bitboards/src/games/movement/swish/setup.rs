@@ -1,8 +1,8 @@
 //! The published set-up, in which one player lays out the board and the other chooses.
 
 use super::{Move, Position, Swish};
-use crate::error::quote;
 use crate::geometry::Cells;
+use crate::types::error::quote;
 use crate::{Error, Side};
 
 /// What the side to move is about to place or choose.
@@ -18,7 +18,7 @@ pub(super) enum Stage {
 
 impl Stage {
     pub const ALL: [Stage; 5] = [Stage::Pieces, Stage::Men, Stage::Bait, Stage::Pair, Stage::Play];
-    const NAMES: [&str; 5] = ["pieces", "men", "bait", "pair", "play"];
+    pub const NAMES: [&str; 5] = ["pieces", "men", "bait", "pair", "play"];
 
     pub fn name(self) -> &'static str {
         Stage::NAMES[self as usize]

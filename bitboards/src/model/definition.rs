@@ -1,0 +1,123 @@
+//! A game before its options are chosen, whether it is written in Rust or read from a rules file.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{AnyGame, Error, Options, Rules};
+
+/// A game with all its sizes and variants, made from a [`Family`](crate::Family) or a rules file.
+/// Cloning is cheap.
+#[derive(Clone)]
+pub struct Definition {
+    metadata: Arc<Metadata>,
+    build: Arc<Build>,
+    is_lenient: bool,
+}
+
+/// Makes a game from its options.
+type Build = dyn Fn(&mut Options) -> Result<AnyGame, Error> + Send + Sync;
+
+/// What a [`Definition`] says of itself. Its methods of the same names explain the fields.
+#[allow(missing_docs)]
+#[derive(Default)]
+pub struct Metadata {
+    pub id: Cow<'static, str>,
+    pub label: Cow<'static, str>,
+    pub name: Cow<'static, str>,
+    pub credit: Cow<'static, str>,
+    pub rules: Cow<'static, str>,
+    pub notation: &'static str,
+    pub readings: &'static str,
+    pub solvable: &'static [&'static str],
+    pub revision: u32,
+    pub source: Option<Arc<str>>,
+}
+
+impl Definition {
+    #[doc(hidden)]
+    pub fn new(
+        metadata: Metadata,
+        build: impl Fn(&mut Options) -> Result<AnyGame, Error> + Send + Sync + 'static,
+    ) -> Definition {
+        Definition { metadata: Arc::new(metadata), build: Arc::new(build), is_lenient: false }
+    }
+
+    /// The name in the catalogue and in tables, such as `shove-off`.
+    pub fn id(&self) -> &str {
+        &self.metadata.id
+    }
+
+    /// What names it on a command line: its id, or the path of its file.
+    pub fn label(&self) -> &str {
+        &self.metadata.label
+    }
+
+    /// The name on the box.
+    pub fn name(&self) -> &str {
+        &self.metadata.name
+    }
+
+    /// Designer, publisher and year.
+    pub fn credit(&self) -> &str {
+        &self.metadata.credit
+    }
+
+    /// The rules of the standard game, in paragraphs with a blank line between them.
+    pub fn rules(&self) -> &str {
+        &self.metadata.rules
+    }
+
+    /// How positions and moves are written.
+    pub fn notation(&self) -> &str {
+        self.metadata.notation
+    }
+
+    /// Which points are a reading of an unclear text, a reconstruction or a stand-in.
+    pub fn readings(&self) -> &str {
+        self.metadata.readings
+    }
+
+    /// The options of members that solve within a minute, the quickest first.
+    pub fn solvable(&self) -> &'static [&'static str] {
+        self.metadata.solvable
+    }
+
+    /// Rises whenever the rules or the keys change, so that older tables are not trusted.
+    pub fn revision(&self) -> u32 {
+        self.metadata.revision
+    }
+
+    /// The text of its rules file, if it has one.
+    pub fn source(&self) -> Option<&str> {
+        self.metadata.source.as_deref()
+    }
+
+    /// The member with these options, each `name=value`.
+    ///
+    /// # Errors
+    /// If an option is unknown, repeated, out of range or at odds with another, if it makes a
+    /// mistake in a rules file, or if both sides have won at the start.
+    pub fn member(
+        &self,
+        options: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Rules, Error> {
+        let mut options = Options::new(self.label(), options, self.is_lenient)?;
+        let game = (self.build)(&mut options)?;
+        Rules::new(self.clone(), options, game)
+    }
+
+    /// The same game, which also accepts members that are normally refused as mistakes, such as a
+    /// start that both sides have won. A stored table may be of one, and must still open.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn lenient(self) -> Definition {
+        Definition { is_lenient: true, ..self }
+    }
+}
+
+impl fmt::Debug for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Definition({})", self.label())
+    }
+}

@@ -1,0 +1,383 @@
+//! One position of any game.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use super::member::{Member, in_case};
+use super::walk::GameWalk;
+use super::{Identity, Walk};
+use crate::board::Board;
+use crate::types::error::quote;
+use crate::types::key::Key;
+use crate::types::size::SizeBounds;
+use crate::{Advice, Contents, Error, Game, LimitError, Outcome, Side};
+
+/// A position, which knows its rules. It is displayed in the game's notation. Cloning is cheap.
+#[derive(Clone)]
+pub struct Position(Arc<dyn AnyPosition>);
+
+/// A legal move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Move {
+    /// Its name in the game's notation.
+    pub name: String,
+    /// The position that it leads to.
+    pub to: Position,
+}
+
+impl Position {
+    #[inline(never)]
+    pub(super) fn new<G: Game>(member: &Arc<Member<G>>, position: G::Position) -> Position {
+        Position(Arc::new(Placed { member: member.clone(), position }))
+    }
+
+    /// Who moves.
+    pub fn side(&self) -> Side {
+        self.0.side()
+    }
+
+    /// How the game has ended. `None` exactly when there is a move.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.0.outcome()
+    }
+
+    /// The legal moves: none in a finished position.
+    ///
+    /// # Panics
+    /// If a rules file goes past its limit of turns here. [`Position::try_moves`] does not.
+    pub fn moves(&self) -> Vec<Move> {
+        self.try_moves().unwrap_or_else(|limit| panic!("{limit}"))
+    }
+
+    /// The legal moves: none in a finished position.
+    ///
+    /// # Errors
+    /// If a rules file goes past its limit of turns here.
+    pub fn try_moves(&self) -> Result<Vec<Move>, LimitError> {
+        self.0.moves()
+    }
+
+    /// How many legal moves there are, without the cost of naming them.
+    #[doc(hidden)]
+    pub fn move_count(&self) -> Result<usize, LimitError> {
+        self.0.move_count()
+    }
+
+    /// The memory that it takes, with its allocation's header.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0) + 4 * size_of::<usize>()
+    }
+
+    /// [`Game::routes`], each as a move whose name is the route.
+    #[doc(hidden)]
+    pub fn routes(&self) -> Vec<Move> {
+        self.0.routes()
+    }
+
+    /// The legal move that `text` spells.
+    ///
+    /// # Errors
+    /// [`Error::Move`], which offers some legal moves, if there is none.
+    pub fn find_move(&self, text: &str) -> Result<Move, Error> {
+        let text = text.trim();
+        let find_spelling = self.in_case(text);
+        let mut moves = self.try_moves()?;
+        let named = moves.iter().position(|legal| self.in_case(&legal.name) == find_spelling);
+        let found = named.or_else(|| {
+            let meant =
+                moves.first().and_then(|_| self.0.other_spelling(&find_spelling))?.to_string();
+            moves.iter().position(|legal| legal.to.to_string() == meant)
+        });
+        found.map(|index| moves.swap_remove(index)).ok_or_else(|| self.illegal(text))
+    }
+
+    /// The position after a list of moves, as [`Position::read_moves`] reads it.
+    ///
+    /// # Errors
+    /// [`Error::Move`] for the first move that is not legal.
+    pub fn play(&self, moves: &str) -> Result<Position, Error> {
+        Ok(self.read_moves(moves)?.pop().map_or_else(|| self.clone(), |last| last.to))
+    }
+
+    /// The single moves of a move list, legal or not.
+    pub fn split_moves<'a>(&self, moves: &'a str) -> Vec<&'a str> {
+        moves.split_whitespace().flat_map(|word| self.0.split_moves(word)).collect()
+    }
+
+    /// How many of the players' pieces are on the board.
+    pub fn pieces(&self) -> u32 {
+        self.0.pieces()
+    }
+
+    /// The board and its pieces, for drawing.
+    pub fn board(&self) -> Board {
+        self.0.board()
+    }
+
+    /// The distinct positions of this one's symmetry class, itself included.
+    pub fn class(&self) -> Vec<Position> {
+        self.0.class()
+    }
+
+    /// The position's own key, if it has one.
+    #[doc(hidden)]
+    pub fn key(&self) -> Option<Key> {
+        self.0.key()
+    }
+
+    /// The key that stands for the position's symmetry class, if it has one.
+    #[doc(hidden)]
+    pub fn class_key(&self) -> Option<Key> {
+        self.walk().class_key()
+    }
+
+    /// A line of play that begins here.
+    #[doc(hidden)]
+    pub fn walk(&self) -> Box<dyn Walk> {
+        self.0.walk()
+    }
+
+    /// [`Game::advise`], where a search would ask for it.
+    pub(crate) fn advice(&self) -> Vec<(Move, Advice)> {
+        self.0.advice()
+    }
+
+    /// Whether the position is blocked, though [`Game::CAN_BLOCK`] says that none is.
+    pub(crate) fn is_blocked_against_its_word(&self) -> bool {
+        self.outcome().is_none() && self.walk().expand().is_ok_and(|it| it.moves() == 0)
+    }
+
+    /// Whether the position cannot arise, because play would have ended before both sides won.
+    #[doc(hidden)]
+    pub fn is_contradictory(&self) -> bool {
+        !self.0.is_start() && self.both_have_won()
+    }
+
+    /// Whether both sides have won, in a game where play would have ended at the first win.
+    pub(crate) fn both_have_won(&self) -> bool {
+        self.0.both_have_won()
+    }
+
+    /// [`Game::contents`].
+    #[doc(hidden)]
+    pub fn contents(&self) -> Contents {
+        self.0.contents()
+    }
+
+    /// [`Game::size_bounds`].
+    #[doc(hidden)]
+    pub fn size_bounds(&self) -> Option<SizeBounds> {
+        self.0.size_bounds()
+    }
+
+    /// The identity of its rules.
+    pub(super) fn identity(&self) -> Option<&Identity> {
+        self.0.identity()
+    }
+
+    /// A user's text, as the game compares it.
+    pub(super) fn in_case(&self, text: &str) -> String {
+        in_case(text, self.0.case_matters())
+    }
+
+    pub(super) fn illegal(&self, text: &str) -> Error {
+        const OFFERED: usize = 16;
+        let mut names: Vec<String> = match self.try_moves() {
+            Ok(moves) => moves.into_iter().map(|legal| legal.name).collect(),
+            Err(limit) => return limit.into(),
+        };
+        names.sort_unstable();
+        let offer = match names.len() {
+            0 => "the game is over".to_owned(),
+            1..=OFFERED => format!("the legal moves are {}", names.join(" ")),
+            count => format!("the {count} legal moves begin {}", names[..OFFERED].join(" ")),
+        };
+        Error::Move(format!("{} in {}; {offer}", quote(text), quote(&self.to_string())))
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.text())
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({self})")
+    }
+}
+
+/// Positions are equal when their notation is.
+impl PartialEq for Position {
+    fn eq(&self, other: &Position) -> bool {
+        self.0.text() == other.0.text()
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.text().hash(state);
+    }
+}
+
+/// It is compiled for every game, so whatever can be done without the game's types is not here.
+trait AnyPosition: Send + Sync {
+    fn side(&self) -> Side;
+    fn text(&self) -> String;
+    fn moves(&self) -> Result<Vec<Move>, LimitError>;
+    fn move_count(&self) -> Result<usize, LimitError>;
+    fn routes(&self) -> Vec<Move>;
+    fn case_matters(&self) -> bool;
+    fn other_spelling(&self, text: &str) -> Option<Position>;
+    fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str>;
+    fn pieces(&self) -> u32;
+    fn board(&self) -> Board;
+    fn contents(&self) -> Contents;
+    fn class(&self) -> Vec<Position>;
+    fn key(&self) -> Option<Key>;
+    fn walk(&self) -> Box<dyn Walk>;
+    fn advice(&self) -> Vec<(Move, Advice)>;
+    fn outcome(&self) -> Option<Outcome>;
+    fn is_start(&self) -> bool;
+    fn both_have_won(&self) -> bool;
+    fn size_bounds(&self) -> Option<SizeBounds>;
+    fn identity(&self) -> Option<&Identity>;
+}
+
+struct Placed<G: Game> {
+    member: Arc<Member<G>>,
+    position: G::Position,
+}
+
+impl<G: Game> Placed<G> {
+    #[inline(never)]
+    fn named(&self, played: G::Move, child: G::Position) -> Move {
+        let name = self.member.game.move_name(&self.position, played);
+        Move { name, to: Position::new(&self.member, child) }
+    }
+}
+
+impl<G: Game> AnyPosition for Placed<G> {
+    fn side(&self) -> Side {
+        self.member.game.side(&self.position)
+    }
+
+    fn text(&self) -> String {
+        let mut text = String::new();
+        self.member.write(&self.position, &mut text);
+        text
+    }
+
+    fn moves(&self) -> Result<Vec<Move>, LimitError> {
+        let (mut children, mut moves) = (Vec::new(), Vec::new());
+        self.member.expand(&self.position, &mut children)?;
+        let mut names = self.member.game.move_names(&self.position).unwrap_or_default().into_iter();
+        for &(played, child) in &children {
+            moves.push(match names.next() {
+                Some(name) => Move { name, to: Position::new(&self.member, child) },
+                None => self.named(played, child),
+            });
+        }
+        Ok(moves)
+    }
+
+    fn move_count(&self) -> Result<usize, LimitError> {
+        self.member.count_moves(&self.position, &mut Vec::new())
+    }
+
+    fn routes(&self) -> Vec<Move> {
+        let mut routes = Vec::new();
+        if self.member.ending(&self.position).is_none() {
+            self.member.game.routes(&self.position, &mut |name, child| {
+                routes.push(Move { name, to: Position::new(&self.member, child) });
+            });
+        }
+        routes
+    }
+
+    fn case_matters(&self) -> bool {
+        G::CASE_MATTERS
+    }
+
+    fn other_spelling(&self, text: &str) -> Option<Position> {
+        Some(Position::new(&self.member, self.member.game.other_spelling(&self.position, text)?))
+    }
+
+    fn split_moves<'a>(&self, word: &'a str) -> Vec<&'a str> {
+        self.member.game.split_moves(word)
+    }
+
+    fn pieces(&self) -> u32 {
+        self.member.game.pieces(&self.position)
+    }
+
+    fn board(&self) -> Board {
+        self.member.game.board(&self.position)
+    }
+
+    fn contents(&self) -> Contents {
+        self.member.game.contents()
+    }
+
+    fn class(&self) -> Vec<Position> {
+        let mut class = Vec::new();
+        self.member.class(&self.position, &mut class);
+        class.iter().map(|&image| Position::new(&self.member, image)).collect()
+    }
+
+    fn key(&self) -> Option<Key> {
+        self.member.key(&self.position)
+    }
+
+    fn walk(&self) -> Box<dyn Walk> {
+        Box::new(GameWalk::new(self.member.clone(), self.position))
+    }
+
+    fn advice(&self) -> Vec<(Move, Advice)> {
+        let (game, mut advised) = (&self.member.game, Vec::new());
+        if !self.member.misere && self.member.ending(&self.position).is_none() {
+            game.advise(&self.position, |played, child, advice| {
+                advised.push((self.named(played, child), advice));
+            });
+        }
+        advised
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        if G::CAN_BLOCK {
+            // A position with too many moves is not blocked.
+            return self.member.expand(&self.position, &mut Vec::new()).unwrap_or(None);
+        }
+        self.member.ending(&self.position)
+    }
+
+    fn is_start(&self) -> bool {
+        self.position == self.member.start
+    }
+
+    fn both_have_won(&self) -> bool {
+        if G::BOTH_CAN_WIN {
+            return self.member.game.both_have_won(&self.position);
+        }
+        let Some(Outcome::Won(winner)) = self.member.ending(&self.position) else { return false };
+        let mut text = self.text();
+        text.pop();
+        text.push((!self.side()).letter());
+        let turned = self.member.read(&text);
+        turned.is_ok_and(|it| self.member.ending(&it) == Some(Outcome::Won(!winner)))
+    }
+
+    fn size_bounds(&self) -> Option<SizeBounds> {
+        self.member.game.size_bounds(&self.position)
+    }
+
+    fn identity(&self) -> Option<&Identity> {
+        self.member.identity.get()
+    }
+}

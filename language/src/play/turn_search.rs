@@ -1,0 +1,158 @@
+//! All the paths that a turn of several parts can take.
+//!
+//! They are followed breadth first, and a stage that has come up before is not followed again. So
+//! parts may lead round in circles, and the shortest path to each position is the first.
+
+use hashbrown::HashTable;
+use kalmar_bitboards::LimitError;
+use smallvec::SmallVec;
+
+use super::position::Position;
+use super::stencil::Match;
+use super::turn::MoveGenerator;
+use crate::ground::MOVES;
+use crate::ground::board::Cell;
+use crate::limits;
+
+/// The middle of a turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct PartialTurn<const W: usize, const P: usize> {
+    position: Position<W, P>,
+    focus: Option<Cell>,
+    list: usize,
+    /// How many rules have been played, counted up to two.
+    rules: u8,
+}
+
+/// How a turn got somewhere: from which stage, and by which match unless it went no further.
+#[derive(Clone, Copy)]
+pub struct BackPointer<'a, const W: usize, const P: usize> {
+    stage: usize,
+    by: Option<Match<'a, W, P>>,
+}
+
+#[derive(Default)]
+pub struct TurnSearch<'a, const W: usize, const P: usize> {
+    stages: SmallVec<[(PartialTurn<W, P>, BackPointer<'a, W, P>); 4]>,
+}
+
+impl<'a, const W: usize, const P: usize> TurnSearch<'a, W, P> {
+    /// Calls `each` with the end of every path. Several may end in one position.
+    #[inline(always)]
+    pub fn follow(
+        &mut self,
+        turn: &'a MoveGenerator<W, P>,
+        origin: &Position<W, P>,
+        mut each: impl FnMut(Position<W, P>, BackPointer<'a, W, P>) -> Result<(), LimitError>,
+    ) -> Result<(), LimitError> {
+        let first = PartialTurn { position: *origin, focus: None, list: MOVES, rules: 0 };
+        self.stages.push((first, BackPointer { stage: 0, by: None }));
+        let mut seen = Deduplicator::default();
+        let mut number = 0;
+        while let Some(&(stage, _)) = self.stages.get(number) {
+            let mut status = Ok(());
+            let mut end = |last: PartialTurn<W, P>, by| {
+                if status.is_ok() && (last.rules < 2 || last.position != *origin) {
+                    status = each(
+                        turn.finish(last.position, last.focus),
+                        BackPointer { stage: number, by },
+                    );
+                }
+            };
+            let is_legal = turn.choices(stage.list, &stage.position, stage.focus, |choice| {
+                let Some((play, found)) = choice else { return end(stage, None) };
+                let position = play.apply(found, &stage.position);
+                let focus = found.leaves_focus();
+                let next = PartialTurn { position, focus, rules: 2.min(stage.rules + 1), ..stage };
+                let Some(list) = play.goes_on(&position, focus) else {
+                    return end(next, Some(found));
+                };
+                let next =
+                    (PartialTurn { list, ..next }, BackPointer { stage: number, by: Some(found) });
+                if seen.is_new(
+                    &next,
+                    &self.stages[1..],
+                    |it| it.0.position.quick_hash(),
+                    |a, b| a.0 == b.0,
+                ) {
+                    self.stages.push(next);
+                }
+            });
+            if !is_legal && number > 0 {
+                end(stage, None);
+            }
+            status.and(check_turns(self.stages.len()))?;
+            number += 1;
+        }
+        Ok(())
+    }
+
+    /// The matches of a path in order, each with the position that it was played in.
+    pub fn played(&self, last: BackPointer<'a, W, P>) -> Vec<(Position<W, P>, Match<'a, W, P>)> {
+        let before =
+            |link: &BackPointer<'a, W, P>| (link.stage > 0).then(|| self.stages[link.stage].1);
+        let links = std::iter::successors(Some(last), before);
+        let mut played: Vec<_> =
+            links.filter_map(|link| Some((self.stages[link.stage].0.position, link.by?))).collect();
+        played.reverse();
+        played
+    }
+}
+
+/// Fails if a position has too many turns, or too many partial ones.
+#[inline(always)]
+pub fn check_turns(count: usize) -> Result<(), LimitError> {
+    if count <= limits::TURNS { Ok(()) } else { Err(LimitError::Turns(limits::TURNS as u32)) }
+}
+
+/// Tells new items from those of a list. While that is short, a filter spares most looks at it.
+#[derive(Default)]
+pub struct Deduplicator {
+    filter: [u64; 8],
+    /// The places of a long list's items, by their hashes.
+    places: HashTable<u32>,
+}
+
+impl Deduplicator {
+    /// Whether an item is none of the `earlier` ones, which are those that were new before.
+    /// The high bits of a `hash` must be well mixed.
+    #[inline(always)]
+    pub fn is_new<T>(
+        &mut self,
+        item: &T,
+        earlier: &[T],
+        hash: impl Fn(&T) -> u64,
+        are_equal: impl Fn(&T, &T) -> bool,
+    ) -> bool {
+        const SHORT: usize = 128;
+        if earlier.len() >= SHORT {
+            return self.is_new_among_many(item, earlier, &hash, &are_equal);
+        }
+        let hash = hash(item);
+        let word = &mut self.filter[(hash >> 61) as usize];
+        let bit = 1 << (hash >> 55 & 63);
+        let is_new = *word & bit == 0 || !earlier.iter().any(|it| are_equal(it, item));
+        *word |= bit;
+        is_new
+    }
+
+    #[cold]
+    fn is_new_among_many<T>(
+        &mut self,
+        item: &T,
+        earlier: &[T],
+        hash: &dyn Fn(&T) -> u64,
+        are_equal: &dyn Fn(&T, &T) -> bool,
+    ) -> bool {
+        // The table picks a slot by the low bits.
+        let folded = |item: &T| {
+            let hash = hash(item);
+            hash ^ hash >> 32
+        };
+        let hash_at = |&place: &u32| folded(&earlier[place as usize]);
+        for place in self.places.len() as u32..earlier.len() as u32 {
+            self.places.insert_unique(hash_at(&place), place, hash_at);
+        }
+        self.places.find(folded(item), |&place| are_equal(&earlier[place as usize], item)).is_none()
+    }
+}
