@@ -1,4 +1,4 @@
-//! The parameters of each request, as `docs/explorer.md` lists them.
+//! The parameters of each request, as `docs/http-api.md` lists them.
 //!
 //! `game` is a game's id with its options, and never a path. `rules` is the text of a rules file.
 //! `moves` are played from `position`, or else from the start. `time` is in seconds.

@@ -6,7 +6,7 @@
 //! 4. Sort the classes into [`blocks`].
 //!
 //! Where symmetries move the start, the nodes are whole orbits, and [`reach`] finds which of their
-//! classes can arise. Otherwise the rules generate each move once. `docs/general-engine.md` has the costs and the limits.
+//! classes can arise. Otherwise the rules generate each move once. `docs/solving.md` has the costs and the limits.
 
 mod blocks;
 mod candidate;

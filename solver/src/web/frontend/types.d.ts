@@ -1,4 +1,4 @@
-// The documents of the JSON API, as far as the page reads them. docs/explorer.md describes them.
+// The documents of the JSON API, as far as the page reads them. docs/http-api.md describes them.
 
 export type Side = "x" | "o";
 export type Value = "win" | "draw" | "loss";
