@@ -6,7 +6,7 @@ use crate::cli::{Context, Failure, Result};
 use crate::solve::Solver;
 use crate::table::Table;
 
-/// There is never one.
+/// Uninhabited: without MPI no value of it exists.
 pub enum Ranks {}
 
 pub fn run(_: impl FnOnce(&Ranks) -> Result) -> Result {

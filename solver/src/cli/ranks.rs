@@ -9,16 +9,16 @@ use std::time::Duration;
 use kalmar_bitboards::catch_refusal;
 use mpi::Threading;
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, Destination, Source};
+use mpi::traits::{Communicator as _, Destination, Source};
 
 use crate::cli::{Context, Failure, Result};
-use crate::solve::{Solver, Team};
+use crate::solve::{Communicator, Solver};
 use crate::table::Table;
 
 /// MPI counts a message's bytes in 32 bits.
 const MAX_MESSAGE_BYTES: usize = 1 << 30;
-/// So long a rank keeps an error to itself, in case rank 0 has the same one and ends the job.
-const DEFERENCE: Duration = Duration::from_secs(2);
+/// How long a rank keeps an error to itself, in case rank 0 has the same one and ends the job.
+const ERROR_DELAY: Duration = Duration::from_secs(2);
 
 /// This process's place in the job.
 pub struct Ranks {
@@ -45,7 +45,7 @@ pub fn run(work: impl FnOnce(&Ranks) -> Result) -> Result {
         Ok(Ok(())) => return Ok(()),
         Ok(Err(failure)) if ranks.is_leader() => failure,
         Ok(Err(failure)) => {
-            std::thread::sleep(DEFERENCE);
+            std::thread::sleep(ERROR_DELAY);
             failure.advising(&format!("that was on rank {}", ranks.rank))
         }
         // The panic has printed its message.
@@ -69,7 +69,8 @@ impl Ranks {
         context: &Context,
         lead: impl FnOnce(Solver) -> Result<Table>,
     ) -> Result<Option<Table>> {
-        let solver = solver.memory(context.memory_among(self.on_this_machine)).team(self, scratch);
+        let solver =
+            solver.memory(context.memory_among(self.on_this_machine)).communicator(self, scratch);
         if self.is_leader() {
             return lead(solver).map(Some);
         }
@@ -78,7 +79,7 @@ impl Ranks {
     }
 }
 
-impl Team for Ranks {
+impl Communicator for Ranks {
     fn rank(&self) -> usize {
         self.rank
     }

@@ -1,8 +1,10 @@
 //! Alpha-beta with a null window, on one thread or several.
 //!
-//! Threads all start from the same position. Each marks the positions that it has been working on
-//! for a while, and the others put those off until they have tried the remaining moves. A thread
-//! drops a position as soon as it sees that another has answered it.
+//! Moves are ordered by the game's ordering score, and then by the history heuristic.
+//!
+//! Threads share the work as in ABDADA. All start from the same position. Each marks the positions
+//! that it has been working on for a while, and the others defer those until they have tried the
+//! remaining moves. A thread drops a position as soon as it sees that another has answered it.
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,10 +24,10 @@ use crate::{Error, Result};
 const POLL: u64 = 256;
 /// A question that looks less far ahead is quicker to answer again than to look up.
 const KEPT_HORIZON: u32 = 2;
-/// With so many moves open, one more ply may take much memory.
+/// With this many moves open, one more ply may take much memory.
 const MANY_CANDIDATES: usize = 1 << 12;
-/// The rank of a move that was put off, which is below all others.
-const PUT_OFF: i32 = i32::MIN;
+/// The rank of a move that was deferred, which is below all others.
+const DEFERRED: i32 = i32::MIN;
 
 /// One try at one question, which ends without an answer if it takes too long.
 pub(super) struct Attempt<'a> {
@@ -33,9 +35,9 @@ pub(super) struct Attempt<'a> {
     tables: &'a Tables<'a>,
     limits: &'a Limits<'a>,
     /// About how many positions it may visit.
-    allowance: u64,
+    node_limit: u64,
     /// The bytes that one thread's line of play may take.
-    room: usize,
+    path_bytes: usize,
     visited: AtomicU64,
     answer: OnceLock<Result<Score>>,
     /// Hashes of the positions that threads are working on. It is empty if there is one thread.
@@ -47,15 +49,15 @@ impl<'a> Attempt<'a> {
         transpositions: &'a Transpositions,
         tables: &'a Tables<'a>,
         limits: &'a Limits<'a>,
-        allowance: u64,
-        room: usize,
+        node_limit: u64,
+        path_bytes: usize,
     ) -> Self {
         Attempt {
             transpositions,
             tables,
             limits,
-            allowance,
-            room,
+            node_limit,
+            path_bytes,
             visited: AtomicU64::new(0),
             answer: OnceLock::new(),
             busy: Vec::new(),
@@ -117,29 +119,31 @@ impl<'a> Attempt<'a> {
     }
 }
 
-/// How well the moves with each label have done lately. It orders moves that have no promise.
+/// The history heuristic: how well the moves with each hash have done lately. It orders moves that
+/// have no ordering score.
 #[derive(Clone)]
-pub(super) struct History(Box<[i16; History::LABELS]>);
+pub(super) struct History(Box<[i16; History::SLOTS]>);
 
 impl History {
-    const LABELS: usize = 1 << 14;
+    const SLOTS: usize = 1 << 14;
 
     pub fn new() -> History {
-        History(Box::new([0; History::LABELS]))
+        History(Box::new([0; History::SLOTS]))
     }
 
     #[inline]
-    fn merit(&self, label: u16) -> i32 {
-        self.0[usize::from(label) % History::LABELS].into()
+    fn score(&self, move_hash: u16) -> i32 {
+        self.0[usize::from(move_hash) % History::SLOTS].into()
     }
 
-    /// Moves a label's merit towards one end of its range, the further the more `work` it took.
+    /// Moves a history score towards one end of its range, the further the more `work` the move
+    /// took.
     #[inline]
-    fn learn(&mut self, label: u16, succeeded: bool, work: u32) {
-        let merit = self.merit(label);
+    fn update(&mut self, move_hash: u16, succeeded: bool, work: u32) {
+        let score = self.score(move_hash);
         let goal = if succeeded { 8000 } else { -8000 };
-        let change = (goal - merit) * (work * work).min(256) as i32 / 1024;
-        self.0[usize::from(label) % History::LABELS] = (merit + change) as i16;
+        let change = (goal - score) * (work * work).min(256) as i32 / 1024;
+        self.0[usize::from(move_hash) % History::SLOTS] = (score + change) as i16;
     }
 }
 
@@ -148,7 +152,7 @@ impl History {
 enum Interrupt {
     /// The attempt is over.
     Over,
-    /// Another thread has this answer for the position so many plies along the path.
+    /// Another thread has this answer for the position at this ply of the path.
     Answered(u32, Score),
 }
 
@@ -160,7 +164,7 @@ struct Worker<'a> {
     candidates: Vec<Candidate>,
     /// The questions in hand, from the root down, as far as the table keeps them.
     path: Vec<(u128, Target)>,
-    /// How many of them are marked as busy.
+    /// How many of those questions are marked as busy.
     marked: usize,
     visited: u64,
     /// Only if there is a time limit.
@@ -174,7 +178,7 @@ impl Worker<'_> {
         if self.visited.is_multiple_of(POLL) {
             self.poll()?;
         } else if self.candidates.len() > MANY_CANDIDATES {
-            self.check_room()?;
+            self.check_memory()?;
         }
         if let Some(now) = self.pace.as_mut().and_then(Pace::step)
             && self.attempt.limits.deadline.is_before(now)
@@ -204,7 +208,7 @@ impl Worker<'_> {
                 self.work_since(began),
             );
         }
-        self.retreat();
+        self.pop_path();
         match answer {
             Err(Interrupt::Answered(ply, answer)) if ply as usize == self.path.len() => Ok(answer),
             answer => answer,
@@ -221,7 +225,7 @@ impl Worker<'_> {
         }
         for candidate in &mut self.candidates[first..] {
             candidate.rank =
-                (i32::from(candidate.promise) << 14) + self.history.merit(candidate.label);
+                (i32::from(candidate.promise) << 14) + self.history.score(candidate.label);
         }
         self.candidates[first..].sort_by_key(|candidate| candidate.rank);
         let mut is_first = true;
@@ -233,8 +237,8 @@ impl Worker<'_> {
                     best = best.max(answer);
                     continue;
                 }
-                if candidate.rank != PUT_OFF && self.attempt.is_busy(candidate.fingerprint) {
-                    self.candidates.insert(first, Candidate { rank: PUT_OFF, ..candidate });
+                if candidate.rank != DEFERRED && self.attempt.is_busy(candidate.fingerprint) {
+                    self.candidates.insert(first, Candidate { rank: DEFERRED, ..candidate });
                     continue;
                 }
             }
@@ -252,7 +256,7 @@ impl Worker<'_> {
         self.walk.leave();
         let answer = answer?.before_move(candidate.moves_again);
         if candidate.label != 0 {
-            self.history.learn(candidate.label, answer >= target.0, self.work_since(began));
+            self.history.update(candidate.label, answer >= target.0, self.work_since(began));
         }
         Ok(answer)
     }
@@ -293,7 +297,7 @@ impl Worker<'_> {
 
     /// Takes the last question off the path, with its mark.
     #[inline]
-    fn retreat(&mut self) {
+    fn pop_path(&mut self) {
         if let Some((fingerprint, _)) = self.path.pop()
             && self.marked > self.path.len()
             && let Some((place, mark)) = self.attempt.mark(fingerprint)
@@ -315,8 +319,8 @@ impl Worker<'_> {
     }
 
     #[cold]
-    fn check_room(&self) -> Result<(), Interrupt> {
-        if self.walk.bytes() + size_of_val(&self.candidates[..]) <= self.attempt.room {
+    fn check_memory(&self) -> Result<(), Interrupt> {
+        if self.walk.bytes() + size_of_val(&self.candidates[..]) <= self.attempt.path_bytes {
             return Ok(());
         }
         let cause = "the moves along one line of the search do not fit in memory";
@@ -331,10 +335,10 @@ impl Worker<'_> {
 
     #[cold]
     fn poll(&mut self) -> Result<(), Interrupt> {
-        self.check_room()?;
+        self.check_memory()?;
         let attempt = self.attempt;
         attempt.limits.progress.advance(POLL);
-        let is_spent = attempt.visited.fetch_add(POLL, Relaxed) >= attempt.allowance;
+        let is_spent = attempt.visited.fetch_add(POLL, Relaxed) >= attempt.node_limit;
         if is_spent || attempt.answer.get().is_some() || attempt.limits.check().is_err() {
             return Err(Interrupt::Over);
         }

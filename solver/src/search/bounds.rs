@@ -22,7 +22,7 @@ impl Bounds {
     }
 
     /// What is known of a position without looking ahead.
-    pub fn at_first_sight(position: &Position) -> Bounds {
+    pub fn without_search(position: &Position) -> Bounds {
         match position.outcome() {
             Some(outcome) => Bounds::exactly(Score::of_ending(outcome, position.side())),
             None => Bounds { lower: Score::loss(1), upper: Score::win(1) },
@@ -58,7 +58,8 @@ impl Bounds {
 }
 
 /// "Is the score at least this?" It is never a draw, so the question is always whether one side can
-/// force a win within so many plies. The answer does not depend on how the position was reached.
+/// force a win within some number of plies. The answer does not depend on how the position was
+/// reached.
 ///
 /// An answer is a score: a lower bound if it reaches the target, and otherwise an upper bound.
 #[derive(Clone, Copy, Debug)]

@@ -1,11 +1,11 @@
-//! Which question to ask next.
+//! Iterative deepening: which question to ask next.
 
 use kalmar_bitboards::Score;
 
 use super::bounds::{Bounds, MAX_PLIES, Target};
 
-/// Looks further and further ahead for a win of either side, and then homes in on its depth.
-pub(super) struct Deepening {
+/// Looks further and further ahead for a win of either side, and then bisects for its depth.
+pub(super) struct IterativeDeepening {
     /// How far the present round looks.
     horizon: u32,
     step: u32,
@@ -15,17 +15,17 @@ pub(super) struct Deepening {
     visited: u64,
 }
 
-impl Deepening {
-    pub fn new(plies_left: Option<u32>) -> Deepening {
+impl IterativeDeepening {
+    pub fn new(plies_left: Option<u32>) -> IterativeDeepening {
         let furthest = plies_left.unwrap_or(MAX_PLIES).min(MAX_PLIES);
-        Deepening { horizon: 1, step: 1, furthest, visited: 0 }
+        IterativeDeepening { horizon: 1, step: 1, furthest, visited: 0 }
     }
 
     pub fn horizon(&self) -> u32 {
         self.horizon
     }
 
-    /// The next question on a score that is not yet exact, after so many positions in all.
+    /// The next question on a score that is not yet exact, after `visited` positions in all.
     /// `None` if it would have to look too far ahead.
     pub fn next(&mut self, known: Bounds, visited: u64) -> Option<Target> {
         let target = if known.lower > Score::DRAW || known.upper < Score::DRAW {

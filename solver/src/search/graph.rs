@@ -1,7 +1,7 @@
-//! Exhausting the graph: every position that can follow one, valued backwards from the ends.
+//! Exhausting the graph: every position that can follow one, valued by retrograde analysis.
 //!
 //! No look ahead of a fixed number of plies can show that play may go on for ever. This can, and
-//! it takes wins of any length in its stride, but it needs all of the graph in memory.
+//! it finds wins of any length, but it needs all of the graph in memory.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;

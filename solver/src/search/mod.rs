@@ -1,9 +1,12 @@
 //! Forward search: the value and depth of one position, with no table of the whole game.
 //!
-//! [`alphabeta`] answers whether a side can force a win within so many plies, [`deepening`] picks
-//! those questions, and [`transpositions`] keeps the answers. None depends on the path to a
-//! position, so cycles cannot spoil them. Endless play is proved by [`graph`] alone, which the
-//! [`prover`] gives a share of the time. Both stop where one of the solved [`tables`] knows the answer.
+//! Null-window [`alphabeta`] answers whether a side can force a win within some number of plies.
+//! Iterative [`deepening`] picks those questions, and the table of [`transpositions`] keeps the
+//! answers. No answer depends on the path to a position, so cycles cannot spoil them (there is no
+//! graph history interaction).
+//!
+//! Endless play is proved only by retrograde analysis of the whole [`graph`], which the [`prover`]
+//! gives a share of the time. Both stop where one of the solved [`tables`] knows the answer.
 
 mod alphabeta;
 mod bounds;
@@ -63,7 +66,7 @@ pub struct Finding {
     pub verdict: Option<Verdict>,
     /// The value alone, which may be proved in time even if the depth is not.
     pub value: Option<Value>,
-    /// No side can force a win within so many plies. `None` for a draw or a finished game.
+    /// No side can force a win within this many plies. `None` for a draw or a finished game.
     pub no_win_within: Option<u32>,
     /// The first-ranked moves, best and then by name, up to the end or the first repetition.
     pub line: Vec<Move>,
@@ -142,7 +145,7 @@ impl<'a> Searcher<'a> {
         let wants_line = self.line;
         let prover = self.prover(&position)?;
         let legal = moves_to_guess_from(&position, &mut limits);
-        let mut known = Bounds::at_first_sight(&position);
+        let mut known = Bounds::without_search(&position);
         let mut line = Vec::new();
         let mut ended = prover.narrow(&position, &mut known, None, |_| false, &limits);
         if wants_line && ended.is_ok() {
@@ -171,7 +174,7 @@ impl<'a> Searcher<'a> {
         let mut limits = Limits::new(self.time, self.progress);
         let prover = self.prover(&position)?;
         let legal = moves_to_guess_from(&position, &mut limits);
-        let mut known = Bounds::at_first_sight(&position);
+        let mut known = Bounds::without_search(&position);
         let narrowed = prover.narrow(&position, &mut known, None, |_| false, &limits);
         match narrowed.and_then(|()| moves::best(prover, &position, known.lower, &limits)) {
             Ok(best) => Ok(best),

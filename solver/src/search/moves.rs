@@ -64,12 +64,12 @@ pub(super) fn guess(
 ) -> Result<Option<Move>> {
     /// The time is up already, and in a wide game a look at every reply would take seconds.
     const GRACE: Duration = Duration::from_millis(10);
-    /// What was proved is looked up for so many moves, however late it is.
+    /// What was proved is looked up for this many moves, however late it is.
     const RANKED_ANYWAY: usize = 4096;
     let mut walk = position.walk();
     let mut advised = Vec::new();
     walk.survey(Target::survive(2).0, true, &mut advised);
-    let promises = AHashMap::from_iter(advised.iter().map(|it| (it.fingerprint, it.promise)));
+    let ordering = AHashMap::from_iter(advised.iter().map(|it| (it.fingerprint, it.promise)));
     let grace = Deadline::after(GRACE);
     let mut ranks = Vec::new();
     for played in 0..walk.expand().unwrap_or(0) {
@@ -80,11 +80,11 @@ pub(super) fn guess(
         walk.enter(played);
         let mut known = prover.known(walk.as_mut())?;
         if !is_late {
-            known = known.and(at_second_sight(&walk.position()));
+            known = known.and(after_one_ply(&walk.position()));
         }
         let Bounds { lower, upper } = known.before_move(walk.side() == position.side());
-        let promise: Option<u16> = promises.get(&walk.fingerprint()).copied();
-        ranks.push((upper.min(Score::DRAW), lower, promise));
+        let ordering_score: Option<u16> = ordering.get(&walk.fingerprint()).copied();
+        ranks.push((upper.min(Score::DRAW), lower, ordering_score));
         walk.leave();
     }
     let ranked = moves.into_iter().zip(ranks);
@@ -92,11 +92,11 @@ pub(super) fn guess(
     Ok(best.map(|(legal, _)| legal))
 }
 
-/// [`Bounds::at_first_sight`], or a win if one move makes it.
-fn at_second_sight(position: &Position) -> Bounds {
+/// [`Bounds::without_search`], or a win if one move makes it.
+fn after_one_ply(position: &Position) -> Bounds {
     let wins = position.outcome().is_none()
         && position.walk().survey(Score::win(1), false, &mut Vec::new()) >= Score::win(1);
-    if wins { Bounds::exactly(Score::win(1)) } else { Bounds::at_first_sight(position) }
+    if wins { Bounds::exactly(Score::win(1)) } else { Bounds::without_search(position) }
 }
 
 fn by_name(position: &Position) -> Vec<Move> {
@@ -126,7 +126,7 @@ fn keeps_score(
         true => (Bounds { upper: best, ..Bounds::ANY }, best),
         false => (Bounds { lower: best, ..Bounds::ANY }, Score(best.0 + 1)),
     };
-    let mut known = possible.and(Bounds::at_first_sight(&legal.to));
+    let mut known = possible.and(Bounds::without_search(&legal.to));
     let is_excluded = |known: Bounds| best < known.lower || best > known.upper;
     let question = (best != Score::DRAW).then_some(Target(threshold));
     prover.narrow(&legal.to, &mut known, question, is_excluded, limits)?;

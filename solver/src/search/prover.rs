@@ -8,7 +8,7 @@ use kalmar_bitboards::{Position, Score};
 
 use super::alphabeta::{Attempt, History};
 use super::bounds::{Bounds, MAX_PLIES, Target};
-use super::deepening::Deepening;
+use super::deepening::IterativeDeepening;
 use super::graph::Graph;
 use super::limits::{Limits, Stop};
 use super::tables::Tables;
@@ -19,14 +19,14 @@ use crate::{Error, Result};
 /// The size of the table until a search needs more.
 const FIRST_TABLE: Bytes = Bytes(1 << 18);
 /// How many positions a question may take before other threads are woken for it.
-const ALONE: u64 = 1 << 11;
-/// With no win in sight after so many plies, the graph is the likelier to end the search.
+const SERIAL_NODES: u64 = 1 << 11;
+/// With no win in sight after this many plies, the graph is the likelier to end the search.
 const DRAWISH_HORIZON: u32 = 32;
 /// A thread's line of play may take this much, whatever the budget.
 const MIN_PATH_BYTES: usize = 1 << 20;
-/// Once no draw can be proved, a search with no time limit seeks a win among so many more positions:
+/// Once no draw can be proved, a search with no time limit seeks a win among some more positions:
 /// one for each byte of the budget, which fills its table many times over, and at least this many.
-const MIN_PATIENCE: u64 = 1 << 24;
+const MIN_EXTRA_NODES: u64 = 1 << 24;
 
 /// What is kept from one search of a game to the next.
 pub(super) struct Prover<'a> {
@@ -95,9 +95,9 @@ impl<'a> Prover<'a> {
         let is_short = plies_left.is_some_and(|plies| plies <= MAX_PLIES);
         let graph = (!is_short).then(|| Graph::new(position));
         let mut goal = Goal { position, limits, graph, credit: Duration::ZERO, outgrown_at: None };
-        let mut deepening = Deepening::new(plies_left);
+        let mut deepening = IterativeDeepening::new(plies_left);
         let before = self.visited;
-        let mut allowance = ALONE;
+        let mut node_limit = SERIAL_NODES;
         loop {
             *known = known.and(self.known(walk.as_mut())?);
             if known.lower > known.upper {
@@ -118,36 +118,36 @@ impl<'a> Prover<'a> {
                 self.exhaust(&mut goal)?;
                 continue;
             };
-            match self.attempt(&goal, target, allowance)? {
+            match self.attempt(&goal, target, node_limit)? {
                 Some(answer) => {
                     *known = known.and(target.learnt(answer));
-                    allowance = ALONE;
+                    node_limit = SERIAL_NODES;
                 }
-                None => allowance = allowance.saturating_mul(4).min(self.visited.max(1 << 16)),
+                None => node_limit = node_limit.saturating_mul(4).min(self.visited.max(1 << 16)),
             }
-            if self.visited - before > ALONE && known.value().is_none() {
+            if self.visited - before > SERIAL_NODES && known.value().is_none() {
                 let is_drawish = deepening.horizon() >= DRAWISH_HORIZON;
                 goal.credit += if is_drawish { began.elapsed() * 2 } else { began.elapsed() / 8 };
                 self.explore(&mut goal)?;
-                self.check_patience(&goal, *known)?;
+                self.check_extra_nodes(&goal, *known)?;
             }
         }
     }
 
     /// Gives alpha-beta a turn. What it learns stays in the table, so the next goes on from there.
-    fn attempt(&mut self, goal: &Goal, target: Target, allowance: u64) -> Result<Option<Score>> {
-        self.make_room(self.visited.saturating_add(allowance))?;
-        let threads = if allowance > ALONE { rayon::current_num_threads() } else { 1 };
+    fn attempt(&mut self, goal: &Goal, target: Target, node_limit: u64) -> Result<Option<Score>> {
+        self.grow_table(self.visited.saturating_add(node_limit))?;
+        let threads = if node_limit > SERIAL_NODES { rayon::current_num_threads() } else { 1 };
         if self.histories.len() < threads {
             self.histories.resize(threads, self.histories[0].clone());
         }
-        if allowance > 1 << 16 {
+        if node_limit > 1 << 16 {
             goal.limits.progress.begin(&format!("Looking {} plies ahead", target.horizon()), None);
         }
         // Beside the transpositions and the graph, a sixth of the budget is left for the paths.
-        let room = (self.budget.0 as usize / 6 / threads).max(MIN_PATH_BYTES);
+        let path_bytes = (self.budget.0 as usize / 6 / threads).max(MIN_PATH_BYTES);
         let attempt =
-            Attempt::new(&self.transpositions, &self.tables, goal.limits, allowance, room);
+            Attempt::new(&self.transpositions, &self.tables, goal.limits, node_limit, path_bytes);
         let (answer, visited) =
             attempt.run(goal.position, target, &mut self.histories[..threads])?;
         self.visited += visited;
@@ -156,7 +156,7 @@ impl<'a> Prover<'a> {
 
     /// Lets the table grow with the search, up to a third of the budget. Beside the one that it
     /// replaces, that makes half at most, and the other half is the graph's.
-    fn make_room(&mut self, positions: u64) -> Result<()> {
+    fn grow_table(&mut self, positions: u64) -> Result<()> {
         let size = self.transpositions.size().0;
         let most = self.budget.0 / 3;
         if positions.saturating_mul(8) > size && 2 * size <= most {
@@ -213,10 +213,10 @@ impl<'a> Prover<'a> {
     }
 
     /// Ends a search that would go on for ever if the position is drawn.
-    fn check_patience(&self, goal: &Goal, known: Bounds) -> Result<()> {
-        let patience = self.budget.0.max(MIN_PATIENCE);
+    fn check_extra_nodes(&self, goal: &Goal, known: Bounds) -> Result<()> {
+        let max_extra = self.budget.0.max(MIN_EXTRA_NODES);
         if goal.limits.deadline.is_set()
-            || goal.outgrown_at.is_none_or(|it| self.visited - it < patience)
+            || goal.outgrown_at.is_none_or(|it| self.visited - it < max_extra)
         {
             return Ok(());
         }

@@ -79,7 +79,7 @@ impl Record {
     }
 }
 
-/// A lower bound in 12 bits. One that is too deep is weakened.
+/// A lower bound in 12 bits. A bound that is too deep is weakened.
 #[inline]
 fn pack(lower: Score) -> u32 {
     match lower.plies() {

@@ -1,21 +1,21 @@
 //! Which engine solves a game.
 //!
-//! Cubes hold every board, however few can arise, so their time can be told in advance. That of the
-//! general engine cannot. So it is given a trial, which ends once it is plain that the cubes would
+//! Cubes hold every board, however few can arise, so their time can be told in advance. The general
+//! engine's time cannot, so it is given a trial, which ends once it is plain that the cubes would
 //! be quicker. Where a sample shows that already, there is no trial.
 
 use kalmar_language::internal::NoCubes;
 
 use super::cube::{CubeGame, Placement};
-use super::general::Candidate;
+use super::general::Estimator;
 use super::{Engine, Solver};
 use crate::{Error, Result};
 
-/// A game that the general engine solves in so many seconds gets that engine's smaller table.
+/// A game that the general engine solves in this many seconds gets that engine's smaller table.
 const MOMENT: f64 = 0.03;
 /// The seconds that compiling cubes gets at first. Most games need far less.
 pub(super) const BRIEF_COMPILE: f64 = 0.06;
-/// If that is not enough, the general engine gets so many before compiling goes on.
+/// If that is not enough, the general engine gets this many seconds before compiling goes on.
 const TRIAL_BEFORE_LONG_COMPILE: f64 = 0.5;
 
 /// The engine for one solve.
@@ -25,14 +25,14 @@ pub(super) enum Choice<'a, T> {
     Cubes(Box<CubeGame<'a>>),
 }
 
-/// Runs or forecasts the general engine, which gives `None` if it is slower than so many seconds.
-pub(super) type Trial<'t, T> = &'t dyn Fn(&mut Candidate, f64) -> Result<Option<T>>;
+/// Runs or forecasts the general engine, which gives `None` if it is slower than the seconds given.
+pub(super) type Trial<'t, T> = &'t dyn Fn(&mut Estimator, f64) -> Result<Option<T>>;
 
 impl<'a> Solver<'a> {
     /// The engine that would solve the game, and why.
     pub(crate) fn choice(&self) -> Result<(Engine, String)> {
         let is_likely =
-            |general: &mut Candidate, seconds| Ok(general.looks_quicker(seconds).then_some(()));
+            |general: &mut Estimator, seconds| Ok(general.looks_quicker(seconds).then_some(()));
         Ok(match self.choose(&is_likely)? {
             (Choice::General(()), reason) => (Engine::General, reason),
             (Choice::Cubes(_), reason) => (Engine::Cube, reason),
@@ -42,16 +42,16 @@ impl<'a> Solver<'a> {
     /// Picks the engine, and says why.
     pub(super) fn choose<T>(&self, trial: Trial<T>) -> Result<(Choice<'a, T>, String)> {
         let chosen = |cubes, reason: &str| Ok((Choice::Cubes(Box::new(cubes)), reason.to_owned()));
-        if self.engine == Some(Engine::Cube) || self.team.is_some() {
+        if self.engine == Some(Engine::Cube) || self.communicator.is_some() {
             return chosen(self.required_cubes()?, "it was asked for");
         }
         if self.engine.is_none()
-            && let Some(cubes) = self.cubes_made_to_measure()
+            && let Some(cubes) = self.handwritten_cubes()
         {
             return chosen(cubes, "the game has a description that is made for it");
         }
-        let general = &mut Candidate::new(self)?;
-        let unrivalled = |general: &mut Candidate, reason: String| {
+        let general = &mut Estimator::new(self)?;
+        let unrivalled = |general: &mut Estimator, reason: String| {
             let done = trial(general, f64::INFINITY)?.expect("nothing is slower than for ever");
             Ok((Choice::General(done), reason))
         };
@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
     pub(super) fn required_cubes(&self) -> Result<CubeGame<'a>> {
         let rules = self.rules;
         CubeGame::new(self, f64::INFINITY).map_err(|lack| {
-            Error::Input(match self.team {
+            Error::Input(match self.communicator {
                 Some(_) => {
                     format!("only cubes can be shared among ranks, and {rules} has none: {lack}")
                 }
@@ -109,16 +109,17 @@ impl<'a> Solver<'a> {
         })
     }
 
-    /// Cubes that are written for one game tell no cost, and are best from the usual start.
-    fn cubes_made_to_measure(&self) -> Option<CubeGame<'a>> {
-        let is_made_to_measure = self.rules.batch().cubes()?.mean_cost().is_none();
+    /// Cubes written in Rust for one game. They have no cost model, and are best from the usual
+    /// start.
+    fn handwritten_cubes(&self) -> Option<CubeGame<'a>> {
+        let is_handwritten = self.rules.batch().cubes()?.mean_cost().is_none();
         let is_usual = self.rules.setting("start").is_none();
-        (is_made_to_measure && is_usual).then(|| CubeGame::new(self, f64::INFINITY).ok())?
+        (is_handwritten && is_usual).then(|| CubeGame::new(self, f64::INFINITY).ok())?
     }
 }
 
-/// What the general engine's trial gives, if it beats a rival that takes so many `seconds`.
-fn race<T>(general: &mut Candidate, seconds: f64, trial: Trial<T>) -> Result<Option<T>> {
+/// What the general engine's trial gives, if it beats a rival that takes `seconds`.
+fn race<T>(general: &mut Estimator, seconds: f64, trial: Trial<T>) -> Result<Option<T>> {
     let Some(seconds) = general.worth_trying(seconds)? else { return Ok(None) };
     match trial(general, seconds) {
         Err(Error::TooLarge(_)) => Ok(None),

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use choice::{BRIEF_COMPILE, Choice};
 use cube::kernel::Simd;
+pub(crate) use cube::{Communicator, count_boards};
 use cube::{CubeGame, Placement};
-pub(crate) use cube::{Team, count_boards};
-use general::Candidate;
+use general::Estimator;
 pub(crate) use general::graph;
 use kalmar_bitboards::{Rules, catch_refusal};
 use serde::Serialize;
@@ -58,7 +58,7 @@ pub struct Solver<'a> {
     pub(crate) memory: Bytes,
     pub(crate) estimate_time: Option<Duration>,
     pub(crate) scratch: Option<&'a Path>,
-    pub(crate) team: Option<&'a dyn Team>,
+    pub(crate) communicator: Option<&'a dyn Communicator>,
     pub(crate) progress: &'a dyn Progress,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Solver<'a> {
             memory,
             estimate_time: Some(Self::ESTIMATE_TIME),
             scratch: None,
-            team: None,
+            communicator: None,
             progress: &(),
         }
     }
@@ -102,7 +102,7 @@ impl<'a> Solver<'a> {
         Solver { memory, ..self }
     }
 
-    /// Spends about so long at most on telling the size of a game, before a solve or for a plan.
+    /// Spends about this long at most on telling the size of a game, before a solve or for a plan.
     /// With `None` it does a fixed amount of work, however slow the rules or the machine.
     pub fn estimate_time(self, time: impl Into<Option<Duration>>) -> Self {
         Solver { estimate_time: time.into(), ..self }
@@ -114,10 +114,14 @@ impl<'a> Solver<'a> {
         Solver { scratch: Some(folder), ..self }
     }
 
-    /// Shares the solve with the other members of a team, who [assist](Solver::assist).
+    /// Shares the solve with the other ranks, which [assist](Solver::assist).
     #[cfg(any(test, feature = "mpi"))]
-    pub(crate) fn team(self, team: &'a dyn Team, scratch: &'a Path) -> Self {
-        Solver { team: Some(team), ..self.scratch(scratch) }
+    pub(crate) fn communicator(
+        self,
+        communicator: &'a dyn Communicator,
+        scratch: &'a Path,
+    ) -> Self {
+        Solver { communicator: Some(communicator), ..self.scratch(scratch) }
     }
 
     /// Reports to this listener.
@@ -150,7 +154,7 @@ impl<'a> Solver<'a> {
     }
 
     fn solve_to(&self, path: &Path) -> Result<Table> {
-        let trial = |general: &mut Candidate, seconds| {
+        let trial = |general: &mut Estimator, seconds| {
             let mut draft = self.draft(None, path)?;
             let contents = general::solve(general, seconds, &mut draft)?;
             contents.map(|contents| draft.finish(contents, self.rules)).transpose()
@@ -161,7 +165,7 @@ impl<'a> Solver<'a> {
         };
         // The sample of a game's layouts may have missed one that is past a limit.
         match catch_refusal(|| self.solve_cubes(&cubes, path)) {
-            Err(_) if self.engine.is_none() && self.team.is_none() => {
+            Err(_) if self.engine.is_none() && self.communicator.is_none() => {
                 self.progress
                     .note("the cube engine cannot go on, so the general engine takes over");
                 self.engine(Engine::General).solve_to(path)
@@ -172,8 +176,8 @@ impl<'a> Solver<'a> {
 
     fn solve_cubes(&self, cubes: &CubeGame, path: &Path) -> Result<Table> {
         let simd = Simd::chosen()?;
-        if let Some(team) = self.team {
-            team.heed(Some((self.depths, self.census)));
+        if let Some(communicator) = self.communicator {
+            communicator.broadcast(Some((self.depths, self.census)));
         }
         self.prepare(cubes)?;
         let mut draft = self.draft(Some(cubes), path)?;
@@ -181,18 +185,18 @@ impl<'a> Solver<'a> {
         draft.finish(contents, self.rules)
     }
 
-    /// Does this member's part of the solve that its team's leader makes.
+    /// Does this rank's part of the solve that the leader makes.
     #[cfg(any(test, feature = "mpi"))]
     pub(crate) fn assist(&self) -> Result<()> {
-        let (Some(team), Some(folder)) = (self.team, self.scratch) else {
-            unreachable!("a solver with a team has a folder");
+        let (Some(communicator), Some(folder)) = (self.communicator, self.scratch) else {
+            unreachable!("a solver with a communicator has a folder");
         };
         let cubes = self.required_cubes()?;
         // The leader may keep more than was asked for, if the table that it replaces has it.
-        let (depths, census) = team.heed(None);
+        let (depths, census) = communicator.broadcast(None);
         let solver = self.depths(depths).census(census);
         solver.prepare(&cubes)?;
-        catch_refusal(|| cubes.assist(&solver, Simd::chosen()?, team, folder))?
+        catch_refusal(|| cubes.assist(&solver, Simd::chosen()?, communicator, folder))?
     }
 
     /// Fails unless the solve has a place.
@@ -217,7 +221,7 @@ impl<'a> Solver<'a> {
         const AMPLE: Bytes = Bytes(4 << 30);
         let Error::TooLarge(cause) = error else { return error };
         let fits = |rules: &Rules| {
-            let solver = Solver { rules, scratch: None, team: None, ..*self };
+            let solver = Solver { rules, scratch: None, communicator: None, ..*self };
             let solver = solver.estimate_time(self.estimate_time.map(|time| time / 8));
             let has_cubes_that_fit = || {
                 let cubes = CubeGame::new(&solver, BRIEF_COMPILE).ok()?;
@@ -226,7 +230,7 @@ impl<'a> Solver<'a> {
             let by_cubes = || (self.engine != Some(Engine::General)).then(has_cubes_that_fit)?;
             self.memory >= AMPLE
                 || by_cubes()
-                    .unwrap_or_else(|| Candidate::new(&solver).is_ok_and(|it| it.plainly_fits()))
+                    .unwrap_or_else(|| Estimator::new(&solver).is_ok_and(|it| it.plainly_fits()))
         };
         let family = self.rules.definition();
         let members = family.solvable().iter().map(|it| family.member(it.split_whitespace()));

@@ -14,7 +14,7 @@ use crate::util::progress::Progress;
 use crate::{Error, Result};
 
 const EXTENSION: &str = ".kalmar";
-/// Is in the name of every endgame table.
+/// A part of the name of every endgame table.
 const ENDGAME: &str = ".endgame";
 /// Leaves room for a hash and the extensions within any file system's limit.
 const MAX_STEM_BYTES: usize = 100;
@@ -50,8 +50,7 @@ impl Needs {
 
 /// A folder of tables, which any number of processes may share.
 ///
-/// A table there only ever gains: solving a game again keeps the depths and the census that its
-/// table had.
+/// Solving a game again keeps the depths and the census that its table had.
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: PathBuf,
@@ -126,7 +125,7 @@ impl Store {
     }
 
     /// Its endgame tables of the same game as these rules, the largest first. [`Table::look_up`]
-    /// finds positions in them. Those that cannot be opened are left out.
+    /// finds positions in them. Tables that cannot be opened are left out.
     ///
     /// # Errors
     /// If the folder exists and cannot be read.
@@ -166,8 +165,8 @@ impl Store {
         if let Some(table) = sufficient()? {
             return Ok(table);
         }
-        let _turn = Turn::take(&self.made_path(solver.rules)?, solver.progress)?;
-        // Whoever had the turn before may have done the work.
+        let _lock = TableLock::acquire(&self.made_path(solver.rules)?, solver.progress)?;
+        // Whoever held the lock before may have done the work.
         sufficient()?.map_or_else(|| self.replace(at_least(solver, needs)), Ok)
     }
 
@@ -176,7 +175,7 @@ impl Store {
     /// # Errors
     /// As [`Solver::solve`].
     pub fn solve(&self, solver: Solver) -> Result<Table> {
-        let _turn = Turn::take(&self.made_path(solver.rules)?, solver.progress)?;
+        let _lock = TableLock::acquire(&self.made_path(solver.rules)?, solver.progress)?;
         self.replace(solver)
     }
 
@@ -270,21 +269,21 @@ fn prefix(rules: &Rules) -> &'static str {
 }
 
 /// The sole right to look at a table and then replace it.
-struct Turn {
+struct TableLock {
     path: PathBuf,
     _locked: fs::File,
 }
 
-impl Turn {
-    fn take(table: &Path, progress: &dyn Progress) -> Result<Turn> {
+impl TableLock {
+    fn acquire(table: &Path, progress: &dyn Progress) -> Result<TableLock> {
         let path = table.with_added_extension("lock");
-        Ok(Turn { _locked: lock(&path, progress)?, path })
+        Ok(TableLock { _locked: lock(&path, progress)?, path })
     }
 }
 
-impl Drop for Turn {
+impl Drop for TableLock {
     fn drop(&mut self) {
-        // One that stays is harmless: only the lock on it counts.
+        // A file that stays is harmless: only the lock on it counts.
         let _ = fs::remove_file(&self.path);
     }
 }

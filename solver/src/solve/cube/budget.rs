@@ -8,7 +8,7 @@ use crate::util::memory::Bytes;
 use crate::util::mmap::give_back;
 use crate::{Error, Result};
 
-/// One part in so many of a budget is not worth the time that it takes to give it back.
+/// Returning under `1 / NEGLIGIBLE` of the budget to the system is not worth the time.
 const NEGLIGIBLE: u64 = 128;
 
 /// The memory that a solve may still take.
@@ -27,6 +27,12 @@ pub struct Lease {
     used: Arc<AtomicU64>,
 }
 
+/// A part of the budget that is set aside for many small things.
+pub struct Quota {
+    left: AtomicU64,
+    lease: Lease,
+}
+
 impl Budget {
     /// A budget of which `overhead` is already taken.
     pub fn new(limit: Bytes, planned: Bytes, overhead: u64) -> Budget {
@@ -40,13 +46,17 @@ impl Budget {
         lease.ok_or_else(|| self.exceeded((self.used.load(Relaxed) + spare).saturating_add(bytes)))
     }
 
+    pub fn quota(&self, bytes: u64) -> Result<Quota> {
+        Ok(Quota { left: bytes.into(), lease: self.take(bytes)? })
+    }
+
     /// What is not taken.
     pub fn free(&self) -> u64 {
         self.limit.0.saturating_sub(self.used.load(Relaxed) + self.spare_used.load(Relaxed))
     }
 
-    /// Half of what the plan leaves over. Solved tiers may stay in so much.
-    pub fn well_over(&self) -> u64 {
+    /// Half of what the plan leaves over. Caches may take this much.
+    pub fn surplus(&self) -> u64 {
         self.limit.0.saturating_sub(self.planned.0) / 2
     }
 
@@ -55,7 +65,7 @@ impl Budget {
         // The tier may yet deepen by a few planes.
         let needed_now = self.used.load(Relaxed) / 4 * 5;
         let over_now = self.limit.0.saturating_sub(needed_now) / 3 * 2;
-        Lease::within(&self.spare_used, bytes, self.well_over().max(over_now))
+        Lease::within(&self.spare_used, bytes, self.surplus().max(over_now))
     }
 
     /// Drops what holds the spare memory. The heap would keep it, though the budget counts it as free.
@@ -75,11 +85,22 @@ impl Budget {
     }
 }
 
-impl Lease {
-    pub fn bytes(&self) -> u64 {
-        self.bytes
+impl Quota {
+    /// Takes some bytes, if there are that many left.
+    pub fn take(&self, bytes: usize) -> bool {
+        self.left.try_update(Relaxed, Relaxed, |left| left.checked_sub(bytes as u64)).is_ok()
     }
 
+    pub fn give_back(&self, bytes: usize) {
+        self.left.fetch_add(bytes as u64, Relaxed);
+    }
+
+    pub fn refill(&self) {
+        self.left.store(self.lease.bytes, Relaxed);
+    }
+}
+
+impl Lease {
     fn within(used: &Arc<AtomicU64>, bytes: u64, limit: u64) -> Option<Lease> {
         let add = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit);
         used.try_update(Relaxed, Relaxed, add).ok()?;

@@ -1,149 +1,44 @@
 //! The best move out of a tier, for every lane. Where no move stays in the tier, that solves it.
+//!
+//! Each lane begins as a loss, and takes the maximum over its steps. So the children can come a few
+//! at a time, or in parts.
 
-use kalmar_bitboards::internal::SLAB_AXES;
-use rayon::prelude::*;
-
-use super::estimate::{self, LIKELY_DEPTH};
+use super::Job;
 use super::index::TierIndex;
 use super::kernel::{Pulled, Scratch, Simd, Vector};
-use super::planes::{DEPTH, LOST, Planes, ViewMut, WON, Window, planes_for};
+use super::planes::{DEPTH, LOST, ViewMut, WON, Window, planes_for};
 use super::program::Ops;
-use super::worker::{Flow, Terminal, Worker};
-use super::{Job, SolvedTier};
-use crate::Result;
+use super::schedule::State;
+use super::worker::Terminal;
 
-/// The verdict of each lane's best step out of a tier, or a loss where it has none. In a tier without
-/// cycles the endings are applied too.
-///
-/// The best step is a maximum, so the children can be gathered a few at a time.
+/// The order and the depth of a tier's exits.
 pub struct Exits {
-    tier: usize,
-    /// In the order in which they are gathered.
+    /// The whole tiers come first, and then the half-moves.
     pub children: Vec<usize>,
-    /// How many of the first of them lack the ply that leads to them.
-    plies: usize,
-    gathered: usize,
-    deepest: u32,
-    so_far: Option<SolvedTier>,
+    wholes: usize,
+    /// How many planes the deepest exit needs.
+    pub planes: usize,
 }
 
 impl Exits {
-    /// It takes no memory before the first children are gathered.
-    pub fn new(job: &Job, tier: usize, deepest_of: impl Fn(usize) -> u32) -> Exits {
+    /// Also notes the depth of the deepest exit in `state`.
+    pub fn new(job: &Job, state: &mut State, tier: usize) -> Exits {
         let mut children = job.children[tier].clone();
-        let plies = order(job, &mut children, |&child| child);
-        let deepest = deepest(job, children.iter().map(|&child| (child, deepest_of(child))));
-        Exits { tier, children, plies, gathered: 0, deepest, so_far: None }
+        children.sort_by_key(|&child| job.is_half_move(child));
+        let wholes = children.partition_point(|&child| !job.is_half_move(child));
+        let through =
+            |child| state.deepest[&child] + u32::from(job.depths && !job.is_half_move(child));
+        let deepest = children.iter().copied().map(through).max().unwrap_or(0);
+        state.deepest.insert(tier, deepest);
+        Exits { children, wholes, planes: planes_for(deepest) }
     }
 
-    /// The memory that it will take, at most.
-    pub fn bytes(&self, job: &Job) -> u64 {
-        estimate::most_bytes(&job.tiers[self.tier], plane_count(job, self.tier, self.deepest))
-    }
-
-    /// Plays the steps into the `next` of its children. Gives the exits once those were the last.
-    pub fn gather(&mut self, job: &Job, next: &[&SolvedTier]) -> Result<Option<SolvedTier>> {
-        let mut exits = self.so_far.take().map_or_else(|| self.allocate(job), Ok)?;
-        let SolvedTier { index, planes, .. } = &mut exits;
-        let is_last = self.gathered + next.len() == self.children.len();
-        let ends = is_last && !job.tiers[self.tier].cyclic;
-        let spans = index.tasks(SLAB_AXES);
-        let tasks = planes.split(&spans).into_par_iter().zip(&spans).with_max_len(4);
-        tasks.try_for_each_init(Worker::default, |worker, (mut values, span)| {
-            job.simd.run(
-                #[inline(always)]
-                |simd| {
-                    for slab in index.slabs(span) {
-                        let mut values = values.of(&slab);
-                        if self.gathered == 0 {
-                            for verdicts in values.each() {
-                                verdicts[LOST] = Vector::ONES;
-                            }
-                        }
-                        if !next.is_empty() || ends {
-                            worker.describe(job, index, &slab);
-                        }
-                        self.play(job, simd, worker, index, next, &mut values);
-                        if ends {
-                            worker.find_terminal(job, &slab);
-                            for (verdicts, terminal) in values.each().zip(&worker.terminal) {
-                                end(verdicts, terminal);
-                            }
-                        }
-                    }
-                },
-            );
-            job.meter.step(if is_last { span.vectors.len() } else { 0 })
-        })?;
-        self.gathered += next.len();
-        self.so_far = Some(exits);
-        Ok(self.so_far.take_if(|_| is_last))
-    }
-
-    fn allocate(&self, job: &Job) -> Result<SolvedTier> {
-        let index = TierIndex::new(job, self.tier)?;
-        let planes = planes(job, &index, self.deepest)?;
-        Ok(SolvedTier { index, planes, deepest: self.deepest })
-    }
-
-    /// Plays the steps of the described slab into the `next` children.
+    /// Whether to [`add_ply`] after the `number`th child. The depths of a whole tier lack the ply
+    /// that leads to it, whereas those of a half-move have it.
     #[inline(always)]
-    fn play(
-        &self,
-        job: &Job,
-        simd: Simd,
-        worker: &mut Worker,
-        index: &TierIndex,
-        next: &[&SolvedTier],
-        values: &mut ViewMut,
-    ) {
-        for (number, child) in (self.gathered..).zip(next) {
-            worker.compile_alone(simd, index, &child.index, Flow::Back);
-            let child = Child {
-                index: &child.index,
-                verdicts: child.planes.window().only(0..planes_for(child.deepest)),
-            };
-            let ops = worker.compiler.program.slab(0);
-            child.offer(job, &mut worker.scratch, ops, planes_for(self.deepest), values);
-            if number + 1 == self.plies {
-                for verdicts in values.each() {
-                    add_ply(verdicts);
-                }
-            }
-        }
+    pub fn adds_ply_after(&self, number: usize) -> bool {
+        number + 1 == self.wholes
     }
-}
-
-/// A tier's planes for verdicts up to a depth, with room for the deeper ones of its cycles.
-pub fn planes(job: &Job, index: &TierIndex, deepest: u32) -> Result<Planes> {
-    let count = plane_count(job, index.tier, deepest);
-    if job.depths && job.tiers[index.tier].cyclic {
-        Planes::widenable(job, index, count)
-    } else {
-        Planes::new(job, index, count)
-    }
-}
-
-fn plane_count(job: &Job, tier: usize, deepest: u32) -> usize {
-    match (job.depths, job.tiers[tier].cyclic) {
-        (true, true) => planes_for(deepest.max(LIKELY_DEPTH)),
-        (true, false) => planes_for(deepest),
-        (false, _) => planes_for(0),
-    }
-}
-
-/// The greatest depth of an exit, from each child tier with its own greatest depth.
-pub fn deepest(job: &Job, children: impl Iterator<Item = (usize, u32)>) -> u32 {
-    let ply = |tier: usize| u32::from(!job.tiers[tier].half_move && job.depths);
-    children.map(|(tier, deepest)| deepest + ply(tier)).max().unwrap_or(0)
-}
-
-/// Puts first the children whose depths lack the ply that leads to them, and tells how many they
-/// are. A half-move's depths have that ply in them, so it comes after the others' is added.
-pub fn order<T>(job: &Job, children: &mut [T], tier: impl Fn(&T) -> usize) -> usize {
-    let is_half = |child: &T| job.tiers[tier(child)].half_move;
-    children.sort_by_key(is_half);
-    children.partition_point(|child| !is_half(child))
 }
 
 /// A solved tier, or a part of one.
@@ -163,7 +58,7 @@ impl Child<'_> {
         own_planes: usize,
         values: &mut ViewMut,
     ) {
-        let is_ply = !job.tiers[self.index.tier].half_move;
+        let is_ply = !job.is_half_move(self.index.tier);
         job.simd.run(
             #[inline(always)]
             |simd| pull_best(simd, scratch, ops, self, is_ply, own_planes, values),
@@ -234,6 +129,7 @@ fn keep_better(
     }
 }
 
+/// Adds one to the depth of each won or lost lane.
 #[inline(always)]
 pub fn add_ply(verdicts: &mut [Vector]) {
     let mut carry = verdicts[WON] | verdicts[LOST];
@@ -242,6 +138,7 @@ pub fn add_ply(verdicts: &mut [Vector]) {
     }
 }
 
+/// Gives the terminal lanes their verdicts, at depth 0.
 #[inline(always)]
 pub fn end(verdicts: &mut [Vector], terminal: &Terminal) {
     for plane in &mut *verdicts {

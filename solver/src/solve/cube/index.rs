@@ -185,3 +185,8 @@ impl Slab {
         &mut span[self.vectors.clone()]
     }
 }
+
+/// Cuts a range of pages into chunks of at most `len`.
+pub fn chunks(pages: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
+    pages.clone().step_by(len).map(move |start| start..pages.end.min(start + len))
+}

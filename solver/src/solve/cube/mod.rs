@@ -1,48 +1,53 @@
 //! The cube engine: retrograde analysis on 512 positions at a time.
 //!
-//! A game describes itself as [`Cubes`]. The [`census`] then goes through the tiers forwards, and the
-//! solve [`backward`] by their [`exits`] and [`cycles`], both on the one [`kernel`]. Each tier is
-//! written as soon as it is done, and a solve can resume there, or within a long one. Tiers that do not fit in memory are
-//! [`paged`].
+//! A game describes itself as [`Cubes`]. A solve is a [`schedule`] of tasks, which the [`driver`]
+//! runs. The census goes through the tiers forwards and finds their [`reach`]. The solve then goes
+//! backwards, by each tier's [`exits`] and [`cycles`]. Both run on the one [`kernel`].
+//!
+//! The tiers in hand are in one of two stores: whole in [`memory`], or [`paged`] on a disk or a
+//! cluster. The stores differ only in the order in which they bring slabs to the kernel. They share
+//! the [`transfer`] to and from the table, and either can resume from the other's [`journal`].
 
-mod backward;
 mod blocks;
 mod budget;
-mod census;
+mod communicator;
+mod compressed;
 mod cycles;
+mod driver;
 mod estimate;
 mod exits;
 mod index;
+mod journal;
 pub(crate) mod kernel;
+mod memory;
 mod meter;
 mod paged;
-mod placement;
 mod planes;
+mod pool;
 mod program;
 mod reach;
-mod stock;
+mod schedule;
 mod tally;
+mod transfer;
 mod worker;
 
-use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use blocks::Blocks;
 use budget::Budget;
-pub(super) use estimate::overhead;
-use index::TierIndex;
+pub(crate) use communicator::Communicator;
+use communicator::SingleProcess;
+use driver::{Until, Writer, Written};
+pub(super) use estimate::Placement;
+use index::{Span, TierIndex};
+use journal::Journal;
 use kalmar_bitboards::internal::{Cubes, Place, Tier, check_cubes};
 use kalmar_language::internal::{Compiled, Effort, FileCubes, NoCubes};
 use kernel::Simd;
 use meter::Meter;
-pub(crate) use paged::Team;
-use paged::{Alone, Journal, Until, Writer};
-pub(super) use placement::Placement;
-use planes::{Planes, verdict_at};
-use serde::{Deserialize, Serialize};
 pub(crate) use tally::count_boards;
 
 use crate::solve::{Plan, Solver};
-use crate::table::{Census, Contents, Draft, Engine, Extent, Record, Verdict};
+use crate::table::{Contents, Draft, Engine};
 use crate::util::memory::Bytes;
 use crate::{Error, Result};
 
@@ -54,11 +59,11 @@ pub(crate) struct CubeGame<'a> {
     built_in: Option<&'a dyn Cubes>,
     pub from_file: Option<FileCubes>,
     tiers: Vec<Tier>,
-    /// The other tiers that each leads to.
+    /// For each tier, the other tiers that it leads to.
     children: Vec<Vec<usize>>,
     /// The first tier that play can come to.
     first: usize,
-    /// Only an endgame may lack it.
+    /// Only an endgame may lack the start.
     start: Option<Place>,
 }
 
@@ -78,33 +83,8 @@ struct Job<'a> {
     meter: Meter<'a>,
 }
 
-/// A tier's verdicts.
-struct SolvedTier {
-    index: TierIndex,
-    planes: Planes,
-    /// No depth in it is greater.
-    deepest: u32,
-}
-
-/// What is in the draft. A checkpoint saves this.
-#[derive(Default, Serialize, Deserialize)]
-struct Written {
-    /// The reach of each tier from the first on, block by block; none for a half-move.
-    reach: Vec<Vec<Extent>>,
-    /// Whether the census has shown that an endgame does not hold the start.
-    lacks_start: bool,
-    records: Vec<Record>,
-    census: Census,
-    /// The greatest depth of each tier that is solved.
-    deepest: BTreeMap<usize, u32>,
-    start: Option<Verdict>,
-    /// The first blocks of the tier whose reach, or else whose verdicts, are being written.
-    begun_reach: Vec<Extent>,
-    begun: Blocks,
-}
-
 impl<'a> CubeGame<'a> {
-    /// A solver's game as cubes, which may take about so many `seconds` to compile.
+    /// A solver's game as cubes, which may take about `seconds` to compile.
     ///
     /// # Errors
     /// Why it has none.
@@ -139,7 +119,7 @@ impl<'a> CubeGame<'a> {
     }
 
     pub fn solve(&self, solver: &Solver, simd: Simd, draft: &mut Draft) -> Result<Contents> {
-        let plan = estimate::plan(self, solver);
+        let plan = self.plan_in_memory(solver);
         self.check(solver, &plan)?;
         let job = self.job(solver, simd, &plan);
         let resumed = draft.resume::<Written>()?;
@@ -158,17 +138,17 @@ impl<'a> CubeGame<'a> {
         Ok(Contents { start, census: written.census, index: written.records })
     }
 
-    /// Does the part of a member of a team that is not its leader.
+    /// Does the part of a rank other than the leader.
     #[cfg(any(test, feature = "mpi"))]
     pub fn assist(
         &self,
         solver: &Solver,
         simd: Simd,
-        team: &dyn Team,
+        communicator: &dyn Communicator,
         folder: &std::path::Path,
     ) -> Result<()> {
-        let job = self.job(solver, simd, &estimate::plan(self, solver));
-        paged::solve(&job, team, folder, None, Until::Finished)
+        let job = self.job(solver, simd, &self.plan_in_memory(solver));
+        paged::solve(&job, communicator, folder, None, Until::Finished)
     }
 
     fn job<'b>(&'b self, solver: &Solver<'b>, simd: Simd, plan: &Plan) -> Job<'b> {
@@ -188,7 +168,7 @@ impl<'a> CubeGame<'a> {
         }
     }
 
-    /// Holds a sample of the cubes to the plain rules. A longer solve gets a larger one.
+    /// Compares a sample of the cubes with the plain rules. A longer solve gets a larger sample.
     fn check(&self, solver: &Solver, plan: &Plan) -> Result<()> {
         let slabs = (plan.seconds * 100.0).clamp(24.0, 20_000.0) as usize;
         check_cubes(solver.rules, self.cubes(), slabs).map(drop).map_err(|difference| {
@@ -202,73 +182,38 @@ impl<'a> CubeGame<'a> {
 
 impl Job<'_> {
     fn solve(&self, solver: &Solver, placement: Placement, writer: &mut Writer) -> Result<()> {
-        // Even a solve that may not choose pages finishes the tier that its journal has in them.
         let folder = &solver.scratch.unwrap_or(writer.draft.folder()).to_owned();
-        let team = solver.team.unwrap_or(&Alone);
+        let communicator = solver.communicator.unwrap_or(&SingleProcess);
         if placement == Placement::Memory {
-            if writer.needs_pages(self) {
-                paged::solve(self, team, folder, Some(writer), Until::TierIsWritten)?;
+            // Even a solve that may not choose pages finishes the tier that its journal has in
+            // them.
+            if !memory::can_resume(self, writer) {
+                paged::solve(self, communicator, folder, Some(writer), Until::TierIsWritten)?;
                 writer.journal.forget_state();
             }
-            match self.solve_in_memory(writer) {
+            match memory::solve(self, writer) {
                 // A tier may turn out deeper than was planned.
                 Err(Error::TooLarge(_)) if solver.scratch.is_some() => {}
                 solved => return solved,
             }
         }
-        paged::solve(self, team, folder, Some(writer), Until::Finished)
+        paged::solve(self, communicator, folder, Some(writer), Until::Finished)
     }
 
-    fn solve_in_memory(&self, writer: &mut Writer) -> Result<()> {
-        let Written { reach, deepest, .. } = &writer.written;
-        if self.census && deepest.is_empty() && self.first + reach.len() < self.tiers.len() {
-            census::take(self, writer)?;
-        }
-        backward::solve(self, writer)
+    fn is_half_move(&self, tier: usize) -> bool {
+        self.tiers[tier].half_move
     }
 
-    /// The half-moves among a tier's children.
-    fn halves_of(&self, tier: usize) -> impl Iterator<Item = usize> {
-        self.children[tier].iter().copied().filter(|&child| self.tiers[child].half_move)
-    }
-
-    /// Whether a tier's reach is still to be found, or is a half-move's on the way to one that is.
-    fn lacks_reach(&self, tier: usize, unwritten: usize) -> bool {
-        let leads_on = || self.children[tier].iter().any(|&it| self.lacks_reach(it, unwritten));
-        tier >= unwritten || self.tiers[tier].half_move && leads_on()
+    /// The start and the number of its vector within a span, if the span holds it.
+    fn start_in(&self, index: &TierIndex, span: &Span) -> Option<(Place, usize)> {
+        let start = self.start.filter(|start| start.tier == index.tier)?;
+        let vector = index.vector_of(start);
+        span.vectors.contains(&vector).then(|| (start, vector - span.vectors.start))
     }
 }
 
-impl Written {
-    /// The tier from which on all are solved.
-    fn first_solved(&self, job: &Job) -> usize {
-        self.deepest.keys().next().map_or(job.tiers.len(), |&tier| tier)
-    }
-
-    /// Ends the reach that is begun. The half-moves before it have none of their own.
-    fn end_reach(&mut self, job: &Job, tier: usize) {
-        self.reach.resize(tier - job.first, Vec::new());
-        self.reach.push(std::mem::take(&mut self.begun_reach));
-    }
-
-    /// Ends the tier that is begun, with the verdict of the start if it is there.
-    fn end_tier(&mut self, job: &Job, tier: usize, deepest: u32, start: Option<Verdict>) {
-        let Blocks { records, census } = std::mem::take(&mut self.begun);
-        self.records.extend(records);
-        self.census =
-            census.divided(job.cubes.census_unit()).merged(std::mem::take(&mut self.census));
-        self.deepest.insert(tier, deepest);
-        self.start = self.start.or(start);
-    }
-}
-
-impl SolvedTier {
-    fn bytes(&self) -> u64 {
-        let planes = self.index.vectors() * self.planes.count() * size_of::<kernel::Vector>();
-        planes as u64 + self.index.cubes() as u64 * TierIndex::BYTES_PER_CUBE
-    }
-
-    fn verdict(&self, place: Place, has_depths: bool) -> Verdict {
-        verdict_at(self.planes.view().at(self.index.vector_of(place)), place.lane, has_depths)
-    }
+/// Locks a mutex even if it is poisoned, since the panic that poisoned it ends the solve anyway.
+#[inline(always)]
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

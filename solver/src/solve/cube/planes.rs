@@ -17,7 +17,7 @@ use super::Job;
 use super::budget::Lease;
 use super::index::{Slab, Span, TierIndex};
 use super::kernel::{Scratch, Simd, Vector};
-use super::stock::{Buffer, Stock};
+use super::pool::{Buffer, BufferPool};
 use crate::Result;
 use crate::table::Verdict;
 
@@ -25,7 +25,7 @@ pub const WON: usize = 0;
 pub const LOST: usize = 1;
 pub const DEPTH: usize = 2;
 
-/// Addresses for so many more planes are set aside when a tier may deepen. They take no memory.
+/// Addresses for this many more planes are set aside when a tier may deepen. They take no memory.
 const SPARE_PLANES: usize = 2;
 
 /// Two planes of one vector: won and lost.
@@ -57,33 +57,33 @@ pub struct Planes {
 }
 
 impl Planes {
-    /// So many planes of zeros.
+    /// Zeroed planes for a whole tier.
     pub fn new(job: &Job, index: &TierIndex, count: usize) -> Result<Planes> {
-        Planes::with_room(job, index.vectors(), count, count)
+        Planes::with_capacity(job, index.vectors(), count, count)
     }
 
-    /// So many planes of zeros for some vectors, whose memory the caller accounts for.
-    pub fn of_part(stock: &Stock, vectors: usize, count: usize) -> Result<Planes> {
-        let mut planes = Planes::to_fill(stock, vectors, count)?;
+    /// Zeroed planes for some vectors, whose memory the caller accounts for.
+    pub fn of_part(pool: &BufferPool, vectors: usize, count: usize) -> Result<Planes> {
+        let mut planes = Planes::to_fill(pool, vectors, count)?;
         planes.all_mut().fill(Vector::ZERO);
         Ok(planes)
     }
 
     /// [`Planes::of_part`], but they may hold anything.
-    pub fn to_fill(stock: &Stock, vectors: usize, count: usize) -> Result<Planes> {
-        let buffer = stock.lend((count * vectors).max(1))?;
+    pub fn to_fill(pool: &BufferPool, vectors: usize, count: usize) -> Result<Planes> {
+        let buffer = pool.take((count * vectors).max(1))?;
         Ok(Planes { count, vectors, buffer, memory: Vec::new() })
     }
 
     /// [`Planes::new`] with room to [`Planes::widen`] them in place.
     pub fn widenable(job: &Job, index: &TierIndex, count: usize) -> Result<Planes> {
-        Planes::with_room(job, index.vectors(), count, count + SPARE_PLANES)
+        Planes::with_capacity(job, index.vectors(), count, count + SPARE_PLANES)
     }
 
-    fn with_room(job: &Job, vectors: usize, count: usize, room: usize) -> Result<Planes> {
+    fn with_capacity(job: &Job, vectors: usize, count: usize, capacity: usize) -> Result<Planes> {
         let plane = vectors * size_of::<Vector>();
         let memory = vec![job.budget.take((count * plane) as u64)?];
-        Ok(Planes { count, vectors, buffer: Buffer::mapped(room * vectors)?, memory })
+        Ok(Planes { count, vectors, buffer: Buffer::mapped(capacity * vectors)?, memory })
     }
 
     /// Adds a plane of zeros. Only once the spare room is used up does that need a second copy.
@@ -91,9 +91,10 @@ impl Planes {
         let plane = self.vectors * size_of::<Vector>();
         let narrow = self.count;
         if self.buffer.len() < (narrow + 1) * self.vectors {
-            let mut roomier = Planes::with_room(job, self.vectors, narrow, narrow + SPARE_PLANES)?;
-            roomier.all_mut().copy_from_slice(self.all());
-            *self = roomier;
+            let mut larger =
+                Planes::with_capacity(job, self.vectors, narrow, narrow + SPARE_PLANES)?;
+            larger.all_mut().copy_from_slice(self.all());
+            *self = larger;
         }
         self.memory.push(job.budget.take(plane as u64)?);
         self.count += 1;
@@ -130,11 +131,6 @@ impl Planes {
     /// The memory of a part.
     pub fn bytes(&self) -> u64 {
         size_of_val(&self.buffer[..]) as u64
-    }
-
-    pub fn vector_mut(&mut self, vector: usize, plane: usize) -> &mut Vector {
-        let at = vector * self.count + plane;
-        &mut self.all_mut()[at]
     }
 
     /// Two planes as pairs.

@@ -55,7 +55,7 @@ impl Default for Program {
 }
 
 /// A program that is kept from pass to pass.
-pub struct Kept {
+pub struct CachedProgram {
     pub program: Program,
     _memory: Lease,
 }
@@ -92,7 +92,7 @@ impl Program {
 }
 
 impl<'a> Ops<'a> {
-    /// Those of a sorted program's ops whose other cube is one of these.
+    /// The ops of a sorted program whose other cube is one of these.
     #[inline(always)]
     pub fn within(self, cubes: &Range<usize>) -> Ops<'a> {
         let before = |cube: usize| self.list.partition_point(|op| (op.other.cube as usize) < cube);
@@ -142,7 +142,7 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Adds a step of a slab of so many `axes`.
+    /// Adds a step of a slab that has `axes` axes.
     #[inline(always)]
     pub fn add(&mut self, simd: Simd, step: &Step, axes: u32, other: CubeAt) {
         let key = (step.sources, axes);
@@ -203,9 +203,9 @@ impl Compiler {
     }
 
     /// Hands over the program, if there is memory to spare for it, and begins another.
-    pub fn keep(&mut self, budget: &Budget) -> Option<Kept> {
+    pub fn cache(&mut self, budget: &Budget) -> Option<CachedProgram> {
         let program = self.finish();
-        Some(Kept { _memory: budget.take_spare(program.bytes())?, program })
+        Some(CachedProgram { _memory: budget.take_spare(program.bytes())?, program })
     }
 
     /// Hands over the program, and begins another.

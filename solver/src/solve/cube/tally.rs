@@ -14,10 +14,11 @@ use crate::table::{Value, Verdict};
 /// Which positions are counted, and what they are told apart by besides their verdict.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Grouping {
-    /// Those that can arise: by the side to move and the number of pieces, which are all given as
-    /// those of `x`.
+    /// The positions that can arise: by the side to move and the number of pieces, which are all
+    /// given as those of `x`.
     Census,
-    /// Those with this side to move, or all boards if the block has no reach: by each side's pieces.
+    /// The positions with this side to move, or all boards if the block has no reach: by each
+    /// side's pieces.
     Boards(Side),
 }
 

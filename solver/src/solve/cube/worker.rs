@@ -1,4 +1,4 @@
-//! What a thread needs to work on slabs: the game's description of one, and room.
+//! What a thread needs to work on slabs: the game's description of one, and scratch memory.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use super::program::Compiler;
 /// The lanes of one vector in which nobody moves.
 #[derive(Clone, Copy)]
 pub struct Terminal {
-    /// Those that are finished, or are no positions at all.
+    /// The lanes that are finished, or are no positions at all.
     pub all: Vector,
     pub won: Vector,
     pub lost: Vector,
@@ -39,8 +39,8 @@ pub struct Worker {
     children: Vec<(Layout, usize)>,
     pub compiler: Compiler,
     pub scratch: Scratch,
-    /// Room for a slab's results.
-    pub buffer: Vec<Pair>,
+    /// What the steps of a slab have found in a dense pass.
+    pub found: Vec<Pair>,
 }
 
 /// The lanes of a described slab that pass a guard and a filter.
@@ -78,7 +78,7 @@ impl Worker {
         self.cube.narrow();
     }
 
-    /// Compiles those of the described steps that lead from tier `from` to tier `to`.
+    /// Compiles the described steps that lead from tier `from` to tier `to`.
     #[inline(always)]
     pub fn compile(&mut self, simd: Simd, from: &TierIndex, to: &TierIndex, flow: Flow) {
         self.runs.clear();

@@ -9,21 +9,17 @@
 //! classes can arise. Otherwise the rules generate each move once. `docs/general-engine.md` has the costs and the limits.
 
 mod blocks;
-mod candidate;
 mod checkpoint;
 mod estimate;
 pub(crate) mod graph;
-mod placements;
 mod reach;
-mod sample;
-mod size;
 
 use std::time::Instant;
 
 use blocks::{Blocks, Nodes};
-pub(super) use candidate::Candidate;
 use checkpoint::Checkpoints;
-use size::{Obstacle, Size};
+pub(super) use estimate::Estimator;
+use estimate::{Obstacle, Size};
 
 use crate::Result;
 use crate::solve::Solver;
@@ -34,25 +30,25 @@ use crate::util::memory::{Bytes, check_room_for_moves};
 /// A table may be this many times smaller than planned.
 const BEST_COMPRESSION: u64 = 16;
 
-/// Before so many seconds, the clock says more of the machine than of the game.
+/// Before this many seconds, the clock says more of the machine than of the game.
 const CLOCK_SETTLES: f64 = 0.05;
 
 /// Solves the game, and appends its blocks to the draft. It gives `None` once it is plain that this
-/// takes over so many `seconds`.
+/// takes over `seconds`.
 pub(super) fn solve(
-    candidate: &mut Candidate,
+    estimator: &mut Estimator,
     seconds: f64,
     draft: &mut Draft,
 ) -> Result<Option<Contents>> {
     let checkpoints = Checkpoints::open(draft)?;
-    check_room_for_moves(&candidate.asked.rules.start(), candidate.asked.memory)?;
+    check_room_for_moves(&estimator.solver.rules.start(), estimator.solver.memory)?;
     // A trial has been weighed already.
     if seconds.is_infinite() {
-        candidate.check_hope()?;
+        estimator.check_may_fit()?;
     }
-    let (asked, solver) = (&candidate.asked, &candidate.solver());
+    let solver = &Solver { rules: &estimator.rules, ..estimator.solver };
     let Solver { rules, progress, .. } = *solver;
-    let least = candidate.estimate.decisive(rules);
+    let least = estimator.decisive();
     draft.reserve(Bytes(least.disk(rules).0 / BEST_COMPRESSION))?;
 
     let discovery = Discovery { solver, draft, checkpoints, least, seconds };
@@ -63,7 +59,7 @@ pub(super) fn solve(
     let states = analysis.finish(progress)?;
     let start = start.and_then(|node| states.get(node as usize));
     let start = start.map(|state| state.verdict(rules.start().side()));
-    let Blocks { blocks, census } = Blocks::new(asked, &Nodes { keys, states, reach })?;
+    let Blocks { blocks, census } = Blocks::new(&estimator.solver, &Nodes { keys, states, reach })?;
 
     draft.restart(Bytes(blocks.iter().map(|(_, frame)| frame.len()).sum()))?;
     let append = |(record, frame)| Ok(Record { verdicts: draft.append(&frame)?, ..record });
@@ -113,8 +109,8 @@ impl<'a> Discovery<'a, '_> {
         Ok(Some((graph, analysis)))
     }
 
-    /// Whether the rival is plainly quicker, if it took so many seconds to expand this share of the
-    /// classes that are found. Counts decide alike in every run, and the clock sees slow rules.
+    /// Whether the rival is plainly quicker, if `spent` seconds have expanded the share `done` of
+    /// the classes that are found. Counts decide alike in every run, and the clock sees slow rules.
     fn is_beaten(&self, found: Size, spent: f64, done: f64) -> bool {
         let by_clock = spent / done;
         let is_late = spent > CLOCK_SETTLES && by_clock > self.seconds;
@@ -137,7 +133,7 @@ impl<'a> Discovery<'a, '_> {
         Ok((graph, analysis))
     }
 
-    /// A check that fails if a solve of so many classes could not be finished in the budget, even
+    /// A check that fails if a solve of that many classes could not be finished in the budget, even
     /// if no more moves were found.
     fn growth_check(&self, analysis: &Analysis) -> impl Fn(usize) -> Result<()> {
         let lens = || analysis.log.logs().map(<[u8]>::len);

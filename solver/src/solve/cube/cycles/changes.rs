@@ -10,7 +10,7 @@ use crate::solve::cube::kernel::VECTOR_AXES;
 use crate::solve::cube::planes::{LOST, Pair, WON};
 use crate::solve::cube::program::Op;
 
-/// Listing lanes pays only where cubes have, on average, so many vectors.
+/// Listing lanes pays only where cubes have, on average, at least this many vectors.
 const LARGE_CUBE: usize = 4;
 
 /// A lane of a cube, and whether it is won or lost: `| lane | plane 1 |`.
@@ -59,13 +59,13 @@ impl Change {
 pub struct Changes {
     /// For each cube, the last round in which its won and its lost lanes changed.
     last: Vec<[u32; 2]>,
-    /// For each cube, unless the tier's cubes are small.
+    /// A list for each cube, or none at all if the tier's cubes are small.
     lists: Vec<List>,
     /// The first rounds of the pass before this one, and of this one.
     pass_starts: [u32; 2],
     /// How many lanes the lists have, and how many they may have.
     listed: usize,
-    most_listed: usize,
+    max_listed: usize,
     _memory: Lease,
 }
 
@@ -84,19 +84,15 @@ impl Changes {
     /// What the rest takes for each cube.
     pub const BYTES_PER_CUBE: usize = size_of::<[u32; 2]>() + size_of::<List>();
 
-    pub fn new(job: &Job, index: &TierIndex) -> Result<Changes> {
-        Changes::within(job, index, index.vectors() * Changes::BYTES_PER_VECTOR)
-    }
-
-    /// With lists of at most so many bytes.
-    pub fn within(job: &Job, index: &TierIndex, bytes: usize) -> Result<Changes> {
+    /// Changes whose lists take at most `bytes`.
+    pub fn new(job: &Job, index: &TierIndex, bytes: usize) -> Result<Changes> {
         let listed = if index.vectors() >= LARGE_CUBE * index.cubes() { index.cubes() } else { 0 };
         Ok(Changes {
             last: vec![[0; 2]; index.cubes()],
             lists: vec![List::default(); listed],
             pass_starts: [0; 2],
             listed: 0,
-            most_listed: 2 * (bytes / Changes::BYTES_PER_VECTOR),
+            max_listed: 2 * (bytes / Changes::BYTES_PER_VECTOR),
             _memory: job.budget.take(bytes as u64)?,
         })
     }
@@ -142,7 +138,7 @@ impl Changes {
             self.last[cube][plane] = round;
         }
         let Some(list) = self.lists.get_mut(cube) else { return };
-        match lanes.filter(|lanes| self.listed + lanes.len() <= self.most_listed) {
+        match lanes.filter(|lanes| self.listed + lanes.len() <= self.max_listed) {
             Some(lanes) => {
                 self.listed += lanes.len();
                 list.lanes.extend(lanes.iter().map(|&lane| (round, lane)));
@@ -166,7 +162,7 @@ impl Changes {
     }
 
     /// Whether all that is new in the children is listed, and is quicker to follow lane by lane
-    /// than to pull so many vectors through each op.
+    /// than to pull `vectors` vectors through each op.
     #[inline(always)]
     pub fn are_few(&self, ops: &[Op], seen: u32, vectors: usize) -> bool {
         let mut lanes = 0;

@@ -1,6 +1,6 @@
 //! Playing a slab's steps in all its lanes.
 
-use super::round::{Questions, Round, SAFE, WINNING};
+use super::round::{Query, Round, SAFE, WINNING};
 use crate::solve::cube::kernel::{Scratch, Simd, Vector};
 use crate::solve::cube::planes::{LOST, Pair, WON, Window};
 use crate::solve::cube::program::{Op, Ops};
@@ -12,12 +12,12 @@ impl Round<'_> {
         scratch: &mut Scratch,
         ops: Ops,
         settled: Window,
-        questions: Questions,
+        query: Query,
         found: &mut [Pair],
     ) {
         self.job.simd.run(
             #[inline(always)]
-            |simd| self.play_densely_on(simd, scratch, ops, settled, questions, found),
+            |simd| self.play_densely_on(simd, scratch, ops, settled, query, found),
         );
     }
 
@@ -28,7 +28,7 @@ impl Round<'_> {
         scratch: &mut Scratch,
         ops: Ops,
         settled: Window,
-        Questions { seen, may_lose, .. }: Questions,
+        Query { seen, may_lose, .. }: Query,
         found: &mut [Pair],
     ) {
         let may_win = |op: &Op| self.changes.has_new(op, LOST, seen);

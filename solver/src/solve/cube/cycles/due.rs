@@ -1,16 +1,16 @@
 //! The exits whose depth has come.
 
 use super::round::within;
-use super::sparse::Suspects;
+use super::sparse::Candidates;
 use crate::solve::cube::kernel::{VECTOR_AXES, Vector};
 use crate::solve::cube::planes::{DEPTH, LOST, ViewMut, WON};
 
-/// What a look at the best exits of a slab's open lanes has found.
+/// What a scan of the best exits of a slab's open lanes has found.
 #[derive(Clone, Copy, Default)]
 pub struct Due {
     /// Whether some exit wins at this depth, and whether some loses.
     pub planes: [bool; 2],
-    /// Whether those lanes were too many to list as suspects.
+    /// Whether those lanes were too many to list as candidates.
     pub are_many: bool,
 }
 
@@ -21,7 +21,7 @@ pub fn find_due(
     values: &mut ViewMut,
     len: usize,
     depth: u32,
-    suspects: &mut Suspects,
+    candidates: &mut Candidates,
 ) -> (Due, u32) {
     let mut due = Due::default();
     let mut next = u32::MAX;
@@ -44,10 +44,10 @@ pub fn find_due(
         let [won, lost] = [now & verdicts[WON], now & verdicts[LOST]];
         due.planes = [due.planes[WON] | won.any(), due.planes[LOST] | lost.any()];
         due.are_many |=
-            suspects.winning.len() + suspects.doubtful.len() + now.count() as usize > 2 * len;
+            candidates.winning.len() + candidates.losing.len() + now.count() as usize > 2 * len;
         if !due.are_many {
-            suspects.winning.extend(won.lanes().map(|lane| first + lane));
-            suspects.doubtful.extend(lost.lanes().map(|lane| (first + lane, 0)));
+            candidates.winning.extend(won.lanes().map(|lane| first + lane));
+            candidates.losing.extend(lost.lanes().map(|lane| (first + lane, 0)));
         }
     }
     (due, next)

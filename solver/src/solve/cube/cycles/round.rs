@@ -1,8 +1,9 @@
-//! One look at a slab: whether it needs one, and which of its lanes that settles.
+//! One visit to a slab: whether it needs one, and which of its lanes that settles.
 
+use super::Pass;
 use super::changes::{Change, Changes};
 use super::due::{Due, find_due};
-use super::sparse::Suspects;
+use super::sparse::Candidates;
 use crate::solve::cube::Job;
 use crate::solve::cube::index::{Slab, TierIndex};
 use crate::solve::cube::kernel::{Simd, VECTOR_AXES, Vector};
@@ -16,8 +17,8 @@ pub const SAFE: usize = 1;
 
 /// What a slab keeps from pass to pass.
 #[derive(Clone, Copy)]
-pub struct Watch {
-    /// The round in which it was last looked at, or `None` once nothing is open.
+pub struct SlabStatus {
+    /// The round in which it was last visited, or `None` once nothing is open.
     seen: Option<u32>,
     /// The next depth that the best exit of an open lane may have.
     next_due: u32,
@@ -25,31 +26,31 @@ pub struct Watch {
 
 /// How a slab's steps are to be played.
 #[derive(Clone, Copy)]
-pub enum Look {
-    /// Only in the lanes of its suspects.
+pub enum Mode {
+    /// Only in the lanes of its [`Candidates`].
     Sparse,
-    Dense(Questions),
+    Dense(Query),
 }
 
 /// What is asked of all the lanes of a slab.
 #[derive(Clone, Copy)]
-pub struct Questions {
+pub struct Query {
     /// The first round whose changes are new to it.
     pub seen: u32,
-    /// Whether a lane may have lost its last hope.
+    /// Whether a lane may have lost its last safe step.
     pub may_lose: bool,
     /// Whether an exit may win at this depth.
     exit_wins: bool,
 }
 
-/// What a round has settled in one span.
+/// What a round has settled in one span, and other slabs must not see before the round ends.
 #[derive(Default)]
-pub struct Frontier {
+pub struct Updates {
     pub changes: Vec<Change>,
     /// The won and lost lanes of the changes that do not list them.
     fresh: Vec<Pair>,
-    /// How many those can come to.
-    pub most_fresh: usize,
+    /// The capacity that `fresh` gets once it is needed.
+    pub max_fresh: usize,
 }
 
 /// What every slab sees in one round: a pass, or without depths a part of one.
@@ -58,13 +59,11 @@ pub struct Round<'a> {
     pub index: &'a TierIndex,
     pub changes: &'a Changes,
     pub number: u32,
-    pub depth: u32,
-    /// Whether some exit may be this deep or deeper.
-    pub exits_remain: bool,
+    pub pass: Pass,
 }
 
-impl Watch {
-    pub const NEW: Watch = Watch { seen: Some(0), next_due: 1 };
+impl SlabStatus {
+    pub const NEW: SlabStatus = SlabStatus { seen: Some(0), next_due: 1 };
 
     #[inline(always)]
     pub fn is_open(self) -> bool {
@@ -79,8 +78,8 @@ pub fn nothing_found(verdicts: &[Vector]) -> Pair {
     [Vector::ZERO, verdicts[WON] | !verdicts[LOST]]
 }
 
-impl Frontier {
-    /// Moves them to the span's settled lanes.
+impl Updates {
+    /// Moves the updates into the span's settled lanes.
     pub fn commit(&mut self, settled: &mut [Pair]) {
         let mut fresh = self.fresh.drain(..);
         for Change { slab, lanes, .. } in self.changes.drain(..) {
@@ -101,30 +100,31 @@ impl Frontier {
 
 impl Round<'_> {
     /// Whether anything may be new to a slab whose steps lead to these cubes.
-    pub fn concerns(&self, watch: Watch, children: impl Iterator<Item = u32>) -> bool {
-        let is_due = self.exits_remain && watch.next_due <= self.depth;
-        watch.seen.is_some_and(|seen| {
+    pub fn concerns(&self, status: SlabStatus, children: impl Iterator<Item = u32>) -> bool {
+        let is_due = self.pass.exits_remain && status.next_due <= self.pass.depth;
+        status.seen.is_some_and(|seen| {
             seen == 0 || is_due || self.changes.new_planes(children, seen).contains(&true)
         })
     }
 
     /// How a slab is to be played, unless nothing can change in it.
     #[inline(always)]
-    pub fn look(
+    pub fn choose_mode(
         &self,
         simd: Simd,
         slab: &Slab,
         ops: Ops,
-        watch: &mut Watch,
+        status: &mut SlabStatus,
         values: &mut ViewMut,
-        suspects: &mut Suspects,
-    ) -> Option<Look> {
-        let seen = std::mem::replace(watch.seen.as_mut()?, self.number);
-        suspects.winning.clear();
-        suspects.doubtful.clear();
+        candidates: &mut Candidates,
+    ) -> Option<Mode> {
+        let seen = std::mem::replace(status.seen.as_mut()?, self.number);
+        candidates.winning.clear();
+        candidates.losing.clear();
         let mut due = Due::default();
-        if self.exits_remain && watch.next_due <= self.depth {
-            (due, watch.next_due) = find_due(values, slab.vectors.len(), self.depth, suspects);
+        if self.pass.exits_remain && status.next_due <= self.pass.depth {
+            (due, status.next_due) =
+                find_due(values, slab.vectors.len(), self.pass.depth, candidates);
         }
         // A lane can only become won through a new loss, and lost through a new win.
         let new = self.changes.new_planes(ops.list.iter().map(|op| op.other.cube), seen);
@@ -133,10 +133,10 @@ impl Round<'_> {
             return None;
         }
         if seen > 0 && !due.are_many && self.changes.are_few(ops.list, seen, slab.vectors.len()) {
-            self.find_suspects(simd, slab, ops, seen, suspects, values);
-            return Some(Look::Sparse);
+            self.find_candidates(simd, slab, ops, seen, candidates, values);
+            return Some(Mode::Sparse);
         }
-        Some(Look::Dense(Questions { seen, may_lose, exit_wins: seen == 0 || due.planes[WON] }))
+        Some(Mode::Dense(Query { seen, may_lose, exit_wins: seen == 0 || due.planes[WON] }))
     }
 
     /// Closes the lanes that are settled by what all a slab's steps have `found`.
@@ -144,23 +144,23 @@ impl Round<'_> {
     pub fn conclude_densely(
         &self,
         slab: Slab,
-        questions: Questions,
-        watch: &mut Watch,
+        query: Query,
+        status: &mut SlabStatus,
         values: &mut ViewMut,
         found: &mut [Pair],
-        frontier: &mut Frontier,
+        updates: &mut Updates,
     ) {
-        let [won, lost, open] = self.settle(values, found, questions.exit_wins, questions.may_lose);
+        let [won, lost, open] = self.settle(values, found, query.exit_wins, query.may_lose);
         if !open {
-            watch.seen = None;
+            status.seen = None;
         }
         if won || lost {
             let lanes = self.changes.list(&slab, found);
             if lanes.is_none() {
-                frontier.fresh.reserve_exact(frontier.most_fresh - frontier.fresh.len());
-                frontier.fresh.extend(&*found);
+                updates.fresh.reserve_exact(updates.max_fresh - updates.fresh.len());
+                updates.fresh.extend(&*found);
             }
-            frontier.changes.push(Change { slab, planes: [won, lost], lanes });
+            updates.changes.push(Change { slab, planes: [won, lost], lanes });
         }
     }
 
@@ -183,14 +183,14 @@ impl Round<'_> {
             let safe = found[SAFE] | found[WINNING];
             let mut lost = open & !safe & verdicts[LOST] & Vector::splat(may_lose);
             // The depths are in other cache lines, so they are read only when they matter.
-            if self.exits_remain && (won | lost).any() {
-                let due = within(&verdicts[DEPTH..], self.depth);
+            if self.pass.exits_remain && (won | lost).any() {
+                let due = within(&verdicts[DEPTH..], self.pass.depth);
                 won &= due;
                 lost &= due;
             }
             won |= open & found[WINNING];
             if (won | lost).any() {
-                close(verdicts, won | lost, self.depth);
+                close(verdicts, won | lost, self.pass.depth);
             }
             *found = [won, lost];
             any = [any[0] | won, any[1] | lost, any[2] | open & !won & !lost];

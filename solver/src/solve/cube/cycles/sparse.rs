@@ -4,19 +4,19 @@
 //! that each settle a handful. Those are found by taking the steps back, one lane at a time.
 
 use super::changes::{Change, Settled};
-use super::round::{Frontier, Round, close, within};
+use super::round::{Round, Updates, close, within};
 use crate::solve::cube::index::Slab;
 use crate::solve::cube::kernel::{Simd, VECTOR_AXES, Vector};
 use crate::solve::cube::planes::{DEPTH, LOST, ViewMut, WON, Window};
 use crate::solve::cube::program::Ops;
 
-/// The lanes that a round may settle.
+/// The candidate parents of what has changed: the lanes that a round may settle.
 #[derive(Default)]
-pub struct Suspects {
-    /// Those with a step or an exit that wins.
+pub struct Candidates {
+    /// The lanes with a step or an exit that wins.
     pub winning: Vec<u32>,
-    /// Those that may have lost their last hope, each with room for a child.
-    pub doubtful: Vec<(u32, u32)>,
+    /// The lanes that may have lost their last safe step, each with scratch for a child's lane.
+    pub losing: Vec<(u32, u32)>,
 }
 
 #[inline(always)]
@@ -29,21 +29,21 @@ fn has(values: &mut ViewMut, plane: usize, lane: u32) -> bool {
     values.at(vector(lane))[plane].has(lane)
 }
 
-impl Suspects {
-    /// Lets go of the doubtful lanes that have a safe step among `ops`.
+impl Candidates {
+    /// Keeps only the losing candidates that have no safe step among `ops`.
     #[inline(always)]
-    pub fn acquit(&mut self, simd: Simd, ops: Ops, settled: Window) {
+    pub fn confirm_losses(&mut self, simd: Simd, ops: Ops, settled: Window) {
         for op in ops.list {
-            if self.doubtful.is_empty() {
+            if self.losing.is_empty() {
                 break;
             }
             let step = ops.step(op);
             let settled = settled.from(op.other.start);
-            for (lane, child) in &mut self.doubtful {
+            for (lane, child) in &mut self.losing {
                 *child = step.apply(*lane);
                 simd.prefetch(&settled.at(vector(*child))[WON]);
             }
-            self.doubtful.retain(|&(lane, child)| {
+            self.losing.retain(|&(lane, child)| {
                 let is_legal = step.when.holds(lane) && ops.leaf(op.filter, vector(lane)).has(lane);
                 !is_legal || settled.at(vector(child))[WON].has(child)
             });
@@ -52,19 +52,19 @@ impl Suspects {
 }
 
 impl Round<'_> {
-    /// Adds the lanes that lead to what is new since round `seen` to the `suspects` of the exits.
+    /// Adds the lanes that lead to what is new since round `seen` to the `candidates`.
     #[inline(always)]
-    pub fn find_suspects(
+    pub fn find_candidates(
         &self,
         simd: Simd,
         slab: &Slab,
         ops: Ops,
         seen: u32,
-        suspects: &mut Suspects,
+        candidates: &mut Candidates,
         values: &mut ViewMut,
     ) {
-        let Suspects { winning, doubtful } = suspects;
-        // A step to a new loss wins, and a step to a new win may have been the last hope.
+        let Candidates { winning, losing } = candidates;
+        // A step to a new loss wins, and a step to a new win may have been the last safe one.
         for op in ops.list {
             let changed = self.changes.new_lanes(op, seen);
             if changed.len() == 0 {
@@ -78,40 +78,39 @@ impl Round<'_> {
                     }
                     simd.prefetch(&values.at(vector(lane))[WON]);
                     simd.prefetch(&values.at(vector(lane))[LOST]);
-                    if child.plane() == LOST {
-                        winning.push(lane)
-                    } else {
-                        doubtful.push((lane, 0))
-                    }
+                    if child.plane() == LOST { winning.push(lane) } else { losing.push((lane, 0)) }
                 }
             }
         }
-        doubtful.retain(|&(lane, _)| has(values, LOST, lane) & !has(values, WON, lane));
+        losing.retain(|&(lane, _)| has(values, LOST, lane) & !has(values, WON, lane));
     }
 
-    /// Closes the suspects that are left once all steps have had their say.
+    /// Closes the candidates that are left once the losses are confirmed against all steps.
     #[inline(always)]
     pub fn conclude_sparsely(
         &self,
         slab: Slab,
-        Suspects { winning, doubtful }: &Suspects,
+        Candidates { winning, losing }: &Candidates,
         values: &mut ViewMut,
-        frontier: &mut Frontier,
+        updates: &mut Updates,
     ) {
-        let lost = doubtful.iter().map(|&(lane, _)| (lane, LOST));
+        let lost = losing.iter().map(|&(lane, _)| (lane, LOST));
         let mut settled = Vec::new();
         for (lane, plane) in winning.iter().map(|&lane| (lane, WON)).chain(lost) {
             let is_closed = has(values, WON, lane) && has(values, LOST, lane);
             let depths = &values.at(vector(lane))[DEPTH..];
-            let holds_out =
-                || plane == LOST && self.exits_remain && !within(depths, self.depth).has(lane);
-            if !is_closed && !holds_out() {
+            let has_deeper_exit = || {
+                plane == LOST
+                    && self.pass.exits_remain
+                    && !within(depths, self.pass.depth).has(lane)
+            };
+            if !is_closed && !has_deeper_exit() {
                 let mut alone = Vector::ZERO;
                 alone.set(lane);
-                close(values.at(vector(lane)), alone, self.depth);
+                close(values.at(vector(lane)), alone, self.pass.depth);
                 settled.push(Settled::new(slab.first + lane, plane));
             }
         }
-        frontier.changes.extend(Change::of_lanes(slab, settled));
+        updates.changes.extend(Change::of_lanes(slab, settled));
     }
 }

@@ -27,7 +27,7 @@ macro_rules! passing {
 }
 
 static PASSING: [[Vector; 64]; 3] = [passing!(0), passing!(3), passing!(6)];
-/// The lanes with at least so many ones.
+/// For each count, the lanes with at least that many ones.
 static AT_LEAST: [Vector; 11] = lanes_where!(11, |ones, lane| lane.count_ones() as usize >= ones);
 
 /// A guard, ready to be applied to the vectors of a cube.
@@ -48,7 +48,7 @@ impl Mask {
         Mask { guard, inner: passing(0) & passing(1) & passing(2) }
     }
 
-    /// The mask of a guard within a cube of so many axes, which may not fill a vector.
+    /// The mask of a guard within a cube of `axes` axes, which may not fill a vector.
     #[inline(always)]
     pub fn within(guard: Guard, axes: u32) -> Mask {
         Mask::new(guard.fixing(!0 << axes & ((1 << VECTOR_AXES) - 1), 0))

@@ -39,11 +39,11 @@ impl Pulled<'_> {
     }
 }
 
-/// A thread's room for tiles.
+/// A thread's scratch memory for tiles.
 #[derive(Default)]
 pub struct Scratch {
-    wide: wide::Room,
-    narrow: narrow::Room,
+    wide: wide::WideScratch,
+    narrow: narrow::NarrowScratch,
     vectors_read: u64,
 }
 
@@ -71,7 +71,7 @@ impl Scratch {
         if cube.len() <= at_once {
             cube.iter().for_each(|vector| simd.prefetch(vector));
         } else if simd.is_narrow() {
-            self.narrow.expected.push(cube, if planes == 1 { stride } else { 1 });
+            self.narrow.prefetcher.push(cube, if planes == 1 { stride } else { 1 });
         }
     }
 }
@@ -135,7 +135,7 @@ pub(super) struct Spaced<'a> {
 }
 
 /// The way from a pulled vector to the sink.
-pub(super) struct Outlet<F> {
+pub(super) struct Output<F> {
     mask: Mask,
     /// Of the route's unused bits: those that the guard leaves free, and the values of the others.
     spare: usize,
@@ -143,10 +143,10 @@ pub(super) struct Outlet<F> {
     sink: F,
 }
 
-impl<F: FnMut(Pulled)> Outlet<F> {
+impl<F: FnMut(Pulled)> Output<F> {
     #[inline(always)]
     pub fn new(pull: &Pull, sink: F) -> Self {
-        Outlet {
+        Output {
             mask: Mask::new(pull.when),
             spare: (pull.route.unused() & !(pull.when.fixed >> VECTOR_AXES)) as usize,
             given: (pull.route.unused() & pull.when.value >> VECTOR_AXES) as usize,
@@ -178,7 +178,7 @@ impl<F: FnMut(Pulled)> Outlet<F> {
     /// Every value of the unused bits that the guard allows.
     #[inline(always)]
     fn unused(&self) -> impl Iterator<Item = usize> + use<F> {
-        let Outlet { spare, given, .. } = *self;
+        let Output { spare, given, .. } = *self;
         let next =
             move |&chosen: &usize| Some(chosen.wrapping_sub(spare) & spare).filter(|&it| it != 0);
         std::iter::successors(Some(0), next).map(move |chosen| chosen | given)

@@ -16,8 +16,8 @@ pub struct Route {
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub(super) enum Method {
-    Wide(wide::Route),
-    Narrow(narrow::Route),
+    Wide(wide::WideRoute),
+    Narrow(narrow::NarrowRoute),
 }
 
 // A solve keeps millions.
@@ -31,12 +31,12 @@ impl Route {
         if simd.is_narrow() {
             return simd.narrow_route(targets, axes);
         }
-        Route::by(Method::Wide(wide::Route::new(targets)), targets, axes)
+        Route::by(Method::Wide(wide::WideRoute::new(targets)), targets, axes)
     }
 
     #[inline(always)]
     pub(super) fn narrow<R: narrow::Register>(targets: &[u8; 32], axes: u32) -> Route {
-        Route::by(Method::Narrow(narrow::Route::new::<R>(targets)), targets, axes)
+        Route::by(Method::Narrow(narrow::NarrowRoute::new::<R>(targets)), targets, axes)
     }
 
     #[inline(always)]

@@ -4,50 +4,43 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::Desk;
-use super::ledger::Ledger;
-use super::shelves::Role;
+use super::Context;
 use super::sweep::{Loaded, Sweep};
 use super::tier::PagedTier;
-use super::windows::{Flags, Windows};
+use super::windows::{PageFlags, Windows};
 use crate::Result;
+use crate::solve::cube::driver::Driver;
 use crate::solve::cube::kernel::Scratch;
 use crate::solve::cube::planes::Planes;
 use crate::solve::cube::program::Program;
-use crate::solve::cube::reach::{Frontier, Targets, add_roots_of};
+use crate::solve::cube::reach::{self, Frontier, Targets};
+use crate::solve::cube::schedule::Role;
 use crate::solve::cube::worker::{Flow, Worker};
 
-/// Adds what play begins with in a tier: the start, or the roots of an endgame.
-pub fn seed(desk: &Desk, tier: &PagedTier) -> Result<()> {
-    let job = desk.job;
-    let start = job.start.filter(|start| start.tier == tier.number() && !job.is_endgame);
-    let start = start.map(|start| (start, tier.locate(tier.index.vector_of(start))));
-    let mut pages = desk.own(0..tier.pages.len());
-    pages.retain(|&page| job.is_endgame || start.is_some_and(|(_, (own, _))| own == page));
+pub fn seed(context: &Context, tier: &PagedTier) -> Result<()> {
+    let Context { job, communicator, store, .. } = context;
+    let mut pages = communicator.own_pages(0..tier.pages.len());
+    pages.retain(|&page| reach::has_seeds(job, &tier.index, &tier.pages[page]));
     pages.into_par_iter().try_for_each_init(Worker::default, |worker, page| {
-        let mut reach = desk.shelves.load(Role::Reach, tier, page, job.cubes.views())?;
-        match start {
-            Some((start, (_, vector))) => reach.vector_mut(vector, start.view).set(start.lane),
-            None => add_roots_of(job, worker, &tier.index, &tier.pages[page], reach.view_mut()),
-        }
-        desk.shelves.store(Role::Reach, tier, page, &reach)
+        let mut planes = store.load(Role::Reach, tier, page, job.cubes.views())?;
+        reach::seed(job, worker, &tier.index, &tier.pages[page], planes.view_mut());
+        store.save(Role::Reach, tier, page, &planes)
     })
 }
 
-/// Follows the steps that stay in a tier until they reach nothing new.
-pub fn spread_within(desk: &Desk, ledger: &mut Ledger, tier: &PagedTier) -> Result<()> {
-    let spread = Spread::new(desk, tier, vec![tier], Steps::Within);
-    let own = desk.own(0..tier.pages.len());
+pub fn spread_within(context: &Context, driver: &mut Driver, tier: &PagedTier) -> Result<()> {
+    let spread = Spread::new(context, tier, vec![tier], Steps::Within);
+    let own = context.communicator.own_pages(0..tier.pages.len());
     let has_grown = |&page: &usize| spread.has_grown[0].0[page].load(Relaxed);
-    while desk.team.any(own.iter().any(has_grown)) {
-        spread.run(ledger)?;
+    while context.communicator.any(own.iter().any(has_grown)) {
+        spread.run(driver)?;
     }
-    desk.shelves.forget((Role::Followed, tier.number()));
+    context.store.forget((Role::Followed, tier.number()));
     Ok(())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Steps {
+pub enum Steps {
     Onward,
     Within,
     Symmetries,
@@ -55,12 +48,12 @@ enum Steps {
 
 /// One kind of step, from the reach of a tier to that of its targets.
 pub struct Spread<'a> {
-    desk: &'a Desk<'a>,
+    context: &'a Context<'a>,
     tier: &'a PagedTier,
     targets: Vec<&'a PagedTier>,
     steps: Steps,
     /// For each target, the pages with lanes that have not been followed.
-    has_grown: Vec<Flags>,
+    has_grown: Vec<PageFlags>,
 }
 
 struct Page {
@@ -78,29 +71,20 @@ impl Loaded for Page {
 }
 
 impl<'a> Spread<'a> {
-    pub fn onward(desk: &'a Desk<'a>, tier: &'a PagedTier, children: Vec<&'a PagedTier>) -> Self {
-        Spread::new(desk, tier, children, Steps::Onward)
-    }
-
-    /// To the images of each cube's lanes under its layout's stabiliser.
-    pub fn mirror(desk: &'a Desk<'a>, tier: &'a PagedTier) -> Self {
-        Spread::new(desk, tier, vec![tier], Steps::Symmetries)
-    }
-
-    fn new(
-        desk: &'a Desk<'a>,
+    pub fn new(
+        context: &'a Context<'a>,
         tier: &'a PagedTier,
         targets: Vec<&'a PagedTier>,
         steps: Steps,
     ) -> Self {
-        let has_grown = targets.iter().map(|target| Flags::new(target, true)).collect();
-        Spread { desk, tier, targets, steps, has_grown }
+        let has_grown = targets.iter().map(|target| PageFlags::new(target, true)).collect();
+        Spread { context, tier, targets, steps, has_grown }
     }
 
     /// Follows each step once.
-    pub fn run(&self, ledger: &mut Ledger) -> Result<()> {
-        let mut sweep = Sweep::new(self.desk, ledger, self.tier, self.desk.job.cubes.views());
-        while let Some(batch) = sweep.next(ledger, |worker, page| self.load(worker, page))? {
+    pub fn run(&self, driver: &mut Driver) -> Result<()> {
+        let mut sweep = Sweep::new(self.context, driver, self.tier, self.context.job.cubes.views());
+        while let Some(batch) = sweep.next(driver, |worker, page| self.load(worker, page))? {
             for target in 0..self.targets.len() {
                 // Each cube of a window has a lock too, which may take as much as its planes.
                 self.push(&batch, target, sweep.window_bytes / 2)?;
@@ -111,16 +95,16 @@ impl<'a> Spread<'a> {
     }
 
     fn load(&self, worker: &mut Worker, number: usize) -> Result<Option<Page>> {
-        let Spread { desk: Desk { job, shelves, .. }, tier, .. } = self;
+        let Spread { context: Context { job, store, .. }, tier, .. } = self;
         let is_stale =
             self.steps == Steps::Within && !self.has_grown[0].0[number].swap(false, Relaxed);
-        if is_stale || !shelves.has((Role::Reach, tier.number()), number) {
+        if is_stale || !store.has((Role::Reach, tier.number()), number) {
             return Ok(None);
         }
-        let mut lanes = shelves.load(Role::Reach, tier, number, job.cubes.views())?;
+        let mut lanes = store.load(Role::Reach, tier, number, job.cubes.views())?;
         if self.steps == Steps::Within {
-            let followed = shelves.load(Role::Followed, tier, number, lanes.count())?;
-            shelves.store(Role::Followed, tier, number, &lanes)?;
+            let followed = store.load(Role::Followed, tier, number, lanes.count())?;
+            store.save(Role::Followed, tier, number, &lanes)?;
             for (lanes, &followed) in
                 lanes.view_mut().flat().iter_mut().zip(followed.view().vectors)
             {
@@ -157,16 +141,16 @@ impl<'a> Spread<'a> {
 
     /// Follows a batch's steps into the target with this number.
     fn push(&self, batch: &[Page], number: usize, window_bytes: u64) -> Result<()> {
-        let (job, tier, target) = (self.desk.job, self.tier, self.targets[number]);
+        let (job, tier, target) = (self.context.job, self.tier, self.targets[number]);
         let slot = |slab: usize| slab * self.targets.len() + number;
-        let wanted = Flags::new(target, false);
+        let wanted = PageFlags::new(target, false);
         batch.par_iter().for_each(|page| {
             let slabs = 0..tier.pages[page.number].cubes.len();
             wanted.mark(target, slabs.flat_map(|slab| page.program.slab(slot(slab)).list));
         });
-        let windows = Windows::new(self.desk, target, job.cubes.views(), window_bytes, wanted)?;
+        let windows = Windows::new(self.context, target, job.cubes.views(), window_bytes, wanted)?;
         windows.add(&self.has_grown[number], |cubes, planes| {
-            let mut targets = Targets::of_part(job, &target.index, cubes.clone(), planes);
+            let mut targets = Targets::new(job, &target.index, cubes.clone(), planes);
             if self.steps == Steps::Symmetries {
                 targets = targets.for_symmetries();
             }

@@ -1,110 +1,103 @@
-//! Solving tiers that do not fit in memory, on one machine or on several.
+//! The store for tiers that do not fit in memory, on one machine or on several.
 //!
-//! A tier is cut into *pages*, which are the blocks of its table. They wait compressed on
-//! [`shelves`], each with the member of the [`team`] that owns it. All work is a [`sweep`]: a batch of
-//! pages is unpacked, and the pages that its steps lead to pass by in [`windows`]. That is sound
-//! because the best exit, a safe step and a reach can all be gathered in any order.
+//! A tier is cut into *pages*, which are the blocks of its table. They wait compressed in the page
+//! [`store`] of the rank that owns them. All work is a [`sweep`]: a batch of pages is decompressed,
+//! and the pages that its steps lead to pass by in [`windows`]. That is sound because the best
+//! exit, a safe step and a reach can all be gathered in any order.
 //!
-//! The solve is a list of [`tasks`]. Between two batches the [`ledger`] can save all that is on the
-//! shelves to a [`journal`], and a team of any size can carry on from there.
+//! Between two batches a [`checkpoint`] can save the stores, and any number of ranks can resume
+//! there.
 
 mod census;
+mod checkpoint;
 mod exits;
-mod journal;
-mod ledger;
-mod needs;
 mod passes;
-mod resident;
-mod scratch;
-mod shelves;
-mod snapshot;
+mod scratch_file;
+mod store;
 mod sweep;
-mod tasks;
-mod team;
 #[cfg(test)]
 mod tests;
 mod tier;
-mod transfers;
 mod windows;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use census::Spread;
-pub(super) use journal::{Journal, Writer};
-use ledger::Ledger;
-pub(super) use needs::{Needs, needs};
-use shelves::Shelves;
-use tasks::Task;
-pub(crate) use team::{Alone, Team};
-use tier::PagedTier;
+use census::{Spread, Steps};
+pub use passes::BYTES_PER_CYCLIC_CUBE;
+use store::PageStore;
+pub use tier::PagedTier;
 
-use super::Job;
+use super::communicator::Communicator;
+use super::driver::{Driver, Until, Writer};
+use super::planes::Planes;
+use super::schedule::Action;
+use super::transfer::{Page, Transfer};
+use super::{Job, estimate};
 use crate::util::memory::Bytes;
 use crate::util::mmap::give_back;
 use crate::{Error, Result};
 
-/// What all threads of one member share.
-struct Desk<'a> {
+/// How many pages each thread compresses before the ranks exchange them.
+pub const PAGES_A_THREAD: usize = 8;
+
+/// What all threads of one rank share.
+struct Context<'a> {
     job: &'a Job<'a>,
-    team: &'a dyn Team,
-    shelves: Shelves,
-    /// How many pages the whole team packs, or passes on, at a time.
-    at_once: usize,
+    communicator: &'a dyn Communicator,
+    store: PageStore,
+    /// How many pages all ranks together exchange at a time.
+    chunk_pages: usize,
     /// The tiers of the task in hand.
     tiers: BTreeMap<usize, PagedTier>,
 }
 
-/// Where a solve in pages stops.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Until {
-    /// As soon as a solve in memory can take over.
-    TierIsWritten,
-    Finished,
-}
-
-/// Does this member's part of all that the leader's `writer` lacks. The others have no writer.
-pub(super) fn solve(
+/// Does this rank's part of all that the leader's `writer` lacks. The other ranks have no writer.
+pub fn solve(
     job: &Job,
-    team: &dyn Team,
+    communicator: &dyn Communicator,
     folder: &Path,
-    writer: Option<&mut Writer>,
+    mut writer: Option<&mut Writer>,
     until: Until,
 ) -> Result<()> {
-    let shapes = team.share(xxhash_rust::xxh3::xxh3_64(format!("{:?}", job.tiers).as_bytes()));
-    if shapes.iter().any(|&shape| shape != shapes[0]) {
+    let shape = xxhash_rust::xxh3::xxh3_64(format!("{:?}", job.tiers).as_bytes());
+    if communicator.all_gather(shape).into_iter().any(|other| other != shape) {
         let cause = "the ranks have made different cubes; give them all the same game and --memory";
         return Err(Error::Input(cause.to_owned()));
     }
-    let _records = job.budget.take(writer.as_ref().map_or(0, |_| needs::of_records(job.tiers)))?;
-    let threads: usize = team.share(rayon::current_num_threads()).into_iter().sum();
+    let _records =
+        job.budget.take(writer.as_ref().map_or(0, |_| estimate::record_bytes(job.tiers)))?;
+    let threads: usize = communicator.all_gather(rayon::current_num_threads()).into_iter().sum();
     // A cluster is there for its memory, and may have no disk to speak of.
-    let held = job.budget.take(if team.is_cluster() { job.budget.free() / 4 } else { 0 })?;
-    let shelves = Shelves::new(folder, held.bytes());
-    let at_once = needs::PAGES_A_THREAD * threads;
-    let mut desk = Desk { job, team, shelves, at_once, tiers: BTreeMap::new() };
-    let mut ledger = Ledger::open(&desk, writer)?;
-    job.meter.begin("solving in pages", ledger.state.tasks.iter().map(|it| it.work(job)).sum());
-    while let Some(task) = ledger.state.tasks.front().cloned() {
-        desk.shelves.stock.trim(0);
-        desk.turn_to(&task.tiers(job))?;
-        give_back();
-        desk.run(&task, &mut ledger)?;
-        ledger.state.tasks.pop_front();
-        let has_written = matches!(task, Task::WriteReach(_) | Task::WriteVerdicts(_));
-        if has_written && until == Until::TierIsWritten {
-            break;
+    let memory = if communicator.is_cluster() { job.budget.free() / 4 } else { 0 };
+    let store = PageStore::new(folder, job.budget.quota(memory)?);
+    let chunk_pages = PAGES_A_THREAD * threads;
+    let mut context = Context { job, communicator, store, chunk_pages, tiers: BTreeMap::new() };
+    let state = context.restore(writer.as_deref_mut())?;
+    Driver { job, state, writer }.run_tasks(until, |driver, action, tier| {
+        if let Action::Forget(role) = *action {
+            context.store.forget((role, tier));
+            return Ok(());
         }
-    }
-    desk.report();
+        context.store.pool.trim(0);
+        context.index_tiers(action, tier)?;
+        give_back();
+        context.run(driver, action, &context.tiers[&tier])
+    })?;
+    context.report();
     Ok(())
 }
 
-impl Desk<'_> {
-    /// Indexes some tiers, and lets go of the others unless there are none.
-    fn turn_to(&mut self, tiers: &[usize]) -> Result<()> {
-        self.tiers.retain(|tier, _| tiers.is_empty() || tiers.contains(tier));
-        for &tier in tiers {
+impl Context<'_> {
+    /// Indexes the tiers that a task works on, and drops the other indexes.
+    fn index_tiers(&mut self, action: &Action, tier: usize) -> Result<()> {
+        let children = match action {
+            Action::SpreadOnward(children) => &children[..],
+            Action::Exits => &self.job.children[tier],
+            _ => &[],
+        };
+        self.tiers.retain(|other, _| *other == tier || children.contains(other));
+        for &tier in [&tier].into_iter().chain(children) {
             if !self.tiers.contains_key(&tier) {
                 self.tiers.insert(tier, PagedTier::new(self.job, tier)?);
             }
@@ -112,47 +105,52 @@ impl Desk<'_> {
         Ok(())
     }
 
-    fn run(&self, task: &Task, ledger: &mut Ledger) -> Result<()> {
-        let tier = |tier: &usize| &self.tiers[tier];
-        match task {
-            Task::ReadReach(it) => transfers::read_reach(self, ledger, tier(it)),
-            Task::Seed(it) => census::seed(self, tier(it)),
-            Task::SpreadWithin(it) => census::spread_within(self, ledger, tier(it)),
-            Task::Mirror(it) => Spread::mirror(self, tier(it)).run(ledger),
-            Task::WriteReach(it) => transfers::write_reach(self, ledger, tier(it)),
-            Task::SpreadOnward(it, children) => {
-                Spread::onward(self, tier(it), children.iter().map(tier).collect()).run(ledger)
+    fn run(&self, driver: &mut Driver, action: &Action, tier: &PagedTier) -> Result<()> {
+        let Context { job, communicator, ref store, chunk_pages, .. } = *self;
+        let PagedTier { index, pages, .. } = tier;
+        let pause = &|driver: &mut Driver, page| self.between_batches(driver, Some(page)).map(drop);
+        let transfer =
+            |role| Transfer { job, communicator, role, index, pages, chunk_pages, pause };
+        match *action {
+            Action::Read(role) => {
+                let count = driver.planes(role, index.tier);
+                transfer(role).read(driver, |page, decoded| {
+                    let mut planes =
+                        Planes::to_fill(&store.pool, pages[page].vectors.len(), count)?;
+                    decoded.copy_to(&mut planes.view_mut())?;
+                    store.save(role, tier, page, &planes)
+                })
             }
-            Task::ReadVerdicts(it) => transfers::read_verdicts(self, ledger, tier(it)),
-            Task::Exits(it) => exits::solve(self, ledger, tier(it)),
-            Task::Passes(it) => passes::solve(self, ledger, tier(it)),
-            Task::WriteVerdicts(it) => transfers::write_verdicts(self, ledger, tier(it)),
-            Task::Forget(label) => {
-                self.shelves.forget(*label);
-                Ok(())
+            Action::Write(role) => {
+                let count = driver.planes(role, index.tier);
+                transfer(role)
+                    .write(driver, &|page| store.load(role, tier, page, count).map(Page::Owned))
             }
+            Action::Forget(_) => unreachable!("it needs no index"),
+            Action::Seed => census::seed(self, tier),
+            Action::SpreadWithin => census::spread_within(self, driver, tier),
+            Action::Symmetrise => {
+                Spread::new(self, tier, vec![tier], Steps::Symmetries).run(driver)
+            }
+            Action::SpreadOnward(ref children) => {
+                let children = children.iter().map(|child| &self.tiers[child]).collect();
+                Spread::new(self, tier, children, Steps::Onward).run(driver)
+            }
+            Action::Exits => exits::solve(self, driver, tier),
+            Action::Passes => passes::solve(self, driver, tier),
         }
     }
 
-    fn owner(&self, page: usize) -> usize {
-        page % self.team.size()
-    }
-
-    /// This member's pages among some.
-    fn own(&self, pages: std::ops::Range<usize>) -> Vec<usize> {
-        pages.filter(|&page| self.owner(page) == self.team.rank()).collect()
-    }
-
     fn report(&self) {
-        let [read, written] = self.shelves.traffic();
-        let all = self.team.share([read, written, self.team.sent()]);
+        let [read, written] = self.store.file.traffic();
+        let all = self.communicator.all_gather([read, written, self.communicator.sent()]);
         let [read, written, sent] = [0, 1, 2].map(|it| Bytes(all.iter().map(|own| own[it]).sum()));
         let progress = self.job.meter.progress;
         if written.0 > 0 {
             progress.note(&format!("wrote {written} of scratch, and read {read}"));
         }
         if sent.0 > 0 {
-            progress.note(&format!("{} ranks sent each other {sent}", self.team.size()));
+            progress.note(&format!("{} ranks sent each other {sent}", self.communicator.size()));
         }
     }
 }

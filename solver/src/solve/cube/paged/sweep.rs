@@ -1,22 +1,23 @@
-//! Going through a member's pages of a tier, as many at a time as fit.
+//! Going through a rank's pages of a tier, as many at a time as fit.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use rayon::prelude::*;
 
-use super::ledger::Ledger;
+use super::Context;
 use super::tier::PagedTier;
-use super::{Desk, needs};
 use crate::Result;
+use crate::solve::cube::driver::Driver;
+use crate::solve::cube::estimate;
 use crate::solve::cube::kernel::Vector;
 use crate::solve::cube::worker::Worker;
 use crate::util::mmap::give_back;
 
-/// A batch this large is worth its windows, however small a member's share of the tier is.
+/// A batch this large is worth its windows, however small a rank's share of the tier is.
 const AMPLE_BATCH: u64 = 32 << 20;
 
-/// A thread takes some seconds for so many vectors. A longer batch would put off a checkpoint.
+/// A thread takes some seconds for this many vectors. A longer batch would put off a checkpoint.
 const VECTORS_A_THREAD: usize = 1 << 24;
 
 /// A page of a batch.
@@ -26,49 +27,55 @@ pub trait Loaded: Send {
 }
 
 pub struct Sweep<'a> {
-    desk: &'a Desk<'a>,
+    context: &'a Context<'a>,
     tier: &'a PagedTier,
-    /// This member's pages that are still to come.
+    /// This rank's pages that are still to come.
     left: Vec<usize>,
     /// The memory of a batch and its window together, and of each.
-    room: u64,
+    total_bytes: u64,
     batch_bytes: u64,
     pub window_bytes: u64,
 }
 
 impl<'a> Sweep<'a> {
-    /// One that begins where the `ledger` stands, and shares out the memory that is free.
-    pub fn new(desk: &'a Desk<'a>, ledger: &Ledger, tier: &'a PagedTier, planes: usize) -> Self {
-        let in_transit = needs::in_transit(desk.at_once, rayon::current_num_threads(), planes);
+    /// A sweep from the driver's next page on. It divides the free memory between batch and window.
+    pub fn new(
+        context: &'a Context<'a>,
+        driver: &Driver,
+        tier: &'a PagedTier,
+        planes: usize,
+    ) -> Self {
+        let in_transit = estimate::bytes_in_transit(context.chunk_pages, planes);
         // The allocator needs some room of its own.
-        let free = desk.job.budget.free().saturating_sub(in_transit) / 8 * 7;
-        let mut room = free;
-        if desk.team.is_cluster() {
-            let share =
-                tier.index.vectors() * (planes + 2) * size_of::<Vector>() / desk.team.size();
-            room = free.min(AMPLE_BATCH.max(share as u64 / 4 * 5));
+        let free = context.job.budget.free().saturating_sub(in_transit) / 8 * 7;
+        let mut total_bytes = free;
+        if context.communicator.is_cluster() {
+            let share = tier.index.vectors() * (planes + 2) * size_of::<Vector>()
+                / context.communicator.size();
+            total_bytes = free.min(AMPLE_BATCH.max(share as u64 / 4 * 5));
         }
-        let window_bytes = desk.team.share(room / 5).into_iter().min().unwrap_or(0);
-        let largest_cube = desk.tiers.values().map(|tier| tier.index.largest_cube()).max();
+        let window_bytes =
+            context.communicator.all_gather(total_bytes / 5).into_iter().min().unwrap_or(0);
+        let largest_cube = context.tiers.values().map(|tier| tier.index.largest_cube()).max();
         let least_window = (largest_cube.unwrap_or(0) * planes * size_of::<Vector>()) as u64;
         Sweep {
-            desk,
+            context,
             tier,
-            left: desk.own(ledger.state.next_page..tier.pages.len()),
-            room,
-            batch_bytes: room.saturating_sub(window_bytes.max(least_window)),
+            left: context.communicator.own_pages(driver.state.next_page..tier.pages.len()),
+            total_bytes,
+            batch_bytes: total_bytes.saturating_sub(window_bytes.max(least_window)),
             window_bytes,
         }
     }
 
-    /// The next batch, or `None` once no member has a page left. `load` may pass a page over.
+    /// The next batch, or `None` once no rank has a page left. `load` may pass a page over.
     pub fn next<T: Loaded>(
         &mut self,
-        ledger: &mut Ledger,
+        driver: &mut Driver,
         load: impl Fn(&mut Worker, usize) -> Result<Option<T>> + Sync,
     ) -> Result<Option<Vec<T>>> {
         give_back();
-        if !ledger.goes_on(self.desk, self.left.first().copied())? {
+        if !self.context.between_batches(driver, self.left.first().copied())? {
             return Ok(None);
         }
         let taken = AtomicUsize::new(0);
@@ -80,8 +87,8 @@ impl<'a> Sweep<'a> {
             let (bytes, largest) = (bytes.load(Relaxed), largest.load(Relaxed));
             bytes == 0 || bytes + 2 * threads as u64 * largest <= self.batch_bytes
         };
-        let most_pages = (threads * VECTORS_A_THREAD / self.vectors_a_page().max(1)).max(1);
-        let coming = &self.left[..most_pages.min(self.left.len())];
+        let max_pages = (threads * VECTORS_A_THREAD / self.vectors_a_page().max(1)).max(1);
+        let coming = &self.left[..max_pages.min(self.left.len())];
         let load_some = |_| {
             let mut worker = Worker::default();
             let mut loaded = Vec::new();
@@ -91,7 +98,7 @@ impl<'a> Sweep<'a> {
                 let own = page.as_ref().map_or(0, T::bytes);
                 let in_use = bytes.fetch_add(own, Relaxed) + own;
                 // Programs may take the place of the last batch's planes.
-                self.desk.shelves.stock.trim(self.room.saturating_sub(in_use));
+                self.context.store.pool.trim(self.total_bytes.saturating_sub(in_use));
                 largest.fetch_max(own, Relaxed);
                 loaded.extend(page);
             }
@@ -103,9 +110,12 @@ impl<'a> Sweep<'a> {
         Ok(Some(batch.into_iter().flatten().collect()))
     }
 
-    /// Reports that a batch of so many pages is done.
+    /// Reports that a batch of `pages` pages is done.
     pub fn advance(&self, pages: usize) {
-        self.desk.job.meter.advance(pages * self.vectors_a_page() * self.desk.team.size());
+        self.context
+            .job
+            .meter
+            .advance(pages * self.vectors_a_page() * self.context.communicator.size());
     }
 
     fn vectors_a_page(&self) -> usize {

@@ -1,4 +1,4 @@
-//! Solves in pages against solves in memory. The members of a team are threads here.
+//! Solves in pages against solves in memory. The ranks are threads here.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -6,21 +6,20 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::{Team, needs};
 use crate::games::game;
 use crate::solve::Solver;
-use crate::solve::cube::CubeGame;
+use crate::solve::cube::{Communicator, CubeGame};
 use crate::table::Engine;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
-struct Member {
+struct ThreadRank {
     rank: usize,
     to: Vec<Sender<Vec<u8>>>,
     from: Vec<Mutex<Receiver<Vec<u8>>>>,
 }
 
-impl Team for Member {
+impl Communicator for ThreadRank {
     fn rank(&self) -> usize {
         self.rank
     }
@@ -35,9 +34,9 @@ impl Team for Member {
     }
 }
 
-fn team(size: usize) -> Vec<Member> {
-    let member = |rank| Member { rank, to: Vec::new(), from: Vec::new() };
-    let mut members: Vec<Member> = (0..size).map(member).collect();
+fn communicators(size: usize) -> Vec<ThreadRank> {
+    let member = |rank| ThreadRank { rank, to: Vec::new(), from: Vec::new() };
+    let mut members: Vec<ThreadRank> = (0..size).map(member).collect();
     for pair in 0..size * size {
         let (sender, receiver) = channel();
         members[pair / size].to.push(sender);
@@ -46,19 +45,19 @@ fn team(size: usize) -> Vec<Member> {
     members
 }
 
-/// Cancels a solve after so many batches.
-struct Patience {
+/// Cancels a solve once it has asked a number of times.
+struct CancelAfter {
     left: AtomicU32,
     notes: Mutex<String>,
 }
 
-impl Patience {
-    fn of(batches: u32) -> Patience {
-        Patience { left: batches.into(), notes: Mutex::default() }
+impl CancelAfter {
+    fn batches(batches: u32) -> CancelAfter {
+        CancelAfter { left: batches.into(), notes: Mutex::default() }
     }
 }
 
-impl Progress for Patience {
+impl Progress for CancelAfter {
     fn note(&self, message: &str) {
         self.notes.lock().unwrap().push_str(message);
     }
@@ -68,13 +67,13 @@ impl Progress for Patience {
     }
 }
 
-/// Solves with a team of some size, in the least memory that it can.
+/// Solves with `size` ranks, in the least memory that it can.
 fn solve_in_pages(solver: Solver, size: usize, path: &Path, progress: &dyn Progress) -> Result<()> {
-    let work = |member: Member| {
+    let work = |member: ThreadRank| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + size % 2).build().unwrap();
         pool.install(|| {
-            let solver = solver.team(&member, path.parent().unwrap());
-            let least = needs(&CubeGame::new(&solver, f64::INFINITY).unwrap(), &solver).memory;
+            let solver = solver.communicator(&member, path.parent().unwrap());
+            let least = CubeGame::new(&solver, f64::INFINITY).unwrap().paged_cost(&solver).memory;
             let solver = solver.memory(least);
             match member.rank {
                 0 => solver.progress(progress).solve(path).map(drop),
@@ -83,7 +82,8 @@ fn solve_in_pages(solver: Solver, size: usize, path: &Path, progress: &dyn Progr
         })
     };
     std::thread::scope(|scope| {
-        let threads = team(size).into_iter().map(|member| scope.spawn(move || work(member)));
+        let threads =
+            communicators(size).into_iter().map(|member| scope.spawn(move || work(member)));
         threads.collect::<Vec<_>>().into_iter().try_for_each(|thread| thread.join().unwrap())
     })
 }
@@ -107,12 +107,12 @@ const GAMES: [(&str, bool); 9] = [
 ];
 
 #[test]
-fn a_team_of_any_size_writes_the_same_table() {
+fn any_number_of_ranks_write_the_same_table() {
     for (number, (member, depths)) in GAMES.into_iter().enumerate() {
         let (rules, folder) = (game(member).unwrap(), tempfile::tempdir().unwrap());
         let solver = Solver::new(&rules).depths(depths).engine(Engine::Cube);
         let path = folder.path().join("table");
-        solve_in_pages(solver, 1 + number % 4, &path, &Patience::of(u32::MAX)).unwrap();
+        solve_in_pages(solver, 1 + number % 4, &path, &CancelAfter::batches(u32::MAX)).unwrap();
         assert!(std::fs::read(&path).unwrap() == in_memory(solver), "{member}");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1, "{member}");
     }
@@ -124,18 +124,23 @@ fn a_cube_of_many_pages_is_solved_whole() {
     let solver = Solver::new(&rules).engine(Engine::Cube);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");
-    solve_in_pages(solver, 3, &path, &Patience::of(u32::MAX)).unwrap();
+    solve_in_pages(solver, 3, &path, &CancelAfter::batches(u32::MAX)).unwrap();
     assert!(std::fs::read(&path).unwrap() == in_memory(solver));
 }
 
 #[test]
-fn a_solve_resumes_after_any_batch_with_another_team() {
+fn a_solve_resumes_after_any_batch_with_another_number_of_ranks() {
     for (member, depths) in [("pentana", true), ("pentana", false), ("quixo size=4x4", true)] {
         let (rules, folder) = (game(member).unwrap(), tempfile::tempdir().unwrap());
         let solver = Solver::new(&rules).depths(depths);
         let path = folder.path().join("table");
         let attempt = |number: u32| {
-            solve_in_pages(solver, 1 + number as usize % 3, &path, &Patience::of(3 + number))
+            solve_in_pages(
+                solver,
+                1 + number as usize % 3,
+                &path,
+                &CancelAfter::batches(3 + number),
+            )
         };
         let stops =
             (0..).take_while(|&number| matches!(attempt(number), Err(Error::Cancelled))).count();
@@ -153,12 +158,13 @@ fn a_solve_resumes_within_a_tier_from_memory_to_pages_and_back() {
         let path = folder.path().join("table");
         let mut within_a_tier = 0;
         for number in 0.. {
-            let patience = Patience::of(if number % 4 == 2 { 3 } else { 100 + 10 * number });
+            let listener =
+                CancelAfter::batches(if number % 4 == 2 { 3 } else { 100 + 10 * number });
             let solved = match number % 4 {
-                2 => solve_in_pages(solver, 2, &path, &patience),
-                _ => solver.scratch(folder.path()).progress(&patience).solve(&path).map(drop),
+                2 => solve_in_pages(solver, 2, &path, &listener),
+                _ => solver.scratch(folder.path()).progress(&listener).solve(&path).map(drop),
             };
-            let has_resumed = patience.notes.lock().unwrap().contains("the last checkpoint");
+            let has_resumed = listener.notes.lock().unwrap().contains("the last checkpoint");
             within_a_tier += u32::from(has_resumed && number % 4 == 1);
             if !matches!(solved, Err(Error::Cancelled)) {
                 solved.unwrap();
@@ -176,13 +182,13 @@ fn a_damaged_journal_is_named_and_not_used() {
     let (rules, folder) = (game("pentana").unwrap(), tempfile::tempdir().unwrap());
     let solver = Solver::new(&rules).census(false);
     let path = folder.path().join("table");
-    solve_in_pages(solver, 1, &path, &Patience::of(9)).unwrap_err();
+    solve_in_pages(solver, 1, &path, &CancelAfter::batches(9)).unwrap_err();
     let journal = folder.path().join("table.scratch");
     let mut bytes = std::fs::read(&journal).unwrap();
     let middle = bytes.len() / 2;
     bytes[middle] ^= 1;
     std::fs::write(&journal, bytes).unwrap();
-    let listener = Patience::of(u32::MAX);
+    let listener = CancelAfter::batches(u32::MAX);
     solve_in_pages(solver, 2, &path, &listener).unwrap();
     assert!(
         listener.notes.lock().unwrap().contains("table.scratch cannot all be used (it is damaged)")
@@ -190,7 +196,7 @@ fn a_damaged_journal_is_named_and_not_used() {
     assert!(std::fs::read(&path).unwrap() == in_memory(solver));
 }
 
-/// Cancels a solve once a file is longer than so many bytes.
+/// Cancels a solve once a file is longer than some number of bytes.
 struct Limit(PathBuf, usize);
 
 impl Progress for Limit {
@@ -228,9 +234,9 @@ fn a_journal_that_was_not_yet_in_place_is_used() {
     let (rules, folder) = (game("pentana").unwrap(), tempfile::tempdir().unwrap());
     let solver = Solver::new(&rules).census(false);
     let path = folder.path().join("table");
-    solve_in_pages(solver, 1, &path, &Patience::of(9)).unwrap_err();
+    solve_in_pages(solver, 1, &path, &CancelAfter::batches(9)).unwrap_err();
     std::fs::rename(path.with_extension("scratch"), path.with_extension("scratch.new")).unwrap();
-    let listener = Patience::of(u32::MAX);
+    let listener = CancelAfter::batches(u32::MAX);
     solve_in_pages(solver, 1, &path, &listener).unwrap();
     assert!(listener.notes.lock().unwrap().contains("resuming from the last checkpoint"));
     assert!(std::fs::read(&path).unwrap() == in_memory(solver));
@@ -242,10 +248,10 @@ fn a_solve_with_no_scratch_keeps_the_journal_and_carries_on_from_it() {
     let solver = Solver::new(&rules).engine(Engine::Cube).census(false);
     for batches in [0, 3, 9] {
         let path = folder.path().join(format!("after-{batches}"));
-        solve_in_pages(solver, 1, &path, &Patience::of(batches)).unwrap_err();
-        solver.progress(&Patience::of(0)).solve(&path).unwrap_err();
+        solve_in_pages(solver, 1, &path, &CancelAfter::batches(batches)).unwrap_err();
+        solver.progress(&CancelAfter::batches(0)).solve(&path).unwrap_err();
         assert!(path.with_extension("scratch").exists(), "{batches}");
-        let listener = Patience::of(u32::MAX);
+        let listener = CancelAfter::batches(u32::MAX);
         solver.progress(&listener).solve(&path).unwrap();
         assert!(listener.notes.lock().unwrap().contains("resuming from the last checkpoint"));
         assert!(std::fs::read(&path).unwrap() == in_memory(solver), "{batches}");

@@ -20,7 +20,7 @@ impl PagedTier {
 
     pub fn new(job: &Job, tier: usize) -> Result<PagedTier> {
         let index = TierIndex::new(job, tier)?;
-        let pages = blocks::spans(job, &index);
+        let pages = blocks::pages(job, &index);
         let mut first_pages = Vec::with_capacity(index.cubes());
         for (number, page) in (0..).zip(&pages) {
             first_pages.resize(page.cubes.end, number);
@@ -41,12 +41,6 @@ impl PagedTier {
         first..next.max(first + 1)
     }
 
-    /// The page that holds a vector, and the vector's number there.
-    pub fn locate(&self, vector: usize) -> (usize, usize) {
-        let page = self.pages.partition_point(|page| page.vectors.end <= vector);
-        (page, vector - self.pages[page].vectors.start)
-    }
-
     /// The vectors of some pages.
     pub fn vectors_of(&self, pages: &Range<usize>) -> Range<usize> {
         self.pages[pages.start].vectors.start..self.pages[pages.end - 1].vectors.end
@@ -55,9 +49,4 @@ impl PagedTier {
     pub fn cubes_of(&self, pages: &Range<usize>) -> Range<usize> {
         self.pages[pages.start].cubes.start..self.pages[pages.end - 1].cubes.end
     }
-}
-
-/// Some pages, so many at a time.
-pub fn chunks(pages: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
-    pages.clone().step_by(len).map(move |start| start..pages.end.min(start + len))
 }

@@ -1,6 +1,6 @@
-//! The pages that a batch's steps lead to, a stretch at a time.
+//! The pages that a batch's steps lead to, a range at a time.
 //!
-//! All members go through the same windows together, and each fills in only the pages that it wants.
+//! All ranks go through the same windows together, and each fills in only the pages that it wants.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,24 +9,25 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::Desk;
-use super::shelves::{Packed, Role};
-use super::tier::{PagedTier, chunks};
+use super::Context;
+use super::tier::PagedTier;
 use crate::Result;
-use crate::solve::cube::index::Span;
+use crate::solve::cube::compressed::CompressedPage;
+use crate::solve::cube::index::{Span, chunks};
 use crate::solve::cube::kernel::Vector;
 use crate::solve::cube::planes::{Planes, ViewMut, Window};
 use crate::solve::cube::program::Op;
+use crate::solve::cube::schedule::Role;
 
 /// A flag for each page of a tier, which any thread may set.
-pub struct Flags(pub Vec<AtomicBool>);
+pub struct PageFlags(pub Vec<AtomicBool>);
 
-impl Flags {
-    pub fn new(tier: &PagedTier, is_set: bool) -> Flags {
-        Flags(tier.pages.iter().map(|_| is_set.into()).collect())
+impl PageFlags {
+    pub fn new(tier: &PagedTier, is_set: bool) -> PageFlags {
+        PageFlags(tier.pages.iter().map(|_| is_set.into()).collect())
     }
 
-    /// Sets those of the other cubes of some ops.
+    /// Sets the flags of the pages that some ops lead to.
     pub fn mark<'a>(&self, tier: &PagedTier, ops: impl IntoIterator<Item = &'a Op>) {
         for op in ops {
             let flags = &self.0[tier.pages_of(op.other.cube as usize)];
@@ -39,48 +40,49 @@ impl Flags {
 }
 
 pub struct Windows<'a> {
-    desk: &'a Desk<'a>,
+    context: &'a Context<'a>,
     tier: &'a PagedTier,
-    /// For each member, whether it wants each page.
+    /// For each rank, whether it wants each page.
     wanted: Vec<Vec<bool>>,
     /// The pages of each window. No cube is in two.
-    stretches: Vec<Range<usize>>,
+    ranges: Vec<Range<usize>>,
     planes: Planes,
 }
 
 impl<'a> Windows<'a> {
-    /// Windows of so many planes, in about so many `bytes`.
+    /// Windows over the `wanted` pages, each of about `bytes`.
     pub fn new(
-        desk: &'a Desk<'a>,
+        context: &'a Context<'a>,
         tier: &'a PagedTier,
         planes: usize,
         bytes: u64,
-        wanted: Flags,
+        wanted: PageFlags,
     ) -> Result<Self> {
-        let wanted: Vec<Vec<bool>> =
-            desk.team.share(wanted.0.into_iter().map(AtomicBool::into_inner).collect());
-        let most_vectors = bytes as usize / (planes * size_of::<Vector>());
-        let mut stretches: Vec<Range<usize>> = Vec::new();
+        let wanted: Vec<Vec<bool>> = context
+            .communicator
+            .all_gather(wanted.0.into_iter().map(AtomicBool::into_inner).collect());
+        let max_vectors = bytes as usize / (planes * size_of::<Vector>());
+        let mut ranges: Vec<Range<usize>> = Vec::new();
         for page in (0..tier.pages.len()).filter(|&page| wanted.iter().any(|own| own[page])) {
             let end = tier.pages_of(tier.pages[page].cubes.start).end;
-            match stretches.last_mut() {
+            match ranges.last_mut() {
                 Some(last) if end <= last.end => {}
-                Some(last) if tier.vectors_of(&(last.start..end)).len() <= most_vectors => {
+                Some(last) if tier.vectors_of(&(last.start..end)).len() <= max_vectors => {
                     last.end = end
                 }
-                _ => stretches.push(page..end),
+                _ => ranges.push(page..end),
             }
         }
-        let longest = stretches.iter().map(|pages| tier.vectors_of(pages).len()).max();
-        let planes = Planes::to_fill(&desk.shelves.stock, longest.unwrap_or(0), planes)?;
-        Ok(Windows { desk, tier, wanted, stretches, planes })
+        let longest = ranges.iter().map(|pages| tier.vectors_of(pages).len()).max();
+        let planes = Planes::to_fill(&context.store.pool, longest.unwrap_or(0), planes)?;
+        Ok(Windows { context, tier, wanted, ranges, planes })
     }
 
-    /// Shows `look` each window of a shelf, with the numbers of its cubes.
+    /// Shows `look` each window of a role, with the numbers of its cubes.
     pub fn read(mut self, role: Role, mut look: impl FnMut(&Range<usize>, Window)) -> Result<()> {
-        for pages in std::mem::take(&mut self.stretches) {
+        for pages in std::mem::take(&mut self.ranges) {
             let first = self.tier.vectors_of(&pages).start;
-            for chunk in chunks(pages.clone(), self.desk.at_once) {
+            for chunk in chunks(pages.clone(), self.context.chunk_pages) {
                 self.fetch(role, chunk, first)?;
             }
             look(&self.tier.cubes_of(&pages), Window { view: self.planes.view(), first });
@@ -92,14 +94,14 @@ impl<'a> Windows<'a> {
     /// the flag of each own page that `has_grown`.
     pub fn add(
         mut self,
-        has_grown: &Flags,
+        has_grown: &PageFlags,
         mut fill: impl FnMut(Range<usize>, &mut Planes),
     ) -> Result<()> {
         self.planes.view_mut().flat().par_chunks_mut(1 << 12).for_each(|it| it.fill(Vector::ZERO));
-        for pages in std::mem::take(&mut self.stretches) {
+        for pages in std::mem::take(&mut self.ranges) {
             fill(self.tier.cubes_of(&pages), &mut self.planes);
             let first = self.tier.vectors_of(&pages).start;
-            for chunk in chunks(pages, self.desk.at_once) {
+            for chunk in chunks(pages, self.context.chunk_pages) {
                 self.deliver(chunk, first, has_grown)?;
             }
         }
@@ -108,21 +110,30 @@ impl<'a> Windows<'a> {
 
     /// Brings in some pages of a window that begins at the vector `first`.
     fn fetch(&mut self, role: Role, pages: Range<usize>, first: usize) -> Result<()> {
-        let Desk { team, shelves, .. } = self.desk;
-        let label = (role, self.tier.number());
+        let Context { communicator, store, .. } = self.context;
+        let set = (role, self.tier.number());
         let asked = |page: usize| {
-            let others = (0..team.size()).filter(|&it| it != team.rank() && self.wanted[it][page]);
+            let others = (0..communicator.size())
+                .filter(|&it| it != communicator.rank() && self.wanted[it][page]);
             let others: Vec<usize> = others.collect();
-            let packed = if others.is_empty() { None } else { shelves.get(label, page)? };
-            Ok(others.into_iter().filter_map(|it| Some((it, (page, packed.clone()?)))).collect())
+            let compressed = if others.is_empty() { None } else { store.get(set, page)? };
+            Ok(others
+                .into_iter()
+                .filter_map(|it| Some((it, (page, compressed.clone()?))))
+                .collect())
         };
-        let parcels: Vec<Vec<_>> =
-            self.desk.own(pages.clone()).into_par_iter().map(asked).collect::<Result<_>>()?;
-        let arrived = BTreeMap::from_iter(team.post(parcels.concat()));
+        let messages: Vec<Vec<_>> = self
+            .context
+            .communicator
+            .own_pages(pages.clone())
+            .into_par_iter()
+            .map(asked)
+            .collect::<Result<_>>()?;
+        let arrived = BTreeMap::from_iter(communicator.all_to_all(messages.concat()));
         self.wanted_of(pages, first).into_par_iter().try_for_each(|(page, mut planes)| {
-            let own = shelves.get(label, page)?;
+            let own = store.get(set, page)?;
             match own.as_ref().or(arrived.get(&page)) {
-                Some(packed) => shelves.unpack(packed, planes)?,
+                Some(compressed) => store.unpack(compressed, planes)?,
                 None => planes.flat().fill(Vector::ZERO),
             }
             Ok(())
@@ -130,11 +141,11 @@ impl<'a> Windows<'a> {
     }
 
     /// Hands the lanes of some pages of a window to their owners, and leaves zeros.
-    fn deliver(&mut self, pages: Range<usize>, first: usize, has_grown: &Flags) -> Result<()> {
-        let (desk, tier) = (self.desk, self.tier);
+    fn deliver(&mut self, pages: Range<usize>, first: usize, has_grown: &PageFlags) -> Result<()> {
+        let (context, tier) = (self.context, self.tier);
         let count = self.planes.count();
         let merge = |page: usize, found: &[Vector]| {
-            let mut reach = desk.shelves.load(Role::Reach, tier, page, count)?;
+            let mut reach = context.store.load(Role::Reach, tier, page, count)?;
             let mut fresh = Vector::ZERO;
             for (known, &found) in reach.view_mut().flat().iter_mut().zip(found) {
                 fresh |= found & !*known;
@@ -142,48 +153,51 @@ impl<'a> Windows<'a> {
             }
             if fresh.any() {
                 has_grown.0[page].store(true, Relaxed);
-                desk.shelves.store(Role::Reach, tier, page, &reach)?;
+                context.store.save(Role::Reach, tier, page, &reach)?;
             }
             Ok(())
         };
         let hand_over = |(page, mut found): (usize, ViewMut)| {
-            let mut parcel = None;
+            let mut message = None;
             if found.flat().iter().any(|lanes| lanes.any()) {
-                match desk.owner(page) {
-                    owner if owner == desk.team.rank() => merge(page, found.flat())?,
+                match context.communicator.owner(page) {
+                    owner if owner == context.communicator.rank() => merge(page, found.flat())?,
                     owner => {
-                        parcel = Some((
+                        message = Some((
                             owner,
-                            (page, Packed::new(found.view(), tier.pages[page].vectors.len())),
+                            (
+                                page,
+                                CompressedPage::new(found.view(), tier.pages[page].vectors.len()),
+                            ),
                         ))
                     }
                 }
                 found.flat().fill(Vector::ZERO);
             }
-            Ok(parcel)
+            Ok(message)
         };
-        let parcels: Vec<_> =
+        let messages: Vec<_> =
             self.wanted_of(pages, first).into_par_iter().map(hand_over).collect::<Result<_>>()?;
-        let mut arrived = desk.team.post(parcels.into_iter().flatten().collect());
+        let mut arrived = context.communicator.all_to_all(messages.into_iter().flatten().collect());
         arrived.sort_unstable_by_key(|(page, _)| *page);
-        arrived.par_chunk_by(|a, b| a.0 == b.0).try_for_each(|parcels| {
-            parcels.iter().try_for_each(|(page, packed)| {
+        arrived.par_chunk_by(|a, b| a.0 == b.0).try_for_each(|messages| {
+            messages.iter().try_for_each(|(page, compressed)| {
                 let mut found =
-                    Planes::to_fill(&desk.shelves.stock, tier.pages[*page].vectors.len(), count)?;
-                desk.shelves.unpack(packed, found.view_mut())?;
+                    Planes::to_fill(&context.store.pool, tier.pages[*page].vectors.len(), count)?;
+                context.store.unpack(compressed, found.view_mut())?;
                 merge(*page, found.view().vectors)
             })
         })
     }
 
-    /// The planes of those of some pages that this member wants.
+    /// The planes of each of some pages that this rank wants.
     fn wanted_of(&mut self, pages: Range<usize>, first: usize) -> Vec<(usize, ViewMut<'_>)> {
         let shifted = |Span { cubes, vectors }: &Span| Span {
             cubes: cubes.clone(),
             vectors: vectors.start - first..vectors.end - first,
         };
         let spans: Vec<Span> = self.tier.pages[pages.clone()].iter().map(shifted).collect();
-        let wanted = &self.wanted[self.desk.team.rank()];
+        let wanted = &self.wanted[self.context.communicator.rank()];
         pages.zip(self.planes.split(&spans)).filter(|(page, _)| wanted[*page]).collect()
     }
 }

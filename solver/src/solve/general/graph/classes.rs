@@ -23,7 +23,7 @@ use crate::{Error, Result};
 const CHUNK_MOVES: usize = 4096;
 const CHUNK_NODES: usize = 128;
 
-/// A round of slow rules ends after so long, so that its caller can stop the work in time.
+/// A round of slow rules ends after this long, so that its caller can stop the work in time.
 const ROUND_TIME: Duration = Duration::from_millis(25);
 
 /// A round takes no more chunks once it has this many nodes and moves.

@@ -48,7 +48,7 @@ impl Index {
         Ok(Index { keys, key_bits, len: 0, slots: huge_pages(4 << slot_bits)?, slot_bits })
     }
 
-    /// The most memory that an index takes on its way to so many keys.
+    /// The most memory that an index takes while it grows to `keys` keys.
     pub fn peak_bytes(keys: f64, key_bits: u32) -> f64 {
         let width = Packed::width(key_bits) as f64;
         let slot_bits = slot_bits_for(keys);

@@ -15,7 +15,7 @@ pub(crate) struct Packed {
 }
 
 impl Packed {
-    /// The bytes that a number of so many bits takes.
+    /// The bytes that a number of `bits` bits takes.
     pub fn width(bits: u32) -> usize {
         bits.div_ceil(8).clamp(1, WORD as u32) as usize
     }

@@ -36,7 +36,7 @@ struct Bucket {
 }
 
 impl MoveLog {
-    /// Makes room for moves into so many nodes.
+    /// Adds buckets until there is one for each of the first `nodes` nodes.
     pub fn cover(&mut self, nodes: usize) -> Result<(), Refused> {
         while self.buckets.len() * BUCKET < nodes {
             self.buckets.push(Bucket { pages: pages(1 << 20)?, len: 0, last_parent: 0 });
@@ -85,7 +85,7 @@ impl MoveLog {
         self.moves = self.buckets.par_iter_mut().map(recount).sum();
     }
 
-    /// Sorts the moves between so many nodes by child.
+    /// Sorts the moves by child. `nodes` is the size of the graph.
     pub fn invert(self, nodes: usize, progress: &dyn Progress) -> Result<Parents> {
         progress.begin("reversing moves", Some(self.buckets.len() as u64));
         let invert = |bucket: Bucket| {

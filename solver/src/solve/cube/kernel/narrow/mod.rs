@@ -40,55 +40,55 @@ macro_rules! apart {
 }
 
 pub mod bit_map;
-mod expected;
 pub mod gather;
+mod gray_code;
 mod opening;
+mod prefetch;
 mod register;
 mod route;
 mod small;
 mod tile;
-mod walk;
 mod zip;
 
 use kalmar_bitboards::internal::CONSTANT;
 pub use register::{Quarter, Register};
 
-use super::pull::{Outlet, Pull, Pulled, Spaced};
+use super::pull::{Output, Pull, Pulled, Spaced};
 use super::{Vector, set_of};
 
 /// The moves for one map, by how many of the lowest axes take part in it.
 #[derive(Clone, Debug)]
 #[repr(u8)]
-pub enum Route {
-    Eight(small::Small),
-    Nine(small::Small),
-    Ten(small::Small),
-    Any(route::Tiled),
+pub enum NarrowRoute {
+    Eight(small::SmallRoute),
+    Nine(small::SmallRoute),
+    Ten(small::SmallRoute),
+    Any(route::TiledRoute),
 }
 
-impl Route {
+impl NarrowRoute {
     /// The route on which source axis `a` becomes axis `targets[a]`.
     #[inline(always)]
-    pub fn new<R: Register>(targets: &[u8; 32]) -> Route {
+    pub fn new<R: Register>(targets: &[u8; 32]) -> NarrowRoute {
         let named = set_of(targets);
         let higher = targets[10..].iter().fold(CONSTANT, |all, &target| all & target);
         if named >> 10 != 0 || higher != CONSTANT {
-            Route::Any(route::Tiled::new(targets, named))
+            NarrowRoute::Any(route::TiledRoute::new(targets, named))
         } else if named >> 9 != 0 || targets[9] != CONSTANT {
-            Route::Ten(small::Small::new::<R, 10>(targets, named))
+            NarrowRoute::Ten(small::SmallRoute::new::<R, 10>(targets, named))
         } else if named >> 8 != 0 || targets[8] != CONSTANT {
-            Route::Nine(small::Small::new::<R, 9>(targets, named))
+            NarrowRoute::Nine(small::SmallRoute::new::<R, 9>(targets, named))
         } else {
-            Route::Eight(small::Small::new::<R, 8>(targets, named))
+            NarrowRoute::Eight(small::SmallRoute::new::<R, 8>(targets, named))
         }
     }
 }
 
 /// What [`fill`] works in, and where it leaves its results.
 #[derive(Default)]
-pub struct Room {
-    pub expected: expected::Expected,
-    course: tile::Course,
+pub struct NarrowScratch {
+    pub prefetcher: prefetch::Prefetcher,
+    cursor: tile::Cursor,
     tile: Vec<Vector>,
     /// The planes of each finished vector, one vector after another.
     finished: Vec<Vector>,
@@ -105,52 +105,62 @@ struct Filled {
 
 /// Only the smallest maps are compiled into the caller, where a call would double their time.
 #[inline(always)]
-pub fn pull<R: Register>(step: Pull, route: &Route, room: &mut Room, sink: impl FnMut(Pulled)) {
+pub fn pull<R: Register>(
+    step: Pull,
+    route: &NarrowRoute,
+    scratch: &mut NarrowScratch,
+    sink: impl FnMut(Pulled),
+) {
     let planes = step.planes;
-    if let Route::Eight(route) = route {
-        lengthen(&mut room.finished, planes);
-        let vectors = &mut room.finished[..planes];
+    if let NarrowRoute::Eight(route) = route {
+        lengthen(&mut scratch.finished, planes);
+        let vectors = &mut scratch.finished[..planes];
         route.pull::<R, 1>(&step, vectors);
-        return Outlet::new(&step, sink).deliver(0, Spaced { vectors, shift: 0 });
+        return Output::new(&step, sink).deliver(0, Spaced { vectors, shift: 0 });
     }
     let copy = step;
-    let mut filled = fill::<R>(&copy, route, room, true);
-    let mut outlet = Outlet::new(&step, sink);
+    let mut filled = fill::<R>(&copy, route, scratch, true);
+    let mut output = Output::new(&step, sink);
     loop {
-        let numbers = &room.numbers[..filled.vectors];
-        outlet.deliver_all(numbers, &room.finished, planes);
+        let numbers = &scratch.numbers[..filled.vectors];
+        output.deliver_all(numbers, &scratch.finished, planes);
         if filled.is_last {
             return;
         }
-        filled = fill::<R>(&copy, route, room, false);
+        filled = fill::<R>(&copy, route, scratch, false);
     }
 }
 
-/// Pulls the first tile or the next one into `room`.
+/// Pulls the first tile or the next one into `scratch`.
 #[inline(never)]
-fn fill<R: Register>(step: &Pull, route: &Route, room: &mut Room, is_first: bool) -> Filled {
+fn fill<R: Register>(
+    step: &Pull,
+    route: &NarrowRoute,
+    scratch: &mut NarrowScratch,
+    is_first: bool,
+) -> Filled {
     match route {
-        Route::Eight(_) => unreachable!("it needs no call"),
-        Route::Nine(route) => apart!(R, fill_small::<R, 2>(step, route, room)),
-        Route::Ten(route) => apart!(R, fill_small::<R, 4>(step, route, room)),
-        Route::Any(route) => apart!(R, tile::fill::<R>(step, route, room, is_first)),
+        NarrowRoute::Eight(_) => unreachable!("it needs no call"),
+        NarrowRoute::Nine(route) => apart!(R, fill_small::<R, 2>(step, route, scratch)),
+        NarrowRoute::Ten(route) => apart!(R, fill_small::<R, 4>(step, route, scratch)),
+        NarrowRoute::Any(route) => apart!(R, tile::fill::<R>(step, route, scratch, is_first)),
     }
 }
 
 #[inline(always)]
 fn fill_small<R: Register, const N: usize>(
     step: &Pull,
-    route: &small::Small,
-    room: &mut Room,
+    route: &small::SmallRoute,
+    scratch: &mut NarrowScratch,
 ) -> Filled {
-    lengthen(&mut room.finished, 2 * step.planes);
-    lengthen(&mut room.numbers, 2);
-    room.numbers[..2].copy_from_slice(&[0, 1]);
-    route.pull::<R, N>(step, &mut room.finished);
+    lengthen(&mut scratch.finished, 2 * step.planes);
+    lengthen(&mut scratch.numbers, 2);
+    scratch.numbers[..2].copy_from_slice(&[0, 1]);
+    route.pull::<R, N>(step, &mut scratch.finished);
     Filled { vectors: route.vectors(), is_last: true }
 }
 
-/// Makes a list at least so long.
+/// Makes a list at least `len` long.
 #[inline(always)]
 fn lengthen<T: bytemuck::Pod>(list: &mut Vec<T>, len: usize) {
     #[cold]

@@ -1,32 +1,36 @@
-//! Compiling a step's axes into the narrow method's moves.
+//! Compiling a step's map of axes into the narrow method's moves.
 //!
-//! ```text
-//! 1. shuffle   an axis that is to be bit `i` goes to byte place `i`
-//! 2. bit map   an axis that is to be bit `i` goes to bit place `i`
-//! 3. swaps     each other bit place swaps with the byte place or outer axis that has its own
-//! 4. shuffle   the axes that are not to be bytes go to the highest places
-//! 5. zips      and are pushed out, one for each outer axis that is to be a byte
-//! 6. shuffle   the byte axes go to their own places
-//! ```
+//! A *place* is a bit of a lane's number: bit places 0 to 2, byte places 3 to 6, and outer places.
+//! Each source axis is *named* after the target axis that it is to become. So the goal is to have
+//! names 0 to 6 in their own places. Higher names stay outer, and are found by address.
+//!
+//! | Move | Kind | Afterwards |
+//! |--:|---|---|
+//! | 1 | shuffle | a name `i` below 3 that was in a byte place is in byte place `i` |
+//! | 2 | bit map | a name `i` below 3 that was in a bit place is in bit place `i` |
+//! | 3 | swaps | names 0 to 2 are home: each has swapped in from its byte or outer place |
+//! | 4 | shuffle | the byte places that hold no byte name (3 to 6) are the highest |
+//! | 5 | zips | those are pushed out, one for each byte name that was outer |
+//! | 6 | shuffle | names 3 to 6 are home |
+//!
+//! [`opening`](super::opening) plans moves 1 to 3. [`gather`](super::gather) makes them,
+//! [`zip`](super::zip) makes 4 and 5, and [`tile`](super::tile) makes 6.
 //!
 //! # Why it is right
 //!
-//! An axis is known here by the target axis that it is to become. The router plays the moves on
-//! these names, and keeps this true: *the bit at some coordinates of the tile is the source's bit
-//! for the target lanes that have those coordinates on the named axes*. The reads and moves 1 and
-//! 2 make it true, by applying the flips. The later moves only carry names from place to place. At
-//! the end the names from 0 to 6 are in their own places, and the others are found by address.
+//! **The invariant.** The bit at some coordinates of the tile is the source's bit for the target
+//! lanes that have those coordinates on the named axes. The reads and moves 1 and 2 establish it,
+//! by applying the flips. The later moves only carry names from place to place.
 //!
-//! The map is first made one to one on those seven names. At a constant axis, move 1 or 2 copies
-//! the half that the flip selects over the other. Nothing then varies along that place, so it may
-//! take any name that the source lacks, or else [`NOWHERE`]. A name that is still lacking goes to
-//! an imaginary outer axis, along which the same quarter is read twice.
+//! **Each name from 0 to 6 is in exactly one place.** A constant source axis has no name. Move 1 or
+//! 2 copies the half that its flip selects over the other. Nothing then varies along that place, so
+//! it takes a name that the source lacks, or else [`NOWHERE`]. A name that is still lacking gets an
+//! *imaginary* outer axis, along which the same quarter is read twice.
 //!
-//! Now each of the seven names is in exactly one place. So the three cases of moves 1 to 3 cover
-//! each bit once. After them the four byte names are in byte places or outer, and as many are
-//! outer as there are byte places that hold something else: that is the number of zips. A zip takes
-//! the highest place away and shifts the others up, so the zips take just those that move 4 put on
-//! top.
+//! **The moves suffice.** Each of names 0 to 2 begins in a bit, byte or outer place, and moves 1 to
+//! 3 cover those three cases. Then as many byte names are outer as there are byte places that hold
+//! something else, and that is the number of zips. A zip removes the highest byte place and shifts
+//! the others up, so the zips remove just the places that move 4 put on top.
 
 use std::hint::select_unpredictable;
 
@@ -41,32 +45,41 @@ const GROUP_AXES: usize = 4;
 /// How many quarters a group holds.
 pub const GROUP: usize = 1 << GROUP_AXES;
 /// A tile of fewer outer axes takes more in, so that each of its loops is worth entering.
-const TILE_AXES: usize = 7;
+const MIN_TILE_AXES: usize = 7;
+/// The names that lie in bit places, in byte places, and within a vector.
+const BIT_NAMES: u32 = 0b000_0111;
+const BYTE_NAMES: u32 = 0b111_1000;
+const VECTOR_NAMES: u32 = (1 << VECTOR_AXES) - 1;
 
-/// Any map. A tile has a quarter for each value of some outer axes, and its *slot* there is
+/// The route for any map. It works on a *tile* at a time: one quarter for each value of some outer
+/// axes. A quarter's index in the tile is its *slot*:
 ///
 /// ```text
 /// | group ... | register 3 2 1 | half 0 |
 /// ```
 ///
-/// The half takes no part in any move, and bit place `i` can swap with slot bit `i + 1`.
+/// A *group* is eight registers of two quarters. The half takes no part in any move, and bit place
+/// `i` can swap with slot bit `i + 1`.
 #[derive(Clone, Debug, Default)]
 #[repr(C)]
-pub struct Tiled {
-    /// Three sets of names: those that tell apart the tiles, the groups of a tile when it is read,
-    /// and its vectors when it is finished.
+pub struct TiledRoute {
+    /// The set of names that tell the tiles apart.
     pub tiles: u32,
+    /// The set of names that tell a tile's groups apart, when it is read.
     pub groups: u32,
+    /// The set of names that tell a tile's vectors apart, when it is finished.
     pub vectors: u32,
     pub opening: Opening,
     /// The set of bit places that swap with an outer axis.
     pub outer_swaps: u8,
+    /// Move 4.
     pub before_zips: Shuffle,
-    /// The slot bit of each zip, and how many there are.
+    /// Move 5: the slot bit of each zip.
     pub zips: [Bit; 4],
     pub zip_count: u8,
+    /// Move 6.
     pub closing: Shuffle,
-    /// The source axis of each slot bit within a group.
+    /// For each slot bit within a group, its bit in the number of a source quarter.
     pub within_group: [Bit; GROUP_AXES],
     /// For each name, where it is while it is outer.
     pub outer: [Outer; 32],
@@ -74,8 +87,9 @@ pub struct Tiled {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Outer {
-    /// In the number of a quarter of the source. An imaginary axis has no bit there.
+    /// Its bit in the number of a source quarter. An imaginary axis has none.
     pub source: Bit,
+    /// Its bit in a slot.
     pub slot: Bit,
 }
 
@@ -97,68 +111,71 @@ impl Bit {
     }
 }
 
-impl Tiled {
+impl TiledRoute {
     /// The route on which source axis `a` becomes axis `targets[a]`, of which `named` is the set.
     #[inline(always)]
-    pub fn new(targets: &[u8; 32], named: u32) -> Tiled {
+    pub fn new(targets: &[u8; 32], named: u32) -> TiledRoute {
         let opened = Opened::new::<QUARTER_AXES>(targets, named);
-        let mut route = Tiled {
+        let mut route = TiledRoute {
             opening: opened.opening,
             outer_swaps: opened.outer_swaps as u8,
-            ..Tiled::default()
+            ..TiledRoute::default()
         };
         for (bit, &name) in (0..).zip(&targets[QUARTER_AXES..]) {
             route.outer[usize::from(name.min(NOWHERE))].source = Bit(bit);
         }
+        // The loop has put the constant axes here.
         route.outer[usize::from(NOWHERE)].source = Bit::default();
         route.assign_slots(targets, &opened);
         route.plan_zips(&opened.bytes[..4]);
-        route.vectors = named & !route.tiles & !0 << VECTOR_AXES;
+        route.vectors = named & !route.tiles & !VECTOR_NAMES;
         route
     }
 
-    /// Chooses the axes of a tile, and plays the outer swaps.
+    /// Chooses which outer names a tile spans, and gives each its slot bit.
     #[inline(always)]
     fn assign_slots(&mut self, targets: &[u8; 32], opened: &Opened) {
-        let outer = set_of(&targets[QUARTER_AXES..]) | opened.lacking;
-        // A tile holds whole vectors of both cubes.
-        let needed =
-            ((1 << VECTOR_AXES) - 1) | set_of(&targets[QUARTER_AXES..VECTOR_AXES as usize]);
-        // A group that is short of axes is filled with imaginary ones.
-        let best = |names: u32| {
-            let names = select_unpredictable(names & needed == 0, names, names & needed);
-            (names | 1 << NOWHERE).trailing_zeros() as usize
-        };
-        let mut left = outer & !7;
+        // A tile must hold whole vectors of both cubes.
+        let required = VECTOR_NAMES | set_of(&targets[QUARTER_AXES..VECTOR_AXES as usize]);
+        let mut unplaced = (set_of(&targets[QUARTER_AXES..]) | opened.lacking) & !BIT_NAMES;
+
+        // The slot bits within a group.
         for slot_bit in 0..GROUP_AXES {
-            // The name on this slot bit when it is read, and after the swaps.
-            let mut first = best(if slot_bit == 0 { left & !0 << QUARTER_AXES } else { left });
-            let mut last = first;
-            if let Some(bit) = slot_bit.checked_sub(1) {
-                let swaps = opened.outer_swaps >> bit & 1 == 1;
-                first = select_unpredictable(swaps, bit, first);
-                last = select_unpredictable(swaps, usize::from(opened.bits[bit]) % 32, last);
+            // A byte name will be zipped, which the half cannot be.
+            let allowed = if slot_bit == 0 { unplaced & !BYTE_NAMES } else { unplaced };
+            let mut when_read = pick(allowed, required);
+            let mut after_swaps = when_read;
+            // An outer swap reads the name of a bit place here, and leaves what that place held.
+            if let Some(place) = slot_bit.checked_sub(1) {
+                let swaps = opened.outer_swaps >> place & 1 == 1;
+                let displaced = usize::from(opened.bits[place]) % 32;
+                when_read = select_unpredictable(swaps, place, when_read);
+                after_swaps = select_unpredictable(swaps, displaced, after_swaps);
             }
-            left &= !(1 << first);
-            self.within_group[slot_bit] = self.outer[first].source;
-            self.outer[last].slot = Bit(slot_bit as u8);
+            unplaced &= !(1 << when_read);
+            self.within_group[slot_bit] = self.outer[when_read].source;
+            self.outer[after_swaps].slot = Bit(slot_bit as u8);
         }
+
+        // The slot bits that number the groups.
         let mut slot_bit = GROUP_AXES;
-        while left & needed != 0 || left != 0 && slot_bit < TILE_AXES {
-            let name = best(left);
-            left ^= 1 << name;
+        while unplaced & required != 0 || unplaced != 0 && slot_bit < MIN_TILE_AXES {
+            let name = pick(unplaced, required);
+            unplaced ^= 1 << name;
             self.groups |= 1 << name;
             self.outer[name].slot = Bit(slot_bit as u8);
             slot_bit += 1;
         }
-        self.tiles = left;
+        self.tiles = unplaced;
     }
 
     /// Plans moves 4 to 6, given the name in each byte place.
     #[inline(always)]
     fn plan_zips(&mut self, bytes: &[u8]) {
-        // The names in the byte places, with the lowest place in the lowest byte.
-        let mut places = 0u32;
+        // The name in each byte place, a byte each: `| place 3 | place 2 | place 1 | place 0 |`.
+        let mut names = 0u32;
+
+        // Move 4 fills the places with byte names from below, and with other names from above.
         let mut columns = 0u64;
         let mut lowest = 0;
         let mut highest = 3;
@@ -167,20 +184,28 @@ impl Tiled {
             let place = select_unpredictable(stays, lowest, highest);
             lowest += i32::from(stays);
             highest -= i32::from(!stays);
-            places |= u32::from(name) << (8 * place);
+            names |= u32::from(name) << (8 * place);
             columns |= 1 << from << (8 * place);
         }
         self.before_zips = Shuffle(columns.to_le_bytes());
 
-        let mut entering = 0b111_1000 & !set_of(bytes);
+        // Each zip shifts an outer name in at the bottom. The name at the top takes its slot bit.
+        let mut entering = BYTE_NAMES & !set_of(bytes);
         self.zip_count = entering.count_ones() as u8;
         for zip in 0..self.zip_count.into() {
             let enters = take_lowest(&mut entering);
-            let leaves = (places >> 24) as usize;
-            places = places << 8 | enters as u32;
+            let leaves = (names >> 24) as usize;
+            names = names << 8 | enters as u32;
             self.zips[zip] = self.outer[enters].slot;
             self.outer[leaves].slot = self.zips[zip];
         }
-        self.closing = closing(&places.to_le_bytes());
+        self.closing = closing(&names.to_le_bytes());
     }
+}
+
+/// The lowest of some names that is `preferred`, or else the lowest, or else [`NOWHERE`].
+#[inline(always)]
+fn pick(names: u32, preferred: u32) -> usize {
+    let names = select_unpredictable(names & preferred == 0, names, names & preferred);
+    (names | 1 << NOWHERE).trailing_zeros() as usize
 }

@@ -13,7 +13,7 @@ use crate::solve::cube::kernel::{Pull, VECTOR_AXES, Vector};
 /// A shuffle, a bit map, three byte swaps and a shuffle.
 #[derive(Clone, Debug)]
 #[repr(C)]
-pub struct Small {
+pub struct SmallRoute {
     bit_map: BitMap,
     /// Whether axis 9 takes part, in the source and in the target.
     reads_two: bool,
@@ -53,16 +53,16 @@ impl Across {
     }
 }
 
-impl Small {
+impl SmallRoute {
     /// The route for a map in which only the lowest `AXES` of either cube take part.
     #[inline(always)]
-    pub fn new<R: Register, const AXES: usize>(targets: &[u8; 32], named: u32) -> Small {
+    pub fn new<R: Register, const AXES: usize>(targets: &[u8; 32], named: u32) -> SmallRoute {
         let Opened { opening, bytes, .. } = Opened::new::<AXES>(targets, named);
         let mut swaps = [[0; 8]; 3];
         for (bit, mask) in swaps.iter_mut().enumerate() {
             *mask = (byte_swap_mask(bit) * u64::from(opening.byte_swaps >> bit & 1)).to_le_bytes();
         }
-        Small {
+        SmallRoute {
             bit_map: opening.bit_map,
             reads_two: usize::from(targets[VECTOR_AXES as usize]) < AXES,
             writes_two: named >> VECTOR_AXES != 0,

@@ -7,17 +7,17 @@
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use super::gather::Gather;
+use super::gray_code::GrayCode;
 use super::register::{Quarter, Register};
-use super::route::{GROUP, QUARTER_AXES, Tiled};
-use super::walk::Walk;
+use super::route::{GROUP, QUARTER_AXES, TiledRoute};
 use super::zip::zip;
-use super::{Filled, Room, lengthen};
+use super::{Filled, NarrowScratch, lengthen};
 use crate::solve::cube::kernel::{Pull, VECTOR_AXES, Vector, take_lowest};
 
 /// How far a pull has got. Where the guard fixes a name, only that side of its axis is visited.
 #[derive(Default)]
-pub struct Course {
-    tiles: Walk,
+pub struct Cursor {
+    tiles: GrayCode,
     /// The tile's first quarter in the source, and its first lane in the target.
     pub quarter: u32,
     lane: u32,
@@ -28,69 +28,74 @@ pub struct Course {
     finished: u32,
 }
 
-impl Course {
+impl Cursor {
     #[inline(always)]
-    fn new(step: &Pull, route: &Tiled) -> Course {
-        let mut course = Course {
-            tiles: Walk::new(route.tiles & !step.when.fixed),
+    fn new(step: &Pull, route: &TiledRoute) -> Cursor {
+        let mut cursor = Cursor {
+            tiles: GrayCode::new(route.tiles & !step.when.fixed),
             quarter: step.flips >> QUARTER_AXES,
             lane: step.when.value & (route.tiles | route.vectors),
-            ..Course::default()
+            ..Cursor::default()
         };
         let mut fixed = step.when.fixed;
         while fixed != 0 {
             let name = take_lowest(&mut fixed);
             let outer = route.outer[name];
             let if_set = |names: u32| ((names & step.when.value) >> name & 1).wrapping_neg();
-            course.pinned |= outer.source.mask();
-            course.quarter ^= outer.source.mask() & if_set(!0);
-            course.gathered |= outer.slot.mask() & if_set(route.groups);
-            course.finished |= outer.slot.mask() & if_set(route.vectors);
+            cursor.pinned |= outer.source.mask();
+            cursor.quarter ^= outer.source.mask() & if_set(!0);
+            cursor.gathered |= outer.slot.mask() & if_set(route.groups);
+            cursor.finished |= outer.slot.mask() & if_set(route.vectors);
         }
-        course
+        cursor
     }
 }
 
 #[inline(always)]
-pub fn fill<R: Register>(step: &Pull, route: &Tiled, room: &mut Room, is_first: bool) -> Filled {
-    let Room { course, tile, finished, numbers, expected } = room;
+pub fn fill<R: Register>(
+    step: &Pull,
+    route: &TiledRoute,
+    scratch: &mut NarrowScratch,
+    is_first: bool,
+) -> Filled {
+    let NarrowScratch { cursor, tile, finished, numbers, prefetcher } = scratch;
     let planes = step.planes;
     let plane_len = (GROUP / 4) << route.groups.count_ones();
     let len = plane_len * planes;
     let wanted = route.vectors & !step.when.fixed;
     let vectors = 1 << wanted.count_ones();
     if is_first {
-        expected.begin::<R>(step.source);
-        *course = Course::new(step, route);
+        prefetcher.begin::<R>(step.source);
+        *cursor = Cursor::new(step, route);
         lengthen(tile, len);
         lengthen(finished, vectors * planes);
         lengthen(numbers, vectors);
     }
     let tile = &mut tile[..len];
-    let next = course.tiles.next();
+    let next = cursor.tiles.next();
     let ahead = next.map_or(0, |name| route.outer[name].source.mask());
 
-    let expected = &mut expected.first;
-    R::gather(Gather { step, route, course, ahead, expected, tile: cast_slice_mut(tile) });
+    let next_source = &mut prefetcher.first;
+    R::gather(Gather { step, route, cursor, ahead, next_source, tile: cast_slice_mut(tile) });
     zip::<R>(route, cast_slice_mut(tile));
     let tile = cast_slice(tile);
     let numbers = &mut numbers[..vectors];
     // The passes pull one plane or two, and gain by a copy each.
     match planes {
-        1 => finish::<R>(route, course, wanted, tile, 1, finished, numbers),
-        2 => finish::<R>(route, course, wanted, tile, 2, finished, numbers),
-        _ => finish::<R>(route, course, wanted, tile, planes, finished, numbers),
+        1 => finish::<R>(route, cursor, wanted, tile, 1, finished, numbers),
+        2 => finish::<R>(route, cursor, wanted, tile, 2, finished, numbers),
+        _ => finish::<R>(route, cursor, wanted, tile, planes, finished, numbers),
     }
-    course.quarter ^= ahead;
-    course.lane ^= next.map_or(0, |name| 1 << name);
+    cursor.quarter ^= ahead;
+    cursor.lane ^= next.map_or(0, |name| 1 << name);
     Filled { vectors, is_last: next.is_none() }
 }
 
 /// Collects the quarters of each `wanted` vector, and makes move 6.
 #[inline(always)]
 fn finish<R: Register>(
-    route: &Tiled,
-    course: &Course,
+    route: &TiledRoute,
+    cursor: &Cursor,
     wanted: u32,
     tile: &[Quarter],
     planes: usize,
@@ -103,9 +108,9 @@ fn finish<R: Register>(
     let third = route.outer[QUARTER_AXES + 1].slot.mask() as usize;
     let fourth = second | third;
     assert!(tile.len() == plane_len * planes && fourth < plane_len);
-    let mut vectors = Walk::new(wanted);
-    let mut slot = course.finished as usize;
-    let mut lane = course.lane;
+    let mut vectors = GrayCode::new(wanted);
+    let mut slot = cursor.finished as usize;
+    let mut lane = cursor.lane;
     let mut rest = finished;
     for number in numbers {
         let finished;

@@ -2,10 +2,10 @@
 #![allow(unsafe_code)]
 
 use super::register::{Register, with_zero_at};
-use super::route::Tiled;
+use super::route::TiledRoute;
 
 #[inline(always)]
-pub fn zip<R: Register>(route: &Tiled, tile: &mut [R]) {
+pub fn zip<R: Register>(route: &TiledRoute, tile: &mut [R]) {
     match route.zip_count {
         0 => {}
         1 => apart!(R, zip_by::<R, 1, 2>(route, tile)),
@@ -15,9 +15,9 @@ pub fn zip<R: Register>(route: &Tiled, tile: &mut [R]) {
     }
 }
 
-/// Makes so many `ZIPS`, on `N` registers at a time: two to the power of that.
+/// Makes `ZIPS` zips, on `N = 2^ZIPS` registers at a time.
 #[inline(always)]
-fn zip_by<R: Register, const ZIPS: usize, const N: usize>(route: &Tiled, tile: &mut [R]) {
+fn zip_by<R: Register, const ZIPS: usize, const N: usize>(route: &TiledRoute, tile: &mut [R]) {
     let index = route.before_zips.index::<R, 4>();
     let mut offsets = [0usize; N];
     unrolled!(zip in [0, 1, 2, 3] {

@@ -76,11 +76,11 @@ mod tests {
         for (map, flips) in cases.filter(|_| avx2::is_detected()) {
             for first in (0..=255).step_by(32) {
                 let bytes: [u8; 32] = std::array::from_fn(|i| first + i as u8);
-                let expected: [u8; 32] = cast(Nibbles::<Ymm>::new(map, flips).apply(cast(bytes)));
-                assert_eq!(bytes.map(|byte| affine(byte, MATRICES[map.case(flips)])), expected);
+                let prefetcher: [u8; 32] = cast(Nibbles::<Ymm>::new(map, flips).apply(cast(bytes)));
+                assert_eq!(bytes.map(|byte| affine(byte, MATRICES[map.case(flips)])), prefetcher);
                 if is_detected() {
                     let found: [u8; 32] = cast(Matrix::new(map, flips).apply(cast(bytes)));
-                    assert_eq!(found, expected);
+                    assert_eq!(found, prefetcher);
                 }
             }
         }

@@ -187,11 +187,11 @@ impl Simd {
     pub(super) fn pull_narrowly(
         self,
         step: Pull,
-        route: &narrow::Route,
-        room: &mut narrow::Room,
+        route: &narrow::NarrowRoute,
+        scratch: &mut narrow::NarrowScratch,
         sink: impl FnMut(Pulled),
     ) {
-        on_narrow_path!(self, pull(step, route, room, sink));
+        on_narrow_path!(self, pull(step, route, scratch, sink));
     }
 
     /// Starts to bring the first bytes of something into the cache.

@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Path, Simd};
-use crate::solve::cube::kernel::narrow::{Quarter, Register, Room};
+use crate::solve::cube::kernel::narrow::{NarrowScratch, Quarter, Register};
 use crate::solve::cube::kernel::{Pull, Pulled, Route, narrow};
 
 pub fn is_detected() -> bool {
@@ -30,8 +30,13 @@ pub unsafe fn route(targets: &[u8; 32], axes: u32) -> Route {
 /// # Safety
 /// The CPU must pass [`is_detected`].
 #[inline(always)]
-pub unsafe fn pull(step: Pull, route: &narrow::Route, room: &mut Room, sink: impl FnMut(Pulled)) {
-    narrow::pull::<Pair>(step, route, room, sink);
+pub unsafe fn pull(
+    step: Pull,
+    route: &narrow::NarrowRoute,
+    scratch: &mut NarrowScratch,
+    sink: impl FnMut(Pulled),
+) {
+    narrow::pull::<Pair>(step, route, scratch, sink);
 }
 
 #[inline]

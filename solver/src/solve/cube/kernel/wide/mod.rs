@@ -4,9 +4,9 @@
 mod route;
 
 use route::Pass;
-pub use route::Route;
+pub use route::WideRoute;
 
-use super::pull::{Outlet, Pull, Pulled, Spaced};
+use super::pull::{Output, Pull, Pulled, Spaced};
 use super::{Simd, VECTOR_AXES, Vector};
 
 /// The most planes that can be pulled at once: two for the value and 32 for the depth.
@@ -16,26 +16,37 @@ const MAX_PLANES: usize = 34;
 const LEAD: usize = 16;
 
 /// Two tiles: each pass reads one and writes the other.
-pub struct Room([Vec<Vector>; 2]);
+pub struct WideScratch([Vec<Vector>; 2]);
 
-impl Default for Room {
-    fn default() -> Room {
-        Room([vec![Vector::ZERO; MAX_PLANES], Vec::new()])
+impl Default for WideScratch {
+    fn default() -> WideScratch {
+        WideScratch([vec![Vector::ZERO; MAX_PLANES], Vec::new()])
     }
 }
 
 /// One copy for all sinks: beside the portable shuffles, the calls cost little.
 #[inline(never)]
-pub fn pull_portably(step: &Pull, route: &Route, room: &mut Room, sink: &mut dyn FnMut(Pulled)) {
-    pull(Simd::PORTABLE, step, route, room, sink);
+pub fn pull_portably(
+    step: &Pull,
+    route: &WideRoute,
+    scratch: &mut WideScratch,
+    sink: &mut dyn FnMut(Pulled),
+) {
+    pull(Simd::PORTABLE, step, route, scratch, sink);
 }
 
 #[inline(always)]
-pub fn pull(simd: Simd, step: &Pull, route: &Route, room: &mut Room, sink: impl FnMut(Pulled)) {
+pub fn pull(
+    simd: Simd,
+    step: &Pull,
+    route: &WideRoute,
+    scratch: &mut WideScratch,
+    sink: impl FnMut(Pulled),
+) {
     let Pull { flips, planes, .. } = *step;
-    let Route { entering, leaving, batched, .. } = *route;
+    let WideRoute { entering, leaving, batched, .. } = *route;
     let source = step.source();
-    let mut outlet = Outlet::new(step, sink);
+    let mut output = Output::new(step, sink);
     let mut read = (flips >> VECTOR_AXES) as usize;
     let mut write = 0;
     // The byte axes are complemented in the first pass, and the bit axes as soon as they are bytes.
@@ -43,7 +54,7 @@ pub fn pull(simd: Simd, step: &Pull, route: &Route, room: &mut Room, sink: impl 
     let tiles = 1usize << (route.carried - batched);
     let (tile_reads, other_reads) = route.reads.split_at((batched + entering).into());
     let (tile_writes, other_writes) = route.writes.split_at((leaving + batched).into());
-    let [tile, spare_tile] = &mut room.0;
+    let [tile, spare_tile] = &mut scratch.0;
 
     if entering + leaving == 0 {
         let index = |phase: usize| simd.index(route.passes[phase].0 ^ phase_flips[phase], false);
@@ -63,16 +74,16 @@ pub fn pull(simd: Simd, step: &Pull, route: &Route, room: &mut Room, sink: impl 
                 let vector = simd.transpose(simd.shuffle(vector, indexes[0]));
                 *out = simd.shuffle(simd.transpose(simd.shuffle(vector, indexes[1])), indexes[2]);
             }
-            outlet.deliver(write, Spaced { vectors: tile, shift: 0 });
+            output.deliver(write, Spaced { vectors: tile, shift: 0 });
         }
         return;
     }
 
     // A trade in phase 2 may make room before the entering axis that fills it comes.
-    let room = planes << (batched + (entering + leaving).min(entering.max(leaving) + 3));
-    if spare_tile.len() < room {
-        tile.resize(room.max(MAX_PLANES), Vector::ZERO);
-        spare_tile.resize(room, Vector::ZERO);
+    let capacity = planes << (batched + (entering + leaving).min(entering.max(leaving) + 3));
+    if spare_tile.len() < capacity {
+        tile.resize(capacity.max(MAX_PLANES), Vector::ZERO);
+        spare_tile.resize(capacity, Vector::ZERO);
     }
     for number in 0..tiles {
         gray_step(number, other_reads, &mut read);
@@ -116,7 +127,7 @@ pub fn pull(simd: Simd, step: &Pull, route: &Route, room: &mut Room, sink: impl 
             let batch = (i ^ i >> 1) >> leaving;
             let left = (i ^ i >> 1) & ((1 << leaving) - 1);
             let vectors = &from[(batch * planes) << leaving | left..];
-            outlet.deliver(at, Spaced { vectors, shift: leaving });
+            output.deliver(at, Spaced { vectors, shift: leaving });
         }
     }
 }

@@ -77,7 +77,7 @@ impl Pass {
 /// The passes, and the outer axes around them.
 #[derive(Clone, Debug)]
 #[repr(C)]
-pub struct Route {
+pub struct WideRoute {
     /// The number of passes up to the end of each phase.
     pub phase_ends: [u8; 3],
     pub entering: u8,
@@ -92,10 +92,10 @@ pub struct Route {
     pub writes: [u8; MAX_OUTER],
 }
 
-impl Route {
+impl WideRoute {
     /// The route on which source axis `a` becomes axis `targets[a]`.
     #[inline(always)]
-    pub fn new(targets: &[u8; 32]) -> Route {
+    pub fn new(targets: &[u8; 32]) -> WideRoute {
         let mut router = Router::new(targets);
 
         router.trade_if_due(3);
@@ -130,7 +130,7 @@ impl Route {
 
 /// A route under construction.
 struct Router {
-    route: Route,
+    route: WideRoute,
     passes: usize,
     /// The axis in each of the six places that a shuffle reaches, and its column in this pass.
     axes: [u8; 6],
@@ -161,7 +161,7 @@ impl Router {
         let carried = count(outer_set & !low);
         let trades = entering.max(leaving);
         let batched = if trades == 0 { 0 } else { carried.min(TILE_AXES.saturating_sub(trades)) };
-        let mut route = Route {
+        let mut route = WideRoute {
             phase_ends: [0; 3],
             entering,
             leaving,
@@ -315,7 +315,7 @@ impl Router {
     }
 
     #[inline(always)]
-    fn finish(mut self) -> Route {
+    fn finish(mut self) -> WideRoute {
         let mut sorted = [0; 7];
         for (axis, column) in self.axes.into_iter().zip(self.columns) {
             sorted[usize::from(axis - 3).min(6)] = column;

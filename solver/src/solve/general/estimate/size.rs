@@ -3,9 +3,9 @@
 use kalmar_bitboards::Rules;
 use kalmar_language::internal::Compiled;
 
-use super::blocks::sorting_bytes;
-use super::reach;
 use crate::Error;
+use crate::solve::general::blocks::sorting_bytes;
+use crate::solve::general::reach;
 use crate::solve::graph::index::{Index, MAX_KEYS};
 use crate::solve::graph::packed::Packed;
 use crate::solve::graph::parents::{BUCKET, bits_of};
@@ -15,21 +15,30 @@ use crate::util::memory::{Bytes, for_threads};
 /// A logged move whose gap takes one byte.
 const LOGGED_MOVE: f64 = 3.0;
 /// A solve makes room for the children of a chunk before it knows how many of them are new.
-const ROOM_AHEAD: f64 = 32_768.0;
+const RESERVED_NODES: f64 = 32_768.0;
 
 /// The size of a class graph.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Size {
+pub struct Size {
     pub classes: f64,
     /// The moves that have to be logged.
     pub moves: f64,
-    /// Those of them that go into the fullest bucket, where that is known.
+    /// The logged moves that go into the fullest bucket, where that is known.
     pub busiest: f64,
 }
 
 impl Size {
     pub fn new(classes: f64, moves: f64) -> Size {
         Size { classes, moves, busiest: 0.0 }
+    }
+
+    pub fn of_roots(rules: &Rules) -> Size {
+        Size::new(rules.batch().count_roots().floor(), 0.0)
+    }
+
+    /// The effort of counting it.
+    pub fn work(self) -> f64 {
+        self.classes + self.moves
     }
 
     /// The floor that two floors make.
@@ -42,15 +51,15 @@ impl Size {
         self.memory_with_log(rules, self.moves * LOGGED_MOVE, 0.0)
     }
 
-    /// The most that it can be.
-    pub fn most_memory(self, rules: &Rules) -> Bytes {
+    /// The most that the peak can be.
+    pub fn max_memory(self, rules: &Rules) -> Bytes {
         // A gap takes another byte from 128 on, and the gaps of a bucket add up to under `classes`.
         let long_gaps = self.classes / 127.0;
         let buckets = (self.classes / BUCKET as f64).ceil();
         let log = self.moves * LOGGED_MOVE + (buckets * long_gaps).min(4.0 * self.moves);
         let longest = self.busiest * LOGGED_MOVE + long_gaps;
-        let roomy = Size { classes: self.classes + ROOM_AHEAD, ..self };
-        roomy.memory_with_log(rules, log, longest)
+        let reserved = Size { classes: self.classes + RESERVED_NODES, ..self };
+        reserved.memory_with_log(rules, log, longest)
     }
 
     /// The peak of a solve whose log takes `log` bytes, and that of one bucket at most `longest`.
@@ -74,7 +83,7 @@ impl Size {
     /// About how long a solve takes, as fitted to the quicker games of the catalogue. One thread
     /// numbers the nodes.
     pub fn seconds(self) -> f64 {
-        /// Beyond so many classes, ever more look-ups miss the cache.
+        /// Beyond this many classes, ever more look-ups miss the cache.
         const CACHED: f64 = 2e6;
         let shared =
             (0.25 * self.classes + 0.11 * self.moves) / rayon::current_num_threads() as f64;
@@ -102,7 +111,7 @@ impl Size {
 
 /// What keeps a game from being solved.
 #[derive(Clone, Copy)]
-pub(super) enum Obstacle {
+pub enum Obstacle {
     Keys,
     Memory(Bytes),
     Numbers,

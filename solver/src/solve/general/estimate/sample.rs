@@ -1,12 +1,11 @@
 //! How large a class graph is, judged by random games.
 //!
-//! It is sampled as a lake's fish are counted, by catching some twice:
-//! if `once` classes came up in just one game and `twice` in two, then at
-//! least about `once² / (2 twice)` came up in none (Chao's estimator). That holds however unevenly
-//! the games are spread, so the estimate errs on the low side, which is the side on which it is
-//! safe to refuse a solve. It is the closer the more alike the classes' chances are, so it is made
-//! apart for each piece count and stage of the game. No sample can tell a huge game from a large
-//! one, so [`placements`] adds a bound for the games that fill a board.
+//! This is capture-recapture. If `once` classes came up in just one game and `twice` in two, then
+//! at least about `once² / (2 twice)` came up in none (Chao's estimator). That holds however
+//! unevenly the games are spread, so the estimate errs on the low side, which is the side on which
+//! it is safe to refuse a solve. It is the closer the more alike the classes' chances are, so it is
+//! made apart for each piece count and stage of the game. No sample can tell a huge game from a
+//! large one, so [`placements`] adds a bound for the games that fill a board.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,10 +16,10 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::placements;
+use super::bounds::SizeBounds;
 use super::size::Size;
+use super::{Estimator, placements};
 use crate::Result;
-use crate::solve::Solver;
 use crate::solve::graph::index::hash;
 use crate::util::deadline::Deadline;
 use crate::util::pace::Pace;
@@ -31,7 +30,8 @@ const RETRIES: u32 = 3;
 const FIRST_GAMES: usize = 64;
 /// The sample doubles until it has this many sightings, unless it is good enough sooner.
 const MAX_SIGHTINGS: usize = 3_000_000;
-/// Or until it has taken this much work: one for each move generated, and more for each sighting.
+/// A sample also stops after this much work: one for each move generated, and more for each
+/// sighting.
 pub(super) const MAX_WORK: usize = 20_000_000;
 const SIGHTING_WORK: usize = 20;
 /// Piece counts above this are not told apart, or each would have too few sightings.
@@ -40,45 +40,59 @@ const MAX_PIECES: u32 = 128;
 const MAX_WALK_BYTES: usize = 1 << 20;
 /// Moves are counted in this many games.
 const SURVEYED_GAMES: usize = 16;
+/// The moves of a position with few pieces, roughly.
+const ENDGAME_MOVES: f64 = 8.0;
 
-/// A size so low that bad luck in the sample cannot have raised it above the truth, and a likely
-/// one. The sample doubles until the estimate stops rising, the two `will_do`, or the work or the
-/// time is spent.
-pub(super) fn sample(
-    solver: &Solver,
-    most_work: usize,
-    deadline: Deadline,
-    will_do: impl Fn([Size; 2]) -> bool,
-) -> Result<[Size; 2]> {
-    let Solver { rules, memory, progress, .. } = *solver;
-    let placed = placements::classes(rules, deadline.part(0.3));
-    let moves = logged_moves(rules, deadline.part(0.3));
-    let room = MAX_SIGHTINGS.min((memory.0 / 8 / size_of::<Sighting>() as u64) as usize);
-    let work = AtomicUsize::new(0);
-    let mut sightings = Vec::new();
-    let mut games = 0;
-    let mut before = [Size::new(placed, 0.0); 2];
-    loop {
-        progress.step(0)?;
-        let more = games..FIRST_GAMES.max(2 * games);
-        games = more.end;
-        let play = |game| play(rules, game, &work, deadline);
-        sightings.par_extend(more.into_par_iter().flat_map_iter(play));
-        if deadline.has_passed() {
-            return Ok(before);
+impl Estimator<'_> {
+    /// Adds a sample: a floor that bad luck cannot have raised above the truth, and a likely size.
+    /// It doubles until the estimate stops rising, the bounds `will_do`, or the work or time is
+    /// spent.
+    pub(super) fn sample(
+        &mut self,
+        max_work: usize,
+        will_do: impl Fn(SizeBounds) -> bool,
+    ) -> Result<()> {
+        let (rules, known) = (&self.rules, self.bounds);
+        if self.sampled >= max_work || known.is_settled(rules) {
+            return Ok(());
         }
-        sightings.par_sort_unstable();
-        let [likely, least] = classes(&sightings, games).map(|sampled| sampled.max(placed));
-        let likely = Size::new(likely, likely * moves);
-        // Positions that come up in games may have more moves than most.
-        let least = Size::new(least, least * moves / 4.0);
-        let is_steady =
-            least.classes > 0.7 * likely.classes && likely.classes < 1.03 * before[1].classes;
-        let is_spent = work.load(Relaxed) > most_work || 2 * sightings.len() > room;
-        if will_do([least, likely]) || is_steady || is_spent {
-            return Ok([least, likely]);
+        // Random games begin at the start, and say nothing of an endgame.
+        if rules.endgame().is_some() {
+            let classes = known.least.classes;
+            self.bounds = known.likely_at_least(Size::new(classes, classes * ENDGAME_MOVES));
+            return Ok(());
         }
-        before = [least, likely];
+        self.sampled = max_work;
+        let deadline = self.deadline(0.5);
+        let placed = placements::classes(rules, deadline.part(0.3));
+        let moves = logged_moves(rules, deadline.part(0.3));
+        let capacity = MAX_SIGHTINGS.min(self.solver.memory.0 as usize / 8 / size_of::<Sighting>());
+        let work = AtomicUsize::new(0);
+        let mut sightings = Vec::new();
+        let mut games = 0;
+        let mut likely_before = placed;
+        self.bounds = known.at_least(Size::new(placed, 0.0));
+        loop {
+            self.solver.progress.step(0)?;
+            let more = games..FIRST_GAMES.max(2 * games);
+            games = more.end;
+            let play = |game| play(rules, game, &work, deadline);
+            sightings.par_extend(more.into_par_iter().flat_map_iter(play));
+            if deadline.has_passed() {
+                return Ok(());
+            }
+            sightings.par_sort_unstable();
+            let [likely, least] = classes(&sightings, games).map(|sampled| sampled.max(placed));
+            // Positions that come up in games may have more moves than most.
+            let floor = Size::new(least, least * moves / 4.0);
+            self.bounds = known.likely_at_least(Size::new(likely, likely * moves)).at_least(floor);
+            let is_steady = least > 0.7 * likely && likely < 1.03 * likely_before;
+            let is_spent = work.load(Relaxed) > max_work || 2 * sightings.len() > capacity;
+            if will_do(self.bounds) || is_steady || is_spent {
+                return Ok(());
+            }
+            likely_before = likely;
+        }
     }
 }
 
@@ -92,7 +106,7 @@ struct Sighting {
 
 /// Plays the random game with this number, and shows `see` each position with its ply.
 /// Gives the work that it took. It ends early at the deadline.
-fn wander(
+fn random_game(
     rules: &Rules,
     game: usize,
     deadline: Deadline,
@@ -137,7 +151,7 @@ fn wander(
 /// The distinct sightings of one game.
 fn play(rules: &Rules, game: usize, work: &AtomicUsize, deadline: Deadline) -> Vec<Sighting> {
     let mut sightings = Vec::new();
-    let spent = wander(rules, game, deadline, |walk, ply| {
+    let spent = random_game(rules, game, deadline, |walk, ply| {
         let class = hash(walk.class_key().unwrap_or_else(|| walk.fingerprint()));
         let pieces = walk.pieces().min(MAX_PIECES);
         sightings.push(Sighting { pieces, stage: ply.max(8).ilog2(), class });
@@ -148,7 +162,7 @@ fn play(rules: &Rules, game: usize, work: &AtomicUsize, deadline: Deadline) -> V
     sightings
 }
 
-/// The likely and the least number of classes, from the sorted sightings of so many games.
+/// The likely and the least number of classes, from the sorted sightings of some games.
 fn classes(sightings: &[Sighting], games: usize) -> [f64; 2] {
     // Piece counts part the classes, but a class may come up at several stages.
     let of_tier = |tier: &[Sighting]| {
@@ -179,7 +193,7 @@ fn chao(sightings: &[Sighting], games: usize) -> [f64; 2] {
 fn logged_moves(rules: &Rules, deadline: Deadline) -> f64 {
     let survey = |game| {
         let mut keys = Vec::new();
-        wander(rules, game, deadline.part(0.5), |walk, _| keys.extend(walk.class_key()));
+        random_game(rules, game, deadline.part(0.5), |walk, _| keys.extend(walk.class_key()));
         let late = keys[keys.len() / 2..].iter().take_while(|_| !deadline.has_passed());
         Vec::from_iter(late.map(|&key| logged_moves_of(rules.batch(), key)))
     };

@@ -2,20 +2,20 @@
 
 /// The axes to change, one after another, so that every corner but the first is come to once.
 #[derive(Default)]
-pub struct Walk {
+pub struct GrayCode {
     axes: u32,
     /// How many steps it has taken, in binary on the bits of `axes`.
     count: u32,
 }
 
-impl Walk {
+impl GrayCode {
     #[inline(always)]
-    pub fn new(axes: u32) -> Walk {
-        Walk { axes, count: 0 }
+    pub fn new(axes: u32) -> GrayCode {
+        GrayCode { axes, count: 0 }
     }
 }
 
-impl Iterator for Walk {
+impl Iterator for GrayCode {
     type Item = usize;
 
     #[inline(always)]

@@ -1,12 +1,13 @@
-//! Memory that is used again and again. Fresh pages cost the system far more than clearing old ones.
+//! A buffer pool. Fresh pages cost the system far more than clearing old ones.
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use memmap2::MmapMut;
 
 use super::kernel::Vector;
+use super::lock;
 use crate::Result;
 use crate::util::mmap::{give_back, huge_pages, ready_pages};
 
@@ -15,16 +16,16 @@ const LARGE: usize = 1 << 17;
 /// Further small buffers are on the heap, which is slower to give memory back. Linux lets a process
 /// have 65,530 mappings, and past that even unmapping fails.
 const MAX_MAPPED: usize = 16_384;
-/// The heap is told to give back what is freed after so many vectors.
+/// The heap is told to give back what is freed after this many vectors.
 const MAX_FREED: usize = 1 << 18;
 
-/// Buffers that are not in use. With those that are, they never take more than those once did.
+/// Idle buffers. Idle and used buffers together never exceed the peak of the used ones.
 #[derive(Clone, Default)]
-pub struct Stock(Arc<Mutex<Idle>>);
+pub struct BufferPool(Arc<Mutex<Idle>>);
 
 #[derive(Default)]
 struct Idle {
-    /// By their length. No list is empty.
+    /// The buffers by their length. No list is empty.
     buffers: BTreeMap<usize, Vec<Memory>>,
     vectors: usize,
     /// How many buffers there are, with those that are in use.
@@ -38,17 +39,17 @@ enum Memory {
     Mapped(MmapMut),
 }
 
-/// Some vectors, which go back to their stock if they have one.
+/// Some vectors, which go back to their pool if they have one.
 pub struct Buffer {
     memory: Memory,
-    home: Option<Stock>,
+    pool: Option<BufferPool>,
 }
 
-impl Stock {
-    /// So many vectors or somewhat more, which may hold anything.
-    pub fn lend(&self, vectors: usize) -> Result<Buffer> {
+impl BufferPool {
+    /// A buffer of at least this length, with unspecified contents.
+    pub fn take(&self, vectors: usize) -> Result<Buffer> {
         let longest = if vectors < LARGE { vectors + vectors / 8 } else { usize::MAX };
-        let mut idle = self.idle();
+        let mut idle = lock(&self.0);
         let fitting = idle.buffers.range(vectors..=longest).next().map(|(&len, _)| len);
         let memory = match fitting.and_then(|len| idle.take(len)) {
             Some(memory) => memory,
@@ -61,16 +62,12 @@ impl Stock {
                 Memory::new(vectors, is_one_of_many)?
             }
         };
-        Ok(Buffer { memory, home: Some(self.clone()) })
+        Ok(Buffer { memory, pool: Some(self.clone()) })
     }
 
-    /// Gives the system all but so many bytes.
+    /// Frees idle buffers until at most `bytes` are left.
     pub fn trim(&self, bytes: u64) {
-        self.idle().trim(bytes as usize / size_of::<Vector>());
-    }
-
-    fn idle(&self) -> MutexGuard<'_, Idle> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0).trim(bytes as usize / size_of::<Vector>());
     }
 }
 
@@ -111,10 +108,10 @@ impl Memory {
 }
 
 impl Buffer {
-    /// So many vectors of zeros, which take no memory until they are written.
+    /// Zeros outside any pool, which take no memory until they are written.
     pub fn mapped(vectors: usize) -> Result<Buffer> {
         let memory = Memory::Mapped(huge_pages(vectors.max(1) * size_of::<Vector>())?);
-        Ok(Buffer { memory, home: None })
+        Ok(Buffer { memory, pool: None })
     }
 }
 
@@ -142,9 +139,9 @@ impl DerefMut for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        let Some(home) = self.home.take() else { return };
+        let Some(pool) = self.pool.take() else { return };
         let len = self.len();
-        let mut idle = home.idle();
+        let mut idle = lock(&pool.0);
         idle.vectors += len;
         let memory = std::mem::replace(&mut self.memory, Memory::Heap(Vec::new()));
         idle.buffers.entry(len).or_default().push(memory);
@@ -157,17 +154,17 @@ mod tests {
 
     #[test]
     fn a_buffer_is_used_again_or_makes_room_for_another() {
-        let stock = Stock::default();
-        stock.lend(900).unwrap()[0] = Vector::ONES;
-        assert!(stock.lend(850).unwrap()[0].any());
-        let larger = stock.lend(2000).unwrap();
-        assert_eq!((larger[0].any(), stock.idle().vectors), (false, 0));
+        let pool = BufferPool::default();
+        pool.take(900).unwrap()[0] = Vector::ONES;
+        assert!(pool.take(850).unwrap()[0].any());
+        let larger = pool.take(2000).unwrap();
+        assert_eq!((larger[0].any(), lock(&pool.0).vectors), (false, 0));
     }
 
     #[test]
     fn the_mappings_stay_few() {
-        let stock = Stock::default();
-        let buffers = Vec::from_iter((0..MAX_MAPPED + 100).map(|_| stock.lend(1).unwrap()));
+        let pool = BufferPool::default();
+        let buffers = Vec::from_iter((0..MAX_MAPPED + 100).map(|_| pool.take(1).unwrap()));
         let mapped = buffers.iter().filter(|it| matches!(it.memory, Memory::Mapped(_)));
         assert_eq!(mapped.count(), MAX_MAPPED);
     }

@@ -4,9 +4,9 @@
 //! | entry | entry | ... | commit | entry | ... | commit |     each:  | length 4 | CRC-32 4 | postcard |
 //! ```
 //!
-//! The entries up to a commit fill the shelves as they then were. Its stamp ties it to one checkpoint
-//! of the draft. That is made first, so a crash in between leaves either the old pair or a checkpoint
-//! that needs no journal.
+//! The entries up to a commit restore the store as it then was. A commit's stamp ties it to one
+//! checkpoint of the draft. That checkpoint is made first, so a crash in between leaves either the
+//! old pair or a checkpoint that needs no journal.
 //!
 //! A commit is synced while the solve goes on. A whole new journal replaces the old one only then.
 
@@ -18,27 +18,27 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::shelves::{Label, Packed};
-use super::tasks::State;
-use crate::solve::cube::Written;
+use super::compressed::CompressedPage;
+use super::driver::Writer;
+use super::schedule::{PageSet, State};
 use crate::table::{Draft, rename_durably, sync};
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
 /// Unit tests save as often as they can.
 const SAVE_EVERY: Duration = Duration::from_secs(if cfg!(test) { 0 } else { 30 });
-/// Slow saves are rarer, to take one part in so many of the time. But none is put off for long.
+/// A save is followed by this many times its own duration of work, up to `MAX_INTERVAL`.
 const WORK_PER_SAVE: u32 = 10;
 const MAX_INTERVAL: Duration = Duration::from_secs(50);
 
 #[derive(Serialize, Deserialize)]
 pub enum Entry {
-    Page(Label, usize, Packed),
-    Forget(Label),
+    Page(PageSet, usize, CompressedPage),
+    Forget(PageSet),
     Commit { stamp: u64, state: State },
 }
 
-/// Takes the entries that come before a commit.
+/// Receives the entries that come before a commit.
 pub type Sink<'a> = &'a mut dyn FnMut(Entry) -> Result<()>;
 
 pub struct Journal {
@@ -51,13 +51,6 @@ pub struct Journal {
     checkpointed: Option<(u64, usize)>,
     next_save: Instant,
     syncing: Option<JoinHandle<io::Result<()>>>,
-}
-
-/// The table, as the leader has it.
-pub struct Writer<'a> {
-    pub(in crate::solve::cube) written: Written,
-    pub draft: &'a mut Draft,
-    pub journal: Journal,
 }
 
 impl Journal {
@@ -115,15 +108,15 @@ impl Journal {
         Instant::now() >= self.next_save
     }
 
-    /// Puts off the next save by as long as one that `began` then calls for.
-    pub fn rest(&mut self, began: Instant) {
+    /// Sets the time of the next save, from how long the one that `began` has taken.
+    pub fn postpone(&mut self, began: Instant) {
         self.next_save =
             Instant::now() + (WORK_PER_SAVE * began.elapsed()).clamp(SAVE_EVERY, MAX_INTERVAL);
     }
 
     pub fn remove(&mut self) {
         let _ = self.finish_sync();
-        // One that stays is harmless: it goes with no checkpoint.
+        // A journal that stays is harmless: it matches no checkpoint.
         let _ = fs::remove_file(&self.path);
         let _ = fs::remove_file(self.fresh_path());
         self.len = 0;

@@ -18,7 +18,7 @@ const MAX_SOURCES: usize = 1024;
 
 /// The addresses of some evenly spaced vectors. Nothing is ever read through them.
 #[derive(Clone, Copy, Default)]
-pub struct Stretch {
+pub struct Stream {
     start: usize,
     /// The first that has not been asked for.
     next: usize,
@@ -26,7 +26,7 @@ pub struct Stretch {
     step: usize,
 }
 
-impl Stretch {
+impl Stream {
     /// Starts to fetch the next four, unless none is left.
     #[inline(always)]
     pub fn fetch<R: Register>(&mut self) {
@@ -41,15 +41,15 @@ impl Stretch {
 
 /// The sources that pulls are about to read, in order. A wrong one costs only time.
 #[derive(Default)]
-pub struct Expected {
-    /// The one that is being fetched, and those after it.
-    pub first: Stretch,
-    later: VecDeque<Stretch>,
+pub struct Prefetcher {
+    /// The source that is being fetched, and the sources after it.
+    pub first: Stream,
+    later: VecDeque<Stream>,
     /// Where the last pull's source starts. Several pulls in a row may share one.
     current: usize,
 }
 
-impl Expected {
+impl Prefetcher {
     #[inline]
     pub fn push(&mut self, vectors: &[Vector], step: usize) {
         if vectors.len() > MAX_VECTORS * step {
@@ -61,7 +61,7 @@ impl Expected {
         let addresses = vectors.as_ptr_range();
         let start = addresses.start.addr();
         let step = step * size_of::<Vector>();
-        self.later.push_back(Stretch { start, next: start, end: addresses.end.addr(), step });
+        self.later.push_back(Stream { start, next: start, end: addresses.end.addr(), step });
     }
 
     /// If `source` was expected, fetches what is left of it, and moves on to the one after it.
@@ -71,7 +71,7 @@ impl Expected {
         if std::mem::replace(&mut self.current, start) == start {
             return;
         }
-        let is_source = |stretch: &Stretch| stretch.start == start;
+        let is_source = |stream: &Stream| stream.start == start;
         if !is_source(&self.first) {
             let Some(at) = self.later.iter().position(is_source) else { return };
             self.first = self.later[at];

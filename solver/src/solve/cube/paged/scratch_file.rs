@@ -8,45 +8,46 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
+use crate::solve::cube::lock;
 use crate::table::{read_at, write_at};
 use crate::{Error, Result};
 
-pub struct Scratch {
+pub struct ScratchFile {
     folder: PathBuf,
-    /// It is made when it is first needed.
+    /// The file is made when it is first needed.
     file: OnceLock<File>,
     space: Mutex<Space>,
     read: AtomicU64,
     written: AtomicU64,
 }
 
-/// Room comes in a few sizes, so that what one page gives up another can take.
+/// A segregated free list: slots come in a few sizes, so that one page can reuse another's.
 #[derive(Default)]
 struct Space {
     end: u64,
-    /// The offsets of the free places of each size.
+    /// The offsets of the free slots of each size.
     free: BTreeMap<u64, Vec<u64>>,
 }
 
 /// Some bytes in the file.
 #[derive(Clone, Copy)]
-pub struct Filed {
+pub struct FileSlot {
     offset: u64,
     pub len: u32,
     checksum: u32,
 }
 
-/// The room for so many bytes: up to an eighth more, in whole pages of the disk.
-fn room_for(len: u32) -> u64 {
+/// The size of the slot for `len` bytes: up to an eighth more, in whole pages of the disk.
+fn slot_size(len: u32) -> u64 {
     let len = u64::from(len);
     len.next_multiple_of((len.next_power_of_two() / 16).max(4096))
 }
 
-impl Scratch {
-    pub fn new(folder: &Path) -> Scratch {
-        Scratch {
+impl ScratchFile {
+    pub fn new(folder: &Path) -> ScratchFile {
+        ScratchFile {
             folder: folder.to_owned(),
             file: OnceLock::new(),
             space: Mutex::default(),
@@ -55,41 +56,37 @@ impl Scratch {
         }
     }
 
-    pub fn write(&self, bytes: &[u8]) -> Result<Filed> {
+    pub fn write(&self, bytes: &[u8]) -> Result<FileSlot> {
         let len = bytes.len() as u32;
-        let mut space = self.space();
+        let mut space = lock(&self.space);
         let file = self.file().map_err(|error| self.error(error))?;
-        let offset = space.free.get_mut(&room_for(len)).and_then(Vec::pop).unwrap_or(space.end);
-        space.end = space.end.max(offset + room_for(len));
+        let offset = space.free.get_mut(&slot_size(len)).and_then(Vec::pop).unwrap_or(space.end);
+        space.end = space.end.max(offset + slot_size(len));
         drop(space);
         write_at(file, offset, bytes).map_err(|error| self.error(error))?;
         self.written.fetch_add(len.into(), Relaxed);
-        Ok(Filed { offset, len, checksum: crc32fast::hash(bytes) })
+        Ok(FileSlot { offset, len, checksum: crc32fast::hash(bytes) })
     }
 
-    pub fn read(&self, filed: Filed) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; filed.len as usize];
-        let read = self.file().and_then(|file| read_at(file, filed.offset, &mut bytes));
+    pub fn read(&self, slot: FileSlot) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; slot.len as usize];
+        let read = self.file().and_then(|file| read_at(file, slot.offset, &mut bytes));
         read.map_err(|error| self.error(error))?;
-        self.read.fetch_add(filed.len.into(), Relaxed);
-        if crc32fast::hash(&bytes) == filed.checksum { Ok(bytes) } else { Err(self.damaged()) }
+        self.read.fetch_add(slot.len.into(), Relaxed);
+        if crc32fast::hash(&bytes) == slot.checksum { Ok(bytes) } else { Err(self.damaged()) }
     }
 
-    pub fn release(&self, filed: Filed) {
-        self.space().free.entry(room_for(filed.len)).or_default().push(filed.offset);
+    pub fn release(&self, slot: FileSlot) {
+        lock(&self.space).free.entry(slot_size(slot.len)).or_default().push(slot.offset);
     }
 
-    /// The bytes that it has read, and those that it has written.
+    /// The bytes read, and the bytes written.
     pub fn traffic(&self) -> [u64; 2] {
         [&self.read, &self.written].map(|bytes| bytes.load(Relaxed))
     }
 
     pub fn damaged(&self) -> Error {
         self.error(io::Error::new(io::ErrorKind::InvalidData, "it is damaged"))
-    }
-
-    fn space(&self) -> MutexGuard<'_, Space> {
-        self.space.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn file(&self) -> io::Result<&File> {
@@ -113,9 +110,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn room_is_used_again_and_damage_is_an_error() {
+    fn a_slot_is_used_again_and_damage_is_an_error() {
         let folder = tempfile::tempdir().unwrap();
-        let scratch = Scratch::new(folder.path());
+        let scratch = ScratchFile::new(folder.path());
         let [first, second] = [1, 2].map(|byte| scratch.write(&[byte; 5000]).unwrap());
         scratch.release(first);
         let third = scratch.write(&[3; 6000]).unwrap();

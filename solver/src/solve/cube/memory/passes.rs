@@ -1,0 +1,169 @@
+//! The passes over a tier with cycles that is whole in memory.
+
+use kalmar_bitboards::internal::SLAB_AXES;
+use rayon::prelude::*;
+
+use super::{ResidentTier, checkpoint};
+use crate::Result;
+use crate::solve::cube::Job;
+use crate::solve::cube::cycles::{self, Candidates, Changes, Mode, Round, SlabStatus, Updates};
+use crate::solve::cube::driver::Driver;
+use crate::solve::cube::index::Span;
+use crate::solve::cube::kernel::{Simd, VECTOR_AXES};
+use crate::solve::cube::planes::{LOST, Pair, Planes, ViewMut, WON, Window};
+use crate::solve::cube::program::CachedProgram;
+use crate::solve::cube::schedule::Role;
+use crate::solve::cube::worker::{Flow, Worker};
+
+/// What a span keeps from pass to pass.
+struct SpanState<'a> {
+    span: &'a Span,
+    /// Its compiled steps, if there is memory for them.
+    cached: Option<CachedProgram>,
+    statuses: Vec<SlabStatus>,
+}
+
+/// How many spans a round has, where there are no depths.
+fn spans_a_round() -> usize {
+    8 * rayon::current_num_threads()
+}
+
+/// The most vectors that one round settles, in a tier of `vectors`.
+pub fn vectors_a_round(vectors: f64, depths: bool) -> f64 {
+    let most = spans_a_round() << (SLAB_AXES - VECTOR_AXES);
+    if depths { vectors } else { vectors.min(most as f64) }
+}
+
+/// Turns a tier's best exits into its verdicts. A solve that resumes has some lanes `settled`.
+pub fn solve(driver: &mut Driver, tier: &mut ResidentTier, settled: Option<Planes>) -> Result<()> {
+    let job = driver.job;
+    let mut settled = settled.map_or_else(|| Planes::new(job, &tier.index, 2), Ok)?;
+    let spans = tier.index.tasks(SLAB_AXES);
+    // A tier is empty if its pieces do not fit on the board.
+    let round_len = if job.depths { spans.len().max(1) } else { spans_a_round() };
+    let largest = spans.iter().map(|span| span.vectors.len()).max().unwrap_or(0);
+    let vectors = tier.index.vectors();
+    let _updates =
+        job.budget.take((vectors.min(round_len * largest) * size_of::<Pair>()) as u64)?;
+    let mut changes = Changes::new(job, &tier.index, vectors * Changes::BYTES_PER_VECTOR)?;
+    let mut states = begin(job, &spans, tier, &mut settled);
+    let mut updates = Vec::from_iter((0..round_len).map(|_| Updates::default()));
+    let ResidentTier { index, planes } = tier;
+    let mut number = 0;
+    driver.run_passes(index, |driver, pass| {
+        if number > 0 {
+            checkpoint::save_if_due(
+                driver,
+                index,
+                &[(Role::Values, planes), (Role::Settled, &settled)],
+            );
+        }
+        if pass.planes > planes.count() {
+            planes.widen(job)?;
+        }
+        changes.begin_pass(number + 1);
+        for (spans, states) in spans.chunks(round_len).zip(states.chunks_mut(round_len)) {
+            number += 1;
+            let round = Round { job, index, changes: &changes, number, pass };
+            let work = (planes.split(spans), states, &mut updates).into_par_iter();
+            work.try_for_each_init(Worker::default, |worker, (values, state, updates)| {
+                job.simd.run(
+                    #[inline(always)]
+                    |simd| state.visit(simd, &round, worker, settled.window(), values, updates),
+                );
+                job.meter.step(0)
+            })?;
+            for change in updates.iter().flat_map(|updates| &updates.changes) {
+                changes.record(change.slab.cube, change.planes, change.listed(), number);
+                driver.state.last_change = pass.depth;
+            }
+            let work = (settled.split_pairs(spans), &mut updates).into_par_iter();
+            work.for_each(|(settled, updates)| updates.commit(settled));
+        }
+        Ok(())
+    })?;
+    job.budget.release_spare(states);
+    (planes.split(&spans), &spans).into_par_iter().for_each(|(mut values, span)| {
+        cycles::finish(&mut values, &settled.pairs()[span.vectors.clone()]);
+    });
+    Ok(())
+}
+
+/// Settles the terminal lanes, and compiles the steps.
+fn begin<'a>(
+    job: &Job,
+    spans: &'a [Span],
+    ResidentTier { index, planes }: &mut ResidentTier,
+    settled: &mut Planes,
+) -> Vec<SpanState<'a>> {
+    let work = (planes.split(spans), settled.split_pairs(spans), spans).into_par_iter();
+    let states = work.map_init(Worker::default, |worker, (mut values, settled, span)| {
+        job.simd.run(
+            #[inline(always)]
+            |simd| {
+                for slab in index.slabs(span) {
+                    worker.describe(job, index, &slab);
+                    worker.compile(simd, index, index, Flow::Back);
+                    worker.find_terminal(job, &slab);
+                    let mut values = values.of(&slab);
+                    let vectors = values.each().zip(slab.part(settled));
+                    for ((verdicts, settled), terminal) in vectors.zip(&worker.terminal) {
+                        *settled = [settled[WON] | terminal.won, settled[LOST] | terminal.lost];
+                        cycles::close(verdicts, terminal.all, 0);
+                    }
+                }
+            },
+        );
+        let statuses = vec![SlabStatus::NEW; span.cubes.len()];
+        SpanState { span, cached: worker.compiler.cache(&job.budget), statuses }
+    });
+    states.collect()
+}
+
+impl SpanState<'_> {
+    /// Closes the lanes that a round settles, and notes them in `updates`.
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        simd: Simd,
+        round: &Round,
+        worker: &mut Worker,
+        settled: Window,
+        mut values: ViewMut,
+        updates: &mut Updates,
+    ) {
+        let mut candidates = Candidates::default();
+        updates.max_fresh = self.span.vectors.len();
+        for (number, slab) in round.index.slabs(self.span).enumerate() {
+            let status = &mut self.statuses[number];
+            if !status.is_open() {
+                continue;
+            }
+            let values = &mut values.of(&slab);
+            let ops = match &self.cached {
+                Some(cached) => cached.program.slab(number),
+                None => {
+                    worker.describe(round.job, round.index, &slab);
+                    worker.compile_alone(simd, round.index, round.index, Flow::Back);
+                    worker.compiler.program.slab(0)
+                }
+            };
+            match round.choose_mode(simd, &slab, ops, status, values, &mut candidates) {
+                None => {}
+                Some(Mode::Sparse) => {
+                    candidates.confirm_losses(simd, ops, settled);
+                    round.conclude_sparsely(slab, &candidates, values, updates);
+                }
+                Some(Mode::Dense(query)) => {
+                    let found = &mut worker.found;
+                    found.clear();
+                    for verdicts in values.each() {
+                        found.push(cycles::nothing_found(verdicts));
+                    }
+                    round.play_densely(&mut worker.scratch, ops, settled, query, found);
+                    round.conclude_densely(slab, query, status, values, found, updates);
+                }
+            }
+        }
+    }
+}
