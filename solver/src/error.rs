@@ -15,6 +15,9 @@ pub enum Error {
     /// A game, option, position or move is wrong.
     #[error(transparent)]
     Rules(#[from] kalmar_bitboards::Error),
+    /// A rules file has gone past a limit in play.
+    #[error(transparent)]
+    Limit(#[from] LimitError),
     /// Something else that was asked for makes no sense.
     #[error("{0}")]
     Input(String),
@@ -56,16 +59,10 @@ pub enum Error {
     Cancelled,
 }
 
-impl From<LimitError> for Error {
-    fn from(limit: LimitError) -> Error {
-        Error::Rules(limit.into())
-    }
-}
-
 impl Error {
     /// Whether the request was at fault, as opposed to a file or the machine.
     pub fn is_input(&self) -> bool {
-        matches!(self, Error::Rules(_) | Error::Input(_))
+        matches!(self, Error::Rules(_) | Error::Limit(_) | Error::Input(_))
     }
 
     /// For `map_err`: an error of the system with the file that it concerns.

@@ -6,7 +6,6 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use kalmar_bitboards::catch_refusal;
 use mpi::Threading;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator as _, Destination, Source};
@@ -40,7 +39,7 @@ pub fn run(work: impl FnOnce(&Ranks) -> Result) -> Result {
         on_this_machine: world.split_shared(0).size() as u64,
         sent: 0.into(),
     };
-    let work = || catch_refusal(|| work(&ranks)).unwrap_or_else(|error| Err(error.into()));
+    let work = || work(&ranks);
     let failure = match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(())) => return Ok(()),
         Ok(Err(failure)) if ranks.is_leader() => failure,

@@ -200,7 +200,7 @@ impl<'a> WinSearch<'a> {
         let first = self.stack.len();
         let target = if attacks { Score::win(plies) } else { Score::loss(plies + 1) };
         let reaches_target = walk.survey(target, false, &mut self.stack)? >= target;
-        self.stack[first..].sort_by_key(|candidate| Reverse(candidate.promise));
+        self.stack[first..].sort_by_key(|candidate| Reverse(candidate.ordering_score));
         Ok(if reaches_target == attacks { Forced::Yes } else { Forced::NotYet })
     }
 }

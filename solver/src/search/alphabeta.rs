@@ -219,13 +219,14 @@ impl Worker<'_> {
     fn try_moves(&mut self, target: Target) -> Result<Score, Interrupt> {
         let first = self.candidates.len();
         let are_kept = target.horizon() > KEPT_HORIZON;
-        let mut best = self.walk.survey(target.0, are_kept, &mut self.candidates);
+        let surveyed = self.walk.survey(target.0, are_kept, &mut self.candidates);
+        let mut best = surveyed.map_err(|limit| self.fail(limit.into()))?;
         if are_kept {
             best = best.max(self.look_up_all(first, target));
         }
         for candidate in &mut self.candidates[first..] {
-            candidate.rank =
-                (i32::from(candidate.promise) << 14) + self.history.score(candidate.label);
+            candidate.rank = (i32::from(candidate.ordering_score) << 14)
+                + self.history.score(candidate.move_hash);
         }
         self.candidates[first..].sort_by_key(|candidate| candidate.rank);
         let mut is_first = true;
@@ -255,8 +256,8 @@ impl Worker<'_> {
         let answer = self.ask(candidate.fingerprint, target.after_move(candidate.moves_again));
         self.walk.leave();
         let answer = answer?.before_move(candidate.moves_again);
-        if candidate.label != 0 {
-            self.history.update(candidate.label, answer >= target.0, self.work_since(began));
+        if candidate.move_hash != 0 {
+            self.history.update(candidate.move_hash, answer >= target.0, self.work_since(began));
         }
         Ok(answer)
     }

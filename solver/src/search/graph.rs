@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use ahash::AHashMap;
+use kalmar_bitboards::internal::Expanded;
 use kalmar_bitboards::{Position, Score, Side};
 use rayon::prelude::*;
 
@@ -93,9 +94,9 @@ impl Graph {
         if known.is_exact() {
             return Ok((Node { side, open: 0, score: known.lower }, Vec::new()));
         }
-        let (moves, score) = match walk.expand() {
-            Ok(moves) => (moves, Score::DRAW),
-            Err(outcome) => (0, Score::of_ending(outcome, side)),
+        let (moves, score) = match walk.expand()? {
+            Expanded::Moves(moves) => (moves, Score::DRAW),
+            Expanded::Ended(outcome) => (0, Score::of_ending(outcome, side)),
         };
         let child = |played| {
             walk.enter(played);

@@ -22,7 +22,7 @@ mod transpositions;
 use std::time::Duration;
 
 use bounds::{Bounds, verdict};
-use kalmar_bitboards::{Move, Position, Rules, catch_refusal};
+use kalmar_bitboards::{Move, Position, Rules};
 use limits::{Limits, Stop};
 pub use perft::perft;
 #[cfg(feature = "cli")]
@@ -128,23 +128,11 @@ impl<'a> Searcher<'a> {
     /// not allow that, if the rules go past a limit, if the search is cancelled, or if it does not
     /// fit in memory: as when no win is found and too many positions can follow to prove a draw.
     pub fn search(&mut self, position: &Position) -> Result<Finding> {
-        catch_refusal(|| self.find(position))?
-    }
-
-    /// The moves that share the first rank, by name, or just a guess if the time runs out.
-    ///
-    /// # Errors
-    /// As [`Searcher::search`].
-    pub fn best_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
-        catch_refusal(|| self.find_best_moves(position))?
-    }
-
-    fn find(&mut self, position: &Position) -> Result<Finding> {
         let position = self.adopt(position)?;
         let mut limits = Limits::new(self.time, self.progress);
         let wants_line = self.line;
         let prover = self.prover(&position)?;
-        let legal = moves_to_guess_from(&position, &mut limits);
+        let legal = moves_to_guess_from(&position, &mut limits)?;
         let mut known = Bounds::without_search(&position);
         let mut line = Vec::new();
         let mut ended = prover.narrow(&position, &mut known, None, |_| false, &limits);
@@ -169,11 +157,15 @@ impl<'a> Searcher<'a> {
         })
     }
 
-    fn find_best_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
+    /// The moves that share the first rank, by name, or just a guess if the time runs out.
+    ///
+    /// # Errors
+    /// As [`Searcher::search`].
+    pub fn best_moves(&mut self, position: &Position) -> Result<Vec<Move>> {
         let position = self.adopt(position)?;
         let mut limits = Limits::new(self.time, self.progress);
         let prover = self.prover(&position)?;
-        let legal = moves_to_guess_from(&position, &mut limits);
+        let legal = moves_to_guess_from(&position, &mut limits)?;
         let mut known = Bounds::without_search(&position);
         let narrowed = prover.narrow(&position, &mut known, None, |_| false, &limits);
         match narrowed.and_then(|()| moves::best(prover, &position, known.lower, &limits)) {
@@ -205,10 +197,10 @@ impl<'a> Searcher<'a> {
 
 /// Naming the moves of a wide game takes long, so it is done while there is still time. The guess
 /// takes about as long again.
-fn moves_to_guess_from(position: &Position, limits: &mut Limits) -> Vec<Move> {
+fn moves_to_guess_from(position: &Position, limits: &mut Limits) -> Result<Vec<Move>> {
     match limits.deadline.is_set() {
-        true => limits.deadline.reserve_twice(|| position.moves()),
-        false => Vec::new(),
+        true => Ok(limits.deadline.reserve_twice(|| position.try_moves())?),
+        false => Ok(Vec::new()),
     }
 }
 

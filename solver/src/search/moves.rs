@@ -22,7 +22,7 @@ pub(super) fn follow(
 ) -> Result<(), Stop> {
     let mut seen = HashSet::new();
     while seen.insert(position.to_string()) {
-        let mut moves = by_name(&position);
+        let mut moves = by_name(&position)?;
         // If no other move keeps the score, the last one must.
         let Some(mut best) = moves.pop() else { break };
         for legal in moves {
@@ -46,7 +46,7 @@ pub(super) fn best(
     limits: &Limits,
 ) -> Result<Vec<Move>, Stop> {
     let mut best = Vec::new();
-    for legal in by_name(position) {
+    for legal in by_name(position)? {
         if keeps_score(prover, position, score, &legal, limits)? {
             best.push(legal);
         }
@@ -68,11 +68,12 @@ pub(super) fn guess(
     const RANKED_ANYWAY: usize = 4096;
     let mut walk = position.walk();
     let mut advised = Vec::new();
-    walk.survey(Target::survive(2).0, true, &mut advised);
-    let ordering = AHashMap::from_iter(advised.iter().map(|it| (it.fingerprint, it.promise)));
+    walk.survey(Target::survive(2).0, true, &mut advised)?;
+    let ordering =
+        AHashMap::from_iter(advised.iter().map(|it| (it.fingerprint, it.ordering_score)));
     let grace = Deadline::after(GRACE);
     let mut ranks = Vec::new();
-    for played in 0..walk.expand().unwrap_or(0) {
+    for played in 0..walk.expand()?.moves() {
         let is_late = grace.has_passed();
         if is_late && played >= RANKED_ANYWAY {
             break;
@@ -80,7 +81,7 @@ pub(super) fn guess(
         walk.enter(played);
         let mut known = prover.known(walk.as_mut())?;
         if !is_late {
-            known = known.and(after_one_ply(&walk.position()));
+            known = known.and(after_one_ply(&walk.position())?);
         }
         let Bounds { lower, upper } = known.before_move(walk.side() == position.side());
         let ordering_score: Option<u16> = ordering.get(&walk.fingerprint()).copied();
@@ -93,16 +94,16 @@ pub(super) fn guess(
 }
 
 /// [`Bounds::without_search`], or a win if one move makes it.
-fn after_one_ply(position: &Position) -> Bounds {
+fn after_one_ply(position: &Position) -> Result<Bounds> {
     let wins = position.outcome().is_none()
-        && position.walk().survey(Score::win(1), false, &mut Vec::new()) >= Score::win(1);
-    if wins { Bounds::exactly(Score::win(1)) } else { Bounds::without_search(position) }
+        && position.walk().survey(Score::win(1), false, &mut Vec::new())? >= Score::win(1);
+    Ok(if wins { Bounds::exactly(Score::win(1)) } else { Bounds::without_search(position) })
 }
 
-fn by_name(position: &Position) -> Vec<Move> {
-    let mut moves = position.moves();
+fn by_name(position: &Position) -> Result<Vec<Move>> {
+    let mut moves = position.try_moves()?;
     moves.sort_unstable_by(|a, b| a.name.cmp(&b.name));
-    moves
+    Ok(moves)
 }
 
 /// The score of the position that a best move leads to.

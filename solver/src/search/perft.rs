@@ -1,6 +1,6 @@
 //! Counting move sequences, the usual check of a game's rules against another program's.
 
-use kalmar_bitboards::{Position, catch_refusal};
+use kalmar_bitboards::Position;
 use rayon::prelude::*;
 
 use crate::util::memory::{Bytes, available_memory, check_room_for_moves};
@@ -41,15 +41,6 @@ pub(crate) fn perft_within(
     }
     check_room_for_moves(position, memory)?;
     progress.begin("Counting", None);
-    catch_refusal(|| count(position, plies, memory, progress))?
-}
-
-fn count(
-    position: &Position,
-    plies: u32,
-    memory: Bytes,
-    progress: &dyn Progress,
-) -> Result<Vec<u64>> {
     let lengths = plies as usize + 1;
     // The first plies are taken breadth first, until there is enough work to share out.
     let mut counts = vec![1];
@@ -58,12 +49,11 @@ fn count(
         && (1..64 * rayon::current_num_threads()).contains(&level.len())
     {
         // A wide game's next level might not fit in memory.
-        if level.iter().map(|position| position.walk().count_moves()).sum::<usize>()
-            > MAX_LEVEL_WIDTH
-        {
+        let width: usize = level.iter().map(Position::move_count).sum::<Result<_, _>>()?;
+        if width > MAX_LEVEL_WIDTH {
             break;
         }
-        level = level.iter().flat_map(children).collect();
+        level = level.iter().map(children).collect::<Result<Vec<_>>>()?.concat();
         counts.push(level.len() as u64);
     }
     let rest = lengths - counts.len();
@@ -74,16 +64,16 @@ fn count(
 }
 
 /// The positions that the moves lead to, without the cost of naming them.
-fn children(position: &Position) -> Vec<Position> {
+fn children(position: &Position) -> Result<Vec<Position>> {
     let mut walk = position.walk();
-    let moves = walk.expand().unwrap_or(0);
+    let moves = walk.expand()?.moves();
     let child = |played| {
         walk.enter(played);
         let child = walk.position();
         walk.leave();
         child
     };
-    (0..moves).map(child).collect()
+    Ok((0..moves).map(child).collect())
 }
 
 /// The counts for lengths 1 to `plies`, as far as play goes.
@@ -103,7 +93,7 @@ fn count_below(
     while untried.len() < plies {
         let ply = untried.len();
         let is_last = ply + 1 == plies;
-        let moves = if is_last { walk.count_moves() } else { walk.expand().unwrap_or(0) };
+        let moves = if is_last { walk.count_moves()? } else { walk.expand()?.moves() };
         if counts.len() == ply {
             if walk.bytes() + size_of_val(&untried[..]) > room {
                 return Err(Error::TooLarge(format!(

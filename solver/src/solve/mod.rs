@@ -14,7 +14,7 @@ pub(crate) use cube::{Communicator, count_boards};
 use cube::{CubeGame, Placement};
 use general::Estimator;
 pub(crate) use general::graph;
-use kalmar_bitboards::{Rules, catch_refusal};
+use kalmar_bitboards::Rules;
 use serde::Serialize;
 pub use store::{Needs, Store, Stored};
 
@@ -134,13 +134,11 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// If the chosen engine does not apply to the game.
     pub fn plan(&self) -> Result<Plan> {
-        let plan = || {
-            Ok(match self.choose(&|general, seconds| general.plan(seconds))?.0 {
-                Choice::General(plan) => plan,
-                Choice::Cubes(cubes) => cubes.plan(self),
-            })
-        };
-        catch_refusal(plan)?.map_err(|error| self.with_alternatives(error))
+        let chosen = self.choose(&|general, seconds| general.plan(seconds));
+        Ok(match chosen.map_err(|error| self.with_alternatives(error))?.0 {
+            Choice::General(plan) => plan,
+            Choice::Cubes(cubes) => cubes.plan(self),
+        })
     }
 
     /// Solves the game, or resumes an interrupted solve, and writes the table to `path`.
@@ -149,8 +147,7 @@ impl<'a> Solver<'a> {
     /// # Errors
     /// If the game is too large, `path` holds something other than a table, or writing fails.
     pub fn solve(&self, path: impl AsRef<Path>) -> Result<Table> {
-        catch_refusal(|| self.solve_to(path.as_ref()))?
-            .map_err(|error| self.with_alternatives(error))
+        self.solve_to(path.as_ref()).map_err(|error| self.with_alternatives(error))
     }
 
     fn solve_to(&self, path: &Path) -> Result<Table> {
@@ -164,13 +161,13 @@ impl<'a> Solver<'a> {
             Choice::Cubes(cubes) => cubes,
         };
         // The sample of a game's layouts may have missed one that is past a limit.
-        match catch_refusal(|| self.solve_cubes(&cubes, path)) {
-            Err(_) if self.engine.is_none() && self.communicator.is_none() => {
+        match self.solve_cubes(&cubes, path) {
+            Err(Error::Limit(_)) if self.engine.is_none() && self.communicator.is_none() => {
                 self.progress
                     .note("the cube engine cannot go on, so the general engine takes over");
                 self.engine(Engine::General).solve_to(path)
             }
-            solved => solved?,
+            solved => solved,
         }
     }
 
@@ -196,7 +193,7 @@ impl<'a> Solver<'a> {
         let (depths, census) = communicator.broadcast(None);
         let solver = self.depths(depths).census(census);
         solver.prepare(&cubes)?;
-        catch_refusal(|| cubes.assist(&solver, Simd::chosen()?, communicator, folder))?
+        cubes.assist(&solver, Simd::chosen()?, communicator, folder)
     }
 
     /// Fails unless the solve has a place.

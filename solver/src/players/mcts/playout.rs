@@ -31,7 +31,7 @@ impl MoveHash {
     pub const COUNT: usize = 1 << 13;
 
     pub fn of(side: Side, candidate: &Candidate) -> MoveHash {
-        MoveHash((side as u16) << 12 | candidate.label >> 4)
+        MoveHash((side as u16) << 12 | candidate.move_hash >> 4)
     }
 
     pub fn index(self) -> usize {
@@ -174,12 +174,12 @@ impl Playouts {
 
     /// The open move with the best history and advice, plus noise that shrinks with experience.
     fn pick(&self, mover: Side, random: &mut Random) -> Candidate {
-        let max_promise = self.open.iter().map(|it| it.promise).max().unwrap_or(0);
+        let max_promise = self.open.iter().map(|it| it.ordering_score).max().unwrap_or(0);
         let scale = 1.0 / f32::from(max_promise.max(1));
         let scores = self.open.iter().map(|candidate| {
             let history = self.history[MoveHash::of(mover, candidate).index()];
             let noise = (0.3 + 0.5 / history.games.sqrt()) * random.random::<f32>();
-            history.reward + scale * f32::from(candidate.promise) + noise
+            history.reward + scale * f32::from(candidate.ordering_score) + noise
         });
         self.open[argmax(scores)]
     }

@@ -25,8 +25,14 @@ const RAVE_EQUIVALENCE: f32 = 100.0;
 /// The root's index, which as a child means that there is none.
 const ROOT: u32 = 0;
 /// A move on which the game has no advice.
-const UNADVISED: Candidate =
-    Candidate { fingerprint: 0, played: 0, promise: 0, label: 0, moves_again: false, rank: 0 };
+const UNADVISED: Candidate = Candidate {
+    fingerprint: 0,
+    played: 0,
+    ordering_score: 0,
+    move_hash: 0,
+    moves_again: false,
+    rank: 0,
+};
 
 /// About the memory of a tree with this many nodes, and moves in each.
 pub(in crate::players) fn tree_bytes(nodes: u32, moves: f64) -> Bytes {
@@ -251,8 +257,8 @@ impl Tree {
     /// Adds a node with an edge for each open move.
     fn add_node(&mut self, side: Side, settled: Score) -> u32 {
         let Playouts { open, history, .. } = &self.playouts;
-        let min = open.iter().map(|it| it.promise).min().unwrap_or(0);
-        let max = open.iter().map(|it| it.promise).max().unwrap_or(0);
+        let min = open.iter().map(|it| it.ordering_score).min().unwrap_or(0);
+        let max = open.iter().map(|it| it.ordering_score).max().unwrap_or(0);
         let first = self.edges.len();
         self.edges.extend(open.iter().map(|candidate| {
             let hash = MoveHash::of(side, candidate);
@@ -264,7 +270,7 @@ impl Tree {
                 visits: 0,
                 own: Mean { reward: 0.5, games: 0.0 },
                 rave: Mean { reward: so_far, games: 2.0 },
-                prior: f32::from(candidate.promise - min) / f32::from((max - min).max(1)),
+                prior: f32::from(candidate.ordering_score - min) / f32::from((max - min).max(1)),
                 hash,
             }
         }));

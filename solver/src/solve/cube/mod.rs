@@ -40,8 +40,8 @@ use driver::{Until, Writer, Written};
 pub(super) use estimate::Placement;
 use index::{Span, TierIndex};
 use journal::Journal;
-use kalmar_bitboards::internal::{Cubes, Place, Tier, check_cubes};
-use kalmar_language::internal::{Compiled, Effort, FileCubes, NoCubes};
+use kalmar_bitboards::internal::{CheckError, Cubes, Place, Tier, check_cubes};
+use kalmar_language::internal::{CompileBudget, Compiled, FileCubes, NoCubes};
 use kernel::Simd;
 use meter::Meter;
 pub(crate) use tally::count_boards;
@@ -94,10 +94,10 @@ impl<'a> CubeGame<'a> {
         if rules.batch().key_bits() > u128::BITS {
             return Err(because("its positions are too wide for a table's keys"));
         }
-        let insists = solver.engine == Some(Engine::Cube);
-        let effort = Effort { memory: solver.memory.0, seconds, insists };
+        let accepts_poor_cubes = solver.engine == Some(Engine::Cube);
+        let budget = CompileBudget { memory: solver.memory.0, seconds, accepts_poor_cubes };
         let from_file =
-            Compiled::for_cubes(rules).map(|compiled| compiled.cubes(effort)).transpose()?;
+            Compiled::for_cubes(rules).map(|compiled| compiled.cubes(budget)).transpose()?;
         let built_in = rules.batch().cubes().filter(|_| rules.endgame().is_none());
         let cubes = from_file.as_ref().map(|it| it as &dyn Cubes).or(built_in);
         let cubes = cubes.ok_or_else(|| because("the game does not describe itself as cubes"))?;
@@ -171,12 +171,14 @@ impl<'a> CubeGame<'a> {
     /// Compares a sample of the cubes with the plain rules. A longer solve gets a larger sample.
     fn check(&self, solver: &Solver, plan: &Plan) -> Result<()> {
         let slabs = (plan.seconds * 100.0).clamp(24.0, 20_000.0) as usize;
-        check_cubes(solver.rules, self.cubes(), slabs).map(drop).map_err(|difference| {
-            Error::Input(format!(
+        match check_cubes(solver.rules, self.cubes(), slabs) {
+            Ok(_) => Ok(()),
+            Err(CheckError::Limit(limit)) => Err(limit.into()),
+            Err(CheckError::Difference(difference)) => Err(Error::Input(format!(
                 "the cubes of {} differ from its rules: {difference}; use --engine general",
                 solver.rules
-            ))
-        })
+            ))),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use kalmar_bitboards::LimitError;
 use kalmar_bitboards::internal::{Cube, End, Ending, Filter, Guard, Layout, Step};
 
 use super::Job;
@@ -67,8 +68,13 @@ impl<'a> Selection<'a> {
 impl Worker {
     /// Asks the game for a slab's endings and steps.
     #[inline(always)]
-    pub fn describe(&mut self, job: &Job, index: &TierIndex, slab: &Slab) {
-        self.cube.describe(job.cubes, index.tier, slab.layout, slab.first, slab.axes);
+    pub fn describe(
+        &mut self,
+        job: &Job,
+        index: &TierIndex,
+        slab: &Slab,
+    ) -> Result<(), LimitError> {
+        self.cube.describe(job.cubes, index.tier, slab.layout, slab.first, slab.axes)
     }
 
     /// Takes the symmetries that keep a slab's layout for its steps.

@@ -26,12 +26,12 @@ pub(super) fn find(graph: &ClassGraph, progress: &dyn Progress) -> Result<Option
     let start = graph.rules.start().key().and_then(|key| orbits.locate(key));
     views[0].store(start.map_or(0, |(_, views)| views), SeqCst);
 
-    let spread = |nodes: &[u32]| {
+    let spread = |nodes: &[u32]| -> Result<Vec<u32>> {
         let mut children = Vec::new();
         for &node in nodes {
             // The flag is lowered first, so that a view that comes meanwhile raises it again.
             is_waiting[node as usize].store(false, SeqCst);
-            orbits.spread(graph.key(node), views[node as usize].load(SeqCst), &mut children);
+            orbits.spread(graph.key(node), views[node as usize].load(SeqCst), &mut children)?;
         }
         let mut numbers = Vec::new();
         graph.index.numbers(&Vec::from_iter(children.iter().map(|it| it.0)), &mut numbers);
@@ -43,12 +43,13 @@ pub(super) fn find(graph: &ClassGraph, progress: &dyn Progress) -> Result<Option
             }
         };
         let reached = numbers.into_iter().zip(children.iter().map(|it| it.1));
-        Vec::from_iter(reached.filter(gains).map(|(child, _)| child))
+        Ok(reached.filter(gains).map(|(child, _)| child).collect())
     };
     let mut frontier = vec![0];
     while !frontier.is_empty() {
         progress.step(frontier.len() as u64)?;
-        frontier = frontier.par_chunks(CHUNK_NODES).flat_map_iter(spread).collect();
+        let chunks = frontier.par_chunks(CHUNK_NODES).map(spread);
+        frontier = chunks.collect::<Result<Vec<_>>>()?.concat();
     }
     Ok(Some(Reach { orbits, views: views.into_iter().map(AtomicU64::into_inner).collect() }))
 }

@@ -41,21 +41,25 @@ pub fn spread_within(
     let begin = |worker: &mut Worker, (followed, span): (&mut ViewMut, &Span)| {
         job.simd.run(
             #[inline(always)]
-            |simd| {
+            |simd| -> Result<()> {
                 for slab in index.slabs(span) {
-                    worker.describe(job, index, &slab);
+                    worker.describe(job, index, &slab)?;
                     worker.compile(simd, index, index, Flow::Forward);
                     worker.find_finished(job, &slab);
                     for (views, terminal) in followed.of(&slab).each().zip(&worker.terminal) {
                         views.fill(terminal.all);
                     }
                 }
+                Ok(())
             },
-        );
-        worker.compiler.cache(&job.budget)
+        )?;
+        Ok(worker.compiler.cache(&job.budget))
     };
-    let programs: Vec<_> =
-        followed.par_iter_mut().zip(&spans).map_init(Worker::default, begin).collect();
+    let programs: Vec<_> = followed
+        .par_iter_mut()
+        .zip(&spans)
+        .map_init(Worker::default, begin)
+        .collect::<Result<_>>()?;
     let has_grown = AtomicBool::new(true);
     while has_grown.swap(false, Relaxed) {
         let targets = targets(job, index, planes);
@@ -65,7 +69,7 @@ pub fn spread_within(
             |(worker, frontier), (followed, span, cached)| {
                 job.simd.run(
                     #[inline(always)]
-                    |simd| {
+                    |simd| -> Result<()> {
                         for (number, slab) in index.slabs(span).enumerate() {
                             let mut followed = followed.of(&slab);
                             targets.read(
@@ -84,15 +88,16 @@ pub fn spread_within(
                             let ops = match cached {
                                 Some(cached) => cached.program.slab(number),
                                 None => {
-                                    worker.describe(job, index, &slab);
+                                    worker.describe(job, index, &slab)?;
                                     worker.compile_alone(simd, index, index, Flow::Forward);
                                     worker.compiler.program.slab(0)
                                 }
                             };
                             targets.add(job, &mut worker.scratch, ops, frontier);
                         }
+                        Ok(())
                     },
-                );
+                )?;
                 job.meter.step(0)
             },
         )?;
@@ -115,14 +120,14 @@ pub fn spread_onward(
     tasks.try_for_each_init(<(Worker, Frontier)>::default, |(worker, frontier), span| {
         job.simd.run(
             #[inline(always)]
-            |simd| {
+            |simd| -> Result<()> {
                 for slab in index.slabs(&span) {
                     let len = slab.vectors.len();
                     let reached = planes.view().skip(span.vectors.start + slab.vectors.start);
                     if !reached.vectors[..len * reached.stride].iter().any(|lanes| lanes.any()) {
                         continue;
                     }
-                    worker.describe(job, index, &slab);
+                    worker.describe(job, index, &slab)?;
                     worker.find_finished(job, &slab);
                     frontier.fill(
                         reached,
@@ -139,8 +144,9 @@ pub fn spread_onward(
                         targets.add(job, &mut worker.scratch, ops, frontier);
                     }
                 }
+                Ok(())
             },
-        );
+        )?;
         job.meter.step(span.vectors.len())
     })
 }

@@ -29,7 +29,7 @@ pub fn gather(
     tasks.try_for_each_init(Worker::default, |worker, (mut values, span)| {
         job.simd.run(
             #[inline(always)]
-            |simd| {
+            |simd| -> Result<()> {
                 for slab in index.slabs(span) {
                     let mut values = values.of(&slab);
                     if numbers.start == 0 {
@@ -38,7 +38,7 @@ pub fn gather(
                         }
                     }
                     if !children.is_empty() || ends {
-                        worker.describe(job, index, &slab);
+                        worker.describe(job, index, &slab)?;
                     }
                     for (number, child) in numbers.clone().zip(children) {
                         worker.compile_alone(simd, index, child.index, Flow::Back);
@@ -57,8 +57,9 @@ pub fn gather(
                         }
                     }
                 }
+                Ok(())
             },
-        );
+        )?;
         job.meter.step(if is_last { span.vectors.len() } else { 0 })
     })
 }

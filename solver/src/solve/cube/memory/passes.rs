@@ -46,7 +46,7 @@ pub fn solve(driver: &mut Driver, tier: &mut ResidentTier, settled: Option<Plane
     let _updates =
         job.budget.take((vectors.min(round_len * largest) * size_of::<Pair>()) as u64)?;
     let mut changes = Changes::new(job, &tier.index, vectors * Changes::BYTES_PER_VECTOR)?;
-    let mut states = begin(job, &spans, tier, &mut settled);
+    let mut states = begin(job, &spans, tier, &mut settled)?;
     let mut updates = Vec::from_iter((0..round_len).map(|_| Updates::default()));
     let ResidentTier { index, planes } = tier;
     let mut number = 0;
@@ -70,7 +70,7 @@ pub fn solve(driver: &mut Driver, tier: &mut ResidentTier, settled: Option<Plane
                 job.simd.run(
                     #[inline(always)]
                     |simd| state.visit(simd, &round, worker, settled.window(), values, updates),
-                );
+                )?;
                 job.meter.step(0)
             })?;
             for change in updates.iter().flat_map(|updates| &updates.changes) {
@@ -95,14 +95,14 @@ fn begin<'a>(
     spans: &'a [Span],
     ResidentTier { index, planes }: &mut ResidentTier,
     settled: &mut Planes,
-) -> Vec<SpanState<'a>> {
+) -> Result<Vec<SpanState<'a>>> {
     let work = (planes.split(spans), settled.split_pairs(spans), spans).into_par_iter();
     let states = work.map_init(Worker::default, |worker, (mut values, settled, span)| {
         job.simd.run(
             #[inline(always)]
-            |simd| {
+            |simd| -> Result<()> {
                 for slab in index.slabs(span) {
-                    worker.describe(job, index, &slab);
+                    worker.describe(job, index, &slab)?;
                     worker.compile(simd, index, index, Flow::Back);
                     worker.find_terminal(job, &slab);
                     let mut values = values.of(&slab);
@@ -112,10 +112,11 @@ fn begin<'a>(
                         cycles::close(verdicts, terminal.all, 0);
                     }
                 }
+                Ok(())
             },
-        );
+        )?;
         let statuses = vec![SlabStatus::NEW; span.cubes.len()];
-        SpanState { span, cached: worker.compiler.cache(&job.budget), statuses }
+        Ok(SpanState { span, cached: worker.compiler.cache(&job.budget), statuses })
     });
     states.collect()
 }
@@ -131,7 +132,7 @@ impl SpanState<'_> {
         settled: Window,
         mut values: ViewMut,
         updates: &mut Updates,
-    ) {
+    ) -> Result<()> {
         let mut candidates = Candidates::default();
         updates.max_fresh = self.span.vectors.len();
         for (number, slab) in round.index.slabs(self.span).enumerate() {
@@ -143,7 +144,7 @@ impl SpanState<'_> {
             let ops = match &self.cached {
                 Some(cached) => cached.program.slab(number),
                 None => {
-                    worker.describe(round.job, round.index, &slab);
+                    worker.describe(round.job, round.index, &slab)?;
                     worker.compile_alone(simd, round.index, round.index, Flow::Back);
                     worker.compiler.program.slab(0)
                 }
@@ -165,5 +166,6 @@ impl SpanState<'_> {
                 }
             }
         }
+        Ok(())
     }
 }

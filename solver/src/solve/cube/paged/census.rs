@@ -114,7 +114,7 @@ impl<'a> Spread<'a> {
         let mut all = lanes.view_mut();
         job.simd.run(
             #[inline(always)]
-            |simd| {
+            |simd| -> Result<()> {
                 for slab in tier.index.slabs(&tier.pages[number]) {
                     let mut lanes = all.of(&slab);
                     if !lanes.flat().iter().any(|lanes| lanes.any()) {
@@ -122,7 +122,7 @@ impl<'a> Spread<'a> {
                     } else if self.steps == Steps::Symmetries {
                         worker.describe_symmetries(job, &slab);
                     } else {
-                        worker.describe(job, &tier.index, &slab);
+                        worker.describe(job, &tier.index, &slab)?;
                         worker.find_finished(job, &slab);
                         for (views, terminal) in lanes.each().zip(&worker.terminal) {
                             views.iter_mut().for_each(|view| *view &= !terminal.all);
@@ -132,8 +132,9 @@ impl<'a> Spread<'a> {
                         worker.compile(simd, &tier.index, &target.index, Flow::Forward);
                     }
                 }
+                Ok(())
             },
-        );
+        )?;
         let mut program = worker.compiler.finish();
         program.sort();
         Ok(Some(Page { number, lanes, program }))

@@ -86,9 +86,9 @@ fn load(
     let mut endings = Planes::to_fill(&store.pool, span.vectors.len(), 2)?;
     job.simd.run(
         #[inline(always)]
-        |simd| {
+        |simd| -> Result<()> {
             for slab in tier.index.slabs(span) {
-                worker.describe(job, &tier.index, &slab);
+                worker.describe(job, &tier.index, &slab)?;
                 for child in children {
                     worker.compile(simd, &tier.index, &child.index, Flow::Back);
                 }
@@ -98,8 +98,9 @@ fn load(
                     *endings = [it.all & !it.lost, it.all & !it.won];
                 }
             }
+            Ok(())
         },
-    );
+    )?;
     let mut program = worker.compiler.finish();
     program.sort();
     Ok(Page { number, values, endings, program })

@@ -147,7 +147,7 @@ impl Passes<'_> {
     fn load(&self, round: &Round, worker: &mut Worker, number: usize) -> Result<Option<Page>> {
         let store = &self.context.store;
         let state = &mut *lock(&self.pages[number]);
-        let (slabs, mut program) = self.compile(round, worker, number, state);
+        let (slabs, mut program) = self.compile(round, worker, number, state)?;
         if slabs.is_empty() {
             return Ok(None);
         }
@@ -167,7 +167,7 @@ impl Passes<'_> {
         worker: &mut Worker,
         page: usize,
         state: &mut PageState,
-    ) -> (Vec<CompiledSlab>, Program) {
+    ) -> Result<(Vec<CompiledSlab>, Program)> {
         let (job, index, span) = (round.job, round.index, &self.tier.pages[page]);
         let is_first_round = state.statuses.is_empty();
         state.statuses.resize(span.cubes.len(), SlabStatus::NEW);
@@ -175,7 +175,7 @@ impl Passes<'_> {
         let mut slabs = Vec::new();
         job.simd.run(
             #[inline(always)]
-            |simd| {
+            |simd| -> Result<()> {
                 let mut known_lists = state.children.iter();
                 let mut in_program = 0;
                 for (in_page, slab) in index.slabs(span).enumerate() {
@@ -187,7 +187,7 @@ impl Passes<'_> {
                     if !may_concern {
                         continue;
                     }
-                    worker.describe(job, index, &slab);
+                    worker.describe(job, index, &slab)?;
                     worker.compile(simd, index, index, Flow::Back);
                     let ops = worker.compiler.program.slab(in_program).list;
                     if is_first_round {
@@ -198,13 +198,14 @@ impl Passes<'_> {
                     }
                     in_program += 1;
                 }
+                Ok(())
             },
-        );
+        )?;
         if is_first_round && self.child_quota.take(size_of_val(&new_lists.0[..])) {
             new_lists.0.shrink_to_fit();
             state.children = new_lists;
         }
-        (slabs, worker.compiler.finish())
+        Ok((slabs, worker.compiler.finish()))
     }
 
     /// Plays the steps of all a batch's visits.

@@ -25,7 +25,7 @@ pub(super) fn classes(rules: &Rules, deadline: Deadline) -> f64 {
 }
 
 /// The most positions that one ply seems to have, judged by one random line as far as there is
-/// time to follow it.
+/// time to follow it. `None` too if the rules go past a limit, which the sample then reports.
 fn along_line(rules: &Rules, seed: u64, deadline: Deadline) -> Option<f64> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut line = Walker::new(&rules.start());
@@ -34,7 +34,7 @@ fn along_line(rules: &Rules, seed: u64, deadline: Deadline) -> Option<f64> {
     for ply in (1..=MAX_LINE_LENGTH).take_while(|_| !deadline.has_passed()) {
         let walk = line.walk();
         let pieces = walk.pieces();
-        let moves = walk.expand().unwrap_or(0);
+        let moves = walk.expand().ok()?.moves();
         let mut adding = Vec::new();
         for played in 0..moves {
             walk.enter(played);

@@ -65,7 +65,7 @@ impl Estimator<'_> {
         self.sampled = max_work;
         let deadline = self.deadline(0.5);
         let placed = placements::classes(rules, deadline.part(0.3));
-        let moves = logged_moves(rules, deadline.part(0.3));
+        let moves = logged_moves(rules, deadline.part(0.3))?;
         let capacity = MAX_SIGHTINGS.min(self.solver.memory.0 as usize / 8 / size_of::<Sighting>());
         let work = AtomicUsize::new(0);
         let mut sightings = Vec::new();
@@ -77,7 +77,8 @@ impl Estimator<'_> {
             let more = games..FIRST_GAMES.max(2 * games);
             games = more.end;
             let play = |game| play(rules, game, &work, deadline);
-            sightings.par_extend(more.into_par_iter().flat_map_iter(play));
+            let played: Vec<_> = more.into_par_iter().map(play).collect::<Result<_>>()?;
+            sightings.extend(played.into_iter().flatten());
             if deadline.has_passed() {
                 return Ok(());
             }
@@ -111,14 +112,14 @@ fn random_game(
     game: usize,
     deadline: Deadline,
     mut see: impl FnMut(&mut dyn Walk, u32),
-) -> usize {
+) -> Result<usize> {
     if deadline.has_passed() {
-        return 0;
+        return Ok(0);
     }
     let mut pace = Pace::default();
     let mut random = Xoshiro256PlusPlus::seed_from_u64(game as u64);
     let mut walk = rules.start().walk();
-    let mut moves = walk.expand().unwrap_or(0);
+    let mut moves = walk.expand()?.moves();
     let mut ply = 1;
     let mut retries = 0;
     let mut work = moves;
@@ -128,14 +129,14 @@ fn random_game(
             break;
         }
         walk.enter(random.random_range(0..moves));
-        let replies = walk.expand().unwrap_or(0);
+        let replies = walk.expand()?.moves();
         work += replies + SIGHTING_WORK;
         see(walk.as_mut(), ply);
         if replies > 0 {
             // A walk keeps the moves of every ply.
             if walk.bytes() > MAX_WALK_BYTES {
                 walk = walk.position().walk();
-                work += walk.expand().unwrap_or(0);
+                work += walk.expand()?.moves();
             }
             moves = replies;
             ply += 1;
@@ -145,21 +146,26 @@ fn random_game(
             retries += 1;
         }
     }
-    work
+    Ok(work)
 }
 
 /// The distinct sightings of one game.
-fn play(rules: &Rules, game: usize, work: &AtomicUsize, deadline: Deadline) -> Vec<Sighting> {
+fn play(
+    rules: &Rules,
+    game: usize,
+    work: &AtomicUsize,
+    deadline: Deadline,
+) -> Result<Vec<Sighting>> {
     let mut sightings = Vec::new();
     let spent = random_game(rules, game, deadline, |walk, ply| {
         let class = hash(walk.class_key().unwrap_or_else(|| walk.fingerprint()));
         let pieces = walk.pieces().min(MAX_PIECES);
         sightings.push(Sighting { pieces, stage: ply.max(8).ilog2(), class });
-    });
+    })?;
     work.fetch_add(spent, Relaxed);
     sightings.sort_unstable();
     sightings.dedup();
-    sightings
+    Ok(sightings)
 }
 
 /// The likely and the least number of classes, from the sorted sightings of some games.
@@ -190,23 +196,25 @@ fn chao(sightings: &[Sighting], games: usize) -> [f64; 2] {
 }
 
 /// How many moves a class has logged, on average, in the second halves of a few games.
-fn logged_moves(rules: &Rules, deadline: Deadline) -> f64 {
-    let survey = |game| {
+fn logged_moves(rules: &Rules, deadline: Deadline) -> Result<f64> {
+    let survey = |game| -> Result<Vec<usize>> {
         let mut keys = Vec::new();
-        random_game(rules, game, deadline.part(0.5), |walk, _| keys.extend(walk.class_key()));
+        random_game(rules, game, deadline.part(0.5), |walk, _| keys.extend(walk.class_key()))?;
         let late = keys[keys.len() / 2..].iter().take_while(|_| !deadline.has_passed());
-        Vec::from_iter(late.map(|&key| logged_moves_of(rules.batch(), key)))
+        Ok(late.filter_map(|&key| logged_moves_of(rules.batch(), key)).collect())
     };
-    let counts: Vec<usize> = (0..SURVEYED_GAMES).into_par_iter().flat_map_iter(survey).collect();
-    counts.iter().sum::<usize>() as f64 / counts.len().max(1) as f64
+    let games = (0..SURVEYED_GAMES).into_par_iter().map(survey);
+    let counts = games.collect::<Result<Vec<_>>>()?.concat();
+    Ok(counts.iter().sum::<usize>() as f64 / counts.len().max(1) as f64)
 }
 
-fn logged_moves_of(batch: &dyn Batch, key: Key) -> usize {
+/// `None` if a child has no key.
+fn logged_moves_of(batch: &dyn Batch, key: Key) -> Option<usize> {
     let mut expansion = Expansion::default();
-    batch.expand(&[key], &mut expansion);
+    batch.expand(&[key], &mut expansion).ok()?;
     let endings = Vec::from_iter(expansion.children.iter().map(|&child| batch.ending(child)));
     if endings.contains(&Some(Outcome::Won(batch.side(key)))) {
-        return 0;
+        return Some(0);
     }
-    endings.iter().filter(|ending| !matches!(ending, Some(Outcome::Won(_)))).count()
+    Some(endings.iter().filter(|ending| !matches!(ending, Some(Outcome::Won(_)))).count())
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use kalmar_bitboards::internal::{Expansion, Key, Node};
-use kalmar_bitboards::{Position, Rules};
+use kalmar_bitboards::{LimitError, Position, Rules};
 use rayon::prelude::*;
 
 use super::index::{ABSENT, Index};
@@ -144,8 +144,10 @@ impl<'a> ClassGraph<'a> {
     pub fn expand(&self, nodes: impl IntoIterator<Item = u32>, out: &mut Moves) -> Result<()> {
         out.keys.clear();
         out.keys.extend(nodes.into_iter().map(|node| self.key(node)));
-        let expanded = self.rules.batch().expand(&out.keys, &mut out.expansion);
-        expanded.ok_or_else(|| keyless(self.rules))?;
+        match self.rules.batch().expand(&out.keys, &mut out.expansion) {
+            Err(LimitError::Key) => return Err(keyless(self.rules)),
+            expanded => expanded?,
+        }
         out.children.clear();
         self.index.numbers(&out.expansion.children, &mut out.children);
         Ok(())
