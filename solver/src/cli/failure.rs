@@ -7,7 +7,7 @@ use kalmar_bitboards::Mistake;
 
 use crate::cli::output;
 
-pub type Result<T = ()> = std::result::Result<T, Failure>;
+pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub enum Failure {

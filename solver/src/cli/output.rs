@@ -76,6 +76,13 @@ pub fn line(text: impl Display) -> Result {
     Ok(writeln!(anstream::stdout().lock(), "{text}")?)
 }
 
+/// Prints unstyled text at once, for a reader that may be waiting for it.
+pub fn print(text: &str) -> Result {
+    let mut out = std::io::stdout().lock();
+    out.write_all(text.as_bytes())?;
+    Ok(out.flush()?)
+}
+
 /// Prints one JSON document.
 pub fn json(document: &impl Serialize) -> Result {
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());

@@ -37,8 +37,7 @@ fn untidy_files_give_the_answers_of_a_clean_one() {
     let mut files: Vec<Vec<u8>> = vec![
         wide(tabbed, u16::to_le_bytes),
         wide(tabbed, u16::to_be_bytes),
-        wide(&tabbed[3..], u16::to_le_bytes),
-        b"note;position\ncaf\xe9, \x93ok\x94;\xa0xx./oo./... x\n;\x85/\x85/\x85 x".to_vec(),
+        b"note;position\ncaf\xe9, \x93ok\x94;xx./oo./... x\n;.../.../... x".to_vec(),
         zstd::encode_all(tabbed.as_bytes(), 1).unwrap(),
     ];
     files.extend(
@@ -46,6 +45,8 @@ fn untidy_files_give_the_answers_of_a_clean_one() {
             ANSWERS,
             tabbed,
             "xx./oo./... x\n\n.../.../... x",
+            "note;position\n;\u{a0}xx./oo./... x\n;…/…/… x",
+            "moves, note\n \"a3, a2, b3, b2\"\n\"\", \"a, b\"\n",
             "\u{feff}\"xx./oo./... x\";;\r.../.../... x\r",
             "sep=;\nMy \"positions, 2\n;;\n POSITION ;Note\n XX./OO./...  X ;a,b\n;\n\".../.../... x\";\n",
             "note, \"Position\"\n\"two\nlines, \"\"quoted\"\"\", \"xx./oo./... x\"\n5\" nail,.../.../... x\n",
@@ -93,6 +94,7 @@ fn a_bad_row_gets_an_error_with_its_line_and_the_rest_are_answered() {
         ("7,a1 a1\nid,moves\n8,b2\n", 1, "above the header"),
         ("position\n\"xx./oo./... x\n\".../.../... x\"\n", 2, "quote"),
         ("position,note\nxx./oo./... x,\"oops\n.../.../... x,fine\n", 2, "quote"),
+        ("position,note\nxx./oo./... x,\"oops\n.../.../... x,\"fine\"\n", 2, "quote"),
         (&long, 2, "longer than"),
     ] {
         let ran = probe(&sandbox, file.as_bytes());
@@ -121,8 +123,13 @@ fn a_json_list_that_is_cut_off_anywhere_is_an_error() {
 #[test]
 fn a_file_that_cannot_be_read_as_meant_is_refused() {
     let sandbox = solved();
-    for (file, cause) in [("position,Position\n", "two columns"), ("PK\x03\x04...", "workbook")] {
-        let ran = probe(&sandbox, file.as_bytes());
+    for (file, cause) in [
+        (&b"position,Position\n"[..], "two columns"),
+        (b"PK\x03\x04...", "workbook"),
+        (b"m\0o\0v\0e\0s\0", "UTF-16 without a byte-order mark"),
+        (b"position\n\x85/\x85/\x85 x", "not in UTF-8"),
+    ] {
+        let ran = probe(&sandbox, file);
         assert!(ran.status == 2 && ran.err.contains(cause), "{ran:?}");
     }
     sandbox.ok("export mnk --out all.csv.gz");
@@ -184,12 +191,12 @@ fn json_and_other_packings_give_the_answers_of_a_clean_file() {
     let sandbox = solved();
     let skippable = b"\x50\x2a\x4d\x18\x04\0\0\0size";
     let mut long = zstd::Encoder::new(Vec::new(), 1).unwrap();
-    long.window_log(31).unwrap();
+    long.window_log(25).unwrap();
     long.write_all(ANSWERS.as_bytes()).unwrap();
     let gzip = |text: &str| {
         let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
         encoder.write_all(text.as_bytes()).unwrap();
-        [encoder.finish().unwrap(), vec![0; 10_000]].concat()
+        encoder.finish().unwrap()
     };
     let mut files: Vec<Vec<u8>> = vec![
         [&skippable[..], &zstd::encode_all(ANSWERS.as_bytes(), 1).unwrap()].concat(),

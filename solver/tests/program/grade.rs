@@ -59,7 +59,6 @@ fn a_record_is_one_game_however_it_is_wrapped_and_annotated() {
         "Club night (2024)\nmoves\n1. b2 a2 2. a1 c3\n3. b1 b3 4. c1 1-0\na1 b2\n",
         "id,moves\n1,\"1. b2 a2 (1... a1) $1\n2. a1 c3 3. b1 b3 4. c1 1-0\"\n2,a1 b2\n",
         "{\"moves\": \"[Event \\\"t\\\"]\\n1. b2 a2 $2 2. a1 c3 3. b1 b3 4. c1\"}\n{\"moves\": \"a1 b2\"}",
-        "1. b2 a2 a1 c3 b1 b3 c1\n2. a1 b2\n",
         "1. b2 a2; 2. a1 c3 ; 3. b1 ; b3 ; 4. c1\n['a1', 'b2']\n",
     ] {
         let ran = sandbox.feed("grade mnk -", file);
@@ -85,6 +84,7 @@ fn no_part_of_a_bad_record_is_graded_and_the_next_game_is() {
         ("1. b2 a2\n3. b1 b3\n", 2, "move 3 follows move 1"),
         ("3. b1 b3\n4. c1 1-0\n", 1, "begin at number 3"),
         ("1. b2 a2\n2. a1 c3 b1\n", 2, "more than a turn"),
+        ("1. b2 a2 a1 c3 b1 b3 c1\n2. a1 b2\n", 1, "begin each game at 1"),
         ("1. b2 {oops a2\n", 1, "not closed"),
         ("1. b2 (1. a1 a2\n2. a1 c3\n", 1, "not closed"),
         ("1. b2 1-0 a2\n", 1, "follows the result"),

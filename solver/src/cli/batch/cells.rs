@@ -1,68 +1,85 @@
 //! Splitting a row into cells.
 //!
-//! A CSV library would read ahead, take a quote after a stray space literally, and let one
-//! unclosed quote swallow the rows after it.
+//! The CSV parser is given one row at a time. So it never waits for input, and an unclosed quote
+//! cannot swallow the rows after it.
 
-/// What may part the cells of a row, the likeliest first.
-pub const SEPARATORS: [char; 3] = [',', ';', '\t'];
+use std::borrow::Cow;
 
-/// CSV writers quote an empty cell that is alone in its row, to tell it from no row.
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
+
+use super::input::is_blank;
+
+/// The likeliest first.
+pub const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+/// CSV writers quote an empty cell that is alone in its row, to tell it from an empty line.
 pub const LONE_EMPTY_CELL: &str = "\"\"";
 
-/// Why a row cannot be split.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    /// The quote that opens the cell with this index is still open at the end.
+pub enum QuoteError {
+    /// The quote that opens the cell in this column is still open at the end.
     Open(usize),
-    /// Text follows the quote that closes the cell with this index.
-    Trailing(usize),
+    /// A cell of several lines is closed by a quote that belongs to a later row.
+    Stray,
 }
 
-/// The cells, without their quotes and the space around them. A quote within one stays doubled.
-/// A space as the separator stands for any run of blanks.
-pub fn split(mut row: &str, separator: char) -> Result<Vec<&str>, Flaw> {
-    if separator == ' ' {
-        let words = row.split(is_blank).filter(|word| !word.is_empty());
-        return Ok(words.map(|word| word.trim_matches('"')).collect());
+pub struct Splitter {
+    parser: Box<Reader>,
+    delimiter: char,
+    /// The cells of the latest row, end to end, and where each ends.
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Splitter {
+    pub fn new(delimiter: char) -> Splitter {
+        let parser = Box::new(ReaderBuilder::new().delimiter(delimiter as u8).build());
+        Splitter { parser, delimiter, bytes: Vec::new(), ends: Vec::new() }
     }
-    let mut cells = Vec::new();
-    loop {
-        let opened = row.trim_start_matches(|c| c != separator && is_blank(c)).strip_prefix('"');
-        let (quoted, rest) = match opened {
-            Some(text) => {
-                let end = closing_quote(text).ok_or(Flaw::Open(cells.len()))?;
-                (Some(&text[..end]), &text[end + 1..])
+
+    /// The cells, unquoted and trimmed.
+    pub fn split(&mut self, row: &str) -> Result<Vec<&str>, QuoteError> {
+        if row.chars().all(is_blank) {
+            return Ok(Vec::new());
+        }
+        let row = self.without_space_before_quotes(row);
+        let Splitter { parser, bytes, ends, .. } = self;
+        bytes.resize(row.len() + 1, 0);
+        ends.resize(row.len() + 1, 0);
+        parser.reset();
+        let (_, _, len, count) = parser.read_record(row.as_bytes(), bytes, ends);
+        let (state, ..) = parser.read_record(b"\n", &mut bytes[len..], &mut ends[count..]);
+        if state != ReadRecordResult::Record {
+            return Err(QuoteError::Open(count));
+        }
+        let text = str::from_utf8(&bytes[..len]).expect("only whole characters were removed");
+        let mut cells = Vec::with_capacity(count + 1);
+        let mut start = 0;
+        for &end in &ends[..=count] {
+            let cell = &text[std::mem::replace(&mut start, end)..end];
+            if cell.contains('\n') && !row.contains(&cell.replace('"', "\"\"")) {
+                return Err(QuoteError::Stray);
             }
-            None => (None, row),
-        };
-        let (plain, next) =
-            rest.split_once(separator).map_or((rest, None), |it| (it.0, Some(it.1)));
-        match quoted {
-            Some(_) if trim(plain).is_empty() => cells.extend(quoted.map(trim)),
-            Some(text) if text.contains('\n') => return Err(Flaw::Trailing(cells.len())),
-            // Such as `"Best" game`, typed by hand: the quotes are part of the text.
-            _ => cells.push(trim(&row[..row.len() - rest.len() + plain.len()])),
+            cells.push(cell.trim_matches(is_blank));
         }
-        match next {
-            Some(next) => row = next,
-            None => return Ok(cells),
+        Ok(cells)
+    }
+
+    /// People type `a, "b"`, but in CSV a quote counts only as the first byte of a cell.
+    fn without_space_before_quotes<'a>(&self, row: &'a str) -> Cow<'a, str> {
+        if !row.contains('"') {
+            return row.into();
         }
+        let parts = row.split('"').map(|part| {
+            let trimmed = part.trim_end_matches([' ', '\u{a0}']);
+            if trimmed.is_empty() || trimmed.ends_with(self.delimiter) { trimmed } else { part }
+        });
+        Vec::from_iter(parts).join("\"").into()
     }
 }
 
-fn closing_quote(text: &str) -> Option<usize> {
-    let mut at = text.find('"')?;
-    while text[at + 1..].starts_with('"') {
-        at += 2 + text[at + 2..].find('"')?;
-    }
-    Some(at)
-}
-
-/// Space, or a mark that shows as nothing: byte order, zero width, or the end of a DOS file.
-pub fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}' | '\u{1a}')
-}
-
-fn trim(text: &str) -> &str {
-    text.trim_matches(is_blank)
+/// The non-empty cells of a line with no header. No position or move has a delimiter or a quote.
+pub fn headerless(line: &str) -> Vec<&str> {
+    let cells =
+        line.split(DELIMITERS).map(|cell| cell.trim_matches(|it| is_blank(it) || it == '"'));
+    cells.filter(|cell| !cell.is_empty()).collect()
 }

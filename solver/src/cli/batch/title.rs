@@ -4,19 +4,18 @@
 
 use kalmar_bitboards::Position;
 
-use super::cells::{self, SEPARATORS};
-use super::header::Header;
+use super::cells;
 
-/// Whether a line above this header was meant as a row.
-pub fn is_row(text: &str, header: &Header, start: &Position) -> bool {
+/// Whether a line above a header was meant as a row. `moves_column` is the header's.
+pub fn is_row(text: &str, moves_column: Option<usize>, start: &Position) -> bool {
     let notation = start.to_string();
-    let cells = |separator| cells::split(text, separator).unwrap_or_default();
-    let mut all_cells = SEPARATORS.into_iter().flat_map(cells).chain([text]);
-    all_cells.any(|cell| resembles_position(cell, &notation))
-        || resembles_moves(header.moves_cell(&cells(header.separator)).unwrap_or(text), start)
+    let cells = cells::headerless(text);
+    let moves = moves_column.and_then(|column| cells.get(column)).or(cells.first());
+    cells.iter().any(|cell| resembles_position(cell, &notation))
+        || moves.is_some_and(|moves| resembles_moves(moves, start))
 }
 
-/// Whether it has two of three marks: the letters of a board, its ranks, and a side to move.
+/// Whether a text has two of three marks: the letters of a board, its ranks, and a side to move.
 fn resembles_position(text: &str, start: &str) -> bool {
     let text = text.replace('…', "...").to_lowercase();
     let [words, model] = [&text, start].map(|it| Vec::from_iter(it.split_whitespace()));
@@ -40,7 +39,7 @@ fn is_date(word: &str) -> bool {
     word.split('/').any(|part| part.len() == 4 && part.parse::<u32>().is_ok())
 }
 
-/// Whether it can be played, or most of its words have the shape of a move or of a move's number.
+/// Whether a text can be played, or most of its words have the shape of a move or of a move's number.
 fn resembles_moves(text: &str, start: &Position) -> bool {
     let letters_alike = |word: &str| shape(word).replace(char::is_alphabetic, "a");
     let known = Vec::from_iter(start.moves().iter().map(|legal| letters_alike(&legal.name)));

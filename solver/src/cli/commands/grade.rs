@@ -1,18 +1,17 @@
 //! `kalmar grade`.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kalmar_bitboards::{Move, Position, Rules};
+use kalmar_bitboards::Rules;
 use serde_json::json;
 
-use crate::analysis::judge::{Grade, Judge, Review};
+use crate::analysis::judge::{Judge, Review};
 use crate::api::documents::UNKNOWN;
 use crate::cli::args::{Named, Subject, seconds};
-use crate::cli::batch::Games;
+use crate::cli::batch::{Batch, Game, RowFormat};
 use crate::cli::progress::Bar;
-use crate::cli::{Context, Failure, Result, batch, output, quick_table};
+use crate::cli::{Context, Failure, Result, output, quick_table};
 use crate::search::Searcher;
 use crate::solve::{Needs, Plan};
 use crate::table::Table;
@@ -52,27 +51,22 @@ pub fn run(mut args: Args, context: &Context) -> Result {
     let usage = || Failure::Input("grade takes a game or a table, and then a file of games".into());
     let path: PathBuf = args.subject.pop().ok_or_else(usage)?;
     let rules = context.rules(&args.subject)?;
-    let games = Games::open(&path, &rules, context)?;
+    let batch = Batch::open(&path, &rules, context)?;
     let table = table(&args.subject, &rules, context)?.map(|table| context.cached(table));
     let searcher = Searcher::new(&rules).memory(context.uncached()).time(args.time).line(false);
     let mut judge = Judge::new(table.as_ref(), searcher);
-    if !context.json {
-        say!("{}", COLUMNS.join(","))?;
-    }
+    let format = RowFormat { columns: COLUMNS.to_vec(), is_json: context.json };
+    output::print(&format.header())?;
     let bar = Bar::beside_results();
     bar.begin("grading", None);
-    games.read(if table.is_some() { GAMES_AT_ONCE } else { 1 }, |games| {
+    batch.games(if table.is_some() { GAMES_AT_ONCE } else { 1 }, |games| {
         let mut rows = String::new();
-        for batch::Game { number, origin, played } in games {
-            let review = judge.review(origin, played)?;
-            for (ply, grade) in grades(&review).enumerate() {
-                let row = Row { game: *number, origin, played: &played[..=ply], grade };
-                row.write(context.json, &mut rows);
-            }
+        for (number, game) in games {
+            let review = judge.review(&game.origin, &game.played)?;
+            write_grades(number, &game, &review, &format, &mut rows);
             bar.advance(1);
         }
-        let mut out = std::io::stdout().lock();
-        Ok(out.write_all(rows.as_bytes()).and_then(|()| out.flush())?)
+        output::print(&rows)
     })
 }
 
@@ -90,32 +84,17 @@ fn table(subject: &Subject, rules: &Rules, context: &Context) -> Result<Option<T
     Ok(None)
 }
 
-/// One for each ply.
-fn grades(review: &Review) -> impl Iterator<Item = Option<&Grade>> {
-    std::iter::repeat_n(None, review.unjudged).chain(review.grades.iter().map(Some))
-}
-
-/// The last of the moves that were `played`.
-struct Row<'a> {
-    game: u64,
-    origin: &'a Position,
-    played: &'a [Move],
-    grade: Option<&'a Grade>,
-}
-
-impl Row<'_> {
-    fn write(&self, is_json: bool, out: &mut String) {
-        let (last, earlier) = self.played.split_last().expect("a row is of a move");
-        let lost = |grade: &Grade| if grade.is_mistake() { "yes" } else { "no" };
-        let cells = [
-            json!(self.game),
-            json!(self.played.len()),
-            json!(earlier.last().map_or(self.origin, |it| &it.to).side().letter()),
-            json!(last.name),
-            json!(self.grade.map_or(UNKNOWN, |grade| grade.after.name())),
-            json!(self.grade.map_or(UNKNOWN, |grade| grade.before.value.name())),
-            json!(self.grade.map_or(UNKNOWN, lost)),
-        ];
-        batch::write_row(COLUMNS.into_iter().zip(cells), is_json, out);
+/// Appends a row for each ply.
+fn write_grades(number: u64, game: &Game, review: &Review, format: &RowFormat, out: &mut String) {
+    let grades = std::iter::repeat_n(None, review.unjudged).chain(review.grades.iter().map(Some));
+    let mut mover = game.origin.side();
+    for ((ply, played), grade) in (1..).zip(&game.played).zip(grades) {
+        let [value, best, lost] = grade.map_or([UNKNOWN; 3], |grade| {
+            let lost = if grade.is_mistake() { "yes" } else { "no" };
+            [grade.after.name(), grade.before.value.name(), lost]
+        });
+        let cells = [json!(number), json!(ply), json!(mover.letter()), json!(played.name)];
+        format.write(cells.into_iter().chain([value, best, lost].map(Into::into)), out);
+        mover = played.to.side();
     }
 }

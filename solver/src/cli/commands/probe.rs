@@ -12,7 +12,7 @@ use crate::cli::batch::{Answer, Batch};
 use crate::cli::out_file::OutFile;
 use crate::cli::output::{BOLD, Columns, paint};
 use crate::cli::{Context, Result, drawing, output};
-use crate::export::Column;
+use crate::export::{Column, Rows};
 use crate::solve::Needs;
 use crate::table::{RankedMove, Table, Verdict};
 
@@ -149,7 +149,8 @@ pub fn ranking(moves: &[RankedMove]) -> Columns {
 fn run_batch(path: &Path, args: &Args, context: &Context) -> Result {
     let columns = args.with.columns()?;
     let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
-    let batch = Batch::open(path, &context.rules(&args.subject)?, &names, context)?;
+    let rules = context.rules(&args.subject)?;
+    let batch = Batch::open(path, &rules, context)?;
     let needs = if columns.contains(&Column::Best) { Needs::DEPTHS } else { Needs::VALUES };
     let own_table =
         || -> Result<Table> { Ok(context.cached(context.table(&args.subject, needs)?)) };
@@ -158,25 +159,45 @@ fn run_batch(path: &Path, args: &Args, context: &Context) -> Result {
     let endgame = endgames(&args.subject, context)?.into_iter().find(is_enough);
     let mut is_endgame = endgame.is_some();
     let mut table = endgame.map_or_else(own_table, |table| Ok(context.cached(table)))?;
-    batch.answer(ROWS_AT_ONCE, |positions| {
+    batch.answer(&names, ROWS_AT_ONCE, |positions| {
         let held = if is_endgame { all_held(&table, positions)? } else { None };
         if is_endgame && held.is_none() {
             table = own_table()?;
             is_endgame = false;
         }
-        let positions = held.as_deref().unwrap_or(positions);
-        let verdicts = table.probe_many(positions)?;
-        let mut answers = Vec::from_iter(verdicts.iter().map(|&it| Answer::new(it, UNREACHABLE)));
-        if !columns.is_empty() {
-            let parts = positions.par_chunks(64).zip(answers.par_chunks_mut(64));
-            parts.try_for_each(|(positions, answers)| {
-                let rows = table.rows(positions, &columns)?;
-                for (row, answer) in answers.iter_mut().filter(|it| it.is_known()).enumerate() {
-                    answer.fill(&rows, row, &columns, context.json);
-                }
-                crate::Result::<()>::Ok(())
-            })?;
-        }
-        Ok(answers)
+        look_up(&table, held.as_deref().unwrap_or(positions), &columns, context.json)
     })
+}
+
+fn look_up(
+    table: &Table,
+    positions: &[Position],
+    columns: &[Column],
+    is_json: bool,
+) -> Result<Vec<Answer>> {
+    const TASK_ROWS: usize = 64;
+    let verdicts = table.probe_many(positions)?;
+    let mut answers = Vec::from_iter(verdicts.iter().map(|&it| Answer::new(it, UNREACHABLE)));
+    if columns.is_empty() {
+        return Ok(answers);
+    }
+    let rows = answers.iter_mut().zip(positions).zip(verdicts);
+    let mut known = Vec::from_iter(rows.filter_map(|(row, verdict)| verdict.map(|_| row)));
+    known.par_chunks_mut(TASK_ROWS).try_for_each(|task| -> Result {
+        let rows = table.rows(&Vec::from_iter(task.iter().map(|it| it.1.clone())), columns)?;
+        for (row, (answer, _)) in task.iter_mut().enumerate() {
+            answer.cells = columns.iter().map(|&it| cell(&rows, it, row, is_json)).collect();
+        }
+        Ok(())
+    })?;
+    Ok(answers)
+}
+
+fn cell(rows: &Rows, column: Column, row: usize, is_json: bool) -> serde_json::Value {
+    if is_json || !column.lists_moves() {
+        return rows.cell(column, row);
+    }
+    let mut text = String::new();
+    rows.write_cell(column, row, &mut text);
+    text.into()
 }

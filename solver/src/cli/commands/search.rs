@@ -56,7 +56,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     if let Some(path) = &args.batch {
         let mut searcher = searcher.line(false);
         let columns: &[&str] = if args.with.is_some() { &["best"] } else { &[] };
-        return Batch::open(path, &rules, columns, context)?.answer(1, |positions| {
+        return Batch::open(path, &rules, context)?.answer(columns, 1, |positions| {
             positions.iter().map(|it| answer(&mut searcher, it, args.with.is_some())).collect()
         });
     }

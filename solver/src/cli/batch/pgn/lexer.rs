@@ -1,6 +1,6 @@
 //! The tokens of a game record in the style of PGN.
 
-use super::cells::is_blank;
+use crate::cli::batch::input::is_blank;
 
 /// Judgements of a position that stand between moves.
 const EVALUATIONS: [&str; 12] =
@@ -19,20 +19,19 @@ pub enum Token {
 
 /// Reads lines into tokens. It leaves out comments, variations and annotations.
 #[derive(Default)]
-pub struct Scanner {
+pub struct Lexer {
     pub tokens: Vec<Token>,
     /// Whether it has met anything but words.
     pub has_markup: bool,
     /// Whether it has met a tag or a move number. Only then can a comment after `;` follow moves.
-    is_formal: bool,
+    is_in_record: bool,
     is_in_comment: bool,
     open_variations: usize,
 }
 
-impl Scanner {
-    /// A scanner that may be within a record with tags or move numbers.
-    pub fn new(is_formal: bool) -> Scanner {
-        Scanner { is_formal, ..Scanner::default() }
+impl Lexer {
+    pub fn new(is_in_record: bool) -> Lexer {
+        Lexer { is_in_record, ..Lexer::default() }
     }
 
     /// What is wrong if the text ends here.
@@ -44,15 +43,15 @@ impl Scanner {
         }
     }
 
-    /// Whether a line can go on with what is open. If it begins anew, a bracket was forgotten.
+    /// Whether a line can continue the open bracket. A tag or a second `{` shows that it was never closed.
     pub fn is_continued_by(&self, line: &str) -> bool {
         let reopens = line.find(['{', '}']).is_some_and(|at| line[at..].starts_with('{'));
         self.unclosed().is_some() && !begins_with_tag(line) && !(self.is_in_comment && reopens)
     }
 
-    pub fn scan(&mut self, line: &str) {
-        let is_comment =
-            line.starts_with('%') || line.starts_with(';') && begins_comment(line, self.is_formal);
+    pub fn read(&mut self, line: &str) {
+        let is_comment = line.starts_with('%')
+            || line.starts_with(';') && begins_comment(line, self.is_in_record);
         if is_comment && !self.is_in_comment {
             self.has_markup = true;
             return;
@@ -63,7 +62,7 @@ impl Scanner {
         }
     }
 
-    /// Takes something from the front of the text, and returns the rest.
+    /// Consumes one token, bracket or comment, and returns the rest of the text.
     fn step<'a>(&mut self, text: &'a str) -> &'a str {
         if self.is_in_comment {
             let rest = text.split_once('}').map(|(_, rest)| rest);
@@ -84,7 +83,7 @@ impl Scanner {
                 self.open_variations += 1;
             }
             Some(')') if self.open_variations > 0 => self.open_variations -= 1,
-            Some(';') if self.is_formal && begins_comment(trimmed, follows_blank) => {
+            Some(';') if self.is_in_record && begins_comment(trimmed, follows_blank) => {
                 letters = "".chars()
             }
             None | Some(',' | ';') => return letters.as_str(),
@@ -103,7 +102,7 @@ impl Scanner {
     }
 
     fn word(&mut self, mut word: &str) {
-        if let Some((number, rest)) = move_number(word, self.is_formal) {
+        if let Some((number, rest)) = move_number(word, self.is_in_record) {
             self.push(number);
             word = rest;
         }
@@ -121,7 +120,7 @@ impl Scanner {
 
     fn push(&mut self, token: Token) {
         self.has_markup |= !matches!(token, Token::Word(_));
-        self.is_formal |= matches!(token, Token::Tag { .. } | Token::Number { .. });
+        self.is_in_record |= matches!(token, Token::Tag { .. } | Token::Number { .. });
         if self.open_variations == 0 {
             self.tokens.push(token);
         }
@@ -145,17 +144,17 @@ fn tag(text: &str) -> Option<(Token, &str)> {
     Some((Token::Tag { name: name.to_ascii_lowercase(), value: value.to_owned() }, rest))
 }
 
-/// Whether the `;` that a text begins with is that of a comment. It may also part moves or cells.
-fn begins_comment(text: &str, stands_apart: bool) -> bool {
+/// Whether a text's leading `;` begins a comment, as opposed to separating moves or cells.
+fn begins_comment(text: &str, follows_blank: bool) -> bool {
     let rest = &text[1..];
     let next =
         rest.trim_start_matches([' ', ',']).split([' ', ',', ';']).next().unwrap_or_default();
     let is_prose = !next.is_empty() && next.chars().all(char::is_alphabetic) && next != "pass";
-    is_prose || stands_apart && !rest.contains(';') && move_number(next, true).is_none()
+    is_prose || follows_blank && !rest.contains(';') && move_number(next, true).is_none()
 }
 
 /// The move number that a word begins with, and what follows it.
-fn move_number(word: &str, is_formal: bool) -> Option<(Token, &str)> {
+fn move_number(word: &str, is_in_record: bool) -> Option<(Token, &str)> {
     let after_digits = word.trim_start_matches(|it: char| it.is_ascii_digit());
     let rest = after_digits.trim_start_matches(['.', '…', ')']);
     let value = word[..word.len() - after_digits.len()].parse().ok()?;
@@ -164,6 +163,6 @@ fn move_number(word: &str, is_formal: bool) -> Option<(Token, &str)> {
     // But `1.4` is a first move.
     let is_decimal = dots == "." && rest.starts_with(|it: char| it.is_ascii_digit());
     let is_number =
-        !dots.is_empty() && (!is_decimal || value > 0 && (is_formal || word.len() == 3));
+        !dots.is_empty() && (!is_decimal || value > 0 && (is_in_record || word.len() == 3));
     is_number.then_some((Token::Number { value, is_reply: dots.len() > 1 }, rest))
 }
