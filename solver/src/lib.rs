@@ -68,7 +68,7 @@ pub use util::progress::Progress;
 /// The `kalmar` program, for a crate that adds games to it.
 #[cfg(feature = "cli")]
 pub mod program {
-    pub use crate::cli::{Allocator, main, main_with, tables_folder};
+    pub use crate::cli::{main, main_with, tables_folder};
 }
 
 /// What Kalmar's own benchmarks need. It may change in any release.

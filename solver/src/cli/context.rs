@@ -12,7 +12,7 @@ use crate::cli::{Failure, Result, output, tables_folder, warnings};
 use crate::games::Catalogue;
 use crate::solve::{Needs, Solver, Store};
 use crate::table::Table;
-use crate::util::memory::Bytes;
+use crate::util::memory::{Bytes, available_memory, within_rlimits};
 
 /// What the program and a table's most recent blocks take. The table's cache makes room for it.
 const OVERHEAD: Bytes = Bytes(14 << 20);
@@ -43,6 +43,8 @@ pub struct Context {
     pub catalogue: Catalogue,
     #[arg(skip)]
     default_tables: OnceLock<Option<PathBuf>>,
+    #[arg(skip)]
+    budget: OnceLock<Bytes>,
 }
 
 impl Context {
@@ -54,13 +56,14 @@ impl Context {
     }
 
     pub fn memory(&self) -> Bytes {
-        self.memory.unwrap_or_else(crate::util::memory::available_memory)
+        *self.budget.get_or_init(|| self.memory.map_or_else(available_memory, within_rlimits))
     }
 
-    /// The budget of one of so many processes on this machine.
+    /// The budget of one of several processes that share this machine.
     #[cfg(feature = "mpi")]
     pub fn memory_among(&self, processes: u64) -> Bytes {
-        self.memory.unwrap_or_else(|| Bytes(crate::util::memory::available_memory().0 / processes))
+        let sharers = if self.memory.is_some() { 1 } else { processes };
+        Bytes(self.memory().0 / sharers)
     }
 
     pub fn store(&self) -> Result<Store> {

@@ -3,7 +3,6 @@
 #[macro_use]
 mod output;
 
-mod allocator;
 mod args;
 mod batch;
 mod commands;
@@ -23,8 +22,6 @@ mod warnings;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-#[doc(hidden)]
-pub use allocator::Allocator;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use commands::Command;
 use context::Context;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::solve::{Store, Stored};
-use crate::table::{free_space_near, lock, lock_if_free, rename_durably, sync};
+use crate::util::files::{free_space, lock, lock_if_free, rename_durably, sync};
 use crate::{Error, Result};
 
 /// The tables folder, unless another is named. `note` is told of a migration.
@@ -90,7 +90,7 @@ fn duplicate(from: &Path, to: &Path) -> io::Result<()> {
     }
     fs::hard_link(from, to).or_else(|_| {
         let size = from.metadata()?.len();
-        if free_space_near(to).is_some_and(|free| free < size) {
+        if free_space(to).is_some_and(|free| free < size) {
             let reason = "the data folder has no room for it";
             return Err(io::Error::new(io::ErrorKind::StorageFull, reason));
         }

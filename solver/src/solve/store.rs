@@ -8,7 +8,8 @@ use kalmar_language::internal::Compiled;
 
 use crate::games::{Catalogue, plays_alike};
 use crate::solve::Solver;
-use crate::table::{Summary, Table, lock, lock_if_free, table_of_leftover};
+use crate::table::{Summary, Table, table_of_leftover};
+use crate::util::files::{lock, lock_if_free};
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 use crate::{Error, Result};

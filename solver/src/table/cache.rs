@@ -1,92 +1,67 @@
-//! The blocks that a table holds in memory.
+//! The decoded blocks that a table holds in memory.
 //!
-//! Blocks are kept for good while the budget lasts, so that finding one takes no lock. After that
-//! a few recent ones wait in a queue, from which the oldest drops out.
+//! If the whole table fits in the budget, its blocks are pinned, so that a probe takes no lock.
+//! Otherwise they go to an evicting cache, which follows the part of the table that is in use.
 
-use std::collections::VecDeque;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock};
+
+use quick_cache::Weighter;
 
 use super::block::Block;
-use crate::Result;
+use crate::util::memory::Bytes;
 
-const RECENT_BLOCKS: usize = 24;
-/// The recent blocks may take as much as the budget, or this much under a smaller one.
-const MIN_RECENT_BYTES: u64 = 4 << 20;
+/// The blocks that are being read get room beyond the budget, since no probe can do without them.
+const WORKING_BLOCKS: u64 = 24;
+/// That room is at most the budget again, or this much under a smaller one.
+const MIN_WORKING_BYTES: u64 = 4 << 20;
 
 pub(super) struct Cache {
-    kept: Vec<OnceLock<Arc<dyn Block>>>,
-    recent: RwLock<VecDeque<(usize, Arc<dyn Block>)>>,
-    used: AtomicU64,
-    pub budget: u64,
+    pinned: Vec<OnceLock<Arc<dyn Block>>>,
+    /// How many more bytes may be pinned.
+    pinnable: AtomicU64,
+    evicting: quick_cache::sync::Cache<usize, Arc<dyn Block>, BySize>,
+}
+
+#[derive(Clone)]
+struct BySize;
+
+impl Weighter<usize, Arc<dyn Block>> for BySize {
+    fn weight(&self, _: &usize, block: &Arc<dyn Block>) -> u64 {
+        block.bytes().max(1) as u64
+    }
 }
 
 impl Cache {
-    pub fn new(blocks: usize, budget: u64) -> Cache {
-        let kept = std::iter::repeat_with(OnceLock::new).take(blocks).collect();
-        Cache { kept, recent: RwLock::default(), used: AtomicU64::new(0), budget }
+    /// `sizes` estimates the bytes of each block.
+    pub fn new(sizes: impl Iterator<Item = u64> + Clone, Bytes(budget): Bytes) -> Cache {
+        let largest = sizes.clone().max().unwrap_or(0).max(1);
+        let working = (WORKING_BLOCKS * largest).min(budget.max(MIN_WORKING_BYTES));
+        let pinnable = if sizes.clone().sum::<u64>() <= budget { budget } else { 0 };
+        let capacity = budget - pinnable + working.max(2 * largest);
+        let blocks = (capacity / largest) as usize;
+        Cache {
+            pinned: sizes.map(|_| OnceLock::new()).collect(),
+            pinnable: AtomicU64::new(pinnable),
+            evicting: quick_cache::sync::Cache::with_weighter(blocks, capacity, BySize),
+        }
     }
 
-    /// A block that is kept for good.
     #[inline]
-    pub fn kept(&self, number: usize) -> Option<&Arc<dyn Block>> {
-        self.kept[number].get()
+    pub fn pinned(&self, number: usize) -> Option<&Arc<dyn Block>> {
+        self.pinned[number].get()
     }
 
-    /// A block from the cache, or else from `load`.
-    pub fn get(
-        &self,
-        number: usize,
-        load: impl FnOnce() -> Result<Arc<dyn Block>>,
-    ) -> Result<Arc<dyn Block>> {
-        if let Some(block) = self.kept(number).cloned().or_else(|| self.recent(number)) {
-            return Ok(block);
+    pub fn get(&self, number: usize) -> Option<Arc<dyn Block>> {
+        self.pinned(number).cloned().or_else(|| self.evicting.get(&number))
+    }
+
+    pub fn insert(&self, number: usize, block: Arc<dyn Block>) {
+        let spend = |left: u64| left.checked_sub(block.bytes() as u64);
+        match self.pinnable.try_update(Relaxed, Relaxed, spend) {
+            Ok(_) => drop(self.pinned[number].set(block)),
+            Err(_) => self.evicting.insert(number, block),
         }
-        let block = load()?;
-        let spend = |used| Some(used + block.bytes() as u64).filter(|&used| used <= self.budget);
-        if self.used.try_update(Relaxed, Relaxed, spend).is_ok() {
-            return Ok(self.kept[number].get_or_init(|| block).clone());
-        }
-        let mut recent = self.recent.write().unwrap_or_else(PoisonError::into_inner);
-        let mut bytes = block.bytes() as u64;
-        let fit = recent.iter().take(RECENT_BLOCKS - 1).take_while(|(_, older)| {
-            bytes += older.bytes() as u64;
-            bytes <= self.budget.max(MIN_RECENT_BYTES)
-        });
-        let fit = fit.count();
-        recent.truncate(fit);
-        recent.push_front((number, block.clone()));
-        Ok(block)
-    }
-
-    fn recent(&self, number: usize) -> Option<Arc<dyn Block>> {
-        let recent = self.recent.read().unwrap_or_else(PoisonError::into_inner);
-        recent.iter().find(|(held, _)| *held == number).map(|(_, block)| block.clone())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::table::keyed::KeyedBlock;
-    use crate::table::{Verdict, keyed};
-
-    #[test]
-    fn a_full_queue_drops_only_its_oldest_block() {
-        let cache = Cache::new(100, 0);
-        let (record, _) = keyed::encode(0, &[(0, Verdict::DRAW)], None);
-        let is_loaded = |number| {
-            let mut is_loaded = false;
-            let load = || -> Result<Arc<dyn Block>> {
-                is_loaded = true;
-                Ok(Arc::new(KeyedBlock::decode(&record, &[0, 0], true, None).unwrap()))
-            };
-            cache.get(number, load).unwrap();
-            is_loaded
-        };
-        assert!((0..=RECENT_BLOCKS).all(is_loaded));
-        assert!(!(1..=RECENT_BLOCKS).any(is_loaded));
-        assert!(is_loaded(0));
     }
 }

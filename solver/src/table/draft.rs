@@ -16,10 +16,13 @@ use kalmar_bitboards::Rules;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, Slot, followed, lock, rename_durably, sync};
 use super::format::{self, Extent, Frame, Header, Record, Source};
+use super::slot::{Slot, table_of_leftover};
 use super::{Census, Summary, Table};
 use crate::table::Verdict;
+use crate::util::files::{
+    folder_of, free_space, lock, rename_durably, resolve_symlink, sync, write_atomically,
+};
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
@@ -61,7 +64,7 @@ impl Draft {
     /// Locks the draft of `target`, waiting for another solve if need be. An engine then calls
     /// [`Draft::resume`] before anything else.
     pub fn open(target: &Path, summary: Summary, progress: &dyn Progress) -> Result<Draft> {
-        let target = followed(target);
+        let target = resolve_symlink(target);
         check_replaceable(&target)?;
         let first = Slot::first(&target);
         let mut partial = open_partial(&first, progress)?;
@@ -106,7 +109,7 @@ impl Draft {
     /// Forgets every frame, for an engine whose checkpoints are no part of its table. The last
     /// checkpoint stays until the table is finished, if the disk has room for `size` more.
     pub fn restart(&mut self, size: Bytes) -> Result<()> {
-        let has_room = files::free_space(&self.partial.path).is_none_or(|free| free / 2 > size.0);
+        let has_room = free_space(&self.partial.path).is_none_or(|free| free / 2 > size.0);
         if has_room && self.slot.resume.exists() {
             self.slot = Slot::tagged(&self.target, 0);
             self.partial = open_partial(&self.slot, &())?;
@@ -117,7 +120,7 @@ impl Draft {
     /// Fails unless the disk has room for a table of this size.
     pub fn reserve(&self, size: Bytes) -> Result<()> {
         // A file system that does not tell its free space will still refuse a write.
-        let free = files::free_space(&self.partial.path).unwrap_or(u64::MAX);
+        let free = free_space(&self.partial.path).unwrap_or(u64::MAX);
         if free.saturating_add(self.partial.len) >= size.0 {
             return Ok(());
         }
@@ -152,7 +155,7 @@ impl Draft {
     }
 
     pub fn folder(&self) -> &Path {
-        files::folder_of(&self.target)
+        folder_of(&self.target)
     }
 
     /// The name of a file for what an engine saves besides its checkpoints.
@@ -173,17 +176,13 @@ impl Draft {
             checksum: self.checksum.clone().finalize(),
             state,
         };
-        let save = || {
-            let mut bytes = serde_json::to_vec(&checkpoint)?;
-            bytes.extend(crc_of(&bytes));
-            sync(&self.partial.file)?;
-            let fresh = self.slot.next_resume();
-            let mut file = File::create(&fresh)?;
-            file.write_all(&bytes)?;
-            sync(&file)?;
-            rename_durably(&fresh, &self.slot.resume)
-        };
-        save().map_err(Error::io(&self.slot.resume))?;
+        let failed = Error::io(&self.slot.resume);
+        let mut bytes = serde_json::to_vec(&checkpoint).map_err(|error| failed(error.into()))?;
+        bytes.extend(crc_of(&bytes));
+        sync(&self.partial.file).map_err(&failed)?;
+        write_atomically(&self.slot.resume, &self.slot.next_resume(), &(), |mut file| {
+            file.write_all(&bytes).map_err(&failed)
+        })?;
         self.checkpointed = Instant::now();
         Ok(())
     }
@@ -243,11 +242,9 @@ impl Draft {
             Slot::first(&self.target).partial,
             self.target.with_added_extension("lock"),
         ];
-        let entries = fs::read_dir(files::folder_of(&self.target)).into_iter().flatten().flatten();
+        let entries = fs::read_dir(folder_of(&self.target)).into_iter().flatten().flatten();
         for path in entries.map(|entry| self.target.with_file_name(entry.file_name())) {
-            if files::table_of_leftover(&path).as_ref() == Some(&self.target)
-                && !in_use.contains(&path)
-            {
+            if table_of_leftover(&path).as_ref() == Some(&self.target) && !in_use.contains(&path) {
                 let _ = fs::remove_file(path);
             }
         }

@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::files::read_at;
 use super::{Census, Summary};
+use crate::util::files::read_at;
 use crate::{Error, Result};
 
 const MAGIC: [u8; 8] = *b"\x89KALMAR\n";

@@ -24,6 +24,8 @@ use crate::table::{Value, Verdict};
 
 /// The most entries that a block has.
 pub(crate) const BLOCK_ENTRIES: usize = 8192;
+/// What an entry takes in memory.
+pub(super) const ENTRY_BYTES: u64 = (size_of::<Key>() + size_of::<Verdict>()) as u64;
 const LAST_TIER: u32 = 255;
 
 /// The tier of a position: its number of pieces, so that a reader can skip the other tiers.

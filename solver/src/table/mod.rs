@@ -4,12 +4,12 @@ mod block;
 mod cache;
 pub(crate) mod cubes;
 mod draft;
-mod files;
 mod format;
 pub(crate) mod keyed;
 mod origin;
 mod probe;
 mod scan;
+mod slot;
 mod summary;
 mod verdict;
 mod verify;
@@ -22,10 +22,6 @@ pub(crate) use block::Classes;
 use cache::Cache;
 use cubes::CubeBlock;
 pub(crate) use draft::{Contents, Draft};
-pub(crate) use files::{
-    folder_of, followed, free_space_near, lock, lock_if_free, read_at, rename_durably, sync,
-    table_of_leftover, write_at,
-};
 pub(crate) use format::{Extent, Frame, Record};
 use format::{Header, Source};
 use kalmar_bitboards::Rules;
@@ -33,6 +29,7 @@ use kalmar_bitboards::internal::Cubes;
 use kalmar_language::internal::{Compiled, FileCubes, Orbits};
 use keyed::KeyedBlock;
 pub use probe::RankedMove;
+pub(crate) use slot::table_of_leftover;
 pub use summary::{Census, Counts, Engine, Longest, Summary, Tally};
 pub use verdict::{Value, Verdict};
 pub use verify::{Verified, Verifier};
@@ -42,7 +39,7 @@ use crate::util::memory::Bytes;
 use crate::{Error, Result};
 
 /// Enough for the blocks of a probe's best line, and little enough for a small process.
-const DEFAULT_CACHE: u64 = 16 << 20;
+const DEFAULT_CACHE: Bytes = Bytes(16 << 20);
 
 /// The verdict of every position of a game, in a file that is read as it is needed.
 pub struct Table {
@@ -117,7 +114,7 @@ impl Table {
         let orbits = Compiled::of(&rules).and_then(Compiled::orbits);
         let file_cubes = header.summary.file_cubes(&rules).map_err(foreign)?;
         let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);
-        let cache = Cache::new(index.len(), DEFAULT_CACHE);
+        let cache = new_cache(&index, header.summary.engine, DEFAULT_CACHE);
         Ok(Table {
             source,
             rules,
@@ -144,7 +141,7 @@ impl Table {
     /// Lets the table keep this much of itself in memory, which speeds up many probes.
     #[must_use]
     pub fn with_cache(mut self, memory: Bytes) -> Table {
-        self.cache.budget = memory.0;
+        self.cache = new_cache(&self.index, self.summary().engine, memory);
         self
     }
 
@@ -190,16 +187,18 @@ impl Table {
         self.source.damaged(reason)
     }
 
-    /// A block from the cache, or else from the file and then perhaps kept.
+    /// A block from the cache, or else from the file and then added to the cache.
     fn cached(&self, number: usize) -> Result<Arc<dyn Block>> {
-        self.cache.get(number, || self.load(number))
+        let insert = |block: &Arc<dyn Block>| self.cache.insert(number, block.clone());
+        self.cache.get(number).map_or_else(|| self.decode(number).inspect(insert), Ok)
     }
 
-    /// A block for a reader that will not come back to it.
-    fn load(&self, number: usize) -> Result<Arc<dyn Block>> {
-        if let Some(block) = self.cache.kept(number) {
-            return Ok(block.clone());
-        }
+    /// A block for a reader that will not come back to it, which leaves the cache as it is.
+    fn uncached(&self, number: usize) -> Result<Arc<dyn Block>> {
+        self.cache.get(number).map_or_else(|| self.decode(number), Ok)
+    }
+
+    fn decode(&self, number: usize) -> Result<Arc<dyn Block>> {
         let record = &self.index[number];
         if self.summary().engine == Engine::Cube {
             return Ok(Arc::new(self.cube_block(record, self.summary().has_census)?));
@@ -227,6 +226,14 @@ impl Table {
     fn malformed(&self, record: &Record) -> Error {
         self.damaged(format!("the block at byte {} is malformed", record.verdicts.offset))
     }
+}
+
+fn new_cache(index: &[Record], engine: Engine, budget: Bytes) -> Cache {
+    let decoded_bytes = |record: &Record| match engine {
+        Engine::Cube => u64::from(record.verdicts.plain_len) + u64::from(record.reach.plain_len),
+        Engine::General => u64::from(record.entries) * keyed::ENTRY_BYTES,
+    };
+    Cache::new(index.iter().map(decoded_bytes), budget)
 }
 
 impl std::fmt::Debug for Table {

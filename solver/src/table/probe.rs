@@ -137,7 +137,7 @@ impl Table {
     #[inline]
     pub(crate) fn get(&self, class_key: Key) -> Result<Option<Verdict>> {
         let Some((number, address)) = self.find(class_key) else { return Ok(None) };
-        match self.cache.kept(number) {
+        match self.cache.pinned(number) {
             Some(block) => Ok(block.get(address)),
             None => Ok(self.cached(number)?.get(address)),
         }

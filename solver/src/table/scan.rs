@@ -51,7 +51,7 @@ impl Table {
         // A block may make a million tasks, so they are made only as they are needed.
         let mut tasks = records.flat_map(|(number, record)| {
             let (block, error) =
-                self.load(number).map_or_else(|it| (None, Some(it)), |it| (Some(it), None));
+                self.uncached(number).map_or_else(|it| (None, Some(it)), |it| (Some(it), None));
             let tasks =
                 ranges(record.entries, size).map_while(move |range| Some((block.clone()?, range)));
             error.map(Err).into_iter().chain(tasks.map(Ok))

@@ -1,7 +1,8 @@
-//! What every layer uses, and that knows nothing of solving: sizes, clocks, progress and samples.
+//! What every layer uses, and that knows nothing of solving: sizes, files, clocks, progress and samples.
 
 pub(crate) mod bits;
 pub(crate) mod deadline;
+pub(crate) mod files;
 pub(crate) mod memory;
 pub(crate) mod mmap;
 pub(crate) mod pace;

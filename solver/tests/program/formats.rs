@@ -155,9 +155,9 @@ fn a_second_export_says_what_it_waits_for() {
     let first = File::create(sandbox.path(".t.csv.exporting")).unwrap();
     first.lock().unwrap();
     let mut second = sandbox.command("export mnk --out t.csv").spawn().unwrap();
-    let mut note = [0; 32];
+    let mut note = [0; 29];
     second.stderr.as_mut().unwrap().read_exact(&mut note).unwrap();
     drop(first);
     assert!(second.wait().unwrap().success());
-    assert_eq!(&note, b"note: waiting for another export");
+    assert_eq!(&note, b"note: waiting for the process");
 }

@@ -15,7 +15,8 @@ use crate::cli::progress::Bar;
 use crate::cli::ranks::Ranks;
 use crate::cli::{Context, Failure, Result, output, ranks};
 use crate::solve::{Plan, Solver};
-use crate::table::{Engine, folder_of};
+use crate::table::Engine;
+use crate::util::files::folder_of;
 
 /// Solve a game afresh, or resume an interrupted solve, and write its table
 #[derive(clap::Args)]

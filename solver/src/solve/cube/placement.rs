@@ -4,7 +4,7 @@ use super::paged::{self, Needs};
 use super::{CubeGame, estimate, overhead};
 use crate::Error;
 use crate::solve::{Plan, Solver};
-use crate::table::free_space_near;
+use crate::util::files::free_space;
 use crate::util::memory::{Bytes, for_threads};
 
 /// A solve in pages takes about so many times as long.
@@ -89,5 +89,5 @@ impl CubeGame<'_> {
 /// The room in a solver's folder for scratch, if it has one.
 fn free_scratch(solver: &Solver) -> Option<Bytes> {
     // A file system that does not tell its free space will still refuse a write.
-    solver.scratch.map(|folder| Bytes(free_space_near(folder).unwrap_or(u64::MAX)))
+    solver.scratch.map(|folder| Bytes(free_space(folder).unwrap_or(u64::MAX)))
 }

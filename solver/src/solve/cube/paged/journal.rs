@@ -21,7 +21,8 @@ use serde::{Deserialize, Serialize};
 use super::shelves::{Label, Packed};
 use super::tasks::State;
 use crate::solve::cube::Written;
-use crate::table::{Draft, rename_durably, sync};
+use crate::table::Draft;
+use crate::util::files::{rename_durably, sync};
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 

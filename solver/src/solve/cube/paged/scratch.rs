@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::table::{read_at, write_at};
+use crate::util::files::{read_at, write_at};
 use crate::{Error, Result};
 
 pub struct Scratch {

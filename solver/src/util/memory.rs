@@ -1,14 +1,12 @@
 //! Sizes, and how much memory there is.
 
-mod limits;
-
 use std::fmt;
-use std::path::Path;
 use std::str::FromStr;
 
 use kalmar_bitboards::Position;
 use kalmar_bitboards::internal::quote;
-use sysinfo::System;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use unit_prefix::NumberPrefix;
 
 use crate::Error;
 
@@ -16,19 +14,12 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct Bytes(pub u64);
 
-const PREFIXES: [&str; 7] = ["", "K", "M", "G", "T", "P", "E"];
-
 impl FromStr for Bytes {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Bytes, Error> {
-        let upper = text.trim().to_ascii_uppercase();
-        let (number, unit) = upper.split_at(upper.find(char::is_alphabetic).unwrap_or(upper.len()));
-        let prefix = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
-        let power = PREFIXES.iter().position(|&known| known == prefix);
-        let bytes = number.trim().parse::<f64>().ok().zip(power);
-        match bytes.map(|(number, power)| number * 1024f64.powi(power as i32)) {
-            Some(bytes) if bytes >= 1.0 => Ok(Bytes(bytes as u64)),
+        match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+            Ok(bytes @ 1..) => Ok(Bytes(bytes)),
             _ => Err(Error::Input(format!("{} is not a size such as 512M or 8G", quote(text)))),
         }
     }
@@ -36,23 +27,22 @@ impl FromStr for Bytes {
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let power = self.0.max(1).ilog(1024);
-        let amount = self.0 as f64 / 1024f64.powi(power as i32);
-        f.pad(&match self.0 {
-            0..1024 => format!("{} B", self.0),
-            u64::MAX => "over 16 EiB".to_owned(),
-            _ => format!("{amount:.1} {}iB", PREFIXES[power as usize]),
+        f.pad(&match NumberPrefix::binary(self.0 as f64) {
+            _ if self.0 == u64::MAX => "over 16 EiB".to_owned(),
+            NumberPrefix::Standalone(bytes) => format!("{bytes} B"),
+            NumberPrefix::Prefixed(prefix, amount) => format!("{amount:.1} {prefix}B"),
         })
     }
 }
 
 /// The default budget: nine tenths of the memory that is free, within this process's limits.
 pub fn available_memory() -> Bytes {
-    const WHERE_UNKNOWN: u64 = 2 << 30;
-    let root = Path::new("/");
-    let limited = [limits::free_in_groups(root), limits::free_address_space(root)];
-    let free = free_in_machine().unwrap_or(WHERE_UNKNOWN);
-    Bytes(limited.into_iter().flatten().fold(free, u64::min) / 10 * 9)
+    const FREE_IF_UNKNOWN: u64 = 2 << 30;
+    let machine = free_in_machine().unwrap_or(FREE_IF_UNKNOWN);
+    // The kernel reclaims a cgroup's page cache, so only its anonymous memory counts as used.
+    let cgroup = of_this_process(sysinfo::Process::cgroup_limits);
+    let cgroup = cgroup.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    within_rlimits(Bytes(machine.min(cgroup) / 10 * 9))
 }
 
 fn free_in_machine() -> Option<u64> {
@@ -63,7 +53,32 @@ fn free_in_machine() -> Option<u64> {
     (system.total_memory() > 0).then(|| system.available_memory().min(unused))
 }
 
-/// For a refusal: how much of a need is the same for any game, if that weighs on the budget.
+/// Lowers a budget to nine tenths of what `ulimit -v` and `ulimit -d` leave.
+/// Past those limits an allocation fails, and Rust aborts.
+pub(crate) fn within_rlimits(budget: Bytes) -> Bytes {
+    #[cfg(unix)]
+    let budget = {
+        use rustix::process::{Resource, getrlimit};
+        let free = |resource, used: fn(&sysinfo::Process) -> u64| {
+            let limit = getrlimit(resource).current?;
+            Some(Bytes(limit.saturating_sub(of_this_process(|it| Some(used(it)))?) / 10 * 9))
+        };
+        let address_space = free(Resource::As, sysinfo::Process::virtual_memory);
+        let data = free(Resource::Data, sysinfo::Process::memory);
+        address_space.into_iter().chain(data).fold(budget, Bytes::min)
+    };
+    budget
+}
+
+fn of_this_process<T>(read: impl FnOnce(&sysinfo::Process) -> Option<T>) -> Option<T> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    let mut system = System::new().ok()?;
+    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+    read(system.process(pid)?)
+}
+
+/// A remark for an out-of-memory message, if the threads' `fixed` buffers take much of the budget.
 pub(crate) fn for_threads(fixed: Bytes, budget: Bytes) -> String {
     let threads = rayon::current_num_threads();
     match threads {
@@ -77,7 +92,7 @@ pub(crate) fn for_threads(fixed: Bytes, budget: Bytes) -> String {
 pub(crate) fn check_room_for_moves(position: &Position, budget: Bytes) -> Result<(), Error> {
     /// A move with its name and its position, in a few copies.
     const MOVE_BYTES: f64 = 1500.0;
-    /// So many are part of the program's own needs.
+    /// A list this short is within the program's own overhead.
     const FEW_MOVES: f64 = 4000.0;
     // Where moves run out as play goes on, the first position has twice the mean.
     let moves = position.size_bounds().map_or(0.0, |bounds| 2.0 * bounds.mean_moves);

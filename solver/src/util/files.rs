@@ -1,11 +1,4 @@
-//! Locking, syncing and renaming files, and the names of those that lie beside an unfinished table.
-//!
-//! ```text
-//! TABLE.lock                                held while a store decides whether to solve
-//! TABLE.partial, TABLE.resume               the frames and the checkpoint of a solve
-//! TABLE.scratch                             its pages at that checkpoint, if it works in pages
-//! TABLE.1f2e3d4c.partial, ....resume        the same, while the first two are another solve's
-//! ```
+//! File locks, durable and atomic writes, free space, and positioned I/O.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -15,49 +8,13 @@ use std::time::Duration;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
-/// The two files of one unfinished solve.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) struct Slot {
-    pub partial: PathBuf,
-    pub resume: PathBuf,
-}
-
-impl Slot {
-    /// The slot that a solve takes unless another's checkpoint is there.
-    pub fn first(table: &Path) -> Slot {
-        Slot {
-            partial: table.with_added_extension("partial"),
-            resume: table.with_added_extension("resume"),
-        }
-    }
-
-    pub fn tagged(table: &Path, tag: u32) -> Slot {
-        Slot::first(&table.with_added_extension(format!("{tag:08x}")))
-    }
-
-    /// Where a checkpoint is written before it is renamed.
-    pub fn next_resume(&self) -> PathBuf {
-        self.resume.with_added_extension("new")
-    }
-}
-
-/// The table that a file of an unfinished solve belongs to, going by its name.
-pub(crate) fn table_of_leftover(path: &Path) -> Option<PathBuf> {
-    let name = path.file_name()?.to_str()?;
-    let suffixes = [".partial", ".resume", ".resume.new", ".scratch", ".scratch.new", ".lock"];
-    let stem = suffixes.into_iter().find_map(|suffix| name.strip_suffix(suffix))?;
-    let is_tag = |tag: &str| tag.len() == 8 && tag.bytes().all(|it| it.is_ascii_hexdigit());
-    let untagged = stem.rsplit_once('.').filter(|(_, tag)| is_tag(tag));
-    Some(path.with_file_name(untagged.map_or(stem, |(table, _)| table)))
-}
-
 /// The folder of a file, in a form that can be opened.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The file that a link points to, which is to be replaced rather than the link.
-pub(crate) fn followed(path: &Path) -> PathBuf {
+pub(crate) fn resolve_symlink(path: &Path) -> PathBuf {
     let linked = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
     linked.unwrap_or_else(|| path.to_owned())
 }
@@ -65,7 +22,7 @@ pub(crate) fn followed(path: &Path) -> PathBuf {
 /// Creates or opens a file and locks it, waiting its turn. The holder may remove or rename it.
 /// Where the file system has no locks, the file is returned without one.
 pub(crate) fn lock(path: &Path, progress: &dyn Progress) -> Result<File> {
-    let mut has_told = false;
+    let mut has_noted = false;
     loop {
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.map_err(Error::io(path))?;
@@ -81,7 +38,7 @@ pub(crate) fn lock(path: &Path, progress: &dyn Progress) -> Result<File> {
                 return Ok(file);
             }
             Err(TryLockError::WouldBlock) => {
-                if !std::mem::replace(&mut has_told, true) {
+                if !std::mem::replace(&mut has_noted, true) {
                     progress.note(&format!("waiting for the process that has {}", path.display()));
                 }
                 progress.step(0)?;
@@ -148,6 +105,39 @@ pub(crate) fn sync(file: &File) -> io::Result<()> {
     }
 }
 
+/// Replaces `target` by what `fill` writes, whole or not at all.
+///
+/// The temporary file has a fixed name and is locked.
+/// So writers take turns, and the next one takes over what a killed process left.
+pub(crate) fn write_atomically<T>(
+    target: &Path,
+    temporary: &Path,
+    progress: &dyn Progress,
+    fill: impl FnOnce(&File) -> Result<T>,
+) -> Result<T> {
+    let failed = Error::io(target);
+    let file = lock(temporary, progress).map_err(|error| match error {
+        Error::Io { source, .. } => failed(source),
+        error => error,
+    })?;
+    let write = || {
+        file.set_len(0).map_err(&failed)?;
+        let filled = fill(&file)?;
+        copy_permissions(target, &file).map_err(&failed)?;
+        sync(&file).and_then(|()| rename_durably(temporary, target)).map_err(&failed)?;
+        Ok(filled)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(temporary)))
+}
+
+/// A file system with one mode for all its files may refuse to set even that one.
+fn copy_permissions(old: &Path, new: &File) -> io::Result<()> {
+    match old.metadata().map(|it| it.permissions()) {
+        Ok(kept) if kept != new.metadata()?.permissions() => new.set_permissions(kept),
+        _ => Ok(()),
+    }
+}
+
 pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)?;
     // A rename lasts once its folder is synced, which not every system can do.
@@ -155,35 +145,17 @@ pub(crate) fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The free space on a file's disk, unless the disk has no known size, as with ramfs.
-pub(super) fn free_space(path: &Path) -> Option<u64> {
-    let disk = fs4::statvfs(path).ok()?;
+/// The free space on the disk of a path, which need not exist yet.
+/// `None` if the disk has no known size, as with ramfs.
+pub(crate) fn free_space(path: &Path) -> Option<u64> {
+    let existing = path.ancestors().find(|it| it.exists()).unwrap_or(Path::new("."));
+    let disk = fs4::statvfs(existing).ok()?;
     (disk.total_space() > 0).then(|| disk.available_space())
 }
 
-/// The free space of a folder, which need not exist yet.
-pub(crate) fn free_space_near(folder: &Path) -> Option<u64> {
-    free_space(folder.ancestors().find(|it| it.exists()).unwrap_or(Path::new(".")))
-}
-
 /// Fills `bytes` from an offset, whatever other threads are reading.
-#[cfg(unix)]
 pub(crate) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
-}
-
-/// Fills `bytes` from an offset, whatever other threads are reading.
-#[cfg(windows)]
-pub(crate) fn read_at(file: &File, mut offset: u64, mut bytes: &mut [u8]) -> io::Result<()> {
-    while !bytes.is_empty() {
-        let read = std::os::windows::fs::FileExt::seek_read(file, bytes, offset)?;
-        if read == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
-        }
-        bytes = &mut bytes[read..];
-        offset += read as u64;
-    }
-    Ok(())
+    positioned_io::ReadAt::read_exact_at(file, offset, bytes)
 }
 
 /// Writes `bytes` at an offset, whatever other threads are doing elsewhere in the file.
@@ -194,16 +166,8 @@ pub(crate) fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()>
 
 /// Writes `bytes` at an offset, whatever other threads are doing elsewhere in the file.
 #[cfg(windows)]
-pub(crate) fn write_at(file: &File, mut offset: u64, mut bytes: &[u8]) -> io::Result<()> {
-    while !bytes.is_empty() {
-        let written = std::os::windows::fs::FileExt::seek_write(file, bytes, offset)?;
-        if written == 0 {
-            return Err(io::ErrorKind::WriteZero.into());
-        }
-        bytes = &bytes[written..];
-        offset += written as u64;
-    }
-    Ok(())
+pub(crate) fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    positioned_io::WriteAt::write_all_at(&mut file.try_clone()?, offset, bytes)
 }
 
 #[cfg(test)]
