@@ -13,7 +13,7 @@ pub enum Error {
     /// A game, option, position or move is wrong.
     #[error(transparent)]
     Rules(#[from] kalmar_bitboards::Error),
-    /// Something else that was asked for makes no sense.
+    /// The request is wrong in another way.
     #[error("{0}")]
     Input(String),
     /// The work needs more memory or disk than there is.
@@ -46,7 +46,7 @@ pub enum Error {
         /// The system's error.
         source: io::Error,
     },
-    /// A player from outside has failed.
+    /// An external player, such as a UGI engine, has failed.
     #[error("{0}")]
     Bot(String),
     /// [`Progress::cancelled`](crate::util::progress::Progress::cancelled) asked for the work to stop.

@@ -73,7 +73,7 @@ pub fn game(rules: &Rules) -> Json {
 
 /// The document of `kalmar info`.
 pub fn info(table: &Table) -> Json {
-    table.summary().to_json(table.path(), table.size())
+    table.info()
 }
 
 /// The document of `kalmar stats`.

@@ -19,9 +19,9 @@ pub struct Game {
 }
 
 impl Game {
-    /// Its rules, whose warnings are told on standard error.
+    /// The game's rules. Their warnings go to standard error.
     pub fn rules(&self, context: &Context) -> Result<Rules> {
-        self.rules_without_warnings(context).inspect(|rules| warnings::tell(rules, context))
+        self.rules_without_warnings(context).inspect(|rules| warnings::print(rules, context))
     }
 
     pub fn rules_without_warnings(&self, context: &Context) -> Result<Rules> {
@@ -58,7 +58,7 @@ impl Subject {
         let is_rules_file = split_file(&text).is_some() && !Table::is_table(path);
         if is_rules_file || is_game && !(path.is_file() && words[0] != first) || !could_be_file {
             let rules = context.catalogue.game_or_file(&text)?;
-            warnings::tell(&rules, context);
+            warnings::print(&rules, context);
             return Ok(Named::Game(rules));
         }
         match words.get(1) {
@@ -87,7 +87,7 @@ impl At {
         Ok(played.pop().map_or(origin, |last| last.to))
     }
 
-    /// Where a game that is to be played on begins, and its moves so far.
+    /// The origin and the moves of a game that is to be continued.
     pub fn line(&self, rules: &Rules) -> Result<(Position, Vec<Move>)> {
         let (origin, played) = self.read(rules)?;
         check_possible(&origin)?;
@@ -111,10 +111,8 @@ pub struct With {
 
 impl With {
     pub fn columns(&self) -> Result<Vec<Column>> {
-        match self.with.iter().enumerate().find(|&(i, column)| self.with[..i].contains(column)) {
-            Some((_, column)) => Err(Failure::Input(format!("--with has {} twice", column.name()))),
-            None => Ok(self.with.clone()),
-        }
+        Column::check_distinct(&self.with).map_err(|it| Failure::Input(format!("--with: {it}")))?;
+        Ok(self.with.clone())
     }
 }
 

@@ -14,10 +14,10 @@ use crate::solve::{Needs, Solver, Store};
 use crate::table::Table;
 use crate::util::memory::{Bytes, available_memory, within_rlimits};
 
-/// What the program and a table's most recent blocks take. The table's cache makes room for it.
+/// The memory of the program and of the blocks that are being read. It comes off the table's cache.
 const OVERHEAD: Bytes = Bytes(14 << 20);
-/// A budget allows one thread that reads a table for each so much.
-/// Half of it is the cache's, and the allocator keeps some of the blocks that each thread unpacks.
+/// The budget that a thread needs to read a table.
+/// Half goes to the cache, and the allocator retains some of the blocks that the thread decodes.
 const PER_READER: Bytes = Bytes(20 << 20);
 
 #[derive(clap::Args)]
@@ -69,8 +69,8 @@ impl Context {
     pub fn store(&self) -> Result<Store> {
         let default = || self.default_tables.get_or_init(|| tables_folder(&|it| output::note(it)));
         let folder = self.tables.clone().or_else(|| default().clone());
-        let homeless = || Failure::Other("there is no data folder; give --tables DIR".to_owned());
-        folder.map(Store::new).ok_or_else(homeless)
+        let no_folder = || Failure::Other("there is no data folder; give --tables DIR".to_owned());
+        folder.map(Store::new).ok_or_else(no_folder)
     }
 
     /// A solver within the memory budget.
@@ -80,7 +80,8 @@ impl Context {
 
     /// A table file, which may be of any game of the catalogue.
     pub fn open(&self, path: &Path) -> Result<Table> {
-        Ok(Table::open_in(path, &self.catalogue).inspect(|it| warnings::tell_of_table(it, self))?)
+        Ok(Table::open_in(path, &self.catalogue)
+            .inspect(|it| warnings::print_for_table(it, self))?)
     }
 
     /// A subject's rules. It solves nothing, so check the rest of the input against these first.
@@ -134,12 +135,11 @@ impl Context {
 
     /// Does work that reads a table, on no more threads than the memory budget has room for.
     pub fn reading<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        let room = (self.memory().0 / PER_READER.0).max(1) as usize;
-        if room >= rayon::current_num_threads() {
+        let max_threads = (self.memory().0 / PER_READER.0).max(1) as usize;
+        if max_threads >= rayon::current_num_threads() {
             return work();
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(room).build();
-        pool.map_err(no_threads)?.install(work)
+        thread_pool(max_threads)?.install(work)
     }
 
     /// The half of the memory budget that [`Context::cached`] leaves for the work.
@@ -148,11 +148,15 @@ impl Context {
     }
 }
 
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(no_threads)
+}
+
 fn no_threads(error: rayon::ThreadPoolBuildError) -> Failure {
     Failure::Other(format!("cannot start threads: {error}"))
 }
 
-/// Why a table will not do, if it will not.
+/// What a table lacks, and the flag that left it out.
 fn shortfall(table: &Table, needs: Needs) -> Option<String> {
     let unmet = needs.unmet_by(table);
     let (flags, lacks) = match (unmet.depths, unmet.census) {

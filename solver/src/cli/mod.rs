@@ -10,7 +10,6 @@ mod context;
 mod drawing;
 mod entrant;
 mod failure;
-mod machine;
 mod out_file;
 mod progress;
 mod quick_table;

@@ -24,6 +24,7 @@ macro_rules! examples {
     };
 }
 
+pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -58,14 +59,14 @@ pub fn thousands(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
-/// Lines of this width, broken only at spaces.
-pub fn wrapping(width: usize) -> textwrap::Options<'static> {
+/// Breaks lines only at spaces.
+fn wrapping(width: usize) -> textwrap::Options<'static> {
     textwrap::Options::new(width)
         .break_words(false)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
 }
 
-/// Text that fits a terminal, after a lead-in and then indented as far.
+/// Wraps text for a terminal, with a hanging indent as wide as `lead`.
 pub fn wrap(lead: &str, text: &str) -> String {
     let indent = " ".repeat(lead.len());
     let text = textwrap::fill(text, wrapping(80).initial_indent(lead).subsequent_indent(&indent));
@@ -93,11 +94,11 @@ pub fn json(document: &impl Serialize) -> Result {
 
 /// Tells the user something that is not a result.
 pub fn note(message: impl Display) {
-    tell(paint(BOLD, "note:"), message);
+    write_message(paint(BOLD, "note:"), message);
 }
 
 pub fn error(message: impl Display) {
-    tell(paint(BAD, "error:"), message);
+    write_message(paint(BAD, "error:"), message);
 }
 
 /// Shows a mistake in a rules file, with its line. The text has no control characters.
@@ -105,7 +106,7 @@ pub fn mistake(mistake: &kalmar_bitboards::Mistake) {
     let _ = writeln!(anstream::stderr(), "{} {}", paint(BAD, "error:"), mistake.rendered);
 }
 
-fn tell(label: String, message: impl Display) {
+fn write_message(label: String, message: impl Display) {
     // A file's name may hold anything, and a message is one line.
     let message = message.to_string().replace(char::is_control, " ");
     // With standard error gone there is nobody left to tell.
@@ -139,6 +140,14 @@ impl Columns {
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl Display>) {
         self.rows.push(cells.into_iter().map(|cell| cell.to_string()).collect());
+    }
+
+    /// A row whose last cell is `text`, wrapped to `width` over as many lines as it takes.
+    pub fn wrapped_row(&mut self, leading: &[&str], text: &str, style: Style, width: usize) {
+        for (i, line) in textwrap::wrap(text, wrapping(width)).into_iter().enumerate() {
+            let leading = leading.iter().map(|&cell| if i == 0 { cell } else { "" });
+            self.row(leading.chain([&paint(style, line)[..]]));
+        }
     }
 
     /// A row of a name and its value.

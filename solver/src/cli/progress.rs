@@ -68,7 +68,7 @@ fn write_time_left(state: &ProgressState, line: &mut dyn Write) {
     }
 }
 
-/// At the mean pace so far. The latest pace is no guide, as a solve stands still to write a tier.
+/// The ETA at the mean rate. The latest rate is no guide, as a solve stands still to write a tier.
 fn time_left(elapsed: Duration, done: f32) -> Option<Duration> {
     const MIN_SHARE_FOR_ETA: f32 = 0.01;
     (done >= MIN_SHARE_FOR_ETA).then(|| elapsed.mul_f32((1.0 - done) / done))

@@ -14,10 +14,10 @@ use crate::util::deadline::Deadline;
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 
-/// A table that looked quick to make is given up after this long, which is less than an engine has
-/// for `readyok`.
-const PATIENCE: Duration = Duration::from_secs(20);
-const QUICK: Duration = Duration::from_secs(3);
+/// The time limit of a solve, which is less than an engine has for `readyok`.
+const TIME_LIMIT: Duration = Duration::from_secs(20);
+/// A solve that is estimated to take longer is not begun.
+const MAX_ESTIMATE: Duration = Duration::from_secs(3);
 
 /// How much the players depend on a table.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,13 +29,13 @@ pub enum Want {
 
 /// A table with depths, if one is named or needed, or is wanted and is stored or quick to make.
 pub fn table(subject: &Subject, want: Want, context: &Context) -> Result<Option<Table>> {
-    within(QUICK, PATIENCE, subject, want, context)
+    within(MAX_ESTIMATE, TIME_LIMIT, subject, want, context)
 }
 
-/// [`table`], where a solve is begun if it looks as `quick` as that, and given up after `patience`.
+/// [`table`] with other limits on the estimated and the actual time of a solve.
 pub fn within(
-    quick: Duration,
-    patience: Duration,
+    max_estimate: Duration,
+    time_limit: Duration,
     subject: &Subject,
     want: Want,
     context: &Context,
@@ -50,12 +50,13 @@ pub fn within(
         return Ok(stored);
     }
     let bar = Bar::new();
-    let deadline = Deadline::after(patience);
+    let deadline = Deadline::after(time_limit);
     let solver = context.solver(rules, &bar);
     let plan = deadline.part(0.3).attempt(&bar, |progress| solver.progress(progress).plan());
     let is_quick = |plan: Plan| {
-        let entries_a_second = if plan.engine == Engine::Cube { 1e8 } else { 1e6 };
-        plan.entries < entries_a_second * quick.as_secs_f64() && plan.memory <= context.memory()
+        let entries_per_second = if plan.engine == Engine::Cube { 1e8 } else { 1e6 };
+        plan.entries < entries_per_second * max_estimate.as_secs_f64()
+            && plan.memory <= context.memory()
     };
     if !plan.is_ok_and(|plan| plan.is_some_and(is_quick)) {
         return Ok(None);

@@ -35,17 +35,17 @@ fn migrate(old: &Path, new: &Path, note: &dyn Fn(&str)) -> Result<()> {
             .map_err(Error::io(new));
     }
     fs::create_dir_all(new).map_err(Error::io(new))?;
-    let turn = new.join(".migration");
-    let _turn = lock(&turn, &())?;
-    let staging = turn.with_added_extension("new");
+    let lock_file = new.join(".migration");
+    let _lock = lock(&lock_file, &())?;
+    let staging = lock_file.with_added_extension("new");
     let moved = move_files(old, new, &staging, note);
     let _ = fs::remove_dir_all(staging);
-    let _ = fs::remove_file(turn);
+    let _ = fs::remove_file(lock_file);
     moved
 }
 
 fn move_files(old: &Path, new: &Path, staging: &Path, note: &dyn Fn(&str)) -> Result<()> {
-    // Whoever had the turn before may have done the work.
+    // Whoever held the lock before may have done the work.
     let files = Vec::from_iter(movable(old, new)?.into_iter().map(|file| file.path));
     if files.is_empty() {
         return Ok(());

@@ -1,4 +1,4 @@
-//! Telling the warnings of a rules file beside a command's result.
+//! Printing the warnings of a rules file beside a command's result.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
@@ -8,8 +8,8 @@ use kalmar_bitboards::Rules;
 use crate::cli::{Context, output};
 use crate::table::Table;
 
-/// Tells the warnings of a game on standard error, unless it is one of the catalogue's.
-pub fn tell(rules: &Rules, context: &Context) {
+/// Prints the warnings of a game on standard error, unless it is one of the catalogue's.
+pub fn print(rules: &Rules, context: &Context) {
     let label = rules.definition().label();
     if context.catalogue.definition(label).is_ok() || !is_new(rules.to_string()) {
         return;
@@ -23,13 +23,14 @@ pub fn tell(rules: &Rules, context: &Context) {
     }
 }
 
-/// [`tell`] for the rules in a table, which may be an earlier text of a catalogue game.
-pub fn tell_of_table(table: &Table, context: &Context) {
+/// [`print`] for the rules in a table, which may be an earlier text of a catalogue game.
+pub fn print_for_table(table: &Table, context: &Context) {
     if context.catalogue.definition(table.rules().id()).is_err() {
-        tell(table.rules(), context);
+        print(table.rules(), context);
     }
 }
 
+/// Whether a text is seen for the first time.
 /// A command may read its game several times, and several members may share a warning.
 fn is_new(text: String) -> bool {
     static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());

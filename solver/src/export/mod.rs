@@ -1,10 +1,10 @@
 //! A table's positions as rows, for a program or in a file.
 //!
-//! A scan of the table yields symmetry classes. [`select`] keeps those that pass the filters, and
+//! A scan of the table yields symmetry classes. [`filter`] keeps those that pass the filters, and
 //! [`sample`] takes some at random instead. [`read`] puts them in order, [`rows`] works out their
 //! columns, and [`text`], [`parquet`] and [`npz`] write them.
 
-mod compression;
+mod filter;
 mod format;
 mod npz;
 pub(crate) mod output_file;
@@ -13,7 +13,6 @@ mod planes;
 mod read;
 mod rows;
 mod sample;
-mod select;
 mod shuffle;
 mod text;
 
@@ -21,13 +20,12 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use compression::compress;
-use format::Format;
+use filter::Exporter;
+use format::{Format, compress};
 use kalmar_bitboards::{Side, catch_refusal};
 pub use planes::{Array, Planes};
 pub use rows::{Column, Rows};
-use select::Selection;
-use text::Text;
+use text::TextFormat;
 
 use crate::solve::Needs;
 use crate::table::{Table, Value};
@@ -54,7 +52,7 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Export {
-    /// Only positions with so many of the players' pieces on the board.
+    /// Only positions with this many of the players' pieces on the board.
     pub pieces: Option<RangeInclusive<u32>>,
     /// Only this value.
     pub value: Option<Value>,
@@ -62,11 +60,11 @@ pub struct Export {
     pub depth: Option<RangeInclusive<u32>>,
     /// Only this side to move.
     pub side: Option<Side>,
-    /// Only positions with so many winning moves.
+    /// Only positions with this many winning moves.
     pub winning: Option<RangeInclusive<u32>>,
     /// Of each symmetry class, only the position whose text is least in byte order.
     pub canonical: bool,
-    /// Only so many of the rows that pass the filters, drawn uniformly without replacement.
+    /// Only this many of the rows that pass the filters, drawn uniformly without replacement.
     pub sample: Option<u64>,
     /// Gives each value an equal share of the sample, as far as it has the rows.
     pub balance: bool,
@@ -74,7 +72,7 @@ pub struct Export {
     pub shuffle: bool,
     /// The seed of the sample and of the order.
     pub seed: u64,
-    /// Only the first so many rows.
+    /// The most rows to write.
     pub limit: Option<u64>,
     /// Further columns.
     pub columns: Vec<Column>,
@@ -82,7 +80,7 @@ pub struct Export {
     pub json: bool,
     /// The memory budget, the table's cache apart. The default is what is available.
     pub memory: Option<Bytes>,
-    /// Where what does not fit in memory waits. The default is beside the file, if there is one.
+    /// The folder of temporary files. The default is that of the output file, if there is one.
     pub scratch: Option<PathBuf>,
 }
 
@@ -108,7 +106,7 @@ impl Export {
     /// # Errors
     /// If the table lacks what [`Export::needs`].
     pub fn estimate(&self, table: &Table) -> Result<u64> {
-        Ok(Selection::new(self, table)?.estimate().min(self.most_rows()))
+        Ok(Exporter::new(self, table)?.estimate().min(self.max_rows()))
     }
 
     /// How many rows there are. Only `winning` and `canonical` make it read the table.
@@ -116,7 +114,7 @@ impl Export {
     /// # Errors
     /// If the table lacks what [`Export::needs`], or is damaged.
     pub fn count(&self, table: &Table, progress: &dyn Progress) -> Result<u64> {
-        catch_refusal(|| Selection::new(self, table)?.count(self.most_rows(), progress))?
+        catch_refusal(|| Exporter::new(self, table)?.count(self.max_rows(), progress))?
     }
 
     /// Gives the rows to `take` in order, some at a time, and returns how many there were.
@@ -141,7 +139,7 @@ impl Export {
         progress: &dyn Progress,
         take: &mut (dyn FnMut(Rows) -> Result<()> + Send),
     ) -> Result<u64> {
-        Selection::new(self, table)?.read(progress, &|rows| Ok(rows.clone()), take)
+        Exporter::new(self, table)?.read(progress, &|rows| Ok(rows.clone()), take)
     }
 
     /// The arrays of a `.npz` file, whole and in memory. The planes are those of the table's rules.
@@ -155,27 +153,21 @@ impl Export {
         progress: &dyn Progress,
     ) -> Result<Vec<Array>> {
         self.check_arrays()?;
-        let selection = Selection::new(self, table)?;
+        let exporter = Exporter::new(self, table)?;
         let mut whole = planes.arrays(&Rows::new(table.rules()), &self.columns)?;
         let rows = self.count(table, progress)?;
         let need = Bytes(rows.saturating_mul(whole.iter().map(Array::row_bytes).sum()));
-        if need.0 > selection.memory {
-            let budget = Bytes(selection.memory);
+        if need.0 > exporter.memory {
+            let budget = Bytes(exporter.memory);
             let cause = format!("{rows} rows take {need} as arrays, where the budget is {budget}");
             return Err(Error::TooLarge(cause));
         }
         whole.iter_mut().for_each(|it| it.bytes.reserve((rows * it.row_bytes()) as usize));
-        selection.read(
-            progress,
-            &|rows| planes.arrays(rows, &self.columns),
-            |parts: Vec<Array>| {
-                whole
-                    .iter_mut()
-                    .zip(parts)
-                    .for_each(|(array, part)| array.bytes.extend(part.bytes));
-                Ok(())
-            },
-        )?;
+        let append = |parts: Vec<Array>| {
+            whole.iter_mut().zip(parts).for_each(|(array, part)| array.bytes.extend(part.bytes));
+            Ok(())
+        };
+        exporter.read(progress, &|rows| planes.arrays(rows, &self.columns), append)?;
         Ok(whole)
     }
 
@@ -189,8 +181,8 @@ impl Export {
         mut out: impl Write + Send,
         progress: &dyn Progress,
     ) -> Result<u64> {
-        let text = if self.json { Text::JsonList } else { Text::CSV };
-        text.write(&Selection::new(self, table)?, &mut out, Path::new("the export"), progress)
+        let text = if self.json { TextFormat::JsonList } else { TextFormat::CSV };
+        text.write(&Exporter::new(self, table)?, &mut out, Path::new("the export"), progress)
     }
 
     /// Writes a file in the format that its name asks for: `.parquet`, `.npz`, `.tsv`, `.json`,
@@ -212,12 +204,12 @@ impl Export {
         let format = Format::of(path, self)?;
         let scratch = self.scratch.clone().or_else(|| output_file::folder(path));
         let export = Export { scratch, ..self.clone() };
-        let selection = Selection::new(&export, table)?;
+        let exporter = Exporter::new(&export, table)?;
         output_file::write(path, progress, |file| {
             compress(path, file, |out| match format {
-                Format::Text(text) => text.write(&selection, out, path, progress),
-                Format::Parquet => parquet::write(&selection, out, path, progress),
-                Format::Npz => npz::write(&selection, out, path, progress),
+                Format::Text(text) => text.write(&exporter, out, path, progress),
+                Format::Parquet => parquet::write(&exporter, out, path, progress),
+                Format::Npz => npz::write(&exporter, out, path, progress),
             })
         })
     }
@@ -231,10 +223,7 @@ impl Export {
     }
 
     fn check(&self) -> Result<()> {
-        let mut columns = self.columns.iter().enumerate();
-        if let Some((_, twice)) = columns.find(|&(i, it)| self.columns[..i].contains(it)) {
-            return Err(Error::Input(format!("the column {} is there twice", twice.name())));
-        }
+        Column::check_distinct(&self.columns)?;
         if self.balance && self.sample.is_none() {
             return Err(Error::Input("only a sample can be balanced; give its size".to_owned()));
         }
@@ -254,7 +243,7 @@ impl Export {
         self.scratch.clone().unwrap_or_else(std::env::temp_dir)
     }
 
-    fn most_rows(&self) -> u64 {
+    fn max_rows(&self) -> u64 {
         self.limit.into_iter().chain(self.sample).min().unwrap_or(u64::MAX)
     }
 }

@@ -11,42 +11,42 @@ use serde_json::json;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::select::Selection;
+use super::filter::Exporter;
 use super::{Array, Planes};
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
 pub(super) fn write(
-    selection: &Selection,
+    exporter: &Exporter,
     out: &mut (dyn Write + Send),
     name: &Path,
     progress: &dyn Progress,
 ) -> Result<u64> {
     let failed = |error| Error::io(name)(error);
-    let columns = &selection.export.columns[..];
-    let planes = Planes::of(selection.table.rules());
-    let count = selection.count(selection.export.most_rows(), progress)?;
-    let empty = planes.arrays(&selection.rows([].into_iter()), columns)?;
+    let columns = &exporter.export.columns[..];
+    let planes = Planes::of(exporter.table.rules());
+    let count = exporter.count(exporter.export.max_rows(), progress)?;
+    let empty = planes.arrays(&exporter.rows([].into_iter()), columns)?;
     let (board, others) = empty.split_first().expect("the board comes first");
-    let scratch = selection.export.scratch();
+    let scratch = exporter.export.scratch();
     let spool = |_| tempfile::tempfile_in(&scratch).map(BufWriter::new);
     let spools = others.iter().map(spool).collect::<io::Result<_>>();
     let mut spools: Vec<BufWriter<File>> = spools.map_err(Error::io(&scratch))?;
 
     let mut zip = ZipWriter::new_stream(BufWriter::with_capacity(1 << 16, out));
-    let comment = json!({"planes": planes.names(), "info": selection.table.summary().to_json(selection.table.path(), selection.table.size())});
+    let comment = json!({"planes": planes.names(), "info": exporter.table.info()});
     // A rules file in the info may be longer than a comment can be.
     zip.set_comment(comment.to_string())
         .or_else(|_| zip.set_comment(json!({"planes": planes.names()}).to_string()))
         .map_err(|error| failed(error.into()))?;
     begin(&mut zip, board, count).map_err(failed)?;
-    let written = selection.read(progress, &|rows| planes.arrays(rows, columns), |arrays| {
+    let written = exporter.read(progress, &|rows| planes.arrays(rows, columns), |arrays| {
         zip.write_all(&arrays[0].bytes).map_err(failed)?;
         let mut spooled = spools.iter_mut().zip(&arrays[1..]);
         spooled.try_for_each(|(it, array)| it.write_all(&array.bytes)).map_err(Error::io(&scratch))
     })?;
     if written != count {
-        return Err(selection.table.damaged("its census does not count its positions"));
+        return Err(exporter.table.damaged("its census does not count its positions"));
     }
     for (array, spool) in others.iter().zip(spools) {
         let mut file = spool.into_inner().map_err(|error| Error::io(&scratch)(error.into()))?;

@@ -12,18 +12,18 @@ use parquet::file::properties::WriterProperties;
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 
-use super::select::Selection;
+use super::filter::Exporter;
 use super::{Column, Rows};
 use crate::table::RankedMove;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
-const MAX_ROWS_IN_A_GROUP: u64 = 1 << 20;
+const MAX_GROUP_ROWS: u64 = 1 << 20;
 
 type Out<'a> = &'a mut (dyn Write + Send);
 
 pub(super) fn write(
-    selection: &Selection,
+    exporter: &Exporter,
     out: Out,
     name: &Path,
     progress: &dyn Progress,
@@ -35,15 +35,15 @@ pub(super) fn write(
         },
         error => Error::io(name)(io::Error::other(error)),
     };
-    let columns = &selection.export.columns[..];
-    let mut file = open(selection, out).map_err(failed)?;
-    let room = (selection.memory / 8 / selection.row_bytes).min(MAX_ROWS_IN_A_GROUP) as usize;
+    let columns = &exporter.export.columns[..];
+    let mut file = open(exporter, out).map_err(failed)?;
+    let group_rows = (exporter.memory / 8 / exporter.row_bytes).min(MAX_GROUP_ROWS) as usize;
     let mut group = Vec::new();
     let mut held = 0;
-    let count = selection.read(progress, &|rows| Ok(rows.clone()), |rows: Rows| {
+    let count = exporter.read(progress, &|rows| Ok(rows.clone()), |rows: Rows| {
         held += rows.len();
         group.push(rows);
-        if held >= room {
+        if held >= group_rows {
             write_group(&mut file, &std::mem::take(&mut group), columns).map_err(failed)?;
             held = 0;
         }
@@ -56,7 +56,7 @@ pub(super) fn write(
     Ok(count)
 }
 
-fn open<'a>(selection: &Selection, out: Out<'a>) -> Written<SerializedFileWriter<Out<'a>>> {
+fn open<'a>(exporter: &Exporter, out: Out<'a>) -> Written<SerializedFileWriter<Out<'a>>> {
     const VERDICT: &str = "required binary value (STRING); optional int32 depth;";
     let list = |name: &str, element: &str| {
         format!("required group {name} (LIST) {{ repeated group list {{ {element} }} }}")
@@ -69,17 +69,10 @@ fn open<'a>(selection: &Selection, out: Out<'a>) -> Written<SerializedFileWriter
         ),
         count => format!("required int32 {};", count.name()),
     };
-    let further: String = selection.export.columns.iter().map(field).collect();
+    let further: String = exporter.export.columns.iter().map(field).collect();
     let schema =
         format!("message rows {{ required binary position (STRING); {VERDICT} {further} }}");
-    let info = KeyValue::new(
-        "kalmar".to_owned(),
-        selection
-            .table
-            .summary()
-            .to_json(selection.table.path(), selection.table.size())
-            .to_string(),
-    );
+    let info = KeyValue::new("kalmar".to_owned(), exporter.table.info().to_string());
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(ZstdLevel::try_new(1)?))
         .set_column_dictionary_enabled("position".into(), false)
@@ -93,7 +86,7 @@ fn write_group(
     rows: &[Rows],
     columns: &[Column],
 ) -> Written<()> {
-    let mut group = Group { writer: file.next_row_group()?, rows };
+    let mut group = RowGroup { writer: file.next_row_group()?, rows };
     group.leaf::<ByteArrayType>(&|rows| Leaf::required(lines(rows.notation())))?;
     group.leaf::<ByteArrayType>(&|rows| {
         Leaf::required(rows.verdicts().iter().map(|it| it.value.name().into()).collect())
@@ -137,12 +130,12 @@ fn lines(text: String) -> Vec<ByteArray> {
     lengths.into_iter().map(line).collect()
 }
 
-struct Group<'a, 'out> {
+struct RowGroup<'a, 'out> {
     writer: SerializedRowGroupWriter<'a, Out<'out>>,
     rows: &'a [Rows],
 }
 
-impl Group<'_, '_> {
+impl RowGroup<'_, '_> {
     /// Writes the next leaf of the schema.
     fn leaf<D: DataType>(&mut self, leaf: &dyn Fn(&Rows) -> Leaf<D::T>) -> Written<()> {
         let mut column = self.writer.next_column()?.expect("the schema has every leaf");

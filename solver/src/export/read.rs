@@ -1,26 +1,26 @@
-//! The rows of a selection, in their order and up to the limit.
+//! The rows of an export, in their order and up to the limit.
 
 use std::ops::ControlFlow;
 
 use kalmar_bitboards::catch_refusal;
 use rayon::prelude::*;
 
-use super::select::Selection;
-use super::shuffle::Shuffle;
+use super::filter::Exporter;
+use super::shuffle::{HashedRow, Shuffle};
 use super::{Export, Rows};
 use crate::Result;
 use crate::table::Value;
 use crate::util::progress::Progress;
 
-/// What is done to some rows, on any thread.
+/// The parallel stage, which turns some rows into a result.
 pub(super) type Work<'a, T> = &'a (dyn Fn(Rows) -> Result<T> + Sync);
-/// What takes the results of the work, in order.
+/// The serial stage, which consumes the results in order.
 pub(super) type Take<'a, T> = &'a mut (dyn FnMut(T) -> Result<ControlFlow<()>> + Send);
 
-/// So many rows of a sample or a shuffle make one task.
+/// How many rows of a sample or a shuffle make one task.
 const TASK_ROWS: usize = 256;
 
-impl Selection<'_> {
+impl Exporter<'_> {
     /// Works on the rows in parallel, takes the results in order, and returns the number of rows.
     pub fn read<T: Send>(
         &self,
@@ -28,28 +28,28 @@ impl Selection<'_> {
         work: &(dyn Fn(&Rows) -> Result<T> + Sync),
         mut take: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<u64> {
-        let most = self.export.most_rows();
-        let finish = |rows: Rows| {
-            let rows = rows.with(&self.export.columns, self.table)?;
-            // Only rows that the limit may cut through are kept, to be done again.
-            Ok((work(&rows)?, rows.len() as u64, self.export.limit.map(|_| rows)))
+        let Export { columns, limit, .. } = self.export;
+        let max = self.export.max_rows();
+        let process = |rows: Rows| {
+            let rows = rows.with(columns, self.table)?;
+            // Under a limit the rows are kept, since the last ones must be cut and done again.
+            Ok((work(&rows)?, rows.len() as u64, limit.map(|_| rows)))
         };
         let mut count = 0;
-        let mut take = |mut done: (T, u64, Option<Rows>)| {
-            if let Some(rows) = done.2.take().filter(|_| done.1 > most - count) {
-                done = finish(rows.first((most - count) as usize))?;
+        let mut take = |(mut result, mut len, kept): (T, u64, Option<Rows>)| {
+            if let Some(rows) = kept.filter(|_| len > max - count) {
+                (result, len, _) = process(rows.first((max - count) as usize))?;
             }
-            let (result, rows, _) = done;
-            if rows > 0 {
+            if len > 0 {
                 take(result)?;
             }
-            count += rows;
-            Ok(if count < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            count += len;
+            Ok(if count < max { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         };
         catch_refusal(|| match self.export.shuffle {
-            _ if most == 0 => Ok(()),
-            true => self.shuffled(progress, &finish, &mut take),
-            false => self.in_order(progress, &finish, &mut take),
+            _ if max == 0 => Ok(()),
+            true => self.shuffled(progress, &process, &mut take),
+            false => self.in_order(progress, &process, &mut take),
         })??;
         Ok(count)
     }
@@ -71,7 +71,7 @@ impl Selection<'_> {
         for (export, quota) in self.quotas(wanted, progress)? {
             if quota > 0 && !is_done {
                 let mut take = |done| take(done).inspect(|flow| is_done = flow.is_break());
-                Selection::new(&export, self.table)?.sample(quota, progress, work, &mut take)?;
+                Exporter::new(&export, self.table)?.sample(quota, progress, work, &mut take)?;
             }
         }
         Ok(())
@@ -83,7 +83,7 @@ impl Selection<'_> {
         for value in [Value::Win, Value::Draw, Value::Loss] {
             if self.export.value.is_none_or(|only| only == value) {
                 let export = Export { value: Some(value), ..self.export.clone() };
-                let supply = Selection::new(&export, self.table)?.count(wanted, progress)?;
+                let supply = Exporter::new(&export, self.table)?.count(wanted, progress)?;
                 quotas.push((export, supply));
             }
         }
@@ -109,21 +109,21 @@ impl Selection<'_> {
         take: Take<T>,
     ) -> Result<()> {
         let scratch = self.export.scratch();
-        let limit = self.export.most_rows();
+        let limit = self.export.max_rows();
         let mut shuffle = Shuffle::new(self.export.seed, limit, self.memory / 4, &scratch);
         self.in_order(progress, &Ok, &mut |rows| shuffle.add(&rows).map(ControlFlow::Continue))?;
         let count = shuffle.len();
         progress.begin("shuffling", Some(count as u64));
-        let mut cards = shuffle.deal()?.take(count);
+        let mut hashed = shuffle.sorted()?.take(count);
         loop {
-            let hand: Vec<_> = cards.by_ref().take(self.rows_at_once()).collect::<Result<_>>()?;
-            progress.step(hand.len() as u64)?;
-            let rows = |cards: &[super::shuffle::Card]| {
+            let chunk: Vec<_> = hashed.by_ref().take(self.rows_at_once()).collect::<Result<_>>()?;
+            progress.step(chunk.len() as u64)?;
+            let rows = |hashed: &[HashedRow]| {
                 let mut rows = Rows::new(self.table.rules());
-                cards.iter().for_each(|card| rows.push(&[card.key()], card.verdict()));
+                hashed.iter().for_each(|row| rows.push(&[row.key()], row.verdict()));
                 work(rows)
             };
-            if hand.is_empty() || in_parallel(&hand, rows, take)?.is_break() {
+            if chunk.is_empty() || in_parallel(&chunk, rows, take)?.is_break() {
                 return Ok(());
             }
         }

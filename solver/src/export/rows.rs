@@ -42,6 +42,13 @@ impl Column {
     pub const fn lists_moves(self) -> bool {
         matches!(self, Column::Best | Column::Moves)
     }
+
+    pub(crate) fn check_distinct(columns: &[Column]) -> Result<()> {
+        match columns.iter().enumerate().find(|&(i, column)| columns[..i].contains(column)) {
+            Some((_, it)) => Err(Error::Input(format!("the column {} is there twice", it.name()))),
+            None => Ok(()),
+        }
+    }
 }
 
 impl FromStr for Column {
@@ -178,7 +185,7 @@ impl Rows {
             runs.flat_map(|(count, &run)| repeat_n(count, run as usize)).collect()
         };
         if columns.contains(&Column::Legal) {
-            self.legal = by_row(count_moves(table, &classes, |_| Ok(true))?);
+            self.legal = by_row(count_moves(table, &classes, |_, _, _| Ok(true))?);
         }
         if columns.contains(&Column::Winning) {
             self.winning = by_row(winning_moves(table, &classes)?);
@@ -191,7 +198,7 @@ impl Rows {
 }
 
 impl Table {
-    /// The rows of those of these positions that the table holds, in order, with these columns.
+    /// A row with these columns for each position that the table holds, in order.
     ///
     /// # Errors
     /// As [`Table::probe`].
@@ -226,7 +233,7 @@ pub(super) fn weights(rules: &Rules, classes: &[Class]) -> Vec<u32> {
 
 /// How many moves win in each class.
 pub(super) fn winning_moves(table: &Table, classes: &[Class]) -> Result<Vec<u32>> {
-    count_moves(table, classes, |Edge { parent, child, moves_again }| {
+    count_moves(table, classes, |parent, child, moves_again| {
         if parent.value != Value::Win {
             return Ok(false);
         }
@@ -235,16 +242,12 @@ pub(super) fn winning_moves(table: &Table, classes: &[Class]) -> Result<Vec<u32>
     })
 }
 
-struct Edge {
-    parent: Verdict,
-    child: Key,
-    moves_again: bool,
-}
-
+/// For each class, the number of moves that `counts` accepts.
+/// It is given the parent's verdict, the child, and whether the same side moves again.
 fn count_moves(
     table: &Table,
     classes: &[Class],
-    counts: impl Fn(Edge) -> Result<bool>,
+    counts: impl Fn(Verdict, Key, bool) -> Result<bool>,
 ) -> Result<Vec<u32>> {
     let mut totals = Vec::with_capacity(classes.len());
     let mut expansion = Expansion::default();
@@ -254,11 +257,8 @@ fn count_moves(
         for (class, node) in classes.iter().zip(&expansion.nodes) {
             let mut total = 0;
             for child in node.children() {
-                total += u32::from(counts(Edge {
-                    parent: class.verdict,
-                    child: expansion.children[child],
-                    moves_again: expansion.child_sides[child] == node.side,
-                })?);
+                let moves_again = expansion.child_sides[child] == node.side;
+                total += u32::from(counts(class.verdict, expansion.children[child], moves_again)?);
             }
             totals.push(total);
         }

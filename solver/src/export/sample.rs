@@ -1,7 +1,7 @@
 //! A uniform sample of rows, without replacement.
 //!
-//! A few rows of many are found by trying entries at random. Otherwise the rows are counted, and a
-//! scan takes each with the chance `still wanted / still to come`.
+//! A few rows of many are found by rejection sampling, which tries entries at random.
+//! More are found by selection sampling: a scan takes each with the chance `wanted / remaining`.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -11,24 +11,25 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::filter::Exporter;
 use super::read::{Take, Work, in_parallel};
 use super::rows::Class;
-use super::select::Selection;
 use crate::Result;
 use crate::util::progress::Progress;
 
 /// The most entries that are tried at a time, and the most rows that are held in memory.
 const MAX_BATCH: u64 = 1 << 20;
-/// About what a try takes, and a row that was found. So little memory is there under any budget.
-const BYTES_EACH: u64 = 100;
+/// About the memory of one try, or of one row that was found.
+const BYTES_PER_TRY: u64 = 100;
+/// Rejection sampling may take this much under any budget.
 const MIN_MEMORY: u64 = 4 << 20;
-/// Trying an entry at random costs as much as scanning about so many.
-const COST_OF_A_TRY: u64 = 16;
+/// How many entries a scan reads in the time of one try.
+const ENTRIES_PER_TRY: u64 = 16;
 
 /// A class, and the number of one of its rows.
-type Row = (Class, Option<u32>);
+type SampledRow = (Class, Option<u32>);
 
-impl Selection<'_> {
+impl Exporter<'_> {
     pub fn sample<T: Send>(
         &self,
         wanted: u64,
@@ -37,9 +38,10 @@ impl Selection<'_> {
         take: Take<T>,
     ) -> Result<()> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(self.export.seed);
-        let work = |rows: &[Row]| work(self.rows(rows.iter().copied()));
-        let Some(rows) = self.by_trying(wanted, &mut random, progress)? else {
-            return self.by_scanning(wanted, &mut random, progress, &mut |rows| take(work(&rows)?));
+        let work = |rows: &[SampledRow]| work(self.rows(rows.iter().copied()));
+        let Some(rows) = self.by_rejection(wanted, &mut random, progress)? else {
+            return self
+                .by_selection(wanted, &mut random, progress, &mut |rows| take(work(&rows)?));
         };
         for some in rows.chunks(self.rows_at_once().min(1 << 14)) {
             progress.step(0)?;
@@ -52,34 +54,34 @@ impl Selection<'_> {
 
     /// `None` once it is clear that a scan is cheaper. That depends on how many rows were found
     /// and never on which, so the sample stays uniform.
-    fn by_trying(
+    fn by_rejection(
         &self,
         wanted: u64,
         random: &mut Xoshiro256PlusPlus,
         progress: &dyn Progress,
-    ) -> Result<Option<Vec<Row>>> {
+    ) -> Result<Option<Vec<SampledRow>>> {
         if wanted > MAX_BATCH.min(self.estimate() / 2) {
             return Ok(None);
         }
         let entries = self.table.entries(&self.pieces);
-        let slots = if self.export.canonical { 1 } else { self.rules.symmetries() };
+        let slots = if self.export.canonical { 1 } else { self.batch.symmetries() };
         let mut tries_each = entries as f64 * f64::from(slots) / self.estimate() as f64;
         let (mut found, mut tried) = (BTreeMap::<(Key, u32), Class>::new(), 0);
         progress.begin("sampling", Some(wanted));
         while (found.len() as u64) < wanted {
             let missing = wanted as usize - found.len();
             let needed = ((missing + 8) as f64 * tries_each * 1.2) as u64;
-            if needed.saturating_add(tried) > entries / COST_OF_A_TRY {
+            if needed.saturating_add(tried) > entries / ENTRIES_PER_TRY {
                 return Ok(None);
             }
             let tries = needed.min(MAX_BATCH);
-            if (wanted + tries) * BYTES_EACH > self.memory.max(MIN_MEMORY) {
+            if (wanted + tries) * BYTES_PER_TRY > self.memory.max(MIN_MEMORY) {
                 progress
                     .note("the sample is too large to draw in memory, so it is drawn by a scan");
                 return Ok(None);
             }
             let classes = self.table.classes_at_random(&self.pieces, tries as usize, random)?;
-            let chosen = self.choose(&classes)?;
+            let passed = self.filter(&classes)?;
             // Every row of every class is one slot of one entry, and so is equally likely.
             let draw = |(&class, rows): (&Class, u32)| {
                 Some(random.random_range(0..slots))
@@ -87,7 +89,7 @@ impl Selection<'_> {
                     .map(|row| (class, row))
             };
             let mut drawn: Vec<_> =
-                chosen.iter().zip(self.rows_of(&chosen)).filter_map(draw).collect();
+                passed.iter().zip(self.row_counts(&passed)).filter_map(draw).collect();
             drawn.shuffle(random);
             for (class, row) in drawn {
                 if (found.len() as u64) < wanted {
@@ -101,24 +103,24 @@ impl Selection<'_> {
         Ok(Some(found.into_iter().map(|((_, row), class)| (class, Some(row))).collect()))
     }
 
-    fn by_scanning(
+    fn by_selection(
         &self,
         mut wanted: u64,
         random: &mut Xoshiro256PlusPlus,
         progress: &dyn Progress,
-        take: Take<Vec<Row>>,
+        take: Take<Vec<SampledRow>>,
     ) -> Result<()> {
-        let mut to_come = self.count(u64::MAX, progress)?;
-        let sized = |classes: Vec<Class>| Ok((self.rows_of(&classes), classes));
+        let mut remaining = self.count(u64::MAX, progress)?;
+        let sized = |classes: Vec<Class>| Ok((self.row_counts(&classes), classes));
         self.scan("sampling", progress, sized, |(sizes, classes)| {
-            let mut rows: Vec<Row> = Vec::new();
+            let mut rows: Vec<SampledRow> = Vec::new();
             for (class, size) in classes.into_iter().zip(sizes) {
                 for row in 0..size {
-                    if random.random_range(0..to_come.max(1)) < wanted {
+                    if random.random_range(0..remaining.max(1)) < wanted {
                         rows.push((class, Some(row)));
                         wanted -= 1;
                     }
-                    to_come = to_come.saturating_sub(1);
+                    remaining = remaining.saturating_sub(1);
                 }
             }
             let flow = take(rows)?;

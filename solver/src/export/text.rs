@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::select::Selection;
+use super::filter::Exporter;
 use super::{Column, Rows};
 use crate::table::RankedMove;
 use crate::util::progress::Progress;
@@ -13,33 +13,33 @@ use crate::{Error, Result};
 
 /// A format with one row on a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Text {
+pub(super) enum TextFormat {
     /// With this between the cells.
     Separated(char),
     JsonList,
     JsonLines,
 }
 
-impl Text {
-    pub const CSV: Text = Text::Separated(',');
+impl TextFormat {
+    pub const CSV: TextFormat = TextFormat::Separated(',');
 
     pub fn write(
         self,
-        selection: &Selection,
+        exporter: &Exporter,
         out: &mut (dyn Write + Send),
         name: &Path,
         progress: &dyn Progress,
     ) -> Result<u64> {
-        let columns = &selection.export.columns[..];
+        let columns = &exporter.export.columns[..];
         let mut write = |text: &str| out.write_all(text.as_bytes()).map_err(Error::io(name));
         write(&self.header(columns))?;
         let mut is_first = true;
         let take = |lines: String| {
-            let lacks_comma = std::mem::take(&mut is_first) && self == Text::JsonList;
-            write(&lines[usize::from(lacks_comma)..])
+            let skips_comma = std::mem::take(&mut is_first) && self == TextFormat::JsonList;
+            write(&lines[usize::from(skips_comma)..])
         };
-        let count = selection.read(progress, &|rows| Ok(self.lines(rows, columns)), take)?;
-        write(if self == Text::JsonList { "]\n" } else { "" })?;
+        let count = exporter.read(progress, &|rows| Ok(self.lines(rows, columns)), take)?;
+        write(if self == TextFormat::JsonList { "]\n" } else { "" })?;
         out.flush().map_err(Error::io(name))?;
         Ok(count)
     }
@@ -48,17 +48,17 @@ impl Text {
         let mut names = vec!["position", "value", "depth"];
         names.extend(columns.iter().map(|column| column.name()));
         match self {
-            Text::Separated(separator) => names.join(&separator.to_string()) + "\n",
-            Text::JsonList => "[".to_owned(),
-            Text::JsonLines => String::new(),
+            TextFormat::Separated(separator) => names.join(&separator.to_string()) + "\n",
+            TextFormat::JsonList => "[".to_owned(),
+            TextFormat::JsonLines => String::new(),
         }
     }
 
     fn lines(self, rows: &Rows, columns: &[Column]) -> String {
         match self {
-            Text::Separated(separator) => separated(rows, columns, separator),
-            Text::JsonList => objects(rows, columns, ","),
-            Text::JsonLines => objects(rows, columns, ""),
+            TextFormat::Separated(separator) => separated(rows, columns, separator),
+            TextFormat::JsonList => objects(rows, columns, ","),
+            TextFormat::JsonLines => objects(rows, columns, ""),
         }
     }
 }
@@ -66,18 +66,18 @@ impl Text {
 fn separated(rows: &Rows, columns: &[Column], separator: char) -> String {
     let lists_moves = columns.iter().any(|column| column.lists_moves());
     let mut lines = String::new();
-    let mut ending = String::new();
+    let mut suffix = String::new();
     let mut row = 0;
     for (done, &run) in rows.runs.iter().enumerate() {
         // Without moves, the rows of a class differ only in their positions.
         let alike = if lists_moves { 1 } else { run as usize };
         for keys in rows.keys[row..][..run as usize].chunks(alike) {
-            write_ending(rows, row, columns, separator, &mut ending);
-            rows.rules().batch().write(keys, &ending, &mut lines);
+            write_suffix(rows, row, columns, separator, &mut suffix);
+            rows.rules().batch().write(keys, &suffix, &mut lines);
             row += alike;
         }
         if done == 7 {
-            // Growing by steps would copy the text again and again.
+            // Extrapolate the size from the first rows, since growing by steps would copy the text.
             lines.reserve((lines.len() / row + 2) * (rows.len() - row));
         }
     }
@@ -85,7 +85,7 @@ fn separated(rows: &Rows, columns: &[Column], separator: char) -> String {
 }
 
 /// Replaces `out` by the part of a row that follows the position.
-fn write_ending(rows: &Rows, row: usize, columns: &[Column], separator: char, out: &mut String) {
+fn write_suffix(rows: &Rows, row: usize, columns: &[Column], separator: char, out: &mut String) {
     let verdict = rows.verdicts()[row];
     let mut digits = itoa::Buffer::new();
     out.clear();
@@ -117,7 +117,7 @@ impl Rows {
     }
 }
 
-fn objects(rows: &Rows, columns: &[Column], lead: &str) -> String {
+fn objects(rows: &Rows, columns: &[Column], prefix: &str) -> String {
     let mut lines = String::new();
     for (row, (position, verdict)) in rows.notation().lines().zip(rows.verdicts()).enumerate() {
         let mut object =
@@ -125,7 +125,7 @@ fn objects(rows: &Rows, columns: &[Column], lead: &str) -> String {
         for &column in columns {
             object[column.name()] = rows.cell(column, row);
         }
-        lines.extend([lead, &object.to_string(), "\n"]);
+        lines.extend([prefix, &object.to_string(), "\n"]);
     }
     lines
 }

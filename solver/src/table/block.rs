@@ -15,13 +15,20 @@ pub(super) struct Address {
 }
 
 /// Symmetry classes: one position of each, by its key, and its verdict.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Classes {
     pub keys: Vec<Key>,
     pub verdicts: Vec<Verdict>,
 }
 
-/// A block in memory.
+impl Classes {
+    pub fn extend(&mut self, other: Classes) {
+        self.keys.extend(other.keys);
+        self.verdicts.extend(other.verdicts);
+    }
+}
+
+/// A decoded block.
 pub(super) trait Block: Send + Sync {
     /// About how much memory it takes.
     fn bytes(&self) -> usize;

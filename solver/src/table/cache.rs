@@ -11,17 +11,22 @@ use quick_cache::Weighter;
 
 use super::block::Block;
 use crate::util::memory::Bytes;
+use crate::util::mmap::give_back;
 
 /// The blocks that are being read get room beyond the budget, since no probe can do without them.
 const WORKING_BLOCKS: u64 = 24;
 /// That room is at most the budget again, or this much under a smaller one.
 const MIN_WORKING_BYTES: u64 = 4 << 20;
+/// A block may be evicted by another thread than decoded it, and then waits in the wrong arena.
+/// So the heap is trimmed whenever this much has been inserted.
+const TRIM_INTERVAL: u64 = 32 << 20;
 
 pub(super) struct Cache {
     pinned: Vec<OnceLock<Arc<dyn Block>>>,
     /// How many more bytes may be pinned.
     pinnable: AtomicU64,
     evicting: quick_cache::sync::Cache<usize, Arc<dyn Block>, BySize>,
+    inserted: AtomicU64,
 }
 
 #[derive(Clone)]
@@ -45,6 +50,7 @@ impl Cache {
             pinned: sizes.map(|_| OnceLock::new()).collect(),
             pinnable: AtomicU64::new(pinnable),
             evicting: quick_cache::sync::Cache::with_weighter(blocks, capacity, BySize),
+            inserted: AtomicU64::new(0),
         }
     }
 
@@ -58,10 +64,36 @@ impl Cache {
     }
 
     pub fn insert(&self, number: usize, block: Arc<dyn Block>) {
-        let spend = |left: u64| left.checked_sub(block.bytes() as u64);
-        match self.pinnable.try_update(Relaxed, Relaxed, spend) {
-            Ok(_) => drop(self.pinned[number].set(block)),
-            Err(_) => self.evicting.insert(number, block),
+        let bytes = block.bytes() as u64;
+        if self.pinnable.try_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_ok() {
+            self.pinned[number].get_or_init(|| block);
+            return;
         }
+        self.evicting.insert(number, block);
+        if self.inserted.fetch_add(bytes, Relaxed) % TRIM_INTERVAL + bytes >= TRIM_INTERVAL {
+            give_back();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::table::cubes::CubeBlock;
+
+    #[test]
+    fn a_full_cache_makes_room_for_the_blocks_that_are_now_in_use() {
+        const SIZE: usize = 1 << 16;
+        let rules = crate::games::game("tic-tac-toe").unwrap();
+        let cubes = rules.batch().cubes().unwrap();
+        let block = Arc::new(CubeBlock::new(cubes, Vec::new(), 0, vec![0; SIZE], 2, true));
+        let cache = Cache::new([SIZE as u64; 1000].into_iter(), Bytes(100 * SIZE as u64));
+        let misses = |numbers: std::ops::Range<usize>| {
+            let missing = numbers.filter(|&number| cache.get(number).is_none());
+            missing.map(|number| cache.insert(number, block.clone())).count()
+        };
+        assert_eq!(misses(0..900), 900);
+        assert!((0..10).any(|_| misses(900..960) == 0));
+        assert!(misses(0..900) > 700);
     }
 }

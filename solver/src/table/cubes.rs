@@ -18,8 +18,8 @@ use std::ops::Range;
 use kalmar_bitboards::internal::{Cubes, Key, Layout, MAX_AXES, Step};
 
 use super::block::{Address, Block, Classes};
-use super::keyed::{read_number, write_number};
-use super::{Extent, Frame, Record, Table};
+use super::keyed::{read_varint, write_varint};
+use super::{Extent, Frame, IndexRecord, Table};
 use crate::table::Verdict;
 use crate::util::bits::transposed;
 
@@ -76,9 +76,9 @@ impl CubeBlock {
         planes: usize,
         has_depths: bool,
     ) -> CubeBlock {
-        let most_axes = ((verdicts.len() / planes).max(1).ilog2() + 3).min(MAX_AXES);
+        let max_axes = ((verdicts.len() / planes).max(1).ilog2() + 3).min(MAX_AXES);
         let axes: Vec<u8> =
-            layouts.iter().map(|&layout| cubes.axes(layout).min(most_axes) as u8).collect();
+            layouts.iter().map(|&layout| cubes.axes(layout).min(max_axes) as u8).collect();
         let mut starts = vec![0u32];
         for (cube, &axes) in axes.iter().enumerate() {
             starts.push(starts[cube].saturating_add(bytes_of(axes.into()) as u32));
@@ -98,18 +98,18 @@ impl CubeBlock {
 
     /// The block's record, but for its extents, and its verdicts. The many depths of a tier with
     /// cycles compress better as a byte for each lane.
-    pub fn encode(&self, cubes: &dyn Cubes, tier: usize, cyclic: bool) -> (Record, Frame) {
+    pub fn encode(&self, cubes: &dyn Cubes, tier: usize, cyclic: bool) -> (IndexRecord, Frame) {
         let as_bytes = cyclic && (5..=8).contains(&self.planes);
         let mut plain = if as_bytes { self.lane_bytes() } else { self.verdicts.clone() };
-        self.layouts
-            .windows(2)
-            .for_each(|pair| write_number((pair[1] - pair[0]).into(), &mut plain));
+        for pair in self.layouts.windows(2) {
+            write_varint((pair[1] - pair[0]).into(), &mut plain);
+        }
         plain.extend([self.planes as u8, as_bytes.into()]);
         let pieces = self
             .layouts
             .iter()
             .flat_map(|&layout| <[u32; 2]>::from(cubes.pieces(layout).into_inner()));
-        let record = Record {
+        let record = IndexRecord {
             tier: tier as u32,
             first: place(self.layouts[0], self.first_lane),
             pieces: pieces
@@ -124,29 +124,26 @@ impl CubeBlock {
     /// `None` if the bytes are not such a block.
     pub fn decode(
         cubes: &dyn Cubes,
-        record: &Record,
+        record: &IndexRecord,
         mut plain: Vec<u8>,
         has_depths: bool,
     ) -> Option<CubeBlock> {
-        let (as_bytes, planes, len) = (
-            plain.pop()? == 1,
-            usize::from(plain.pop()?),
-            record.entries as usize / (8 * cubes.views()),
-        );
-        let most_planes = if as_bytes { 8 } else { MAX_PLANES };
+        let as_bytes = plain.pop()? == 1;
+        let planes = usize::from(plain.pop()?);
+        let len = record.entries as usize / (8 * cubes.views());
+        let max_planes = if as_bytes { 8 } else { MAX_PLANES };
         let data_len = len * if as_bytes { 8 } else { planes };
-        let mut distances =
-            plain.get(data_len..).filter(|_| (2..=most_planes).contains(&planes))?;
+        let mut distances = plain.get(data_len..).filter(|_| (2..=max_planes).contains(&planes))?;
         let mut layouts = vec![(record.first >> 32) as Layout];
         while !distances.is_empty() {
-            layouts
-                .push(layouts.last()?.checked_add(read_number(&mut distances)?.try_into().ok()?)?);
+            let distance = read_varint(&mut distances)?.try_into().ok()?;
+            layouts.push(layouts.last()?.checked_add(distance)?);
         }
         if !layouts.iter().all(|&layout| cubes.has_layout(record.tier as usize, layout)) {
             return None;
         }
         plain.truncate(data_len);
-        let verdicts = if as_bytes { sliced(&plain, planes) } else { plain };
+        let verdicts = if as_bytes { planes_from_lane_bytes(&plain, planes) } else { plain };
         let block =
             CubeBlock::new(cubes, layouts, record.first as u32, verdicts, planes, has_depths);
         let is_within = |slab: Slab| {
@@ -156,7 +153,7 @@ impl CubeBlock {
             .then_some(block)
     }
 
-    /// Takes the plain bytes of the block's reach. `None` if they are not that.
+    /// Decodes the block's reach frame. `None` if it is malformed.
     pub fn set_reach(&mut self, plain: Vec<u8>) -> Option<()> {
         self.reach = decode_reach(plain, self.views)
             .filter(|reach| reach.len() == self.views * self.len())?;
@@ -227,20 +224,18 @@ impl CubeBlock {
     fn lane_bytes(&self) -> Vec<u8> {
         let mut squares = vec![[0u8; 8]; self.len()];
         for plane in 0..self.planes {
-            squares
-                .iter_mut()
-                .zip(self.plane(plane))
-                .for_each(|(square, &byte)| square[plane] = byte);
+            for (square, &byte) in squares.iter_mut().zip(self.plane(plane)) {
+                square[plane] = byte;
+            }
         }
-        squares
-            .iter_mut()
-            .for_each(|square| *square = transposed(u64::from_le_bytes(*square)).to_le_bytes());
+        for square in &mut squares {
+            *square = transposed(u64::from_le_bytes(*square)).to_le_bytes();
+        }
         squares.into_flattened()
     }
 }
 
-/// The planes of a byte for each lane.
-fn sliced(lane_bytes: &[u8], planes: usize) -> Vec<u8> {
+fn planes_from_lane_bytes(lane_bytes: &[u8], planes: usize) -> Vec<u8> {
     let squares =
         lane_bytes.as_chunks().0.iter().map(|&square| transposed(u64::from_le_bytes(square)));
     let squares: Vec<u64> = squares.collect();

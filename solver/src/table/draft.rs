@@ -16,7 +16,7 @@ use kalmar_bitboards::Rules;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::format::{self, Extent, Frame, Header, Record, Source};
+use super::format::{self, Extent, Frame, Header, IndexRecord, TableFile};
 use super::slot::{Slot, table_of_leftover};
 use super::{Census, Summary, Table};
 use crate::table::Verdict;
@@ -28,14 +28,14 @@ use crate::util::progress::Progress;
 use crate::{Error, Result};
 
 /// A checkpoint costs two syncs, which a solve of a moment's length should not pay.
-const CHECKPOINT_EVERY: Duration = Duration::from_millis(700);
+const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(700);
 
 /// What an engine has found, besides the frames that it appended.
 pub(crate) struct Contents {
-    /// Unless an endgame lacks it.
+    /// The start's verdict, unless an endgame table lacks the start.
     pub start: Option<Verdict>,
     pub census: Census,
-    pub index: Vec<Record>,
+    pub index: Vec<IndexRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,11 +50,11 @@ struct Checkpoint<State> {
 pub(crate) struct Draft {
     target: PathBuf,
     /// The first slot's partial file, whose lock is the right to write in any slot.
-    _turn: File,
+    _lock: File,
     slot: Slot,
-    partial: Source,
+    partial: TableFile,
     summary: Summary,
-    /// Of all of the partial file, so that a resumed solve builds on nothing damaged.
+    /// The CRC of the whole partial file, so that a resumed solve builds on nothing damaged.
     checksum: crc32fast::Hasher,
     checkpointed: Instant,
     finished: bool,
@@ -68,7 +68,7 @@ impl Draft {
         check_replaceable(&target)?;
         let first = Slot::first(&target);
         let mut partial = open_partial(&first, progress)?;
-        let turn = partial.file.try_clone().map_err(Error::io(&first.partial))?;
+        let lock = partial.file.try_clone().map_err(Error::io(&first.partial))?;
 
         let kind = serde_json::json!(summary);
         let own = Slot::tagged(&target, crc32fast::hash(kind.to_string().as_bytes()));
@@ -80,7 +80,7 @@ impl Draft {
         }
         Ok(Draft {
             target,
-            _turn: turn,
+            _lock: lock,
             slot,
             partial,
             summary,
@@ -147,7 +147,7 @@ impl Draft {
         self.partial.damaged("a block has changed since it was written")
     }
 
-    /// A number that only this solve's draft has, and only with just these frames.
+    /// A hash of this solve's summary and of the frames so far.
     pub fn stamp(&self) -> u64 {
         let state =
             serde_json::json!([self.summary, self.partial.len, self.checksum.clone().finalize()]);
@@ -165,7 +165,7 @@ impl Draft {
 
     /// Whether enough work has been done since the last checkpoint to be worth another.
     pub fn checkpoint_is_due(&self) -> bool {
-        self.checkpointed.elapsed() >= CHECKPOINT_EVERY
+        self.checkpointed.elapsed() >= CHECKPOINT_INTERVAL
     }
 
     /// Makes the frames so far, and `state`, survive a crash.
@@ -266,14 +266,14 @@ impl Drop for Draft {
     }
 }
 
-fn open_partial(slot: &Slot, progress: &dyn Progress) -> Result<Source> {
+fn open_partial(slot: &Slot, progress: &dyn Progress) -> Result<TableFile> {
     let path = slot.partial.clone();
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(not_a_table(&path));
     }
     let file = lock(&path, progress)?;
     let len = file.metadata().map_err(Error::io(&path))?.len();
-    let partial = Source { file, path, len };
+    let partial = TableFile { file, path, len };
     if len > 0 && !partial.has_magic()? {
         return Err(not_a_table(&partial.path));
     }

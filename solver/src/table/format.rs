@@ -29,7 +29,7 @@ const PREAMBLE_LEN: u64 = 12;
 const TRAILER_LEN: u64 = 28;
 const RECORD_LEN: usize = 72;
 /// No frame unpacks to more, so that a damaged length cannot ask for a huge allocation.
-const LARGEST_FRAME: u32 = 16 << 20;
+const MAX_FRAME_BYTES: u32 = 16 << 20;
 
 /// Where one compressed frame lies in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ impl Frame {
     /// Compresses at most 16 MiB at a zstd level.
     pub fn new(plain: &[u8], level: i32) -> Frame {
         thread_local!(static ZSTD: RefCell<zstd::bulk::Compressor<'static>> = RefCell::default());
-        assert!(plain.len() <= LARGEST_FRAME as usize, "a frame is too large to be read back");
+        assert!(plain.len() <= MAX_FRAME_BYTES as usize, "a frame is too large to be read back");
         let packed = ZSTD.with_borrow_mut(|zstd| {
             zstd.set_compression_level(level)?;
             zstd.compress(plain)
@@ -79,7 +79,7 @@ impl Frame {
 /// an extent:  | offset 8 | stored length 4 | plain length 4 | CRC-32 4 |
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct IndexRecord {
     pub tier: u32,
     /// The address of the block's first entry within its tier.
     pub first: u128,
@@ -91,7 +91,7 @@ pub(crate) struct Record {
     pub reach: Extent,
 }
 
-impl Record {
+impl IndexRecord {
     fn write(&self, out: &mut Vec<u8>) {
         out.extend(self.tier.to_le_bytes());
         out.extend(self.first.to_le_bytes());
@@ -104,7 +104,7 @@ impl Record {
         }
     }
 
-    fn read(bytes: &[u8; RECORD_LEN]) -> Record {
+    fn read(bytes: &[u8; RECORD_LEN]) -> IndexRecord {
         let word = |at| u32::from_le_bytes(field(bytes, at));
         let extent = |at| Extent {
             offset: u64::from_le_bytes(field(bytes, at)),
@@ -112,7 +112,7 @@ impl Record {
             plain_len: word(at + 12),
             checksum: word(at + 16),
         };
-        Record {
+        IndexRecord {
             tier: word(0),
             first: u128::from_le_bytes(field(bytes, 4)),
             pieces: (word(20), word(24)),
@@ -143,7 +143,7 @@ fn version_for(summary: &Summary) -> u32 {
 }
 
 /// Everything that follows the frames, which end at `offset`.
-pub(super) fn tail(offset: u64, index: &[Record], header: &Header) -> io::Result<Vec<u8>> {
+pub(super) fn tail(offset: u64, index: &[IndexRecord], header: &Header) -> io::Result<Vec<u8>> {
     let mut tail = Vec::new();
     index.iter().for_each(|record| record.write(&mut tail));
     let header_offset = offset + tail.len() as u64;
@@ -167,20 +167,20 @@ pub(super) fn has_magic(path: &Path) -> io::Result<bool> {
 
 /// An open file that many threads may read at once.
 #[derive(Debug)]
-pub(super) struct Source {
+pub(super) struct TableFile {
     pub file: File,
     pub path: PathBuf,
     pub len: u64,
 }
 
-impl Source {
-    pub fn open(path: &Path) -> Result<Source> {
+impl TableFile {
+    pub fn open(path: &Path) -> Result<TableFile> {
         if !has_magic(path).map_err(Error::io(path))? {
             return Err(Error::NotATable(path.to_owned()));
         }
         let file = File::open(path).map_err(Error::io(path))?;
         let len = file.metadata().map_err(Error::io(path))?.len();
-        Ok(Source { file, path: path.to_owned(), len })
+        Ok(TableFile { file, path: path.to_owned(), len })
     }
 
     /// [`has_magic`] through this handle: on Windows no other may read a locked file.
@@ -203,7 +203,7 @@ impl Source {
 
     /// A frame's stored bytes, if they pass their checksum.
     pub fn checked(&self, extent: Extent) -> Result<Vec<u8>> {
-        let stored = self.read(extent.offset, extent.stored_len.min(2 * LARGEST_FRAME).into())?;
+        let stored = self.read(extent.offset, extent.stored_len.min(2 * MAX_FRAME_BYTES).into())?;
         if crc32fast::hash(&stored) != extent.checksum {
             let offset = extent.offset;
             return Err(self.damaged(format!("the block at byte {offset} fails its checksum")));
@@ -215,7 +215,7 @@ impl Source {
     pub fn frame(&self, extent: Extent) -> Result<Vec<u8>> {
         thread_local!(static ZSTD: RefCell<zstd::bulk::Decompressor<'static>> = RefCell::default());
         let stored = self.checked(extent)?;
-        let room = extent.plain_len.min(LARGEST_FRAME) as usize;
+        let room = extent.plain_len.min(MAX_FRAME_BYTES) as usize;
         let plain = ZSTD.with_borrow_mut(|zstd| zstd.decompress(&stored, room));
         plain.ok().filter(|plain| plain.len() == extent.plain_len as usize).ok_or_else(|| {
             self.damaged(format!("the block at byte {} does not unpack", extent.offset))
@@ -223,7 +223,7 @@ impl Source {
     }
 
     /// The index and the header.
-    pub fn tail(&self) -> Result<(Vec<Record>, Header)> {
+    pub fn tail(&self) -> Result<(Vec<IndexRecord>, Header)> {
         let version = self.version()?;
         let trailer_offset = self.len.saturating_sub(TRAILER_LEN);
         let trailer = self.read(trailer_offset, TRAILER_LEN)?;
@@ -246,7 +246,7 @@ impl Source {
         }
         let index = self.read(index_offset, header_offset - index_offset)?;
         let (records, rest) = index.as_chunks();
-        let index: Vec<Record> = records.iter().map(Record::read).collect();
+        let index: Vec<IndexRecord> = records.iter().map(IndexRecord::read).collect();
         if !rest.is_empty() || !index.is_sorted_by(|a, b| (a.tier, a.first) < (b.tier, b.first)) {
             return Err(self.damaged("its index is out of order"));
         }
@@ -266,7 +266,7 @@ impl Source {
         }
     }
 
-    /// Reads piecemeal, since a damaged offset may claim most of a huge file.
+    /// The CRC of a range. It reads piecemeal, since a damaged offset may claim most of a huge file.
     pub fn checksum(&self, start: u64, end: u64) -> Result<u32> {
         const PIECE: u64 = 1 << 20;
         let mut crc = crc32fast::Hasher::new();

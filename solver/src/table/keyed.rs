@@ -19,7 +19,7 @@ use kalmar_bitboards::internal::Key;
 use kalmar_language::internal::{Orbits, ViewSet};
 
 use super::block::{Address, Block, Classes};
-use super::{Extent, Frame, Record, Table};
+use super::{Extent, Frame, IndexRecord, Table};
 use crate::table::{Value, Verdict};
 
 /// The most entries that a block has.
@@ -69,12 +69,12 @@ pub(crate) fn encode(
     tier: u32,
     entries: &[(Key, Verdict)],
     reach: Option<&Reach>,
-) -> (Record, Frame) {
+) -> (IndexRecord, Frame) {
     let first = entries.first().map_or(0, |entry| entry.0);
     let mut plain = Vec::new();
     let mut previous = first;
     for &(key, _) in entries {
-        write_number(key - std::mem::replace(&mut previous, key), &mut plain);
+        write_varint(key - std::mem::replace(&mut previous, key), &mut plain);
     }
     for &(_, Verdict { value, depth }) in entries {
         let twice = 2 * u128::from(depth.unwrap_or(0));
@@ -83,15 +83,15 @@ pub(crate) fn encode(
             Value::Loss => twice + 1,
             Value::Win => twice + 2,
         };
-        write_number(code, &mut plain);
+        write_varint(code, &mut plain);
     }
     for &views in reach.iter().flat_map(|reach| &reach.views) {
-        write_number(views.into(), &mut plain);
+        write_varint(views.into(), &mut plain);
     }
     let pieces = (tier, if tier == LAST_TIER { u32::MAX } else { tier });
     let entries = (entries.len() * reach.map_or(1, |reach| reach.orbits.views())) as u32;
     let nowhere = Extent::default();
-    let record = Record { tier, first, pieces, entries, verdicts: nowhere, reach: nowhere };
+    let record = IndexRecord { tier, first, pieces, entries, verdicts: nowhere, reach: nowhere };
     (record, Frame::new(&plain, 1))
 }
 
@@ -103,7 +103,7 @@ pub(super) struct KeyedBlock {
 impl KeyedBlock {
     /// `None` if the bytes are not such a block.
     pub fn decode(
-        record: &Record,
+        record: &IndexRecord,
         mut plain: &[u8],
         has_depths: bool,
         orbits: Option<Arc<dyn Orbits>>,
@@ -116,10 +116,10 @@ impl KeyedBlock {
         let mut keys = Vec::with_capacity(entries);
         let mut verdicts = Vec::with_capacity(entries);
         for _ in 0..entries {
-            keys.push(keys.last().unwrap_or(&record.first).checked_add(read_number(&mut plain)?)?);
+            keys.push(keys.last().unwrap_or(&record.first).checked_add(read_varint(&mut plain)?)?);
         }
         for _ in 0..entries {
-            let verdict = match read_number(&mut plain)? {
+            let verdict = match read_varint(&mut plain)? {
                 0 => Verdict::DRAW,
                 code if code % 2 == 1 => Verdict::loss(u32::try_from(code / 2).ok()?),
                 code => Verdict::win(u32::try_from(code / 2 - 1).ok()?),
@@ -128,7 +128,7 @@ impl KeyedBlock {
         }
         let mut reach = orbits.map(|orbits| Reach { orbits, views: Vec::new() });
         if let Some(reach) = &mut reach {
-            let views = (0..entries).map(|_| ViewSet::try_from(read_number(&mut plain)?).ok());
+            let views = (0..entries).map(|_| ViewSet::try_from(read_varint(&mut plain)?).ok());
             reach.views = views.collect::<Option<_>>()?;
         }
         plain.is_empty().then_some(KeyedBlock { stored: Classes { keys, verdicts }, reach })
@@ -157,7 +157,7 @@ impl Block for KeyedBlock {
     }
 }
 
-pub(super) fn write_number(mut number: u128, out: &mut Vec<u8>) {
+pub(super) fn write_varint(mut number: u128, out: &mut Vec<u8>) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -165,7 +165,7 @@ pub(super) fn write_number(mut number: u128, out: &mut Vec<u8>) {
     out.push(number as u8);
 }
 
-pub(super) fn read_number(bytes: &mut &[u8]) -> Option<u128> {
+pub(super) fn read_varint(bytes: &mut &[u8]) -> Option<u128> {
     let mut number = 0;
     for shift in (0..u128::BITS).step_by(7) {
         let byte = *bytes.split_off_first()?;

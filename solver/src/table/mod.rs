@@ -6,8 +6,8 @@ pub(crate) mod cubes;
 mod draft;
 mod format;
 pub(crate) mod keyed;
-mod origin;
 mod probe;
+mod provenance;
 mod scan;
 mod slot;
 mod summary;
@@ -22,8 +22,8 @@ pub(crate) use block::Classes;
 use cache::Cache;
 use cubes::CubeBlock;
 pub(crate) use draft::{Contents, Draft};
-pub(crate) use format::{Extent, Frame, Record};
-use format::{Header, Source};
+pub(crate) use format::{Extent, Frame, IndexRecord};
+use format::{Header, TableFile};
 use kalmar_bitboards::Rules;
 use kalmar_bitboards::internal::Cubes;
 use kalmar_language::internal::{Compiled, FileCubes, Orbits};
@@ -43,16 +43,16 @@ const DEFAULT_CACHE: Bytes = Bytes(16 << 20);
 
 /// The verdict of every position of a game, in a file that is read as it is needed.
 pub struct Table {
-    source: Source,
+    file: TableFile,
     rules: Rules,
-    /// If some symmetry moves the start.
+    /// Present if some symmetry moves the start.
     orbits: Option<Arc<dyn Orbits>>,
-    /// If the cube engine has solved a rules file.
+    /// Present if the cube engine has solved a rules file.
     file_cubes: Option<FileCubes>,
     /// The rules without `start` and `endgame`, once a probe has needed them.
     whole_game: OnceLock<Option<Rules>>,
     header: Header,
-    index: Vec<Record>,
+    index: Vec<IndexRecord>,
     most_pieces: u32,
     cache: Cache,
 }
@@ -92,21 +92,21 @@ impl Table {
         Ok(table)
     }
 
-    /// What a table says of itself, even if this build does not have its game.
+    /// A table's summary, even if this build does not have its game.
     ///
     /// # Errors
     /// If the file is not a table, or is damaged.
     pub fn read_summary(path: impl AsRef<Path>) -> Result<Summary> {
-        Ok(Source::open(path.as_ref())?.tail()?.1.summary)
+        Ok(TableFile::open(path.as_ref())?.tail()?.1.summary)
     }
 
     fn open_with(path: &Path, rules: impl Fn(&Summary) -> Result<Rules, String>) -> Result<Table> {
-        let source = Source::open(path)?;
-        let (index, header) = source.tail()?;
+        let file = TableFile::open(path)?;
+        let (index, header) = file.tail()?;
         let foreign = |reason| Error::ForeignTable { path: path.to_owned(), reason };
         let rules = rules(&header.summary).map_err(foreign)?;
         if !header.summary.has_true_symmetries(&rules) {
-            return Err(source.damaged(
+            return Err(file.damaged(
                 "it was solved with a symmetry that its rules do not have, so its values may be wrong",
             ));
         }
@@ -116,7 +116,7 @@ impl Table {
         let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);
         let cache = new_cache(&index, header.summary.engine, DEFAULT_CACHE);
         Ok(Table {
-            source,
+            file,
             rules,
             orbits,
             file_cubes,
@@ -150,7 +150,7 @@ impl Table {
         &self.rules
     }
 
-    /// What it says of itself.
+    /// The summary in its header.
     pub fn summary(&self) -> &Summary {
         &self.header.summary
     }
@@ -162,12 +162,12 @@ impl Table {
 
     /// Its file.
     pub fn path(&self) -> &Path {
-        &self.source.path
+        &self.file.path
     }
 
     /// The size of its file.
     pub fn size(&self) -> Bytes {
-        Bytes(self.source.len)
+        Bytes(self.file.len)
     }
 
     /// Its cubes, if the cube engine made it.
@@ -178,13 +178,18 @@ impl Table {
         })
     }
 
-    pub(crate) fn index(&self) -> &[Record] {
+    /// Its summary and its file, as `kalmar info --json` shows them.
+    pub(crate) fn info(&self) -> serde_json::Value {
+        self.summary().to_json(self.path(), self.size())
+    }
+
+    pub(crate) fn index(&self) -> &[IndexRecord] {
         &self.index
     }
 
     /// The error for a table that contradicts itself or the rules.
     pub(crate) fn damaged(&self, reason: impl Into<String>) -> Error {
-        self.source.damaged(reason)
+        self.file.damaged(reason)
     }
 
     /// A block from the cache, or else from the file and then added to the cache.
@@ -203,33 +208,32 @@ impl Table {
         if self.summary().engine == Engine::Cube {
             return Ok(Arc::new(self.cube_block(record, self.summary().has_census)?));
         }
-        let plain = self.source.frame(record.verdicts)?;
+        let plain = self.file.frame(record.verdicts)?;
         let block =
             KeyedBlock::decode(record, &plain, self.summary().has_depths, self.orbits.clone());
         Ok(Arc::new(block.ok_or_else(|| self.malformed(record))?))
     }
 
     /// A block of the cube engine, with its reach or without.
-    pub(crate) fn cube_block(&self, record: &Record, with_reach: bool) -> Result<CubeBlock> {
-        let (plain, has_depths) = (self.source.frame(record.verdicts)?, self.summary().has_depths);
+    pub(crate) fn cube_block(&self, record: &IndexRecord, with_reach: bool) -> Result<CubeBlock> {
+        let (plain, has_depths) = (self.file.frame(record.verdicts)?, self.summary().has_depths);
         let block =
             self.cubes().and_then(|cubes| CubeBlock::decode(cubes, record, plain, has_depths));
         let mut block = block.ok_or_else(|| self.malformed(record))?;
         if with_reach {
-            block
-                .set_reach(self.source.frame(record.reach)?)
-                .ok_or_else(|| self.malformed(record))?;
+            let reach = self.file.frame(record.reach)?;
+            block.set_reach(reach).ok_or_else(|| self.malformed(record))?;
         }
         Ok(block)
     }
 
-    fn malformed(&self, record: &Record) -> Error {
+    fn malformed(&self, record: &IndexRecord) -> Error {
         self.damaged(format!("the block at byte {} is malformed", record.verdicts.offset))
     }
 }
 
-fn new_cache(index: &[Record], engine: Engine, budget: Bytes) -> Cache {
-    let decoded_bytes = |record: &Record| match engine {
+fn new_cache(index: &[IndexRecord], engine: Engine, budget: Bytes) -> Cache {
+    let decoded_bytes = |record: &IndexRecord| match engine {
         Engine::Cube => u64::from(record.verdicts.plain_len) + u64::from(record.reach.plain_len),
         Engine::General => u64::from(record.entries) * keyed::ENTRY_BYTES,
     };

@@ -1,4 +1,4 @@
-//! Reading a table through, or at random.
+//! Scanning a table, and sampling from it.
 //!
 //! A table's *classes* are those of its census or, without one, all that it holds. The key of a
 //! class is here that of any one of its positions, and so need not be its class key.
@@ -11,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::block::Block;
-use super::{Classes, Record, Table};
+use super::{Classes, IndexRecord, Table};
 use crate::Result;
 use crate::util::progress::Progress;
 
@@ -24,7 +24,7 @@ const TRIES_AT_ONCE: usize = 1 << 18;
 impl Table {
     /// Goes through the classes in an order that depends only on the table, in constant memory.
     /// `work` runs in parallel on a thousand or so at a time, and `take` gets its results in order.
-    /// Blocks with no position of so many `pieces` are not read, but other positions may come.
+    /// Blocks with no position in the range of `pieces` are not read, but other positions may come.
     pub(crate) fn scan<T: Send>(
         &self,
         pieces: RangeInclusive<u32>,
@@ -36,7 +36,7 @@ impl Table {
         self.scan_within(usize::MAX, pieces, progress, work, take)
     }
 
-    /// [`Table::scan`] with at most about so many `classes` under way, in a phase that has begun.
+    /// [`Table::scan`] with about `classes` in memory at most, in a phase that has begun.
     pub(crate) fn scan_within<T: Send>(
         &self,
         classes: usize,
@@ -79,17 +79,17 @@ impl Table {
         }
     }
 
-    /// How many entries the blocks have that may hold a position of so many pieces.
+    /// How many entries the blocks have that may hold a position in the range of `pieces`.
     pub(crate) fn entries(&self, pieces: &RangeInclusive<u32>) -> u64 {
         self.index.iter().map(|record| entries_of(record, pieces)).sum()
     }
 
-    /// Draws `count` classes with replacement, each as likely as its size, in the table's order.
+    /// Draws `count` classes by rejection sampling, with replacement and weighted by their sizes.
     /// The draw depends only on the table and the seed.
     pub(crate) fn sample(&self, count: usize, seed: u64) -> Result<Classes> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut drawn, mut weights) = (Vec::new(), Vec::new());
-        let heaviest = self.rules.batch().symmetries();
+        let max_weight = self.rules.batch().symmetries();
         let mut tried = 0;
         while drawn.len() < count {
             // Some entries stand for no class, so judge how many to try by the yield so far.
@@ -103,7 +103,7 @@ impl Table {
             weights.clear();
             self.rules.batch().weights(&found.keys, &mut weights);
             let found = found.keys.into_iter().zip(found.verdicts).zip(&weights);
-            let kept = found.filter(|(_, weight)| random.random_range(0..heaviest) < **weight);
+            let kept = found.filter(|(_, weight)| random.random_range(0..max_weight) < **weight);
             drawn.extend(kept.map(|(class, _)| class));
         }
         let mut chosen = rand::seq::index::sample(&mut random, drawn.len(), count).into_vec();
@@ -120,7 +120,7 @@ impl Table {
         random: &mut Xoshiro256PlusPlus,
     ) -> Result<Classes> {
         let mut total = 0;
-        let running_total = |record: &Record| {
+        let running_total = |record: &IndexRecord| {
             total += entries_of(record, pieces);
             total
         };
@@ -147,10 +147,7 @@ impl Table {
                 group.iter().for_each(|&(_, at)| block.classes(self, at..at + 1, &mut found));
                 Ok(found)
             });
-            for found in groups.collect::<Result<Vec<Classes>>>()? {
-                all.keys.extend(found.keys);
-                all.verdicts.extend(found.verdicts);
-            }
+            groups.collect::<Result<Vec<Classes>>>()?.into_iter().for_each(|it| all.extend(it));
         }
         Ok(all)
     }
@@ -159,15 +156,15 @@ impl Table {
     pub(crate) fn check_frames(&self, progress: &dyn Progress) -> Result<()> {
         progress.begin("checksums", Some(self.index.len() as u64));
         self.index.par_iter().try_for_each(|record| {
-            self.source.checked(record.verdicts)?;
-            self.source.checked(record.reach)?;
+            self.file.checked(record.verdicts)?;
+            self.file.checked(record.reach)?;
             progress.step(1)
         })
     }
 }
 
-/// A block's entries, or none if it has no position of so many pieces.
-fn entries_of(record: &Record, pieces: &RangeInclusive<u32>) -> u64 {
+/// A block's entries, or none if it has no position in the range of `pieces`.
+fn entries_of(record: &IndexRecord, pieces: &RangeInclusive<u32>) -> u64 {
     let (fewest, most) = record.pieces;
     if fewest <= *pieces.end() && *pieces.start() <= most { record.entries.into() } else { 0 }
 }

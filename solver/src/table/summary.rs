@@ -1,4 +1,4 @@
-//! What a table says of itself.
+//! A table's header: its summary and its census.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::Classes;
-use super::origin::Addressing;
+use super::provenance::Addressing;
 use crate::table::{Value, Verdict};
 use crate::util::memory::Bytes;
 
@@ -101,7 +101,7 @@ impl<'de> Deserialize<'de> for Summary {
 }
 
 impl Summary {
-    /// What users are shown of it, with the `path` and `size` of its file.
+    /// The summary as users see it, with the `path` and `size` of its file.
     pub(crate) fn to_json(&self, path: &Path, size: Bytes) -> Json {
         let mut document = json!(self);
         document.as_object_mut().map(|keys| keys.shift_remove("addressing"));
@@ -146,13 +146,13 @@ pub(super) fn options_of(rules: &Rules) -> BTreeMap<String, String> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counts {
-    /// All of them.
+    /// All positions.
     pub total: u64,
-    /// Those won for the side to move.
+    /// Positions won for the side to move.
     pub win: u64,
-    /// Those lost for the side to move.
+    /// Positions lost for the side to move.
     pub loss: u64,
-    /// Those drawn.
+    /// Drawn positions.
     pub draw: u64,
 }
 
@@ -180,9 +180,9 @@ impl FromIterator<Tally> for Counts {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Longest {
-    /// Of a won position.
+    /// The depth of the longest win.
     pub win: Option<u32>,
-    /// Of a lost position.
+    /// The depth of the longest loss.
     pub loss: Option<u32>,
 }
 
@@ -202,11 +202,11 @@ pub struct Tally {
 
 /// The exact numbers of the positions that can arise in play.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Vec<Row>", into = "Vec<Row>")]
+#[serde(from = "Vec<StoredTally>", into = "Vec<StoredTally>")]
 pub struct Census(BTreeMap<(u32, Side, Verdict), u64>);
 
 /// A tally in a file: pieces, side (0 for `x`), value, depth, positions.
-type Row = (u32, u8, Value, Option<u32>, u64);
+type StoredTally = (u32, u8, Value, Option<u32>, u64);
 
 impl Census {
     /// The tallies that are not zero, by piece count, side and verdict.
@@ -235,7 +235,7 @@ impl Census {
         Census(counts.into_iter().collect())
     }
 
-    /// The census whose counts are so many times smaller.
+    /// The census with every count divided by `unit`.
     pub(crate) fn divided(mut self, unit: u64) -> Census {
         self.0.values_mut().for_each(|count| *count /= unit);
         self
@@ -254,8 +254,8 @@ impl Census {
     }
 }
 
-impl From<Vec<Row>> for Census {
-    fn from(rows: Vec<Row>) -> Census {
+impl From<Vec<StoredTally>> for Census {
+    fn from(rows: Vec<StoredTally>) -> Census {
         let mut census = Census::default();
         for (pieces, side, value, depth, positions) in rows {
             let side = if side == 0 { Side::X } else { Side::O };
@@ -265,8 +265,8 @@ impl From<Vec<Row>> for Census {
     }
 }
 
-impl From<Census> for Vec<Row> {
-    fn from(census: Census) -> Vec<Row> {
+impl From<Census> for Vec<StoredTally> {
+    fn from(census: Census) -> Vec<StoredTally> {
         let row = |it: Tally| {
             (it.pieces, it.side as u8, it.verdict.value, it.verdict.depth, it.positions)
         };

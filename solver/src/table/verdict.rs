@@ -63,12 +63,12 @@ impl Verdict {
     /// A draw.
     pub const DRAW: Verdict = Verdict { value: Value::Draw, depth: None };
 
-    /// A win in so many plies.
+    /// A win at this depth.
     pub const fn win(plies: u32) -> Verdict {
         Verdict { value: Value::Win, depth: Some(plies) }
     }
 
-    /// A loss in so many plies.
+    /// A loss at this depth.
     pub const fn loss(plies: u32) -> Verdict {
         Verdict { value: Value::Loss, depth: Some(plies) }
     }

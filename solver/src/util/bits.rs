@@ -1,6 +1,6 @@
-//! Transposing a square of 8 by 8 bits, which both the cube engine and its blocks need.
+//! Transposing an 8 by 8 bit matrix, which both the cube engine and its blocks need.
 
-/// The three swaps: the bits of each mask change places with those so far above them.
+/// The distance and the mask of each of the three delta swaps.
 pub(crate) const TRANSPOSITION: [(u8, u64); 3] =
     [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)];
 

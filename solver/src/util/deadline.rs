@@ -25,8 +25,7 @@ impl Deadline {
         Deadline::after(self.left().map(|left| left.mul_f64(share)))
     }
 
-    /// Does some work, and comes forward by as long as that took. It keeps time for a last step
-    /// that costs as much.
+    /// Does some work, and moves the deadline earlier by its duration, to leave time to repeat it.
     pub fn reserve_twice<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let began = Instant::now();
         let done = work();

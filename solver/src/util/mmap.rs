@@ -1,4 +1,4 @@
-//! Large arrays in pages of their own.
+//! Large arrays in anonymous memory maps.
 //!
 //! The allocator may keep what is freed, which would break a memory budget. These pages go back to
 //! the system at once, and take no memory until they are written.
@@ -23,7 +23,7 @@ pub(crate) fn pages(bytes: usize) -> Result<MmapMut, Refused> {
     MmapMut::map_anon(bytes).map_err(|_| Refused(bytes))
 }
 
-/// Zeroed bytes that are about to be written, and so are quicker to get all at once.
+/// Zeroed bytes that are about to be written, which is quicker if they are prefaulted.
 pub(crate) fn ready_pages(bytes: usize) -> Result<MmapMut, Refused> {
     MmapOptions::new().len(bytes).populate().map_anon().map_err(|_| Refused(bytes))
 }
@@ -37,7 +37,7 @@ pub(crate) fn huge_pages(bytes: usize) -> Result<MmapMut, Refused> {
     Ok(pages)
 }
 
-/// Has the allocator return what has been freed. glibc's would else keep it, for each thread.
+/// Returns freed heap memory to the system. glibc would keep it in each thread's arena.
 pub(crate) fn give_back() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[allow(unsafe_code, reason = "without it, a solve in pages goes a fifth over its budget")]

@@ -2,12 +2,12 @@
 
 use crate::{Error, Result};
 
-/// A listener to long work. Any thread may call it. `()` hears nothing.
+/// A listener to long work. Any thread may call it. `()` ignores every call.
 pub trait Progress: Sync {
     /// A new phase begins, of about `total` units of work if that is known.
     fn begin(&self, _phase: &str, _total: Option<u64>) {}
 
-    /// So many more units of the current phase are done.
+    /// More units of the current phase are done.
     fn advance(&self, _units: u64) {}
 
     /// Something happened that a user should know, such as a solve being resumed.
@@ -29,7 +29,7 @@ impl dyn Progress + '_ {
     }
 }
 
-/// A listener for a part of some work: it can be cancelled, but leaves the counting to the whole.
+/// A listener for a subtask, which passes on cancellation and reports nothing.
 pub(crate) struct Silent<'a>(pub &'a dyn Progress);
 
 impl Progress for Silent<'_> {

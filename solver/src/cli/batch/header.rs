@@ -8,7 +8,7 @@ use super::input::Line;
 use super::query::Query;
 
 /// Which columns hold the position and the moves.
-pub struct Header {
+pub struct CsvHeader {
     pub delimiter: char,
     width: usize,
     position: Option<usize>,
@@ -17,9 +17,9 @@ pub struct Header {
     board: Option<CellColumns>,
 }
 
-impl Header {
+impl CsvHeader {
     /// Reads a line with the delimiter that finds the most known names. `None` if it has none.
-    pub fn parse(line: &str, rules: &Rules) -> Result<Option<Header>, String> {
+    pub fn parse(line: &str, rules: &Rules) -> Result<Option<CsvHeader>, String> {
         let mut candidates = Vec::new();
         for delimiter in DELIMITERS {
             let mut splitter = Splitter::new(delimiter);
@@ -28,7 +28,7 @@ impl Header {
             let moves = find_column(&names, "moves")?;
             let cells = position.is_none().then(|| Cells::of(rules)).flatten();
             let board = cells.and_then(|cells| cells.columns(&names, rules));
-            candidates.push(Header { delimiter, width: names.len(), position, moves, board });
+            candidates.push(CsvHeader { delimiter, width: names.len(), position, moves, board });
         }
         let best = candidates.into_iter().rev().max_by_key(|it| (it.known_names(), it.width));
         Ok(best.filter(|header| header.known_names() > 0))

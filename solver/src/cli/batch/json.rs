@@ -29,8 +29,12 @@ pub fn line_query(line: &Line) -> Option<Query> {
     if text.is_empty() {
         return None;
     }
-    let value = serde_json::from_str(text).map_err(|error| format!("this is not JSON: {error}"));
-    let query = value.and_then(|value| Ok(query(line.number, &value)?));
+    let element = match text.starts_with('{') {
+        true => serde_json::from_str(text),
+        false => serde_json::from_str(text).map(Element::from_position),
+    };
+    let element = element.map_err(|error| format!("this is not JSON: {error}"));
+    let query = element.and_then(|element| Ok(element.query(line.number)?));
     Some(query.unwrap_or_else(|cause| Query::bad(line, cause)))
 }
 
@@ -48,20 +52,23 @@ impl Document {
             return Ok(None);
         }
         let line = input.line_number;
-        let mut element = input.take(MAX_ROW_BYTES as u64);
-        let parsed = Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut element));
-        let cause = match parsed {
-            Ok(value) => {
-                let bad = |cause| Query::new(line, &value.to_string(), "").with_error(cause);
-                return Ok(Some(query(line, &value).unwrap_or_else(bad)));
-            }
+        let is_object = input.peek()?.starts_with(b"{");
+        let mut text = input.take(MAX_ROW_BYTES as u64);
+        let mut parser = serde_json::Deserializer::from_reader(&mut text);
+        let element = match is_object {
+            true => Element::deserialize(&mut parser),
+            false => Value::deserialize(&mut parser).map(Element::from_position),
+        };
+        let bad = |cause: &str| Query::new(line, "", "").with_error(cause);
+        let cause = match element {
+            Ok(element) => return Ok(Some(element.query(line).unwrap_or_else(bad))),
             Err(error) if error.is_io() => return Err(error.into()),
-            Err(_) if element.limit() == 0 => format!("the row is over {MAX_ROW_BYTES} bytes long"),
+            Err(_) if text.limit() == 0 => format!("the row is over {MAX_ROW_BYTES} bytes long"),
             Err(error) if error.is_eof() => "the JSON is cut off here".to_owned(),
             Err(error) => format!("this is not JSON: {error} of the element"),
         };
         self.has_failed = true;
-        Ok(Some(Query::new(line, "", "").with_error(cause + "; nothing after it is read")))
+        Ok(Some(bad(&format!("{cause}; nothing after it is read"))))
     }
 
     /// Skips to the next element, and returns whether one is due.
@@ -79,37 +86,46 @@ impl Document {
     }
 }
 
-/// The query of an object with `position`, `moves` or both, or of a string that is a position.
-fn query(line: u64, value: &Value) -> Result<Query, &'static str> {
-    let object = match value {
-        Value::Object(object) => object,
-        Value::String(position) => return Ok(Query::new(line, position, "").non_empty()),
-        _ => return Err("this is not an object with `position` or `moves`"),
-    };
-    let field = |name| object.iter().find(|it| it.0.eq_ignore_ascii_case(name)).map(|it| it.1);
-    let position = match field("position") {
-        Some(Value::String(text)) => text.trim(),
-        Some(Value::Null) => "",
-        Some(_) => return Err("the position is not a string"),
-        None if field("moves").is_some() => "",
-        None => return Err("it has no position and no moves"),
-    };
-    let names = match field("moves") {
-        None | Some(Value::Null) => &[],
+/// The keys of an object that matter. One that is `null` differs from one that is absent.
+#[derive(Deserialize)]
+struct Element {
+    #[serde(default, deserialize_with = "present", alias = "Position", alias = "POSITION")]
+    position: Option<Value>,
+    #[serde(default, deserialize_with = "present", alias = "Moves", alias = "MOVES")]
+    moves: Option<Value>,
+}
+
+fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
+}
+
+impl Element {
+    fn from_position(position: Value) -> Element {
+        Element { position: Some(position), moves: None }
+    }
+
+    fn query(&self, line: u64) -> Result<Query, &'static str> {
+        let position = match &self.position {
+            None if self.moves.is_none() => return Err("it has no position and no moves"),
+            None | Some(Value::Null) => "",
+            Some(Value::String(text)) => text.trim(),
+            Some(_) => return Err("the position is not a string"),
+        };
         // Our own answers list the position's legal moves, which were not played.
-        Some(Value::Array(ranked))
-            if !position.is_empty() && ranked.iter().all(Value::is_object) =>
-        {
-            &[]
-        }
-        Some(Value::Array(names)) => &names[..],
-        Some(list) => std::slice::from_ref(list),
-    };
-    let names = names.iter().map(|name| match name {
-        Value::String(text) => Ok(text.clone()),
-        Value::Number(number) => Ok(number.to_string()),
-        _ => Err("the moves are neither a string nor a list of names"),
-    });
-    let query = Query::new(line, position, names.collect::<Result<Vec<_>, _>>()?.join(" ").trim());
-    Ok(if field("position").is_some() { query.non_empty() } else { query })
+        let is_ranking = |list: &[Value]| !position.is_empty() && list.iter().all(Value::is_object);
+        let names = match &self.moves {
+            None | Some(Value::Null) => &[],
+            Some(Value::Array(list)) if is_ranking(list) => &[],
+            Some(Value::Array(names)) => &names[..],
+            Some(list) => std::slice::from_ref(list),
+        };
+        let names = names.iter().map(|name| match name {
+            Value::String(text) => Ok(text.clone()),
+            Value::Number(number) => Ok(number.to_string()),
+            _ => Err("the moves are neither a string nor a list of names"),
+        });
+        let moves = names.collect::<Result<Vec<_>, _>>()?.join(" ");
+        let query = Query::new(line, position, moves.trim());
+        Ok(if self.position.is_some() { query.non_empty() } else { query })
+    }
 }

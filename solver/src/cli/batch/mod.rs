@@ -25,7 +25,7 @@ pub use answers::{Answer, RowFormat};
 use input::Input;
 use kalmar_bitboards::{Position, Rules};
 use pgn::RecordReader;
-pub use query::Game;
+pub use query::PlayedGame;
 use query::Query;
 use rayon::prelude::*;
 use reader::Reader;
@@ -37,7 +37,7 @@ use crate::util::memory::Bytes;
 const TASK_ROWS: usize = 64;
 
 /// An open file of which nothing has been read yet.
-pub struct Batch<'a> {
+pub struct BatchFile<'a> {
     name: String,
     source: Box<dyn Read>,
     is_pipe: bool,
@@ -45,7 +45,7 @@ pub struct Batch<'a> {
     context: &'a Context,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> BatchFile<'a> {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path, rules: &'a Rules, context: &'a Context) -> Result<Self> {
         let is_stdin = path == "-";
@@ -54,7 +54,7 @@ impl<'a> Batch<'a> {
             true => Box::new(io::stdin()),
             false => Box::new(File::open(path).map_err(|error| unreadable(&name, error))?),
         };
-        Ok(Batch { name, source, is_pipe: is_stdin || !path.is_file(), rules, context })
+        Ok(BatchFile { name, source, is_pipe: is_stdin || !path.is_file(), rules, context })
     }
 
     /// Prints `position,value,depth` and the `further` columns for every row.
@@ -68,15 +68,7 @@ impl<'a> Batch<'a> {
         let columns = [&["position", "value", "depth"], further].concat();
         let format = RowFormat { columns, is_json: self.context.json };
         output::print(&format.header())?;
-        let name = self.name.clone();
-        let mut has_noted_start = false;
         self.read(None, max_rows, Query::final_position, |queries, parsed| {
-            if !has_noted_start
-                && let Some(Query { line, .. }) = queries.iter().find(|it| it.is_empty())
-            {
-                output::note(format_args!("{name}, line {line}: a row with no moves is the start"));
-                has_noted_start = true;
-            }
             let positions = Vec::from_iter(parsed.iter().flatten().cloned());
             let notations = positions.par_iter().with_min_len(TASK_ROWS).map(Position::to_string);
             let notations: Vec<String> = notations.collect();
@@ -97,7 +89,7 @@ impl<'a> Batch<'a> {
     pub fn games(
         self,
         max_games: usize,
-        mut take: impl FnMut(Vec<(u64, Game)>) -> Result,
+        mut take: impl FnMut(Vec<(u64, PlayedGame)>) -> Result,
     ) -> Result {
         let records = RecordReader::new(self.rules);
         let mut numbers = 1..;
@@ -115,7 +107,7 @@ impl<'a> Batch<'a> {
         parse: fn(&Query, &Rules) -> Result<T, String>,
         mut take: impl FnMut(&[Query], Vec<Result<T, String>>) -> Result,
     ) -> Result {
-        let Batch { name, source, is_pipe, rules, context } = self;
+        let BatchFile { name, source, is_pipe, rules, context } = self;
         let failed = |error| unreadable(&name, error);
         let input = Input::new(source, Bytes(context.memory().0 / 4)).map_err(failed)?;
         let mut reader = Reader::new(input, is_pipe, rules, records).map_err(failed)?;
@@ -124,7 +116,13 @@ impl<'a> Batch<'a> {
             output::note(format_args!("{name} has no rows"));
         }
         let mut status = Ok(());
+        let mut has_noted_empty = false;
         while !queries.is_empty() {
+            if !has_noted_empty && let Some(empty) = queries.iter().find(|it| it.is_empty()) {
+                let line = empty.line;
+                output::note(format_args!("{name}, line {line}: a row with no moves is the start"));
+                has_noted_empty = true;
+            }
             let parse = |query| parse(query, rules).map_err(|cause| message(query, &cause));
             let parsed: Vec<_> = queries.par_iter().with_min_len(TASK_ROWS).map(parse).collect();
             for message in parsed.iter().filter_map(|it| it.as_ref().err()) {
@@ -139,10 +137,8 @@ impl<'a> Batch<'a> {
 }
 
 fn message(query: &Query, cause: &str) -> String {
-    let is_garbled =
-        [query.text(), cause].iter().any(|it| it.contains(char::REPLACEMENT_CHARACTER));
-    let advice =
-        if is_garbled { "; the row is not in UTF-8, so save the file as that" } else { "" };
+    let is_garbled = [query.text(), cause].concat().contains(char::REPLACEMENT_CHARACTER);
+    let advice = if is_garbled { "; it is not in UTF-8, so save the file in that" } else { "" };
     format!("line {}: {cause}{advice}", query.line)
 }
 

@@ -7,7 +7,7 @@ use super::input::Line;
 
 /// Some moves, and the position that they are played from.
 #[derive(Clone)]
-pub struct Game {
+pub struct PlayedGame {
     pub origin: Position,
     pub played: Vec<Move>,
 }
@@ -20,7 +20,7 @@ pub struct Query {
     pub position: String,
     pub moves: String,
     /// The game or the error, if that is already known.
-    pub parsed: Option<Result<Game, String>>,
+    pub parsed: Option<Result<PlayedGame, String>>,
 }
 
 impl Query {
@@ -57,11 +57,11 @@ impl Query {
 
     /// The position after the moves.
     pub fn final_position(&self, rules: &Rules) -> Result<Position, String> {
-        let Game { origin, mut played } = self.game(rules)?;
+        let PlayedGame { origin, mut played } = self.game(rules)?;
         Ok(played.pop().map_or(origin, |last| last.to))
     }
 
-    pub fn game(&self, rules: &Rules) -> Result<Game, String> {
+    pub fn game(&self, rules: &Rules) -> Result<PlayedGame, String> {
         if let Some(parsed) = &self.parsed {
             return parsed.clone();
         }
@@ -75,7 +75,7 @@ impl Query {
             ));
         }
         match origin.read_moves(&self.moves) {
-            Ok(played) => Ok(Game { origin, played }),
+            Ok(played) => Ok(PlayedGame { origin, played }),
             Err(_) if is_rounded_number(&self.moves) => Err(format!(
                 "a spreadsheet seems to have turned the moves into the number {}, which may have \
                  lost digits; format the column as text and enter them again",

@@ -6,7 +6,7 @@ use kalmar_bitboards::Rules;
 
 use super::boards::Cells;
 use super::cells::{self, LONE_EMPTY_CELL, QuoteError, Splitter};
-use super::header::Header;
+use super::header::CsvHeader;
 use super::input::{Input, Line, MAX_ROW_BYTES, MAX_ROW_LINES, is_blank, refusal};
 use super::pgn::{self, RecordReader};
 use super::query::{Query, trailing_score};
@@ -17,7 +17,7 @@ enum Layout {
     Unknown,
     /// One position a line, or in a file of games one list of moves.
     Headerless,
-    Csv(Header, Splitter),
+    Csv(CsvHeader, Splitter),
     /// Moves, a space and a score, as in the published Connect Four test sets.
     MovesAndScore,
     JsonLines,
@@ -139,7 +139,8 @@ impl<'a> Reader<'a> {
         if is_score_header(&line.text) && !line.text.contains('\t') {
             return Ok(Some(Layout::MovesAndScore));
         }
-        let header = Header::parse(&line.text, self.rules).map_err(|it| refusal_at(line, &it))?;
+        let header =
+            CsvHeader::parse(&line.text, self.rules).map_err(|it| refusal_at(line, &it))?;
         Ok(header.map(|header| {
             let splitter = Splitter::new(header.delimiter);
             Layout::Csv(header, splitter)

@@ -1,11 +1,10 @@
 //! `kalmar check`.
 
 use kalmar_language::internal::{EndedBy, Ending};
-use serde_json::json;
 
 use crate::analysis::check::{Checked, check};
 use crate::cli::args::Game;
-use crate::cli::output::{BOLD, Columns, EVEN, paint, thousands, wrap};
+use crate::cli::output::{BOLD, Columns, DIM, EVEN, PLAIN, paint, thousands};
 use crate::cli::progress::Bar;
 use crate::cli::{Context, Result, drawing, output};
 
@@ -19,21 +18,17 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result {
     /// The most first moves that are listed for a person.
-    const LISTED: usize = 60;
+    const MAX_LISTED: usize = 60;
     let rules = args.game.rules_without_warnings(context)?;
     let checked = check(context.solver(&rules, &Bar::new()))?;
     if context.json {
-        return output::json(&json!(checked));
+        return output::json(&checked);
     }
     let Checked { name, cells, symmetries, engine, reason, first_moves, .. } = &checked;
     let start = rules.start();
     say!("{}\n\n{}\n", paint(BOLD, name), drawing::draw(&start.board()))?;
     let mut facts = Columns::default();
-    let mut fact = |mut name: &str, text: String| {
-        for line in textwrap::wrap(&text, output::wrapping(66)) {
-            facts.fact(std::mem::take(&mut name), line);
-        }
-    };
+    let mut fact = |name, text: String| facts.wrapped_row(&[&paint(DIM, name)], &text, PLAIN, 66);
     fact("Options", Vec::from_iter(rules.options().iter().map(ToString::to_string)).join(" "));
     fact("Start", start.to_string());
     fact("Cells", cells.to_string());
@@ -42,8 +37,8 @@ pub fn run(args: Args, context: &Context) -> Result {
         "First moves",
         match first_moves.len() {
             0 => "none: the game is over at the start".to_owned(),
-            count @ ..=LISTED => format!("{count}: {}", first_moves.join(" ")),
-            count => format!("{count}: {} ...", first_moves[..LISTED].join(" ")),
+            count @ ..=MAX_LISTED => format!("{count}: {}", first_moves.join(" ")),
+            count => format!("{count}: {} ...", first_moves[..MAX_LISTED].join(" ")),
         },
     );
     fact("Engine", format!("{engine}: {reason}"));
@@ -52,7 +47,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     for warning in &checked.warnings {
         say!("\n{} {}", paint(EVEN.bold(), "warning:"), warning.rendered)?;
     }
-    if checked.warnings.is_empty() { say!("\n{}", wrap("", "No mistakes found.")) } else { Ok(()) }
+    if checked.warnings.is_empty() { say!("\nNo mistakes found.") } else { Ok(()) }
 }
 
 fn print_endings(endings: &[Ending]) -> Result {

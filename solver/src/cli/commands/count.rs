@@ -34,7 +34,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     };
     let mut rows = counts.into_iter();
     if context.json {
-        let row = |([x, o], it): ([u32; 2], Counts)| json!({"x": x, "o": o, "wins": it.win, "losses": it.loss, "draws": it.draw});
+        let row = |([x, o], Counts { win, loss, draw, .. }): ([u32; 2], _)| json!({"x": x, "o": o, "wins": win, "losses": loss, "draws": draw});
         return output::json(&rows.map(row).collect::<Vec<_>>());
     }
     say!("x,o,wins,losses,draws")?;

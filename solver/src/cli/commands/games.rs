@@ -3,7 +3,7 @@
 use kalmar_bitboards::Rules;
 
 use crate::api::documents;
-use crate::cli::output::{BOLD, Columns, DIM, paint, wrap};
+use crate::cli::output::{BOLD, Columns, DIM, PLAIN, paint, wrap};
 use crate::cli::{Context, Failure, Result, drawing, output};
 
 /// List the games, or explain one: its rules, options, notation and start
@@ -30,11 +30,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     }
     let mut columns = Columns::new(["Game", "Name", "Origin"]);
     for family in context.catalogue.games() {
-        let mut first = [family.id(), family.name()];
-        for line in textwrap::wrap(family.credit(), output::wrapping(56)) {
-            let [id, name] = std::mem::take(&mut first);
-            columns.row([id, name, &paint(DIM, line)]);
-        }
+        columns.wrapped_row(&[family.id(), family.name()], family.credit(), DIM, 56);
     }
     say!("{columns}\n\nWithout options each is the published game, but for these:\n")?;
     say!("{}\n\n`kalmar games GAME` explains one.", not_as_published(context)?)
@@ -86,20 +82,15 @@ fn section(heading: &str, body: &str) -> Result {
 
 fn options(rules: &Rules) -> String {
     let mut columns = Columns::default();
-    let mut add = |option: String, help: String| {
-        let mut option = format!("  {option}");
-        for line in textwrap::wrap(&help, output::wrapping(64)) {
-            columns.row([&std::mem::take(&mut option)[..], &line]);
-        }
+    let mut add = |option: &str, help: &str| {
+        columns.wrapped_row(&[&format!("  {option}")], help, PLAIN, 64);
     };
-    for it in
-        rules.options().iter().filter(|setting| !["start", "endgame"].contains(&&*setting.name))
-    {
-        add(format!("{}={}", it.name, it.value), format!("{} [{}]", it.help, it.allowed));
+    for it in rules.options().iter().filter(|it| !["start", "endgame"].contains(&&*it.name)) {
+        add(&format!("{}={}", it.name, it.value), &format!("{} [{}]", it.help, it.allowed));
     }
-    add("start=POSITION".to_owned(), "Begin from this position".to_owned());
+    add("start=POSITION", "Begin from this position");
     if rules.with(["endgame=..2"]).is_ok() {
-        add("endgame=A..B".to_owned(), "Solve all positions with so many pieces".to_owned());
+        add("endgame=A..B", "Solve all positions with so many pieces");
     }
     columns.to_string()
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::analysis::judge::{Judge, Review};
 use crate::api::documents::UNKNOWN;
 use crate::cli::args::{Named, Subject, seconds};
-use crate::cli::batch::{Batch, Game, RowFormat};
+use crate::cli::batch::{BatchFile, PlayedGame, RowFormat};
 use crate::cli::progress::Bar;
 use crate::cli::{Context, Failure, Result, output, quick_table};
 use crate::search::Searcher;
@@ -51,7 +51,7 @@ pub fn run(mut args: Args, context: &Context) -> Result {
     let usage = || Failure::Input("grade takes a game or a table, and then a file of games".into());
     let path: PathBuf = args.subject.pop().ok_or_else(usage)?;
     let rules = context.rules(&args.subject)?;
-    let batch = Batch::open(&path, &rules, context)?;
+    let batch = BatchFile::open(&path, &rules, context)?;
     let table = table(&args.subject, &rules, context)?.map(|table| context.cached(table));
     let searcher = Searcher::new(&rules).memory(context.uncached()).time(args.time).line(false);
     let mut judge = Judge::new(table.as_ref(), searcher);
@@ -85,7 +85,13 @@ fn table(subject: &Subject, rules: &Rules, context: &Context) -> Result<Option<T
 }
 
 /// Appends a row for each ply.
-fn write_grades(number: u64, game: &Game, review: &Review, format: &RowFormat, out: &mut String) {
+fn write_grades(
+    number: u64,
+    game: &PlayedGame,
+    review: &Review,
+    format: &RowFormat,
+    out: &mut String,
+) {
     let grades = std::iter::repeat_n(None, review.unjudged).chain(review.grades.iter().map(Some));
     let mut mover = game.origin.side();
     for ((ply, played), grade) in (1..).zip(&game.played).zip(grades) {

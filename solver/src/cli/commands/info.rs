@@ -27,14 +27,14 @@ pub fn run(args: Args, context: &Context) -> Result {
     {
         let summary = Table::read_summary(path)?;
         output::note(foreign);
-        return print_header(&summary, path, context);
+        return print_foreign(&summary, path, context);
     }
     let table = context.table(&args.subject, Needs::VALUES)?;
     if context.json { output::json(&documents::info(&table)) } else { print(&table) }
 }
 
-/// What a table says of itself, where this build cannot read its entries.
-fn print_header(summary: &Summary, path: &Path, context: &Context) -> Result {
+/// Prints the header of a table whose game this build lacks.
+fn print_foreign(summary: &Summary, path: &Path, context: &Context) -> Result {
     let size = Bytes(path.metadata().map_err(Error::io(path))?.len());
     if context.json {
         return output::json(&summary.to_json(path, size));
@@ -47,12 +47,8 @@ fn print_header(summary: &Summary, path: &Path, context: &Context) -> Result {
 pub fn print(table: &Table) -> Result {
     let (summary, rules) = (table.summary(), table.rules());
     say!("{}: {}\n", paint(BOLD, rules), headline(summary, Some(rules.start().side())))?;
-    print_facts(
-        summary,
-        rules.options().iter().map(ToString::to_string),
-        table.path(),
-        table.size(),
-    )
+    let options = rules.options().iter().map(ToString::to_string);
+    print_facts(summary, options, table.path(), table.size())
 }
 
 fn print_facts(
@@ -80,7 +76,7 @@ fn print_facts(
     say!("{facts}")
 }
 
-/// Text from a file, which must not steer the terminal.
+/// Text from a file, without the control characters that could steer the terminal.
 fn plain(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -28,7 +28,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     let position = args.at.position(&args.game.rules(context)?)?;
     let counts = perft_within(&position, args.plies, context.memory(), &Bar::new())?;
     if context.json {
-        return output::json(&Counts { counts: &counts });
+        return output::json(&Document { counts: &counts });
     }
     // There may be a million rows, so they are not gathered into columns first.
     let [plies, sequences] = ["plies", "sequences"];
@@ -43,6 +43,6 @@ pub fn run(args: Args, context: &Context) -> Result {
 }
 
 #[derive(serde::Serialize)]
-struct Counts<'a> {
+struct Document<'a> {
     counts: &'a [u64],
 }

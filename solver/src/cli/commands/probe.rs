@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use crate::api::documents;
 use crate::api::documents::UNREACHABLE;
 use crate::cli::args::{At, Named, Subject, With};
-use crate::cli::batch::{Answer, Batch};
+use crate::cli::batch::{Answer, BatchFile};
 use crate::cli::out_file::OutFile;
-use crate::cli::output::{BOLD, Columns, paint};
+use crate::cli::output::{BOLD, Columns, PLAIN, paint};
 use crate::cli::{Context, Result, drawing, output};
 use crate::export::{Column, Rows};
 use crate::solve::Needs;
@@ -49,15 +49,13 @@ pub fn run(args: Args, context: &Context) -> Result {
     if let Some(path) = &args.svg {
         return draw(&position, path, context);
     }
-    let (table, position) = match held_by(endgames(&args.subject, context)?, &position)? {
-        Some(found) => found,
-        None => (context.table(&args.subject, Needs::VALUES)?, position),
-    };
+    let table = table_for(&position, &args.subject, context)?;
+    let position = table.rules().parse(&position.to_string()).unwrap_or(position);
     if context.json {
         return output::json(&documents::probe(&table, &position)?);
     }
     let (verdict, moves) = (table.probe(&position)?, table.moves(&position)?);
-    let line = best_line(&table, &position)?;
+    let line = Vec::from_iter(table.line(&position)?.into_iter().map(|best| best.name));
     say!("{}\n", drawing::draw(&position.board()))?;
     let is_partial = ["start", "endgame"].iter().any(|it| table.rules().setting(it).is_some());
     let standing = match verdict {
@@ -86,18 +84,17 @@ fn endgames(subject: &Subject, context: &Context) -> Result<Vec<Table>> {
     }
 }
 
-/// The first of some tables that holds a position, with the position as its rules have it.
-fn held_by(tables: Vec<Table>, position: &Position) -> Result<Option<(Table, Position)>> {
-    for table in tables {
+/// The first endgame table that holds the position, or else the game's own table.
+fn table_for(position: &Position, subject: &Subject, context: &Context) -> Result<Table> {
+    for table in endgames(subject, context)? {
         if table.look_up(position)?.is_some() {
-            let own = table.rules().parse(&position.to_string())?;
-            return Ok(Some((table, own)));
+            return Ok(table);
         }
     }
-    Ok(None)
+    context.table(subject, Needs::VALUES)
 }
 
-/// Some positions as the rules of an endgame table have them, if it holds them all.
+/// The positions under the rules of an endgame table, if it holds them all.
 fn all_held(table: &Table, positions: &[Position]) -> crate::Result<Option<Vec<Position>>> {
     let own = positions.par_iter().map(|position| table.rules().parse(&position.to_string()).ok());
     let Some(own) = own.collect::<Option<Vec<Position>>>() else { return Ok(None) };
@@ -114,10 +111,7 @@ fn draw(position: &Position, path: &Path, context: &Context) -> Result {
     Ok(())
 }
 
-fn best_line(table: &Table, position: &Position) -> crate::Result<Vec<String>> {
-    Ok(table.line(position)?.into_iter().map(|best| best.name).collect())
-}
-
+/// Who moves and with what verdict, or how the game has ended.
 pub fn standing(position: &Position, verdict: Option<Verdict>) -> String {
     let mover = output::side(position.side());
     match (verdict, position.outcome()) {
@@ -138,10 +132,7 @@ pub fn ranking(moves: &[RankedMove]) -> Columns {
     let mut columns = Columns::new(["Result", "Moves"]);
     for equal in moves.chunk_by(|a, b| a.verdict == b.verdict) {
         let names: Vec<&str> = equal.iter().map(|it| &it.name[..]).collect();
-        let mut verdict = output::verdict(equal[0].verdict);
-        for line in textwrap::wrap(&names.join(" "), output::wrapping(64)) {
-            columns.row([&std::mem::take(&mut verdict)[..], &line]);
-        }
+        columns.wrapped_row(&[&output::verdict(equal[0].verdict)], &names.join(" "), PLAIN, 64);
     }
     columns
 }
@@ -150,11 +141,11 @@ fn run_batch(path: &Path, args: &Args, context: &Context) -> Result {
     let columns = args.with.columns()?;
     let names: Vec<&str> = columns.iter().map(|column| column.name()).collect();
     let rules = context.rules(&args.subject)?;
-    let batch = Batch::open(path, &rules, context)?;
+    let batch = BatchFile::open(path, &rules, context)?;
     let needs = if columns.contains(&Column::Best) { Needs::DEPTHS } else { Needs::VALUES };
     let own_table =
         || -> Result<Table> { Ok(context.cached(context.table(&args.subject, needs)?)) };
-    // The largest endgame table answers for as long as it can, and spares a solve if that is to the end.
+    // The largest endgame table answers until it lacks a position, which may spare a solve.
     let is_enough = |table: &Table| needs.unmet_by(table) == Needs::VALUES;
     let endgame = endgames(&args.subject, context)?.into_iter().find(is_enough);
     let mut is_endgame = endgame.is_some();

@@ -10,7 +10,7 @@ use super::probe::standing;
 use crate::api::documents;
 use crate::api::documents::{UNKNOWN, UNREACHABLE};
 use crate::cli::args::{At, Game, seconds};
-use crate::cli::batch::{Answer, Batch};
+use crate::cli::batch::{Answer, BatchFile};
 use crate::cli::output::{BOLD, paint};
 use crate::cli::progress::Bar;
 use crate::cli::{Context, Failure, Result, drawing, output};
@@ -56,7 +56,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     if let Some(path) = &args.batch {
         let mut searcher = searcher.line(false);
         let columns: &[&str] = if args.with.is_some() { &["best"] } else { &[] };
-        return Batch::open(path, &rules, context)?.answer(columns, 1, |positions| {
+        return BatchFile::open(path, &rules, context)?.answer(columns, 1, |positions| {
             positions.iter().map(|it| answer(&mut searcher, it, args.with.is_some())).collect()
         });
     }
@@ -85,7 +85,9 @@ fn answer(searcher: &mut Searcher, position: &Position, with_best: bool) -> Resu
         return Ok(Answer::new(None, UNREACHABLE));
     }
     let finding = searcher.search(position).map_err(advised)?;
-    let mut answer = Answer::new(proved(&finding), UNKNOWN);
+    // The time may have run out between proving the value and finding the depth.
+    let verdict = finding.verdict.or(finding.value.map(|value| Verdict { value, depth: None }));
+    let mut answer = Answer::new(verdict, UNKNOWN);
     if with_best {
         let best = match finding.best {
             Some(guess) => vec![guess],
@@ -96,11 +98,6 @@ fn answer(searcher: &mut Searcher, position: &Position, with_best: bool) -> Resu
     Ok(answer)
 }
 
-/// The verdict, which has no depth if the time ran out after the value was proved.
-fn proved(finding: &Finding) -> Option<Verdict> {
-    finding.verdict.or(finding.value.map(|value| Verdict { value, depth: None }))
-}
-
 fn advised(error: crate::Error) -> Failure {
     match error {
         crate::Error::TooLarge(_) => Failure::from(error).advising("raise --memory, or try solve"),
@@ -108,15 +105,11 @@ fn advised(error: crate::Error) -> Failure {
     }
 }
 
-fn best_line(finding: &Finding) -> Vec<&str> {
-    finding.line.iter().map(|best| &best.name[..]).collect()
-}
-
 fn print(position: &Position, finding: &Finding, context: &Context) -> Result {
     if context.json {
         return output::json(&documents::search(position, finding));
     }
-    let line = best_line(finding);
+    let line = Vec::from_iter(finding.line.iter().map(|best| &best.name[..]));
     say!("{}\n\n{}", drawing::draw(&position.board()), paint(BOLD, position))?;
     match finding.verdict {
         Some(_) => say!("{}", standing(position, finding.verdict))?,

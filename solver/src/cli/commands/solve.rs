@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use kalmar_bitboards::Rules;
-use serde::Serialize;
 
 use super::info;
 use crate::api::documents;
@@ -33,7 +32,7 @@ pub struct Args {
     out: Option<PathBuf>,
     /// The engine to use
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    engine: Choice,
+    engine: EngineChoice,
     /// Leave out depths, without which moves cannot be ranked
     #[arg(long)]
     values_only: bool,
@@ -52,18 +51,11 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Choice {
+enum EngineChoice {
     #[default]
     Auto,
     Cube,
     General,
-}
-
-#[derive(Serialize)]
-struct Solved {
-    #[serde(flatten)]
-    info: serde_json::Value,
-    seconds: f64,
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
@@ -76,12 +68,12 @@ pub fn run(args: Args, context: &Context) -> Result {
 fn run_as(ranks: Option<&Ranks>, args: Args, context: &Context) -> Result {
     let (rules, began) = (args.game.rules(context)?, Instant::now());
     let engine = match args.engine {
-        Choice::Auto => None,
-        Choice::Cube => Some(Engine::Cube),
-        Choice::General if args.mpi => {
+        EngineChoice::Auto => None,
+        EngineChoice::Cube => Some(Engine::Cube),
+        EngineChoice::General if args.mpi => {
             return Err(Failure::Input("--mpi cannot be used with --engine general".to_owned()));
         }
-        Choice::General => Some(Engine::General),
+        EngineChoice::General => Some(Engine::General),
     };
     let scratch = match (&args.scratch, &args.out) {
         (Some(folder), _) => folder.clone(),
@@ -112,7 +104,9 @@ fn run_as(ranks: Option<&Ranks>, args: Args, context: &Context) -> Result {
     let Some(table) = table? else { return Ok(()) };
     let seconds = began.elapsed().as_secs_f64();
     if context.json {
-        return output::json(&Solved { info: documents::info(&table), seconds });
+        let mut document = documents::info(&table);
+        document["seconds"] = seconds.into();
+        return output::json(&document);
     }
     info::print(&table)?;
     say!("\nSolved in {seconds:.2} s.")

@@ -1,14 +1,12 @@
 //! `kalmar verify`.
 
-use serde::Serialize;
-
 use crate::api::documents;
 use crate::cli::args::Subject;
 use crate::cli::output::{BOLD, Columns, GOOD, paint, thousands};
 use crate::cli::progress::Bar;
 use crate::cli::{Context, Result, output};
 use crate::solve::Needs;
-use crate::table::{Verified, Verifier};
+use crate::table::Verifier;
 
 /// Check a table's checksums, and its entries against their children by the plain rules
 #[derive(clap::Args)]
@@ -24,21 +22,16 @@ pub struct Args {
     seed: u64,
 }
 
-#[derive(Serialize)]
-struct Report {
-    #[serde(flatten)]
-    info: serde_json::Value,
-    verified: Verified,
-}
-
 pub fn run(args: Args, context: &Context) -> Result {
-    let (table, bar) = (context.cached(context.table(&args.subject, Needs::VALUES)?), Bar::new());
+    let table = context.cached(context.table(&args.subject, Needs::VALUES)?);
+    let bar = Bar::new();
     let verifier = Verifier::new(&table).sample(args.sample).seed(args.seed);
-    let verified = verifier.memory(context.memory()).progress(&bar).verify();
+    let verified = verifier.memory(context.memory()).progress(&bar).verify()?;
     drop(bar);
-    let verified = verified?;
     if context.json {
-        return output::json(&Report { info: documents::info(&table), verified });
+        let mut document = documents::info(&table);
+        document["verified"] = serde_json::json!(verified);
+        return output::json(&document);
     }
     let (entries, moves) = (thousands(verified.entries), thousands(verified.moves));
     let which = if verified.complete { "all" } else { "a sample of" };

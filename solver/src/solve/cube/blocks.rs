@@ -11,7 +11,7 @@ use super::tally::{Grouping, tally};
 use super::{Job, SolvedTier};
 use crate::Result;
 use crate::table::cubes::CubeBlock;
-use crate::table::{Census, Draft, Extent, Frame, Record, cubes};
+use crate::table::{Census, Draft, Extent, Frame, IndexRecord, cubes};
 
 /// How many blocks for each thread are compressed before they are written.
 const BLOCKS_AT_ONCE: usize = 16;
@@ -29,7 +29,7 @@ fn at_once() -> usize {
 /// The blocks of one tier that are in a draft.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Blocks {
-    pub records: Vec<Record>,
+    pub records: Vec<IndexRecord>,
     /// Their positions that can arise, times the census's unit.
     pub census: Census,
 }
@@ -38,7 +38,11 @@ impl Blocks {
     /// Appends the next to a draft. `reach` is where each block of the tier has its own, if any.
     pub fn append(&mut self, block: Encoded, reach: &[Extent], draft: &mut Draft) -> Result<()> {
         let reach = reach.get(self.records.len()).copied().unwrap_or_default();
-        self.records.push(Record { verdicts: draft.append(&block.frame)?, reach, ..block.record });
+        self.records.push(IndexRecord {
+            verdicts: draft.append(&block.frame)?,
+            reach,
+            ..block.record
+        });
         self.census = std::mem::take(&mut self.census).merged(block.census);
         Ok(())
     }
@@ -98,7 +102,7 @@ pub fn read_reach(job: &Job, reach: &mut Reach, extents: &[Extent], draft: &Draf
 pub fn read_verdicts(
     job: &Job,
     tier: usize,
-    records: &[Record],
+    records: &[IndexRecord],
     deepest: u32,
     draft: &Draft,
 ) -> Result<SolvedTier> {
@@ -114,7 +118,7 @@ pub fn read_verdicts(
 }
 
 /// The records of all tiers, the last first, from those of this tier on.
-pub fn records_of(records: &[Record], tier: usize) -> &[Record] {
+pub fn records_of(records: &[IndexRecord], tier: usize) -> &[IndexRecord] {
     &records[records.partition_point(|it| it.tier as usize > tier)..]
 }
 
@@ -134,7 +138,7 @@ fn read(
 #[derive(Serialize, Deserialize)]
 pub struct Encoded {
     /// It has no extents yet.
-    pub record: Record,
+    pub record: IndexRecord,
     pub frame: Frame,
     /// Its positions that can arise, times the census's unit.
     pub census: Census,
@@ -186,7 +190,7 @@ pub fn decode_verdicts(
     job: &Job,
     index: &TierIndex,
     span: &Span,
-    record: &Record,
+    record: &IndexRecord,
     plain: Vec<u8>,
     verdicts: ViewMut,
 ) -> Option<()> {

@@ -42,7 +42,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use tally::count_boards;
 
 use crate::solve::{Plan, Solver};
-use crate::table::{Census, Contents, Draft, Engine, Extent, Record, Verdict};
+use crate::table::{Census, Contents, Draft, Engine, Extent, IndexRecord, Verdict};
 use crate::util::memory::Bytes;
 use crate::{Error, Result};
 
@@ -93,7 +93,7 @@ struct Written {
     reach: Vec<Vec<Extent>>,
     /// Whether the census has shown that an endgame does not hold the start.
     lacks_start: bool,
-    records: Vec<Record>,
+    records: Vec<IndexRecord>,
     census: Census,
     /// The greatest depth of each tier that is solved.
     deepest: BTreeMap<usize, u32>,

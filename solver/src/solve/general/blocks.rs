@@ -11,13 +11,13 @@ use crate::solve::Solver;
 use crate::solve::graph::State;
 use crate::solve::graph::packed::Packed;
 use crate::table::keyed::{BLOCK_ENTRIES, Reach};
-use crate::table::{Census, Classes, Frame, Record, Verdict, keyed};
+use crate::table::{Census, Classes, Frame, IndexRecord, Verdict, keyed};
 use crate::util::mmap::huge_pages;
 
 /// Blocks that are not in a file yet, with the census of their positions.
 #[derive(Default)]
 pub(super) struct Blocks {
-    pub blocks: Vec<(Record, Frame)>,
+    pub blocks: Vec<(IndexRecord, Frame)>,
     pub census: Census,
 }
 

@@ -28,7 +28,7 @@ use size::{Obstacle, Size};
 use crate::Result;
 use crate::solve::Solver;
 use crate::solve::graph::{Analysis, ClassGraph};
-use crate::table::{Contents, Draft, Record};
+use crate::table::{Contents, Draft, IndexRecord};
 use crate::util::memory::{Bytes, check_room_for_moves};
 
 /// A table may be this many times smaller than planned.
@@ -66,7 +66,7 @@ pub(super) fn solve(
     let Blocks { blocks, census } = Blocks::new(asked, &Nodes { keys, states, reach })?;
 
     draft.restart(Bytes(blocks.iter().map(|(_, frame)| frame.len()).sum()))?;
-    let append = |(record, frame)| Ok(Record { verdicts: draft.append(&frame)?, ..record });
+    let append = |(record, frame)| Ok(IndexRecord { verdicts: draft.append(&frame)?, ..record });
     let index = blocks.into_iter().map(append).collect::<Result<_>>()?;
     let start = start.map(|start| if solver.depths { start } else { start.without_depth() });
     Ok(Some(Contents { start, census, index }))

@@ -1,4 +1,4 @@
-//! Holding entries to their children.
+//! Checking entries against their children.
 //!
 //! The children of a few entries lie all over a table. So they are gathered until there are enough
 //! to be worth reading every block for.
@@ -20,7 +20,7 @@ const MAX_LOOKUPS: u64 = 1 << 26;
 const TASK_MOVES: usize = 2048;
 const TASKS_AT_ONCE: usize = 64;
 
-pub(super) struct Checker<'a> {
+pub(super) struct EntryChecker<'a> {
     table: &'a Table,
     /// Entries that have yet to be expanded, and how many of them make a task.
     waiting: Classes,
@@ -41,10 +41,10 @@ struct Expanded {
     child_sides: Vec<Side>,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> EntryChecker<'a> {
     pub fn new(table: &'a Table, memory: Bytes) -> Self {
         let worthwhile = (table.size().0 / 4).clamp(MIN_LOOKUPS, MAX_LOOKUPS);
-        Checker {
+        EntryChecker {
             table,
             waiting: Classes::default(),
             task_entries: 1,
@@ -58,8 +58,7 @@ impl<'a> Checker<'a> {
 
     /// Checks these entries, now or later.
     pub fn add(&mut self, classes: Classes) -> Result<()> {
-        self.waiting.keys.extend(classes.keys);
-        self.waiting.verdicts.extend(classes.verdicts);
+        self.waiting.extend(classes);
         let is_enough = self.waiting.keys.len() >= self.task_entries * TASKS_AT_ONCE;
         if is_enough { self.expand_waiting() } else { Ok(()) }
     }

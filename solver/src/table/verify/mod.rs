@@ -1,15 +1,15 @@
 //! Checking a table against the plain rules.
 //!
 //! If every entry follows from its children, a table with depths is right: by induction on the
-//! depth its wins and losses are, and then so are its draws. Without depths a ring of wrong values
-//! could bear each other out, so there the check shows only that the table is consistent.
+//! depth its wins and losses are, and then so are its draws. Without depths wrong values in a
+//! cycle could support each other, so there the check shows only that the table is consistent.
 
 mod entries;
 mod symmetries;
 
 use std::ops::ControlFlow;
 
-use entries::Checker;
+use entries::EntryChecker;
 use kalmar_bitboards::catch_refusal;
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ use crate::util::memory::{Bytes, available_memory};
 use crate::util::progress::Progress;
 
 /// The most entries that are drawn at once.
-const LARGEST_DRAW: u64 = 1 << 21;
+const MAX_DRAW: u64 = 1 << 21;
 /// What a draw takes for each entry, with room to spare.
 const DRAW_BYTES: u64 = 1024;
 
@@ -62,8 +62,8 @@ impl<'a> Verifier<'a> {
         Verifier { table, sample: None, seed: 0, memory: available_memory(), progress: &() }
     }
 
-    /// Checks only so many entries, drawn at random, or with `None` all. So does a sample as large
-    /// as the census.
+    /// Checks only this many entries, drawn at random.
+    /// `None`, or a sample as large as the census, checks them all.
     pub fn sample(self, entries: impl Into<Option<u64>>) -> Self {
         Verifier { sample: entries.into(), ..self }
     }
@@ -93,7 +93,7 @@ impl<'a> Verifier<'a> {
 
     fn check(&self) -> Result<Verified> {
         self.table.check_frames(self.progress)?;
-        let mut checker = Checker::new(self.table, Bytes(self.memory.0 / 4));
+        let mut checker = EntryChecker::new(self.table, Bytes(self.memory.0 / 4));
         let positions = self.table.summary().positions.map_or(u64::MAX, |counts| counts.total);
         let sample = self.sample.filter(|&entries| entries < positions);
         let counted = match sample {
@@ -106,12 +106,11 @@ impl<'a> Verifier<'a> {
     }
 
     /// Checks every entry, and takes the census anew if the table has one.
-    fn check_all(&self, checker: &mut Checker) -> Result<Census> {
+    fn check_all(&self, checker: &mut EntryChecker) -> Result<Census> {
         let table = self.table;
         let mut counted = Census::default();
-        let count = |Classes { keys, verdicts }: &Classes| {
-            let classes = Classes { keys: keys.clone(), verdicts: verdicts.clone() };
-            Ok((table.census().map(|_| Census::of(table.rules(), &classes)), classes))
+        let count = |classes: &Classes| {
+            Ok((table.census().map(|_| Census::of(table.rules(), classes)), classes.clone()))
         };
         table.scan(0..=u32::MAX, ("verifying", self.progress), count, |(census, classes)| {
             counted = std::mem::take(&mut counted).merged(census.unwrap_or_default());
@@ -120,9 +119,9 @@ impl<'a> Verifier<'a> {
         Ok(counted)
     }
 
-    fn check_sample(&self, entries: u64, checker: &mut Checker) -> Result<()> {
+    fn check_sample(&self, entries: u64, checker: &mut EntryChecker) -> Result<()> {
         self.progress.begin("verifying", Some(entries));
-        let at_once = (self.memory.0 / DRAW_BYTES).clamp(1024, LARGEST_DRAW);
+        let at_once = (self.memory.0 / DRAW_BYTES).clamp(1024, MAX_DRAW);
         (0..entries).step_by(at_once as usize).try_for_each(|drawn| {
             let count = at_once.min(entries - drawn);
             checker.add(self.table.sample(count as usize, self.seed.wrapping_add(drawn))?)?;

@@ -11,15 +11,15 @@ use rayon::prelude::*;
 use crate::Result;
 use crate::table::Table;
 
-/// So many entries are all tried. Trying one costs as much as checking a few.
-const FIRST: u64 = 1 << 14;
-/// Of the later ones, one in so many is. A prime does not fall in step with the lanes of a cube.
+/// How many of the first entries are all tried. Trying one costs as much as checking a few.
+const ALWAYS_TRIED: u64 = 1 << 14;
+/// The stride among later entries. A prime does not fall in step with the lanes of a cube.
 const STRIDE: u64 = 127;
 
-/// Tries the symmetries on some entries, before which so many were `checked`.
+/// Tries the symmetries on some entries, which follow `checked` others.
 pub(super) fn check(table: &Table, keys: &[Key], checked: u64) -> Result<()> {
     let rules = table.rules();
-    let is_tried = |number: u64| number < FIRST || number.is_multiple_of(STRIDE);
+    let is_tried = |number: u64| number < ALWAYS_TRIED || number.is_multiple_of(STRIDE);
     let tried = keys.par_iter().enumerate().filter(|(at, _)| is_tried(checked + *at as u64));
     let Some(pair) = tried.find_map_first(|(_, &key)| unlike_images(rules.batch(), key)) else {
         return Ok(());

@@ -5,7 +5,7 @@ use kalmar_bitboards::{Move, Position, Rules, Side};
 
 use super::lexer::Token;
 use crate::cli::batch::input::MAX_ROW_BYTES;
-use crate::cli::batch::query::{Game, Query, excerpt, parse_position};
+use crate::cli::batch::query::{PlayedGame, Query, excerpt, parse_position};
 
 /// The tags that say where a game begins.
 const ORIGIN_TAGS: [&str; 2] = ["fen", "position"];
@@ -214,7 +214,7 @@ impl GameRecord {
             return Query::new(line, &self.excerpt, "").with_error(cause);
         }
         let origin = self.origin.unwrap_or_else(|| self.rules.start());
-        let game = Game { origin, played: self.played };
+        let game = PlayedGame { origin, played: self.played };
         Query { line: self.first_line, parsed: Some(Ok(game)), ..Query::default() }
     }
 }

@@ -79,7 +79,7 @@ pub fn run(args: Args, context: &Context) -> Result {
     let mut allowance = Allowance { time: args.time, rows: valid };
     let mut rows = Vec::new();
     for (values, rules) in combinations.members() {
-        rules.iter().for_each(|rules| crate::cli::warnings::tell(rules, context));
+        rules.iter().for_each(|rules| crate::cli::warnings::print(rules, context));
         let measure = |rules| measure(&rules, &args, &mut allowance, context);
         let found = match rules.map_err(Failure::from).and_then(measure) {
             Ok(measured) => Ok(measured),

@@ -1,4 +1,4 @@
-//! From what a table says of itself back to the rules that made it.
+//! Finding the rules that made a table, and checking that they still address it alike.
 
 use kalmar_bitboards::{Definition, Rules};
 use kalmar_language::RulesFile;
@@ -13,14 +13,14 @@ use crate::games::Catalogue;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Addressing {
     keys: String,
-    /// Those that keep the sides, each as the image of every cell.
+    /// The symmetries that keep the sides, each as the image of every cell.
     symmetries: Vec<Vec<u16>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     cubes: Option<Scheme>,
 }
 
 impl Addressing {
-    /// That of some rules, if they or their cubes are from a file.
+    /// `None` unless the rules or their cubes come from a rules file.
     pub fn of(rules: &Rules, cubes: Option<&FileCubes>) -> Option<Addressing> {
         let compiled = Compiled::of(rules);
         let cubes = cubes.map(|it| it.scheme().clone());
@@ -33,7 +33,7 @@ impl Addressing {
         })
     }
 
-    /// Its name for people.
+    /// A short description for people.
     pub fn scheme(&self) -> String {
         let form = self.cubes.as_ref().map_or(format!("keys as {}", self.keys), Scheme::name);
         format!("{form}, {} symmetries", self.symmetries.len())

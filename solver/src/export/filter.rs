@@ -13,21 +13,22 @@ use crate::util::memory::available_memory;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
-/// An export, as it applies to one table.
-pub(super) struct Selection<'a> {
+/// An [`Export`] bound to one table.
+pub(super) struct Exporter<'a> {
     pub export: &'a Export,
     pub table: &'a Table,
-    pub rules: &'a dyn Batch,
+    pub batch: &'a dyn Batch,
     /// The piece counts at which the census has anything that may pass.
     pub pieces: RangeInclusive<u32>,
     /// How many positions pass the filters that the census can judge.
     positions: u64,
     /// The budget, the table's cache apart.
     pub memory: u64,
+    /// An estimate of the memory that a row takes on its way out.
     pub row_bytes: u64,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> Exporter<'a> {
     pub fn new(export: &'a Export, table: &'a Table) -> Result<Self> {
         export.check()?;
         let lacks = export.needs().unmet_by(table);
@@ -39,16 +40,16 @@ impl<'a> Selection<'a> {
         let passes = |tally: &Tally| {
             export.allows(tally.verdict)
                 && export.side.is_none_or(|side| side == tally.side)
-                && within(&export.pieces, tally.pieces)
+                && export.pieces.as_ref().is_none_or(|range| range.contains(&tally.pieces))
         };
         let tallies = || census.tallies().filter(passes);
         let counts = || tallies().map(|tally| tally.pieces);
         let pieces = counts().min().unwrap_or(0)..=counts().max().unwrap_or(0);
         let positions = tallies().fold(0, |sum: u64, tally| sum.saturating_add(tally.positions));
-        Ok(Selection {
+        Ok(Exporter {
             export,
             table,
-            rules: table.rules().batch(),
+            batch: table.rules().batch(),
             pieces,
             positions,
             memory: export.memory.unwrap_or_else(available_memory).0,
@@ -58,26 +59,26 @@ impl<'a> Selection<'a> {
 
     /// See [`Export::estimate`].
     pub fn estimate(&self) -> u64 {
-        let per_row = if self.export.canonical { self.rules.symmetries() } else { 1 };
+        let per_row = if self.export.canonical { self.batch.symmetries() } else { 1 };
         self.positions.div_ceil(per_row.into())
     }
 
-    /// How many rows pass, or `most` if that is fewer.
-    pub fn count(&self, most: u64, progress: &dyn Progress) -> Result<u64> {
-        if self.export.winning.is_none() && (!self.export.canonical || self.estimate() >= most) {
-            return Ok(self.positions.min(most));
+    /// How many rows pass, or `max` if that is fewer.
+    pub fn count(&self, max: u64, progress: &dyn Progress) -> Result<u64> {
+        if self.export.winning.is_none() && (!self.export.canonical || self.estimate() >= max) {
+            return Ok(self.positions.min(max));
         }
         let mut total = 0;
-        let rows = |chosen: Vec<Class>| Ok(self.rows_of(&chosen).into_iter().sum::<u32>());
+        let rows = |passed: Vec<Class>| Ok(self.row_counts(&passed).into_iter().sum::<u32>());
         self.scan("counting", progress, rows, |rows| {
             total += u64::from(rows);
-            Ok(if total < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            Ok(if total < max { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
-        Ok(total.min(most))
+        Ok(total.min(max))
     }
 
     /// How many rows each class makes.
-    pub fn rows_of(&self, classes: &[Class]) -> Vec<u32> {
+    pub fn row_counts(&self, classes: &[Class]) -> Vec<u32> {
         if self.export.canonical {
             return vec![1; classes.len()];
         }
@@ -95,27 +96,28 @@ impl<'a> Selection<'a> {
         if self.positions == 0 {
             return Ok(());
         }
-        let work = |classes: &Classes| work(self.choose(classes)?);
+        let work = |classes: &Classes| work(self.filter(classes)?);
         progress.begin(phase, Some(self.table.entries(&self.pieces)));
-        let classes = self.rows_at_once() / self.rules.symmetries() as usize;
+        let classes = self.rows_at_once() / self.batch.symmetries() as usize;
         self.table.scan_within(classes, self.pieces.clone(), progress, work, take)
     }
 
-    pub fn choose(&self, classes: &Classes) -> Result<Vec<Class>> {
+    /// The classes that pass.
+    pub fn filter(&self, classes: &Classes) -> Result<Vec<Class>> {
         let Export { side, pieces, winning, .. } = self.export;
         let passes = |&(&key, &verdict): &(&Key, &Verdict)| {
             self.export.allows(verdict)
-                && side.is_none_or(|side| side == self.rules.side(key))
-                && pieces.as_ref().is_none_or(|pieces| pieces.contains(&self.rules.pieces(key)))
+                && side.is_none_or(|side| side == self.batch.side(key))
+                && pieces.as_ref().is_none_or(|pieces| pieces.contains(&self.batch.pieces(key)))
         };
-        let mut chosen = Vec::with_capacity(classes.keys.len());
-        let passed = classes.keys.iter().zip(&classes.verdicts).filter(passes);
-        chosen.extend(passed.map(|(&key, &verdict)| Class { key, verdict }));
+        let mut passed = Vec::with_capacity(classes.keys.len());
+        let pairs = classes.keys.iter().zip(&classes.verdicts).filter(passes);
+        passed.extend(pairs.map(|(&key, &verdict)| Class { key, verdict }));
         if let Some(winning) = winning {
-            let mut counts = winning_moves(self.table, &chosen)?.into_iter();
-            chosen.retain(|_| counts.next().is_some_and(|count| winning.contains(&count)));
+            let mut counts = winning_moves(self.table, &passed)?.into_iter();
+            passed.retain(|_| counts.next().is_some_and(|count| winning.contains(&count)));
         }
-        Ok(chosen)
+        Ok(passed)
     }
 
     /// For each class, the row with this number within it, or else all its rows.
@@ -125,7 +127,7 @@ impl<'a> Selection<'a> {
         let mut scratch = String::new();
         for (class, only) in classes {
             images.clear();
-            self.rules.images(class.key, &mut images);
+            self.batch.images(class.key, &mut images);
             let keys = match only {
                 _ if self.export.canonical => &images[self.least(&images, &mut scratch)..][..1],
                 Some(row) => &images[row as usize..][..1],
@@ -136,14 +138,14 @@ impl<'a> Selection<'a> {
         rows
     }
 
-    /// Which position's text is least.
+    /// The index of the position whose text comes first in byte order.
     fn least(&self, keys: &[Key], scratch: &mut String) -> usize {
         scratch.clear();
-        self.rules.write(keys, "\n", scratch);
+        self.batch.write(keys, "\n", scratch);
         scratch.lines().enumerate().min_by_key(|&(_, text)| text).map_or(0, |(index, _)| index)
     }
 
-    /// How many rows may be under way.
+    /// How many rows may be in memory at once.
     pub fn rows_at_once(&self) -> usize {
         (self.memory / 4 / self.row_bytes).clamp(1 << 8, 1 << 20) as usize
     }
@@ -166,8 +168,4 @@ impl Export {
             && self.depth.as_ref().is_none_or(|range| depth.is_some_and(|it| range.contains(&it)))
             && (!must_win || value == Value::Win && depth != Some(0))
     }
-}
-
-fn within(filter: &Option<RangeInclusive<u32>>, number: u32) -> bool {
-    filter.as_ref().is_none_or(|range| range.contains(&number))
 }
