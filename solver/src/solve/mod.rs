@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use choice::{BRIEF_COMPILE, Choice};
-use cube::kernel::Simd;
+pub(crate) use cube::kernel::Simd;
 use cube::{CubeGame, Placement};
 pub(crate) use cube::{Team, count_boards};
 use general::Candidate;

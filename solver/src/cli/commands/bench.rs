@@ -15,7 +15,7 @@ use crate::cli::{Context, Result, output};
 use crate::export::Export;
 use crate::games::game;
 use crate::search::Searcher;
-use crate::solve::Solver;
+use crate::solve::{Simd, Solver};
 use crate::table::{Engine, Table};
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
@@ -166,7 +166,7 @@ fn machine() -> Result<Machine> {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     Ok(Machine {
         cpu: brand.filter(|it| !it.is_empty()).unwrap_or(std::env::consts::ARCH).to_owned(),
-        vector_path: crate::internal::Simd::chosen()?.name(),
+        vector_path: Simd::chosen()?.name(),
         peak_memory: status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.parse().ok()),
     })
 }
