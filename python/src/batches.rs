@@ -6,7 +6,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 
-use kalmar::bitboards::catch_refusal;
 use kalmar::{Array, Column, Export, Progress, Rows, Table, Verdict};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -54,9 +53,7 @@ impl Batches {
                 }
                 sender.send(Ok(std::mem::take(&mut batch))).map_err(|_| kalmar::Error::Cancelled)
             };
-            let read =
-                catch_refusal(|| pool.install(|| export.read(&table, &*progress, &mut take)));
-            let last = read.unwrap_or_else(|error| Err(error.into())).map(|_| batch);
+            let last = pool.install(|| export.read(&table, &*progress, &mut take)).map(|_| batch);
             // An empty batch marks the end, so that a reader never takes a crash for it.
             let _ = sender.send(last).and_then(|()| sender.send(Ok(Buffers::default())));
         })?;

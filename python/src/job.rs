@@ -11,7 +11,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use kalmar::bitboards::catch_refusal;
 use kalmar::{Bytes, Progress, Store};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -78,9 +77,9 @@ impl Job {
         let mut work = Some(work);
         let mut result = None;
         self.supervise(py, &mut |link| {
-            result = work.take().map(|work| catch_refusal(|| work(link)));
+            result = work.take().map(|work| work(link));
         })?;
-        result.expect("the work was done").map_err(raised)?.map_err(raised)
+        result.expect("the work was done").map_err(raised)
     }
 
     fn supervise(&self, py: Python, work: &mut (dyn FnMut(&Link) + Send)) -> PyResult<()> {

@@ -18,7 +18,7 @@ pub enum Error {
     /// A rules file has gone past a limit in play.
     #[error(transparent)]
     Limit(#[from] LimitError),
-    /// Something else that was asked for makes no sense.
+    /// The request is wrong in another way.
     #[error("{0}")]
     Input(String),
     /// The work needs more memory or disk than there is.
@@ -51,7 +51,7 @@ pub enum Error {
         /// The system's error.
         source: io::Error,
     },
-    /// A player from outside has failed.
+    /// An external player, such as a UGI engine, has failed.
     #[error("{0}")]
     Agent(String),
     /// [`Progress::cancelled`](crate::util::progress::Progress::cancelled) asked for the work to stop.

@@ -47,7 +47,7 @@ impl RulesFile {
         RulesFile::definition(label, text, None)
     }
 
-    /// Reads a rules file, in UTF-8 or as Windows saves it.
+    /// Reads a rules file, in UTF-8 or the encoding of its byte-order mark.
     ///
     /// # Errors
     /// As [`RulesFile::read`], and [`Error::Game`] if the file cannot be read.
@@ -67,7 +67,7 @@ impl RulesFile {
             .map_err(|error| {
                 Error::Game(format!("cannot read the rules file {}: {error}", quote(&label)))
             })?;
-        Ok(decoded(&bytes).into_owned())
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
     /// As [`RulesFile::read`]. A file of the catalogue comes with the options of the members that
@@ -121,10 +121,4 @@ impl RulesFile {
         };
         Ok(Definition::new(metadata, move |options| self.build(options)))
     }
-}
-
-/// Text in the encoding of its byte-order mark, in UTF-8, or else as an old Windows editor saves it.
-fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    let is_utf8 = std::str::from_utf8(bytes).is_ok();
-    (if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 }).decode(bytes).0
 }

@@ -3,14 +3,12 @@
 #[macro_use]
 mod output;
 
-mod allocator;
 mod args;
 mod batch;
 mod commands;
 mod context;
 mod drawing;
 mod failure;
-mod machine;
 mod out_file;
 mod player_arg;
 mod progress;
@@ -23,13 +21,10 @@ mod warnings;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-#[doc(hidden)]
-pub use allocator::Allocator;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use commands::Command;
 use context::Context;
 use failure::{Failure, Result};
-use kalmar_bitboards::catch_refusal;
 #[doc(hidden)]
 pub use tables_folder::tables_folder;
 
@@ -58,8 +53,7 @@ pub fn main(catalogue: Catalogue) -> ExitCode {
 /// [`main`] on another command line, whose first word is the program's name. Call it only once.
 #[doc(hidden)]
 pub fn main_with(catalogue: Catalogue, words: Vec<OsString>) -> ExitCode {
-    let result = catch_refusal(|| run(catalogue, words)).unwrap_or_else(|error| Err(error.into()));
-    result.map_or_else(Failure::report, |()| 0).into()
+    run(catalogue, words).map_or_else(Failure::report, |()| 0).into()
 }
 
 fn run(catalogue: Catalogue, words: Vec<OsString>) -> Result {

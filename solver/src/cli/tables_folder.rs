@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::solve::{Store, Stored};
-use crate::table::{free_space_near, lock, lock_if_free, rename_durably, sync};
+use crate::util::files::{free_space, lock, lock_if_free, rename_durably, sync};
 use crate::{Error, Result};
 
 /// The tables folder, unless another is named. `note` is told of a migration.
@@ -35,17 +35,17 @@ fn migrate(old: &Path, new: &Path, note: &dyn Fn(&str)) -> Result<()> {
             .map_err(Error::io(new));
     }
     fs::create_dir_all(new).map_err(Error::io(new))?;
-    let turn = new.join(".migration");
-    let _turn = lock(&turn, &())?;
-    let staging = turn.with_added_extension("new");
+    let lock_file = new.join(".migration");
+    let _lock = lock(&lock_file, &())?;
+    let staging = lock_file.with_added_extension("new");
     let moved = move_files(old, new, &staging, note);
     let _ = fs::remove_dir_all(staging);
-    let _ = fs::remove_file(turn);
+    let _ = fs::remove_file(lock_file);
     moved
 }
 
 fn move_files(old: &Path, new: &Path, staging: &Path, note: &dyn Fn(&str)) -> Result<()> {
-    // Whoever had the turn before may have done the work.
+    // Whoever held the lock before may have done the work.
     let files = Vec::from_iter(movable(old, new)?.into_iter().map(|file| file.path));
     if files.is_empty() {
         return Ok(());
@@ -90,7 +90,7 @@ fn duplicate(from: &Path, to: &Path) -> io::Result<()> {
     }
     fs::hard_link(from, to).or_else(|_| {
         let size = from.metadata()?.len();
-        if free_space_near(to).is_some_and(|free| free < size) {
+        if free_space(to).is_some_and(|free| free < size) {
             let reason = "the data folder has no room for it";
             return Err(io::Error::new(io::ErrorKind::StorageFull, reason));
         }

@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 use std::str::FromStr;
 
 use kalmar_bitboards::internal::{Expansion, Key, quote};
-use kalmar_bitboards::{Position, Rules, catch_refusal};
+use kalmar_bitboards::{Position, Rules};
 use serde_json::{Value as Json, json};
 
 use crate::table::{RankedMove, Table, Value, Verdict};
@@ -41,6 +41,13 @@ impl Column {
     /// Whether it lists moves. The other columns are counts, alike throughout a symmetry class.
     pub const fn lists_moves(self) -> bool {
         matches!(self, Column::Best | Column::Moves)
+    }
+
+    pub(crate) fn check_distinct(columns: &[Column]) -> Result<()> {
+        match columns.iter().enumerate().find(|&(i, column)| columns[..i].contains(column)) {
+            Some((_, it)) => Err(Error::Input(format!("the column {} is there twice", it.name()))),
+            None => Ok(()),
+        }
     }
 }
 
@@ -178,7 +185,7 @@ impl Rows {
             runs.flat_map(|(count, &run)| repeat_n(count, run as usize)).collect()
         };
         if columns.contains(&Column::Legal) {
-            self.legal = by_row(count_moves(table, &classes, |_| Ok(true))?);
+            self.legal = by_row(count_moves(table, &classes, |_, _, _| Ok(true))?);
         }
         if columns.contains(&Column::Winning) {
             self.winning = by_row(winning_moves(table, &classes)?);
@@ -191,7 +198,7 @@ impl Rows {
 }
 
 impl Table {
-    /// The rows of those of these positions that the table holds, in order, with these columns.
+    /// A row with these columns for each position that the table holds, in order.
     ///
     /// # Errors
     /// As [`Table::probe`].
@@ -206,7 +213,7 @@ impl Table {
             };
             rows.push(key.as_slice(), verdict);
         }
-        catch_refusal(|| rows.with(columns, self))?
+        rows.with(columns, self)
     }
 }
 
@@ -226,7 +233,7 @@ pub(super) fn weights(rules: &Rules, classes: &[Class]) -> Vec<u32> {
 
 /// How many moves win in each class.
 pub(super) fn winning_moves(table: &Table, classes: &[Class]) -> Result<Vec<u32>> {
-    count_moves(table, classes, |Edge { parent, child, moves_again }| {
+    count_moves(table, classes, |parent, child, moves_again| {
         if parent.value != Value::Win {
             return Ok(false);
         }
@@ -235,30 +242,23 @@ pub(super) fn winning_moves(table: &Table, classes: &[Class]) -> Result<Vec<u32>
     })
 }
 
-struct Edge {
-    parent: Verdict,
-    child: Key,
-    moves_again: bool,
-}
-
+/// For each class, the number of moves that `counts` accepts.
+/// It is given the parent's verdict, the child, and whether the same side moves again.
 fn count_moves(
     table: &Table,
     classes: &[Class],
-    counts: impl Fn(Edge) -> Result<bool>,
+    counts: impl Fn(Verdict, Key, bool) -> Result<bool>,
 ) -> Result<Vec<u32>> {
     let mut totals = Vec::with_capacity(classes.len());
     let mut expansion = Expansion::default();
     for classes in classes.chunks(1024) {
         let keys = Vec::from_iter(classes.iter().map(|class| class.key));
-        table.rules().batch().expand(&keys, &mut expansion).ok_or_else(|| lacks_a_child(table))?;
+        table.rules().batch().expand(&keys, &mut expansion)?;
         for (class, node) in classes.iter().zip(&expansion.nodes) {
             let mut total = 0;
             for child in node.children() {
-                total += u32::from(counts(Edge {
-                    parent: class.verdict,
-                    child: expansion.children[child],
-                    moves_again: expansion.child_sides[child] == node.side,
-                })?);
+                let moves_again = expansion.child_sides[child] == node.side;
+                total += u32::from(counts(class.verdict, expansion.children[child], moves_again)?);
             }
             totals.push(total);
         }

@@ -14,6 +14,7 @@ pub(crate) use agent::kill_group;
 #[cfg(feature = "cli")]
 pub(crate) use agent::split_command;
 pub use agent::{Agent, UgiEngine};
+pub(crate) use kalmar_bitboards::internal::Random;
 use kalmar_bitboards::internal::{quote, suggestion};
 use kalmar_bitboards::{Move, Position};
 pub(crate) use mcts::Playouts;
@@ -25,9 +26,6 @@ pub(crate) use win_search::WinSearch;
 use crate::table::{Table, Verdict};
 use crate::util::memory::Bytes;
 use crate::{Error, Result};
-
-/// The source of every random choice. Its numbers are the same on every machine.
-pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
 const MAX_PLAYOUTS: u32 = 1_000_000;
 const MAX_POSITIONS: u32 = 1_000_000_000;

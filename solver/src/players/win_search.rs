@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use ahash::AHashMap;
 use kalmar_bitboards::internal::{Candidate, Expanded, Walk};
 use kalmar_bitboards::{Outcome, Score, Side};
+use rustc_hash::FxHashMap;
 
 use crate::util::memory::Bytes;
 use crate::util::pace::Pace;
@@ -34,7 +34,7 @@ pub(crate) struct WinSearch<'a> {
     nodes_left: usize,
     uses_advice: bool,
     /// Each answer with the depth that was asked, which makes it independent of the path.
-    cache: AHashMap<(u128, Side), (Forced, u32)>,
+    cache: FxHashMap<(u128, Side), (Forced, u32)>,
     cache_capacity: usize,
     /// With advice, the open moves of every position on the current path.
     stack: Vec<Candidate>,
@@ -47,7 +47,7 @@ impl<'a> WinSearch<'a> {
             pace: Pace::default(),
             nodes_left: usize::MAX,
             uses_advice: false,
-            cache: AHashMap::new(),
+            cache: FxHashMap::default(),
             cache_capacity: 0,
             stack: Vec::new(),
         }

@@ -6,10 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use ahash::AHashMap;
 use kalmar_bitboards::internal::Expanded;
 use kalmar_bitboards::{Position, Score, Side};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::limits::{Limits, Stop};
 use super::tables::Tables;
@@ -21,7 +21,7 @@ const STEP_BYTES: usize = 2 << 20;
 
 /// The positions found so far, numbered in the order in which they were found.
 pub(super) struct Graph {
-    numbers: AHashMap<u128, u32>,
+    numbers: FxHashMap<u128, u32>,
     /// One for each position that has been expanded.
     nodes: Vec<Node>,
     /// The rest.
@@ -48,7 +48,7 @@ enum Child {
 
 impl Graph {
     pub fn new(root: &Position) -> Graph {
-        let numbers = AHashMap::from_iter([(root.walk().fingerprint(), 0)]);
+        let numbers = FxHashMap::from_iter([(root.walk().fingerprint(), 0)]);
         Graph {
             numbers,
             nodes: Vec::new(),

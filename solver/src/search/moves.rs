@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use ahash::AHashMap;
 use kalmar_bitboards::{Move, Position, Score};
+use rustc_hash::FxHashMap;
 
 use super::bounds::{Bounds, Target};
 use super::limits::{Limits, Stop};
@@ -70,7 +70,7 @@ pub(super) fn guess(
     let mut advised = Vec::new();
     walk.survey(Target::survive(2).0, true, &mut advised)?;
     let ordering =
-        AHashMap::from_iter(advised.iter().map(|it| (it.fingerprint, it.ordering_score)));
+        FxHashMap::from_iter(advised.iter().map(|it| (it.fingerprint, it.ordering_score)));
     let grace = Deadline::after(GRACE);
     let mut ranks = Vec::new();
     for played in 0..walk.expand()?.moves() {

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use ahash::AHashMap;
 use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Position, Score};
+use rustc_hash::FxHashMap;
 
 use super::alphabeta::{Attempt, History};
 use super::bounds::{Bounds, MAX_PLIES, Target};
@@ -35,7 +35,7 @@ pub(super) struct Prover<'a> {
     transpositions: Transpositions,
     histories: Vec<History>,
     /// The scores of the positions of exhausted graphs.
-    solved: AHashMap<u128, Score>,
+    solved: FxHashMap<u128, Score>,
     /// How many positions the present search has visited.
     pub visited: u64,
 }
@@ -59,7 +59,7 @@ impl<'a> Prover<'a> {
             tables,
             transpositions: Transpositions::new(FIRST_TABLE.min(Bytes(budget.0 / 3)))?,
             histories: vec![History::new()],
-            solved: AHashMap::new(),
+            solved: FxHashMap::default(),
             visited: 0,
         })
     }
@@ -76,7 +76,7 @@ impl<'a> Prover<'a> {
         self.visited = 0;
         self.transpositions.grow_older();
         if self.solved_size() > self.budget.0 / 4 {
-            self.solved = AHashMap::new();
+            self.solved = FxHashMap::default();
         }
     }
 

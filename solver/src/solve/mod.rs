@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use choice::{BRIEF_COMPILE, Choice};
-use cube::kernel::Simd;
+pub(crate) use cube::kernel::Simd;
 pub(crate) use cube::{Communicator, count_boards};
 use cube::{CubeGame, Placement};
 use general::Estimator;

@@ -16,23 +16,26 @@ use kalmar_bitboards::Rules;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, Slot, followed, lock, rename_durably, sync};
-use super::format::{self, Extent, Frame, Header, Record, Source};
+use super::format::{self, Extent, Frame, Header, IndexRecord, TableFile};
+use super::slot::{Slot, table_of_leftover};
 use super::{Census, Summary, Table};
 use crate::table::Verdict;
+use crate::util::files::{
+    folder_of, free_space, lock, rename_durably, resolve_symlink, sync, write_atomically,
+};
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
 /// A checkpoint costs two syncs, which a solve of a moment's length should not pay.
-const CHECKPOINT_EVERY: Duration = Duration::from_millis(700);
+const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(700);
 
 /// What an engine has found, besides the frames that it appended.
 pub(crate) struct Contents {
-    /// Unless an endgame lacks it.
+    /// The start's verdict, unless an endgame table lacks the start.
     pub start: Option<Verdict>,
     pub census: Census,
-    pub index: Vec<Record>,
+    pub index: Vec<IndexRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,11 +50,11 @@ struct Checkpoint<State> {
 pub(crate) struct Draft {
     target: PathBuf,
     /// The first slot's partial file, whose lock is the right to write in any slot.
-    _turn: File,
+    _lock: File,
     slot: Slot,
-    partial: Source,
+    partial: TableFile,
     summary: Summary,
-    /// Of all of the partial file, so that a resumed solve builds on nothing damaged.
+    /// The CRC of the whole partial file, so that a resumed solve builds on nothing damaged.
     checksum: crc32fast::Hasher,
     checkpointed: Instant,
     finished: bool,
@@ -61,11 +64,11 @@ impl Draft {
     /// Locks the draft of `target`, waiting for another solve if need be. An engine then calls
     /// [`Draft::resume`] before anything else.
     pub fn open(target: &Path, summary: Summary, progress: &dyn Progress) -> Result<Draft> {
-        let target = followed(target);
+        let target = resolve_symlink(target);
         check_replaceable(&target)?;
         let first = Slot::first(&target);
         let mut partial = open_partial(&first, progress)?;
-        let turn = partial.file.try_clone().map_err(Error::io(&first.partial))?;
+        let lock = partial.file.try_clone().map_err(Error::io(&first.partial))?;
 
         let kind = serde_json::json!(summary);
         let own = Slot::tagged(&target, crc32fast::hash(kind.to_string().as_bytes()));
@@ -77,7 +80,7 @@ impl Draft {
         }
         Ok(Draft {
             target,
-            _turn: turn,
+            _lock: lock,
             slot,
             partial,
             summary,
@@ -106,7 +109,7 @@ impl Draft {
     /// Forgets every frame, for an engine whose checkpoints are no part of its table. The last
     /// checkpoint stays until the table is finished, if the disk has room for `size` more.
     pub fn restart(&mut self, size: Bytes) -> Result<()> {
-        let has_room = files::free_space(&self.partial.path).is_none_or(|free| free / 2 > size.0);
+        let has_room = free_space(&self.partial.path).is_none_or(|free| free / 2 > size.0);
         if has_room && self.slot.resume.exists() {
             self.slot = Slot::tagged(&self.target, 0);
             self.partial = open_partial(&self.slot, &())?;
@@ -117,7 +120,7 @@ impl Draft {
     /// Fails unless the disk has room for a table of this size.
     pub fn reserve(&self, size: Bytes) -> Result<()> {
         // A file system that does not tell its free space will still refuse a write.
-        let free = files::free_space(&self.partial.path).unwrap_or(u64::MAX);
+        let free = free_space(&self.partial.path).unwrap_or(u64::MAX);
         if free.saturating_add(self.partial.len) >= size.0 {
             return Ok(());
         }
@@ -144,7 +147,7 @@ impl Draft {
         self.partial.damaged("a block has changed since it was written")
     }
 
-    /// A number that only this solve's draft has, and only with just these frames.
+    /// A hash of this solve's summary and of the frames so far.
     pub fn stamp(&self) -> u64 {
         let state =
             serde_json::json!([self.summary, self.partial.len, self.checksum.clone().finalize()]);
@@ -152,7 +155,7 @@ impl Draft {
     }
 
     pub fn folder(&self) -> &Path {
-        files::folder_of(&self.target)
+        folder_of(&self.target)
     }
 
     /// The name of a file for what an engine saves besides its checkpoints.
@@ -162,7 +165,7 @@ impl Draft {
 
     /// Whether enough work has been done since the last checkpoint to be worth another.
     pub fn checkpoint_is_due(&self) -> bool {
-        self.checkpointed.elapsed() >= CHECKPOINT_EVERY
+        self.checkpointed.elapsed() >= CHECKPOINT_INTERVAL
     }
 
     /// Makes the frames so far, and `state`, survive a crash.
@@ -173,17 +176,13 @@ impl Draft {
             checksum: self.checksum.clone().finalize(),
             state,
         };
-        let save = || {
-            let mut bytes = serde_json::to_vec(&checkpoint)?;
-            bytes.extend(crc_of(&bytes));
-            sync(&self.partial.file)?;
-            let fresh = self.slot.next_resume();
-            let mut file = File::create(&fresh)?;
-            file.write_all(&bytes)?;
-            sync(&file)?;
-            rename_durably(&fresh, &self.slot.resume)
-        };
-        save().map_err(Error::io(&self.slot.resume))?;
+        let failed = Error::io(&self.slot.resume);
+        let mut bytes = serde_json::to_vec(&checkpoint).map_err(|error| failed(error.into()))?;
+        bytes.extend(crc_of(&bytes));
+        sync(&self.partial.file).map_err(&failed)?;
+        write_atomically(&self.slot.resume, &self.slot.next_resume(), &(), |mut file| {
+            file.write_all(&bytes).map_err(&failed)
+        })?;
         self.checkpointed = Instant::now();
         Ok(())
     }
@@ -243,11 +242,9 @@ impl Draft {
             Slot::first(&self.target).partial,
             self.target.with_added_extension("lock"),
         ];
-        let entries = fs::read_dir(files::folder_of(&self.target)).into_iter().flatten().flatten();
+        let entries = fs::read_dir(folder_of(&self.target)).into_iter().flatten().flatten();
         for path in entries.map(|entry| self.target.with_file_name(entry.file_name())) {
-            if files::table_of_leftover(&path).as_ref() == Some(&self.target)
-                && !in_use.contains(&path)
-            {
+            if table_of_leftover(&path).as_ref() == Some(&self.target) && !in_use.contains(&path) {
                 let _ = fs::remove_file(path);
             }
         }
@@ -269,14 +266,14 @@ impl Drop for Draft {
     }
 }
 
-fn open_partial(slot: &Slot, progress: &dyn Progress) -> Result<Source> {
+fn open_partial(slot: &Slot, progress: &dyn Progress) -> Result<TableFile> {
     let path = slot.partial.clone();
     if path.metadata().is_ok_and(|found| !found.is_file()) {
         return Err(not_a_table(&path));
     }
     let file = lock(&path, progress)?;
     let len = file.metadata().map_err(Error::io(&path))?.len();
-    let partial = Source { file, path, len };
+    let partial = TableFile { file, path, len };
     if len > 0 && !partial.has_magic()? {
         return Err(not_a_table(&partial.path));
     }

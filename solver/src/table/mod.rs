@@ -4,12 +4,12 @@ mod block;
 mod cache;
 pub(crate) mod cubes;
 mod draft;
-mod files;
 mod format;
 pub(crate) mod keyed;
-mod origin;
 mod probe;
+mod provenance;
 mod scan;
+mod slot;
 mod summary;
 mod verdict;
 mod verify;
@@ -22,17 +22,14 @@ pub(crate) use block::Classes;
 use cache::Cache;
 use cubes::CubeBlock;
 pub(crate) use draft::{Contents, Draft};
-pub(crate) use files::{
-    folder_of, followed, free_space_near, lock, lock_if_free, read_at, rename_durably, sync,
-    table_of_leftover, write_at,
-};
-pub(crate) use format::{Extent, Frame, Record};
-use format::{Header, Source};
+pub(crate) use format::{Extent, Frame, IndexRecord};
+use format::{Header, TableFile};
 use kalmar_bitboards::Rules;
 use kalmar_bitboards::internal::Cubes;
 use kalmar_language::internal::{Compiled, FileCubes, Orbits};
 use keyed::KeyedBlock;
 pub use probe::RankedMove;
+pub(crate) use slot::table_of_leftover;
 pub use summary::{Census, Counts, Engine, Longest, Summary, Tally};
 pub use verdict::{Value, Verdict};
 pub use verify::{Verified, Verifier};
@@ -42,20 +39,20 @@ use crate::util::memory::Bytes;
 use crate::{Error, Result};
 
 /// Enough for the blocks of a probe's best line, and little enough for a small process.
-const DEFAULT_CACHE: u64 = 16 << 20;
+const DEFAULT_CACHE: Bytes = Bytes(16 << 20);
 
 /// The verdict of every position of a game, in a file that is read as it is needed.
 pub struct Table {
-    source: Source,
+    file: TableFile,
     rules: Rules,
-    /// If some symmetry moves the start.
+    /// Present if some symmetry moves the start.
     orbits: Option<Arc<dyn Orbits>>,
-    /// If the cube engine has solved a rules file.
+    /// Present if the cube engine has solved a rules file.
     file_cubes: Option<FileCubes>,
     /// The rules without `start` and `endgame`, once a probe has needed them.
     whole_game: OnceLock<Option<Rules>>,
     header: Header,
-    index: Vec<Record>,
+    index: Vec<IndexRecord>,
     most_pieces: u32,
     cache: Cache,
 }
@@ -95,21 +92,21 @@ impl Table {
         Ok(table)
     }
 
-    /// What a table says of itself, even if this build does not have its game.
+    /// A table's summary, even if this build does not have its game.
     ///
     /// # Errors
     /// If the file is not a table, or is damaged.
     pub fn read_summary(path: impl AsRef<Path>) -> Result<Summary> {
-        Ok(Source::open(path.as_ref())?.tail()?.1.summary)
+        Ok(TableFile::open(path.as_ref())?.tail()?.1.summary)
     }
 
     fn open_with(path: &Path, rules: impl Fn(&Summary) -> Result<Rules, String>) -> Result<Table> {
-        let source = Source::open(path)?;
-        let (index, header) = source.tail()?;
+        let file = TableFile::open(path)?;
+        let (index, header) = file.tail()?;
         let foreign = |reason| Error::ForeignTable { path: path.to_owned(), reason };
         let rules = rules(&header.summary).map_err(foreign)?;
         if !header.summary.has_true_symmetries(&rules) {
-            return Err(source.damaged(
+            return Err(file.damaged(
                 "it was solved with a symmetry that its rules do not have, so its values may be wrong",
             ));
         }
@@ -117,9 +114,9 @@ impl Table {
         let orbits = Compiled::of(&rules).and_then(Compiled::orbits);
         let file_cubes = header.summary.file_cubes(&rules).map_err(foreign)?;
         let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);
-        let cache = Cache::new(index.len(), DEFAULT_CACHE);
+        let cache = new_cache(&index, header.summary.engine, DEFAULT_CACHE);
         Ok(Table {
-            source,
+            file,
             rules,
             orbits,
             file_cubes,
@@ -144,7 +141,7 @@ impl Table {
     /// Lets the table keep this much of itself in memory, which speeds up many probes.
     #[must_use]
     pub fn with_cache(mut self, memory: Bytes) -> Table {
-        self.cache.budget = memory.0;
+        self.cache = new_cache(&self.index, self.summary().engine, memory);
         self
     }
 
@@ -153,7 +150,7 @@ impl Table {
         &self.rules
     }
 
-    /// What it says of itself.
+    /// The summary in its header.
     pub fn summary(&self) -> &Summary {
         &self.header.summary
     }
@@ -165,12 +162,12 @@ impl Table {
 
     /// Its file.
     pub fn path(&self) -> &Path {
-        &self.source.path
+        &self.file.path
     }
 
     /// The size of its file.
     pub fn size(&self) -> Bytes {
-        Bytes(self.source.len)
+        Bytes(self.file.len)
     }
 
     /// Its cubes, if the cube engine made it.
@@ -181,52 +178,66 @@ impl Table {
         })
     }
 
-    pub(crate) fn index(&self) -> &[Record] {
+    /// Its summary and its file, as `kalmar info --json` shows them.
+    pub(crate) fn info(&self) -> serde_json::Value {
+        self.summary().to_json(self.path(), self.size())
+    }
+
+    pub(crate) fn index(&self) -> &[IndexRecord] {
         &self.index
     }
 
     /// The error for a table that contradicts itself or the rules.
     pub(crate) fn damaged(&self, reason: impl Into<String>) -> Error {
-        self.source.damaged(reason)
+        self.file.damaged(reason)
     }
 
-    /// A block from the cache, or else from the file and then perhaps kept.
+    /// A block from the cache, or else from the file and then added to the cache.
     fn cached(&self, number: usize) -> Result<Arc<dyn Block>> {
-        self.cache.get(number, || self.load(number))
+        let insert = |block: &Arc<dyn Block>| self.cache.insert(number, block.clone());
+        self.cache.get(number).map_or_else(|| self.decode(number).inspect(insert), Ok)
     }
 
-    /// A block for a reader that will not come back to it.
-    fn load(&self, number: usize) -> Result<Arc<dyn Block>> {
-        if let Some(block) = self.cache.kept(number) {
-            return Ok(block.clone());
-        }
+    /// A block for a reader that will not come back to it, which leaves the cache as it is.
+    fn uncached(&self, number: usize) -> Result<Arc<dyn Block>> {
+        self.cache.get(number).map_or_else(|| self.decode(number), Ok)
+    }
+
+    fn decode(&self, number: usize) -> Result<Arc<dyn Block>> {
         let record = &self.index[number];
         if self.summary().engine == Engine::Cube {
             return Ok(Arc::new(self.cube_block(record, self.summary().has_census)?));
         }
-        let plain = self.source.frame(record.verdicts)?;
+        let plain = self.file.frame(record.verdicts)?;
         let block =
             KeyedBlock::decode(record, &plain, self.summary().has_depths, self.orbits.clone());
         Ok(Arc::new(block.ok_or_else(|| self.malformed(record))?))
     }
 
     /// A block of the cube engine, with its reach or without.
-    pub(crate) fn cube_block(&self, record: &Record, with_reach: bool) -> Result<CubeBlock> {
-        let (plain, has_depths) = (self.source.frame(record.verdicts)?, self.summary().has_depths);
+    pub(crate) fn cube_block(&self, record: &IndexRecord, with_reach: bool) -> Result<CubeBlock> {
+        let (plain, has_depths) = (self.file.frame(record.verdicts)?, self.summary().has_depths);
         let block =
             self.cubes().and_then(|cubes| CubeBlock::decode(cubes, record, plain, has_depths));
         let mut block = block.ok_or_else(|| self.malformed(record))?;
         if with_reach {
-            block
-                .set_reach(self.source.frame(record.reach)?)
-                .ok_or_else(|| self.malformed(record))?;
+            let reach = self.file.frame(record.reach)?;
+            block.set_reach(reach).ok_or_else(|| self.malformed(record))?;
         }
         Ok(block)
     }
 
-    fn malformed(&self, record: &Record) -> Error {
+    fn malformed(&self, record: &IndexRecord) -> Error {
         self.damaged(format!("the block at byte {} is malformed", record.verdicts.offset))
     }
+}
+
+fn new_cache(index: &[IndexRecord], engine: Engine, budget: Bytes) -> Cache {
+    let decoded_bytes = |record: &IndexRecord| match engine {
+        Engine::Cube => u64::from(record.verdicts.plain_len) + u64::from(record.reach.plain_len),
+        Engine::General => u64::from(record.entries) * keyed::ENTRY_BYTES,
+    };
+    Cache::new(index.iter().map(decoded_bytes), budget)
 }
 
 impl std::fmt::Debug for Table {

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use kalmar_bitboards::Position;
 use kalmar_bitboards::internal::Key;
-use kalmar_bitboards::{Position, catch_refusal};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -78,7 +78,7 @@ impl Table {
             return Ok(Vec::new());
         }
         let mut ranked = Vec::new();
-        for legal in catch_refusal(|| position.moves())? {
+        for legal in position.try_moves()? {
             let child = self.probe(&legal.to)?;
             let child = child.ok_or_else(|| self.damaged(format!("it lacks {}", legal.to)))?;
             let verdict = child.before_move(legal.to.side() == position.side());
@@ -137,7 +137,7 @@ impl Table {
     #[inline]
     pub(crate) fn get(&self, class_key: Key) -> Result<Option<Verdict>> {
         let Some((number, address)) = self.find(class_key) else { return Ok(None) };
-        match self.cache.kept(number) {
+        match self.cache.pinned(number) {
             Some(block) => Ok(block.get(address)),
             None => Ok(self.cached(number)?.get(address)),
         }

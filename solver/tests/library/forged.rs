@@ -4,8 +4,8 @@
 use std::fs;
 
 use kalmar::{Engine, Export, Solver, Table, Verifier, game};
+use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use serde_json::{Value, json};
 
 use crate::support::Solved;

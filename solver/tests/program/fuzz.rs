@@ -2,9 +2,9 @@
 //! `KALMAR_FUZZ=N` makes N times as many.
 
 use kalmar::{Position, Rules};
+use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use crate::support::Sandbox;
 

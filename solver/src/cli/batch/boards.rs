@@ -1,13 +1,7 @@
 //! Boards with a column for each cell, as the data sets of machine learning have them.
 
 use kalmar_bitboards::internal::quote;
-use kalmar_bitboards::{Position, Rules, Side};
-use rand::SeedableRng;
-use rand::seq::IndexedRandom;
-use rand_xoshiro::Xoshiro256PlusPlus;
-
-/// How many random moves must bear out that the sides take turns to add a piece.
-const TRIAL_MOVES: usize = 2000;
+use kalmar_bitboards::{Contents, Position, Rules, Side};
 
 /// The cells of a game whose notation is a rectangle of letters and the side to move.
 pub struct Cells {
@@ -122,20 +116,9 @@ fn lead(text: &str) -> isize {
     x as isize - o as isize
 }
 
-/// Whether every move of some random games adds one piece of its player, and passes the turn.
+/// Whether the sides take turns to add a piece, and all their pieces are written x and o.
 fn takes_turns_to_place(start: &Position) -> bool {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-    let mut position = start.clone();
-    (0..TRIAL_MOVES).all(|_| {
-        let Some(child) = position.moves().choose(&mut random).map(|it| it.to.clone()) else {
-            position = start.clone();
-            return true;
-        };
-        let mut expected = counts(&position.to_string());
-        expected[position.side()] += 1;
-        let is_placement =
-            counts(&child.to_string()) == expected && child.side() != position.side();
-        position = child;
-        is_placement
-    })
+    let Contents { is_placement, pieces, .. } = start.contents();
+    let side_of = |text: &str| text.parse().ok().and_then(Side::from_letter);
+    is_placement && pieces.iter().all(|piece| piece.owner == side_of(&piece.text.to_lowercase()))
 }

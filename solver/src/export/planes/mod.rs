@@ -256,7 +256,7 @@ mod tests {
 
     #[test]
     fn every_game_has_arrays_that_tell_its_positions_apart_by_either_reading() {
-        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(99);
+        let mut random = kalmar_bitboards::internal::Random::seed_from_u64(99);
         for rules in
             crate::games::Catalogue::default().games().iter().map(|it| it.member([""; 0]).unwrap())
         {

@@ -3,10 +3,10 @@
 use std::f32::consts::LN_2;
 use std::ops::Range;
 
-use ahash::{AHashMap, AHashSet};
 use kalmar_bitboards::internal::{Candidate, Expanded, Walk};
 use kalmar_bitboards::{LimitError, Outcome, Score, Side};
 use rand::seq::SliceRandom;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::playout::{ANY_WIN, Mean, MoveHash, Playouts, argmax, outcome, reward};
 use crate::Result;
@@ -124,12 +124,12 @@ impl Tree {
         random: &mut Random,
     ) -> Result<()> {
         let open = &mut self.playouts.open;
-        let advised: AHashMap<_, _> = open.drain(..).map(|it| (it.fingerprint, it)).collect();
+        let advised: FxHashMap<_, _> = open.drain(..).map(|it| (it.fingerprint, it)).collect();
         // A survey tells that there is a win or a draw, but not by which move.
         let tries_all = advised.is_empty() || settled >= Score::DRAW;
         let mut order: Vec<usize> = (0..walk.expand()?.moves()).collect();
         order.shuffle(random);
-        let mut seen = AHashSet::new();
+        let mut seen = FxHashSet::default();
         for index in order {
             walk.enter(index);
             let fingerprint = walk.fingerprint();

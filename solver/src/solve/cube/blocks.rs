@@ -8,7 +8,7 @@ use super::kernel::{Vector, vectors};
 use super::planes::{View, ViewMut};
 use super::tally::{Grouping, tally};
 use crate::table::cubes::CubeBlock;
-use crate::table::{Census, Frame, Record, cubes};
+use crate::table::{Census, Frame, IndexRecord, cubes};
 use crate::{Error, Result};
 
 /// The spans that become blocks. They depend only on the layouts and the kind of table.
@@ -21,7 +21,7 @@ pub fn pages(job: &Job, index: &TierIndex) -> Vec<Span> {
 #[derive(Serialize, Deserialize)]
 pub struct Encoded {
     /// The record has no extents yet.
-    pub record: Record,
+    pub record: IndexRecord,
     pub frame: Frame,
     /// The page's positions that can arise, times the census's unit.
     pub census: Census,
@@ -70,7 +70,7 @@ impl<'a> Decoded<'a> {
         job: &Job,
         index: &'a TierIndex,
         span: &'a Span,
-        record: Option<Record>,
+        record: Option<IndexRecord>,
         frame: Vec<u8>,
     ) -> Result<Self> {
         let bytes = match record {

@@ -12,7 +12,7 @@ use super::journal::Journal;
 use super::planes::planes_for;
 use super::schedule::{Action, Role, State, Task};
 use crate::Result;
-use crate::table::{Census, Draft, Extent, Record, Verdict};
+use crate::table::{Census, Draft, Extent, IndexRecord, Verdict};
 
 pub struct Driver<'a, 'b> {
     pub job: &'a Job<'a>,
@@ -36,7 +36,7 @@ pub struct Written {
     /// Whether the census has shown that an endgame does not hold the start.
     pub lacks_start: bool,
     /// The blocks of the solved tiers, the last tier first.
-    pub records: Vec<Record>,
+    pub records: Vec<IndexRecord>,
     pub census: Census,
     /// The greatest depth of each tier that is solved.
     pub deepest: BTreeMap<usize, u32>,
@@ -49,7 +49,7 @@ pub struct Written {
 /// Some blocks of one tier.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Blocks {
-    pub records: Vec<Record>,
+    pub records: Vec<IndexRecord>,
     /// Their positions that can arise, times the census's unit.
     pub census: Census,
 }

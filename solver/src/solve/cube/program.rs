@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use ahash::AHashMap;
 use kalmar_bitboards::internal::{Filter, Guard, Leaf, Step};
+use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, Lease};
 use super::index::CubeAt;
@@ -134,11 +134,11 @@ type RouteKey = ([u8; 32], u32);
 #[derive(Default)]
 pub struct Compiler {
     pub program: Program,
-    known: AHashMap<RouteKey, u32>,
+    known: FxHashMap<RouteKey, u32>,
     /// Steps that differ only in guard and flips tend to come together.
     last: Option<(RouteKey, u32)>,
     /// The filters that it has, by the hash of their leaves.
-    filters: AHashMap<u64, Filter>,
+    filters: FxHashMap<u64, Filter>,
 }
 
 impl Compiler {

@@ -1,8 +1,8 @@
 //! Counting the positions of a block by verdict, a vector at a time.
 
-use ahash::AHashMap;
 use kalmar_bitboards::Side;
 use kalmar_bitboards::internal::{Cube, Cubes, Filter, Guard, Share};
+use rustc_hash::FxHashMap;
 
 use super::kernel::{Simd, Vector};
 use super::planes::{DEPTH, LOST, WON};
@@ -41,7 +41,7 @@ pub fn tally(
     grouping: Grouping,
 ) -> Vec<([u32; 2], Side, Verdict, u64)> {
     // Each row is indexed by the planes' bits: `| depth | lost | won |`.
-    let mut rows: AHashMap<([u32; 2], Side), Vec<u64>> = AHashMap::new();
+    let mut rows: FxHashMap<([u32; 2], Side), Vec<u64>> = FxHashMap::default();
     let mut cube = Cube::default();
     let mut shares = Vec::new();
     let mut parts = Vec::new();

@@ -16,7 +16,7 @@ use super::planes::{Planes, View, verdict_at};
 use super::schedule::Role;
 use super::{Job, blocks};
 use crate::Result;
-use crate::table::Record;
+use crate::table::IndexRecord;
 
 /// The transfer of one tier's reach or values. Each rank encodes and decodes the pages that it
 /// owns.
@@ -105,7 +105,11 @@ impl Transfer<'_> {
             for (page, block) in chunk.zip(blocks) {
                 let reach = written.reach.get(index.tier - job.first).map(|it| it[page]);
                 let verdicts = draft.append(&block.frame)?;
-                records.push(Record { verdicts, reach: reach.unwrap_or_default(), ..block.record });
+                records.push(IndexRecord {
+                    verdicts,
+                    reach: reach.unwrap_or_default(),
+                    ..block.record
+                });
                 *census = std::mem::take(census).merged(block.census);
             }
         }
@@ -134,7 +138,7 @@ impl Transfer<'_> {
             let frame = draft.frame(record.map_or_else(reach, |record| record.verdicts))?;
             Ok((record, ByteBuf::from(frame)))
         };
-        let decode = |page: usize, (record, frame): (Option<Record>, ByteBuf)| {
+        let decode = |page: usize, (record, frame): (Option<IndexRecord>, ByteBuf)| {
             put(page, Decoded::new(job, index, &pages[page], record, frame.into_vec())?)
         };
         for chunk in self.chunks_from(driver.state.next_page) {

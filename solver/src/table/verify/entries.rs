@@ -1,10 +1,10 @@
-//! Holding entries to their children.
+//! Checking entries against their children.
 //!
 //! The children of a few entries lie all over a table. So they are gathered until there are enough
 //! to be worth reading every block for.
 
 use kalmar_bitboards::internal::{Expansion, Key, Node};
-use kalmar_bitboards::{Position, Side};
+use kalmar_bitboards::{LimitError, Position, Side};
 use rayon::prelude::*;
 
 use super::symmetries;
@@ -20,7 +20,7 @@ const MAX_LOOKUPS: u64 = 1 << 26;
 const TASK_MOVES: usize = 2048;
 const TASKS_AT_ONCE: usize = 64;
 
-pub(super) struct Checker<'a> {
+pub(super) struct EntryChecker<'a> {
     table: &'a Table,
     /// Entries that have yet to be expanded, and how many of them make a task.
     waiting: Classes,
@@ -41,10 +41,10 @@ struct Expanded {
     child_sides: Vec<Side>,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> EntryChecker<'a> {
     pub fn new(table: &'a Table, memory: Bytes) -> Self {
         let worthwhile = (table.size().0 / 4).clamp(MIN_LOOKUPS, MAX_LOOKUPS);
-        Checker {
+        EntryChecker {
             table,
             waiting: Classes::default(),
             task_entries: 1,
@@ -58,8 +58,7 @@ impl<'a> Checker<'a> {
 
     /// Checks these entries, now or later.
     pub fn add(&mut self, classes: Classes) -> Result<()> {
-        self.waiting.keys.extend(classes.keys);
-        self.waiting.verdicts.extend(classes.verdicts);
+        self.waiting.extend(classes);
         let is_enough = self.waiting.keys.len() >= self.task_entries * TASKS_AT_ONCE;
         if is_enough { self.expand_waiting() } else { Ok(()) }
     }
@@ -91,12 +90,15 @@ impl<'a> Checker<'a> {
         let expand = |keys: &[Key]| {
             let mut expansion = Expansion::default();
             batch.expand(keys, &mut expansion)?;
-            let own: Option<Vec<Key>> = keys.iter().map(|&key| batch.class_key(key)).collect();
-            expansion.children.extend(own?);
-            Some(expansion)
+            for &key in keys {
+                expansion.children.push(batch.class_key(key).ok_or(LimitError::Key)?);
+            }
+            Ok(expansion)
         };
-        let expanded: Option<Vec<_>> = keys.par_chunks(self.task_entries).map(expand).collect();
-        let expanded = expanded.ok_or_else(|| self.table.damaged("it holds an impossible key"))?;
+        let expanded: Vec<_> = match keys.par_chunks(self.task_entries).map(expand).collect() {
+            Err(LimitError::Key) => return Err(self.table.damaged("it holds an impossible key")),
+            expanded => expanded?,
+        };
         let before = self.lookups.len();
         for (expansion, verdicts) in expanded.into_iter().zip(verdicts.chunks(self.task_entries)) {
             let Expansion { nodes, children, child_sides } = expansion;
@@ -150,7 +152,7 @@ impl<'a> Checker<'a> {
         let Some(mut reason) = self.fault(position, stored)? else {
             return Ok(self.table.damaged(format!("its entries for {position} disagree")));
         };
-        for legal in position.moves() {
+        for legal in position.try_moves()? {
             let Some(stored) = self.table.probe(&legal.to)? else { continue };
             if let Some(cause) = self.fault(&legal.to, stored)? {
                 reason += &format!(", and after {} {cause}", legal.name);
@@ -164,7 +166,7 @@ impl<'a> Checker<'a> {
     fn fault(&self, position: &Position, stored: Verdict) -> Result<Option<String>> {
         let rules = self.table.rules();
         let mut expansion = Expansion::default();
-        rules.batch().expand(position.key().as_slice(), &mut expansion);
+        rules.batch().expand(position.key().as_slice(), &mut expansion)?;
         let Some(node) = expansion.nodes.first() else { return Ok(None) };
         let children = self.table.get_many(&expansion.children)?;
         if let Some(lacking) = children.iter().position(Option::is_none) {

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use kalmar::{
     Engine, Needs, Outcome, Position, Rules, RulesFile, Solver, Store, Table, Value, Verdict,
 };
+use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::{member, seeds};
 use crate::support::Solved;

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub const ANY_NUMBER: usize = 99;
 /// Lines that lie on every board here.

@@ -2,9 +2,9 @@
 
 use kalmar::bitboards::{Error, Mistake, contract};
 use kalmar::{Catalogue, Engine, RulesFile, Solver, check};
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::invention::Game;
 use super::member;

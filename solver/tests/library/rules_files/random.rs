@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use kalmar::bitboards::contract;
 use kalmar::{Engine, Position, Rules, Solver, Verifier, documents};
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::invention::Game;
 use super::{member, seeds};

@@ -15,7 +15,7 @@ use super::CubeGame;
 use super::planes::planes_for;
 use crate::Error;
 use crate::solve::{Plan, Solver};
-use crate::table::{Engine, free_space_near};
+use crate::table::{Engine, free_space};
 use crate::util::memory::{Bytes, for_threads};
 
 /// The depth that a tier with cycles has planes for at first.
@@ -174,5 +174,5 @@ impl CubeGame<'_> {
 /// The free space in a solver's folder for scratch, if it has one.
 fn free_scratch(solver: &Solver) -> Option<Bytes> {
     // A file system that does not tell its free space will still refuse a write.
-    solver.scratch.map(|folder| Bytes(free_space_near(folder).unwrap_or(u64::MAX)))
+    solver.scratch.map(|folder| Bytes(free_space(folder).unwrap_or(u64::MAX)))
 }

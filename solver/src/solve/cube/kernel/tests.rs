@@ -1,9 +1,8 @@
 //! Every path against the definition of a step, one lane at a time.
 
-use kalmar_bitboards::internal::{CONSTANT, Guard, MAX_AXES, Step};
+use kalmar_bitboards::internal::{CONSTANT, Guard, MAX_AXES, Random, Step};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::*;
 

@@ -1,9 +1,8 @@
 //! The kernel alone, on random steps, for benchmarks.
 
-use kalmar_bitboards::internal::{CONSTANT, Guard};
+use kalmar_bitboards::internal::{CONSTANT, Guard, Random};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Pull, Route, Scratch, Simd, Vector, vectors};
 
@@ -22,7 +21,7 @@ pub struct Trial {
 impl Trial {
     /// As many cubes of `axes` as fill `bytes`.
     pub fn new(axes: u32, bytes: usize) -> Trial {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let mut random = Random::seed_from_u64(0);
         let target = vec![Vector::ZERO; 2 * vectors(axes)];
         let cubes = bytes.div_ceil(size_of_val(&target[..]));
         let mut targets =

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
 use crate::solve::cube::lock;
-use crate::table::{read_at, write_at};
+use crate::util::files::{read_at, write_at};
 use crate::{Error, Result};
 
 pub struct ScratchFile {

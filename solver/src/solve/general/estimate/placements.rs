@@ -5,9 +5,9 @@
 //! differ mainly in the order of its `d` pieces, so there are hardly more than `d!` of them.
 
 use kalmar_bitboards::Rules;
+use kalmar_bitboards::internal::Random;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use crate::games::Walker;
@@ -27,7 +27,7 @@ pub(super) fn classes(rules: &Rules, deadline: Deadline) -> f64 {
 /// The most positions that one ply seems to have, judged by one random line as far as there is
 /// time to follow it. `None` too if the rules go past a limit, which the sample then reports.
 fn along_line(rules: &Rules, seed: u64, deadline: Deadline) -> Option<f64> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut random = Random::seed_from_u64(seed);
     let mut line = Walker::new(&rules.start());
     let mut positions = 1.0;
     let mut most = None;

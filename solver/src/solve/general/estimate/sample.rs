@@ -10,10 +10,9 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use kalmar_bitboards::internal::{Batch, Expansion, Key, Walk};
+use kalmar_bitboards::internal::{Batch, Expansion, Key, Random, Walk};
 use kalmar_bitboards::{Outcome, Rules};
 use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::bounds::SizeBounds;
@@ -117,7 +116,7 @@ fn random_game(
         return Ok(0);
     }
     let mut pace = Pace::default();
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(game as u64);
+    let mut random = Random::seed_from_u64(game as u64);
     let mut walk = rules.start().walk();
     let mut moves = walk.expand()?.moves();
     let mut ply = 1;

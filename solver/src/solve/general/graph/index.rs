@@ -186,7 +186,7 @@ struct Empty {
 /// It differs between builds, so nothing that is stored may depend on it.
 #[inline]
 pub(crate) fn hash(key: Key) -> u64 {
-    const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+    const HASHER: rustc_hash::RandomState = rustc_hash::RandomState::with_seeds(1, 2, 3, 4);
     HASHER.hash_one(key)
 }
 
@@ -200,7 +200,7 @@ mod tests {
 
     #[test]
     fn numbers_keys_of_every_width_as_a_map_does() {
-        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut random = kalmar_bitboards::internal::Random::seed_from_u64(1);
         for bits in [1, 8, 14, 33, 64, 65, 128] {
             let mut draw = || random.random::<Key>() >> (128 - bits) & random.random::<Key>();
             let keys: Vec<Key> = (0..20_000).map(|_| draw()).collect();
