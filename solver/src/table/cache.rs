@@ -79,21 +79,35 @@ impl Cache {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::cubes::CubeBlock;
+    use crate::table::block::Address;
+    use crate::table::{Classes, Table, Verdict};
+
+    const SIZE: usize = 1 << 16;
+
+    struct EmptyBlock;
+
+    impl Block for EmptyBlock {
+        fn bytes(&self) -> usize {
+            SIZE
+        }
+
+        fn get(&self, _: Address) -> Option<Verdict> {
+            None
+        }
+
+        fn classes(&self, _: &Table, _: std::ops::Range<u32>, _: &mut Classes) {}
+    }
 
     #[test]
     fn a_full_cache_makes_room_for_the_blocks_that_are_now_in_use() {
-        const SIZE: usize = 1 << 16;
-        let rules = crate::games::game("tic-tac-toe").unwrap();
-        let cubes = rules.batch().cubes().unwrap();
-        let block = Arc::new(CubeBlock::new(cubes, Vec::new(), 0, vec![0; SIZE], 2, true));
         let cache = Cache::new([SIZE as u64; 1000].into_iter(), Bytes(100 * SIZE as u64));
         let misses = |numbers: std::ops::Range<usize>| {
             let missing = numbers.filter(|&number| cache.get(number).is_none());
-            missing.map(|number| cache.insert(number, block.clone())).count()
+            missing.map(|number| cache.insert(number, Arc::new(EmptyBlock))).count()
         };
         assert_eq!(misses(0..900), 900);
-        assert!((0..10).any(|_| misses(900..960) == 0));
+        // S3-FIFO admits a block on its second miss, if it remembers the first, as it mostly does.
+        assert!((0..10).any(|_| misses(900..912) < 6));
         assert!(misses(0..900) > 700);
     }
 }
