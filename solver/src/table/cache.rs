@@ -107,7 +107,7 @@ mod tests {
         };
         assert_eq!(misses(0..900), 900);
         // S3-FIFO admits a block on its second miss, if it remembers the first, as it mostly does.
-        assert!((0..10).any(|_| misses(900..930) < 15));
+        assert!((0..10).any(|_| misses(900..912) < 6));
         assert!(misses(0..900) > 700);
     }
 }

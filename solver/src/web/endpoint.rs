@@ -14,7 +14,7 @@ use tokio::sync::Semaphore;
 
 use super::Server;
 use super::error::{HttpError, Result};
-use crate::api::{self, Api, ApiError};
+use crate::api::{self, Api};
 use crate::util::progress::Progress;
 
 type Method<Q, T> = fn(&Api, Q, &dyn Progress) -> api::Result<T>;

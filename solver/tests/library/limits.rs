@@ -117,7 +117,8 @@ fn only_a_finished_table_discards_a_checkpoint() {
 
 fn refusal(rules: &Rules, memory: Bytes) -> String {
     let folder = tempfile::tempdir().unwrap();
-    let error = general(rules).memory(memory).solve(folder.path().join("table")).unwrap_err();
+    let solver = general(rules).memory(memory).estimate_time(None);
+    let error = solver.solve(folder.path().join("table")).unwrap_err();
     assert!(matches!(error, Error::TooLarge(_)), "{error}");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
     error.to_string()

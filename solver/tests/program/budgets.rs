@@ -34,6 +34,7 @@ const CASES: &[&str] = &[
     "export large.kalmar --sample 5000000 --out rows.npz",
     "count large.kalmar",
     "verify large.kalmar",
+    "verify general.kalmar",
     "search connect-four",
     "search quixo",
     "search nim heaps=100000,100000,100000,100000",
@@ -168,6 +169,7 @@ mod slow {
     fn every_command_stays_within_its_budgets() {
         let sandbox = Sandbox::new();
         sandbox.ok("solve shove-off --out large.kalmar");
+        sandbox.ok("solve connect-four size=5x4 --engine general --out general.kalmar");
         sandbox.ok("export large.kalmar --sample 100000 --out positions.csv");
         fs::write(sandbox.path("games.csv"), format!("moves\n{}", "a2e d1w a1n\n".repeat(100_000)))
             .unwrap();

@@ -26,7 +26,8 @@ pub fn run(args: Args, context: &Context) -> Result {
     let table = context.cached(context.table(&args.subject, Needs::VALUES)?);
     let bar = Bar::new();
     let verifier = Verifier::new(&table).sample(args.sample).seed(args.seed);
-    let verified = verifier.memory(context.memory()).progress(&bar).verify()?;
+    let verifier = verifier.memory(context.memory()).progress(&bar);
+    let verified = context.reading(|| Ok(verifier.verify()?))?;
     drop(bar);
     if context.json {
         let mut document = documents::info(&table);

@@ -43,7 +43,7 @@ pub(super) fn uct_move(
     if moves == 1 {
         return Ok(0);
     }
-    tree.reset(Variant::Uct, walk, thinker.memory, random);
+    tree.reset(Variant::Uct, walk, thinker.memory, random)?;
     for _ in 0..playouts {
         thinker.progress.step(1)?;
         tree.simulate(walk, thinker, random)?;
@@ -73,7 +73,7 @@ pub(super) fn engine_move(
         let first = random.random_range(0..moves);
         return Ok(first_safe_move(walk, first..moves, thinker)?.unwrap_or(first));
     }
-    tree.reset(Variant::Solver, walk, thinker.memory, random);
+    tree.reset(Variant::Solver, walk, thinker.memory, random)?;
     let mut visited = 0;
     while visited < u64::from(positions) && !tree.is_decided() && !thinker.is_out_of_time() {
         let more = tree.simulate(walk, thinker, random)?;

@@ -235,7 +235,7 @@ impl Tree {
             }
             let stored =
                 if solves && edge.visits == 0 { thinker.tables.score(walk)? } else { None };
-            let score = stored.unwrap_or_else(|| self.list_moves(walk, false));
+            let score = stored.map_or_else(|| self.list_moves(walk, false), Ok)?;
             if stored.is_some() || self.playouts.open.is_empty() {
                 self.edges[chosen].proven = solves.then(|| score.before_move(walk.side() == mover));
                 return Ok(outcome(score, walk.side()));
@@ -243,7 +243,7 @@ impl Tree {
             if edge.child == ROOT {
                 if edge.visits == 0 || self.edges.len() >= self.max_edges {
                     return match self.variant {
-                        Variant::Uct => Ok(self.playouts.uniform(walk, thinker, random)),
+                        Variant::Uct => self.playouts.uniform(walk, thinker, random),
                         Variant::Solver => self.playouts.guided(walk, thinker, random),
                     };
                 }

@@ -28,7 +28,11 @@ fn moves_and_endings_are_those_of_the_language() {
             let found =
                 position.outcome().map_or(Ok(texts), |it| Err(documents::outcome(it).to_owned()));
             assert_eq!(found, game.expand(&position.to_string()), "in {position} of\n{game}");
-            assert_eq!(position.walk().count_moves(), children.len(), "in {position} of\n{game}");
+            assert_eq!(
+                position.walk().count_moves().unwrap(),
+                children.len(),
+                "in {position} of\n{game}"
+            );
             moves += children.len();
             let any_letter = |sign: char| match game.letters.contains(sign) {
                 true => char::from(*game.letters.as_bytes().choose(&mut random).unwrap()),
@@ -57,7 +61,7 @@ fn count_positions(rules: &Rules) -> u64 {
     let mut waiting = vec![rules.start()];
     while let Some(position) = waiting.pop() {
         let mut walk = position.walk();
-        for played in 0..walk.expand().unwrap_or(0) {
+        for played in 0..walk.expand().unwrap().moves() {
             walk.enter(played);
             waiting.extend(Some(walk.position()).filter(|child| found.insert(child.key())));
             walk.leave();

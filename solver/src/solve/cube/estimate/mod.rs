@@ -15,7 +15,8 @@ use super::CubeGame;
 use super::planes::planes_for;
 use crate::Error;
 use crate::solve::{Plan, Solver};
-use crate::table::{Engine, free_space};
+use crate::table::Engine;
+use crate::util::files::free_space;
 use crate::util::memory::{Bytes, for_threads};
 
 /// The depth that a tier with cycles has planes for at first.

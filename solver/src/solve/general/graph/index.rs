@@ -183,11 +183,10 @@ struct Empty {
     tag: u32,
 }
 
-/// It differs between builds, so nothing that is stored may depend on it.
+/// All 64 bits must be well mixed, since the low ones pick a slot and the high ones a tag.
 #[inline]
 pub(crate) fn hash(key: Key) -> u64 {
-    const HASHER: rustc_hash::RandomState = rustc_hash::RandomState::with_seeds(1, 2, 3, 4);
-    HASHER.hash_one(key)
+    xxhash_rust::xxh3::xxh3_64(&key.to_le_bytes())
 }
 
 #[cfg(test)]
