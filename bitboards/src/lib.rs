@@ -54,6 +54,7 @@ pub mod internal {
         zip,
     };
     pub use crate::games::catalogue::{find_definition, find_member, split_options};
+    pub use crate::games::classics::connect_four::column_cubes;
     pub use crate::model::contents::{Features, PieceKind};
     pub use crate::model::definition::Metadata;
     pub use crate::model::move_numbers::MoveNumbers;

@@ -2,7 +2,7 @@
 
 mod boxes;
 pub(crate) mod catalogue;
-mod classics;
+pub(crate) mod classics;
 mod common;
 mod headline;
 mod lines;

@@ -47,7 +47,7 @@ impl RulesFile {
         RulesFile::definition(label, text, None)
     }
 
-    /// Reads a rules file, in UTF-8 or the encoding of its byte-order mark.
+    /// Reads a rules file, in UTF-8 or as Windows saves it.
     ///
     /// # Errors
     /// As [`RulesFile::read`], and [`Error::Game`] if the file cannot be read.
@@ -67,7 +67,10 @@ impl RulesFile {
             .map_err(|error| {
                 Error::Game(format!("cannot read the rules file {}: {error}", quote(&label)))
             })?;
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        // A byte-order mark overrides either encoding.
+        let is_utf8 = std::str::from_utf8(&bytes).is_ok();
+        let encoding = if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+        Ok(encoding.decode(&bytes).0.into_owned())
     }
 
     /// As [`RulesFile::read`]. A file of the catalogue comes with the options of the members that

@@ -107,18 +107,6 @@ fn any_start_agrees_with_the_plain_rules() {
     }
 }
 
-#[test]
-fn tables_without_depths_or_census_have_the_same_values() {
-    for member in SMALL {
-        let rules = game(member).unwrap();
-        verify(&Solved::by(cube(&rules).census(false)));
-        let (values, full) = (Solved::by(cube(&rules).depths(false)), Solved::by(cube(&rules)));
-        verify(&values);
-        assert_eq!(values.summary().positions, full.summary().positions, "{member}");
-        assert_eq!(values.summary().verdict.depth, None, "{member}");
-    }
-}
-
 /// The tiers with few pieces part each layout's lanes anew, and the others once for all layouts.
 #[test]
 fn a_rules_file_has_the_counts_of_the_general_engine() {
@@ -269,4 +257,21 @@ fn the_check_before_a_solve_compares_lanes_from_all_over_the_tiers() {
         with_own_cubes += 1;
     }
     assert!(with_own_cubes >= 10);
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn tables_without_depths_or_census_have_the_same_values() {
+        for member in SMALL {
+            let rules = game(member).unwrap();
+            verify(&Solved::by(cube(&rules).census(false)));
+            let (values, full) = (Solved::by(cube(&rules).depths(false)), Solved::by(cube(&rules)));
+            verify(&values);
+            assert_eq!(values.summary().positions, full.summary().positions, "{member}");
+            assert_eq!(values.summary().verdict.depth, None, "{member}");
+        }
+    }
 }

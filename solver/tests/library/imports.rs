@@ -42,7 +42,8 @@ fn imported(code: &str) -> Vec<&str> {
 
 /// The module that a name at the root of a crate comes from, by the `use` lines of its `lib.rs`.
 fn home<'a>(name: &'a str, lib: &'a str) -> &'a str {
-    let statements = lib.split(';').filter_map(|it| it.split_once("use ")?.1.split_once("::"));
+    let paths = lib.split(';').filter_map(|it| Some(it.split_once("use ")?.1));
+    let statements = paths.filter_map(|it| it.trim_start_matches("crate::").split_once("::"));
     let mut exports = statements.filter(|(_, names)| {
         names.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == name)
     });
@@ -82,5 +83,17 @@ fn nothing_outside_the_solve_layer_reaches_into_an_engine() {
         let code = code(file);
         let is_inside = code.contains("solve::cube") || code.contains("solve::general");
         assert!(!is_inside || file.ends_with("lib.rs"), "{}", file.display());
+    }
+}
+
+/// Unit tests would compile these crates a second time, so their manifests turn them off.
+#[test]
+fn the_lower_crates_have_no_unit_tests_that_would_never_run() {
+    for package in ["bitboards", "language"] {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(package).join("src");
+        for file in sources(&root) {
+            let text = std::fs::read_to_string(&file).unwrap();
+            assert!(!text.contains("#[test]"), "move the tests of {} to tests/", file.display());
+        }
     }
 }

@@ -152,14 +152,6 @@ fn what_the_cut_off_bounds_is_given_as_a_bound() {
 }
 
 #[test]
-fn draws_are_not_called_rare_where_many_games_are_unfinished() {
-    let report = report(&game("pentana").unwrap(), None, "64-1200-0-0-0", 1);
-    let best = report.strongest().unwrap();
-    assert!(best.drawn.value == 0.0 && best.unfinished.value > 0.1, "{best:?}");
-    assert!(says(&report, "have not ended") && !says(&report, "Draws are rare"));
-}
-
-#[test]
 fn comebacks_are_a_share_of_the_games_that_are_won() {
     let lead = |nodes: &str| report(&graph(nodes), None, "16-0-0-200-0", 1).lead.unwrap();
     assert_eq!(lead("x>1; o>0").comebacks, None);
@@ -169,4 +161,17 @@ fn comebacks_are_a_share_of_the_games_that_are_won() {
     // A share of fewer cases has a wider margin than any share of all the games can have.
     let widest_of_all = 1.96 * 0.5 / (lead.games as f64).sqrt();
     assert!(lead.comebacks.unwrap().margin > 1.2 * widest_of_all, "{lead:?}");
+}
+
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn draws_are_not_called_rare_where_many_games_are_unfinished() {
+        let report = report(&game("pentana").unwrap(), None, "64-1200-0-0-0", 1);
+        let best = report.strongest().unwrap();
+        assert!(best.drawn.value == 0.0 && best.unfinished.value > 0.1, "{best:?}");
+        assert!(says(&report, "have not ended") && !says(&report, "Draws are rare"));
+    }
 }

@@ -98,29 +98,34 @@ fn no_part_of_a_bad_record_is_graded_and_the_next_game_is() {
     }
 }
 
-#[test]
-fn the_moves_of_every_game_survive_as_a_wrapped_record() {
-    let sandbox = Sandbox::new();
-    for game in kalmar::Catalogue::default().games() {
-        let mut position = kalmar::game(game.id()).unwrap().start();
-        let (mut names, mut record, mut turns) = (Vec::new(), String::new(), 0);
-        let mut mover = None;
-        while let Some(played) =
-            position.moves().into_iter().nth_back(0).filter(|_| names.len() < 9)
-        {
-            if mover.replace(position.side()) != Some(position.side()) {
-                record.extend((turns % 2 == 0).then(|| format!("{}. ", turns / 2 + 1)));
-                turns += 1;
+mod slow {
+    use super::*;
+
+    #[test]
+    #[ignore = "slow"]
+    fn the_moves_of_every_game_survive_as_a_wrapped_record() {
+        let sandbox = Sandbox::new();
+        for game in kalmar::Catalogue::default().games() {
+            let mut position = kalmar::game(game.id()).unwrap().start();
+            let (mut names, mut record, mut turns) = (Vec::new(), String::new(), 0);
+            let mut mover = None;
+            while let Some(played) =
+                position.moves().into_iter().nth_back(0).filter(|_| names.len() < 9)
+            {
+                if mover.replace(position.side()) != Some(position.side()) {
+                    record.extend((turns % 2 == 0).then(|| format!("{}. ", turns / 2 + 1)));
+                    turns += 1;
+                }
+                record += &format!("{} $1\n", played.name);
+                names.push(played.name);
+                position = played.to;
             }
-            record += &format!("{} $1\n", played.name);
-            names.push(played.name);
-            position = played.to;
+            let line = format!("grade {} --memory 1M --time 0 --json -", game.id());
+            let ran = sandbox.feed(&line, &record);
+            let rows = ran.out.lines().map(|row| row.parse::<serde_json::Value>().unwrap());
+            let graded =
+                Vec::from_iter(rows.filter(|row| row["game"] == 1).map(|row| row["move"].clone()));
+            assert_eq!(graded, names, "{}: {ran:?}", game.id());
         }
-        let line = format!("grade {} --memory 1M --time 0 --json -", game.id());
-        let ran = sandbox.feed(&line, &record);
-        let rows = ran.out.lines().map(|row| row.parse::<serde_json::Value>().unwrap());
-        let graded =
-            Vec::from_iter(rows.filter(|row| row["game"] == 1).map(|row| row["move"].clone()));
-        assert_eq!(graded, names, "{}: {ran:?}", game.id());
     }
 }

@@ -1,6 +1,6 @@
 //! Games that others have solved, against which results and speed can be compared.
 
-mod connect_four;
+pub(crate) mod connect_four;
 mod mnk;
 mod quixo;
 mod teeko;

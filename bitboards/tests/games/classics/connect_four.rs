@@ -1,4 +1,4 @@
-use kalmar_bitboards::internal::Random;
+use kalmar_bitboards::internal::{Random, check_cubes, column_cubes};
 use kalmar_bitboards::{Outcome, Side, contract, game};
 use rand::prelude::*;
 
@@ -25,6 +25,34 @@ fn rows_do_not_wrap_from_one_column_to_the_next() {
     assert_eq!(at("connect-four size=2x7", tall).outcome(), None);
     assert_eq!(at("connect-four size=2x7 line=3", tall).outcome(), None);
     assert_eq!(at("connect-four size=2x7 line=2", tall).outcome(), Some(Outcome::Won(Side::X)));
+}
+
+#[test]
+fn the_cubes_of_large_boards_have_the_plain_rules() {
+    for (width, height, line) in [(6, 6, 4), (5, 4, 3), (4, 4, 4), (7, 2, 2), (5, 1, 3), (3, 3, 1)]
+    {
+        for misere in ["no", "yes"] {
+            let member = format!("connect-four size={width}x{height} line={line} misere={misere}");
+            let rules = game(&member).unwrap();
+            let compared = check_cubes(&rules, &*column_cubes(width, height, line), 400).unwrap();
+            assert!(compared.in_play > 0 && compared.drawn > 0, "{member}: {compared:?}");
+        }
+    }
+}
+
+#[test]
+fn each_class_of_layouts_is_listed_once_and_planned_for() {
+    let cubes = column_cubes(5, 3, 4);
+    let mut boards = 0;
+    for (number, tier) in cubes.tiers().iter().enumerate() {
+        let layouts = cubes.layouts(number);
+        assert!(layouts.iter().all(|&it| cubes.has_layout(number, it)));
+        let own: u32 = layouts.iter().map(|&it| cubes.symmetries(it, &mut Vec::new())).sum();
+        let planned: f64 = tier.sizes.iter().map(|&(_, layouts)| 2.0 * layouts).sum();
+        assert!((planned - f64::from(own)).abs() <= tier.sizes.len() as f64);
+        boards += own;
+    }
+    assert_eq!(boards, 7u32.pow(5));
 }
 
 mod slow {

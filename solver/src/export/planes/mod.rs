@@ -219,7 +219,7 @@ impl Planes {
     }
 
     fn read(&self, position: &Position, board: &mut [u8]) -> Option<()> {
-        for spot in cells(&position.board()) {
+        for spot in position.board().spots.iter().filter(|spot| spot.piece.is_some()) {
             let place = self.grid.indices.get(&spot.at)?;
             let set = |plane, value| board[plane * self.grid.area() + place] = value;
             self.features.read_piece(spot, set)?;

@@ -59,7 +59,7 @@ fn a_limit_that_shows_in_play_is_an_error_and_does_not_unwind() {
         Solver::new(&rules).plan().unwrap_err(),
     ];
     for error in errors {
-        assert!(matches!(error, Error::Rules(_)) && error.to_string().contains("limit"), "{error}");
+        assert!(matches!(error, Error::Limit(_)) && error.to_string().contains("limit"), "{error}");
     }
 }
 

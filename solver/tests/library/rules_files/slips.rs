@@ -209,40 +209,49 @@ fn both_sides_cannot_have_won_unless_one_move_can_do_that() {
     }
 }
 
-/// `KALMAR_FUZZ=N` tries N times as many.
-#[test]
-fn what_is_called_impossible_never_happens_in_a_random_file() {
-    let (mut finished, mut dead_ends) = (0, 0);
-    for seed in 0..200 * std::env::var("KALMAR_FUZZ").map_or(1, |times| times.parse().unwrap()) {
-        let text = Game::invent(seed).to_string();
-        let rules = member(&text, &[]);
-        for game in 0..8 {
-            let next = |(position, ply): &(Position, u64)| {
-                Some((
-                    Player::Random.choose(position, None, 100 * game + ply).unwrap()?.to,
-                    ply + 1,
-                ))
-            };
-            let (last, _) = successors(Some((rules.start(), 0)), next).take(30).last().unwrap();
-            assert!(!last.is_contradictory(), "{last} of\n{text}");
-            finished += usize::from(last.outcome().is_some());
-        }
-        let dead = warnings(&rules).into_iter().filter(|it| it.message.contains("never apply"));
-        let places = dead.map(|it| &text.lines().nth(it.line - 1).unwrap()[it.column..]);
-        let places = Vec::from_iter(places);
-        if places.is_empty() {
-            continue;
-        }
-        let endings = kalmar_language::internal::endings(&rules);
-        for rule in
-            endings.iter().filter(|it| it.by == EndedBy::Ends).filter_map(|it| it.rule.as_ref())
+mod slow {
+    use super::*;
+
+    /// `KALMAR_FUZZ=N` tries N times as many.
+    #[test]
+    #[ignore = "slow"]
+    fn what_is_called_impossible_never_happens_in_a_random_file() {
+        let (mut finished, mut dead_ends) = (0, 0);
+        for seed in 0..200 * std::env::var("KALMAR_FUZZ").map_or(1, |times| times.parse().unwrap())
         {
-            if places.iter().any(|place| place.split(['"', '\'']).next() == Some(rule)) {
-                let last = endings.iter().rfind(|it| it.rule.as_ref() == Some(rule)).unwrap();
-                assert_eq!(last.games, 0, "{rule} of\n{text}");
-                dead_ends += 1;
+            let text = Game::invent(seed).to_string();
+            let rules = member(&text, &[]);
+            for game in 0..8 {
+                let next = |(position, ply): &(Position, u64)| {
+                    Some((
+                        Player::Random.choose(position, None, 100 * game + ply).unwrap()?.to,
+                        ply + 1,
+                    ))
+                };
+                let (last, _) = successors(Some((rules.start(), 0)), next).take(30).last().unwrap();
+                assert!(!last.is_contradictory(), "{last} of\n{text}");
+                finished += usize::from(last.outcome().is_some());
+            }
+            let dead = warnings(&rules).into_iter().filter(|it| it.message.contains("never apply"));
+            let places = dead.map(|it| &text.lines().nth(it.line - 1).unwrap()[it.column..]);
+            let places = Vec::from_iter(places);
+            if places.is_empty() {
+                continue;
+            }
+            let endings = kalmar_language::internal::endings(&rules);
+            for rule in
+                endings.iter().filter(|it| it.by == EndedBy::Ends).filter_map(|it| it.rule.as_ref())
+            {
+                if places.iter().any(|place| place.split(['"', '\'']).next() == Some(rule)) {
+                    let last = endings.iter().rfind(|it| it.rule.as_ref() == Some(rule)).unwrap();
+                    assert_eq!(last.games, 0, "{rule} of\n{text}");
+                    dead_ends += 1;
+                }
             }
         }
+        assert!(
+            finished > 300 && dead_ends > 10,
+            "{finished} finished games, {dead_ends} dead ends"
+        );
     }
-    assert!(finished > 300 && dead_ends > 10, "{finished} finished games, {dead_ends} dead ends");
 }

@@ -40,6 +40,12 @@ fn build(options: &mut Options) -> Result<AnyGame, Error> {
     })
 }
 
+/// The cubes of large boards on a board of up to 8 by 7 cells, so that tests can try small ones.
+pub fn column_cubes(width: usize, height: usize, line: usize) -> Box<dyn Cubes> {
+    let game = ConnectFour::<u64>::new(Grid::new(width, height), line);
+    Box::new(ColumnCubes::new(&game, true).expect("the board is small"))
+}
+
 #[derive(Clone)]
 struct ConnectFour<W> {
     grid: Grid,
