@@ -8,7 +8,7 @@
 //!
 //! A [`size`] then gives the memory, the disk and the time. Effort is measured in moves, so the
 //! figures are the same in every run. Only rules that are slow to play are cut short by the clock,
-//! which leaves lower floors.
+//! which leaves lower floors. A floor can be as low as a fifth of the true memory.
 
 mod bounds;
 mod count;
