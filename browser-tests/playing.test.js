@@ -131,7 +131,7 @@ inTab(
   async (tab) => {
     await tab.visit({ game: "connect-four misere=yes size=4x4", moves: "1 1 2 2 3 3 1 1" });
     await tab.click("[data-opens=rules]");
-    assert.match(await tab.text("#rules"), /or a diagonal, lose\./);
+    assert.match(await tab.text("#rules"), /misere=yes\. Swap the winner and loser/);
     const position = await tab.position();
     await tab.click("[data-opens=options]");
     await tab.click("#start-here");
