@@ -1,0 +1,1 @@
+//! Checks a certificate, by `docs/proof-format.md`.
