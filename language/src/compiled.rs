@@ -44,6 +44,16 @@ impl Compiled {
             == other.ground.normal_form_of_play(other.misere)
     }
 
+    /// The ground rules.
+    pub fn ground(&self) -> &Arc<Ground> {
+        &self.ground
+    }
+
+    /// Whether winner and loser trade places, which the ground rules do not show.
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
     /// How many cells the board has.
     pub fn cells(&self) -> usize {
         self.ground.board.len()

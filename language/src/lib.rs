@@ -28,6 +28,16 @@ pub mod internal {
     pub use crate::cubes::{CompileBudget, FileCubes, NoCubes, Scheme};
     pub use crate::lint::{EndedBy, Ending, endings, warnings};
     pub use crate::play::{Orbits, ViewSet};
+
+    /// The ground rules, from which the prover derives its knowledge.
+    pub mod ground {
+        pub use crate::ground::board::{Cell, Zone};
+        pub use crate::ground::letters::Letters;
+        pub use crate::ground::{
+            Condition, Entry, Finish, Ground, Instance, Item, Joins, Play, State, Stuck, Sum, Touch,
+            Turn, Write,
+        };
+    }
 }
 
 use compiled::Compiled;

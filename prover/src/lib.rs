@@ -1,8 +1,30 @@
 //! Kalmar's prover for rules files. The `kalmar` crate is the way to use it.
 
-use std::io::{self, Read, Write};
+mod bits;
+mod certificate;
+mod checkpoint;
+mod engine;
+mod games;
+mod learn;
+mod rules;
+mod search;
 
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use checkpoint::Checkpoint;
+use engine::Engine;
+use games::custodial::Custodial;
+use games::gravity::Gravity;
+use games::rewriting::Rewriting;
 use kalmar_language::internal::Compiled;
+use rules::board::Board;
+use rules::position::Position;
+use rules::{Lead, Rules};
+use search::memory::Memory;
+use search::meter::Meter;
+use search::zones::ZoneSearch;
 
 /// A listener to a proof. Any thread may call it.
 pub trait Monitor: Sync {
@@ -18,6 +40,8 @@ pub trait Monitor: Sync {
 pub enum Stop {
     /// The [`Monitor`] asked for it.
     Interrupted,
+    /// A certificate does not fit in the memory budget.
+    TooLarge,
     /// The system has refused memory, or a write.
     Io(io::Error),
 }
@@ -32,59 +56,121 @@ pub struct Answer {
 }
 
 /// Proves positions of one game, on the threads of the current rayon pool. Positions are in the
-/// notation of the rules file.
-pub struct Prover {}
+/// notation of the rules file, and must be [accepted](Prover::accepts).
+pub struct Prover {
+    board: Arc<Board>,
+    engine: Engine,
+    has_bonus: bool,
+    /// The part of the budget that is for writing a certificate.
+    writer_bytes: usize,
+}
 
 impl Prover {
     /// `None` unless the rules are finite, and of a kind that it has knowledge of.
-    pub fn new(_compiled: &Compiled, _memory: usize) -> Option<Prover> {
-        None
+    pub fn new(compiled: &Compiled, memory: usize) -> Option<Prover> {
+        let board = Arc::new(Board::new(compiled)?);
+        let (graph_bytes, writer_bytes, bytes) = (memory / 16, memory / 4, memory / 8 * 5);
+        let custodial = Custodial::new(compiled, &board);
+        let has_bonus = custodial.as_ref().is_some_and(|game| game.has_bonus);
+        let memory = if let Some(game) = custodial {
+            Memory::of_positions(Arc::new(game), bytes).ok()?
+        } else {
+            let rules = Rules::new(compiled, &board)?;
+            match Gravity::new(&rules, &board) {
+                Some(game) => Memory::of_positions(Arc::new(game), bytes).ok()?,
+                None => match Arc::new(Rewriting::new(rules, board.clone())) {
+                    game if game.has_goals() => Memory::of_zones(game, bytes, rayon::current_num_threads()),
+                    game => Memory::of_positions(game, bytes).ok()?,
+                },
+            }
+        };
+        Some(Prover { board, engine: Engine::new(memory, graph_bytes), has_bonus, writer_bytes })
     }
 
     /// Whether it can prove this position. Its knowledge rules out some that play never reaches.
-    pub fn accepts(&self, _position: &str) -> bool {
-        unimplemented!()
+    pub fn accepts(&self, position: &str) -> bool {
+        self.board.read(position).is_some_and(|position| self.engine.game.accepts(&position))
     }
 
     /// The value: a lead of 1 for a win, 0 for a draw and -1 for a loss.
-    pub fn value(&mut self, _position: &str, _monitor: &dyn Monitor) -> Result<Answer, Stop> {
-        unimplemented!()
+    pub fn value(&mut self, position: &str, monitor: &dyn Monitor) -> Result<Answer, Stop> {
+        self.answer(position, 1, monitor)
     }
 
     /// Whether [`Prover::margin`] can be asked: every game ends by its score.
     pub fn has_margin(&self) -> bool {
-        unimplemented!()
+        self.engine.game.has_scores()
     }
 
     /// The lead at the end with perfect play, `komi` and `bonus` included.
-    pub fn margin(&mut self, _position: &str, _monitor: &dyn Monitor) -> Result<Answer, Stop> {
-        unimplemented!()
+    pub fn margin(&mut self, position: &str, monitor: &dyn Monitor) -> Result<Answer, Stop> {
+        self.answer(position, 2000, monitor)
+    }
+
+    /// The lead if it is within `most` of zero, and otherwise the nearer of those limits.
+    fn answer(&mut self, position: &str, most: Lead, monitor: &dyn Monitor) -> Result<Answer, Stop> {
+        let position = self.read(position);
+        let lead = self.engine.lead(&position, -most..=most, monitor)?;
+        let best = self.engine.best(&position, (lead > -most).then_some(lead), monitor)?;
+        Ok(Answer { lead, best: best.map(|child| self.board.text(&child)) })
+    }
+
+    fn read(&self, position: &str) -> Position {
+        self.board.read(position).expect("the position has been accepted")
     }
 
     /// The `symmetries` of the header of its certificates.
     pub fn symmetries(&self) -> Vec<Vec<usize>> {
-        unimplemented!()
+        self.board.permutations()
     }
 
-    /// Writes the nodes of a true claim, and counts them.
-    pub fn certify(
-        &mut self,
-        _position: &str,
-        _claim: Claim,
-        _out: &mut (dyn Write + Send),
-        _monitor: &dyn Monitor,
-    ) -> Result<u64, Stop> {
-        unimplemented!()
+    /// Writes the nodes of a claim, and counts them.
+    ///
+    /// # Panics
+    /// If the claim is false.
+    pub fn certify(&mut self, position: &str, claim: Claim, out: &mut (dyn Write + Send), monitor: &dyn Monitor) -> Result<u64, Stop> {
+        let root = self.read(position);
+        let prover = if claim.is_for_mover { root.side } else { !root.side };
+        let need = self.engine.plain_need(prover, claim.wins.into());
+        let mover_need = if claim.is_for_mover { need } else { 1 - need };
+        assert_eq!(self.engine.meets(&root, mover_need, monitor)?, claim.is_for_mover, "the claim is false");
+        let network = &*self.engine.learner(prover, need).network();
+        match &mut self.engine.memory {
+            Memory::Positions { game, table, .. } => {
+                let (game, board, bytes) = (&**game, &*self.board, self.writer_bytes);
+                certificate::positions::Writer { game, board, table, network, monitor, prover, need, bytes }.write(&root, out)
+            }
+            Memory::Zones { game, stores, inboxes } => {
+                let halt = AtomicBool::new(false);
+                let mut writer = certificate::zones::Writer {
+                    search: ZoneSearch::new(game, &mut stores[0], &inboxes[..1], 0),
+                    network,
+                    meter: Meter::new(monitor, &halt),
+                    prover,
+                    need,
+                    out,
+                    written: Default::default(),
+                    capacity: self.writer_bytes / search::zone_index::ZONE_BYTES,
+                    count: 0,
+                    path: Vec::new(),
+                };
+                writer.node(&root).map(|_| writer.count)
+            }
+        }
     }
 
-    /// Writes what has been costly to prove and to learn. It takes well under a second.
-    pub fn save(&self, _out: &mut dyn Write) -> io::Result<()> {
-        unimplemented!()
+    /// Writes what has been costly to prove and to learn.
+    pub fn save(&self, out: &mut dyn Write) -> io::Result<()> {
+        let checkpoint = Checkpoint::of(&self.engine, self.has_bonus);
+        out.write_all(&postcard::to_stdvec(&checkpoint).map_err(io::Error::other)?)
     }
 
     /// Takes in what a prover of the same rules and the same release has saved.
-    pub fn load(&mut self, _saved: &mut dyn Read) -> io::Result<()> {
-        unimplemented!()
+    pub fn load(&mut self, saved: &mut dyn Read) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        saved.read_to_end(&mut bytes)?;
+        let checkpoint: Checkpoint = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
+        checkpoint.restore(&mut self.engine, self.has_bonus)
     }
 }
 

@@ -58,6 +58,8 @@ pub struct Turn {
     pub lead: Sum,
     /// Where a side gets the file's `bonus`. The first that holds takes the place of `lead`.
     pub bonuses: Vec<Bonus>,
+    /// Its bonus as written. `bonuses` leaves it out where it cannot change the winner.
+    pub bonus: Sum,
 }
 
 /// A lead with a bonus in it, and the positions that have it.

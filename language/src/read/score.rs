@@ -37,7 +37,7 @@ impl Reader<'_> {
     }
 
     /// A side's points by one key, which are none if the file lacks it.
-    fn points(&self, key: &str, side: Side) -> Result<Sum> {
+    pub(super) fn points(&self, key: &str, side: Side) -> Result<Sum> {
         let sum = |node: &Node| match node.value {
             Value::Number(_) => Ok(Sum { constant: self.cursors.number(node)?, ..Sum::default() }),
             _ => {

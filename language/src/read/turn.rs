@@ -33,6 +33,7 @@ impl Reader<'_> {
             turn.ends.push(self.cursors.read(node, "RESULT if CONDITION", end)?);
         }
         (turn.lead, turn.bonuses) = self.leads(mover)?;
+        turn.bonus = self.points("bonus", mover)?;
         turn.simplify(self.alphabet);
         Ok(turn)
     }

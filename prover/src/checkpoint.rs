@@ -1,0 +1,85 @@
+//! What a proof needs to go on after an interruption: its costly answers, and its networks.
+
+use std::io;
+
+use kalmar_bitboards::Side;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Engine;
+use crate::learn::network::{HIDDEN, Row};
+use crate::learn::trainer::Trainer;
+use crate::rules::Lead;
+use crate::rules::position::{Atoms, Position};
+use crate::search::memory::Memory;
+use crate::search::regression::Fact;
+use crate::search::scheduler::Learner;
+use crate::search::transpositions::Record;
+use crate::search::zones::Entry;
+
+/// The binary logarithm of the fewest positions that make an answer worth keeping.
+const MIN_WORK: u32 = 10;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// What tells apart games that have the same winners but not the same leads.
+    has_bonus: bool,
+    /// Each key, whether `o` moves, and its bounds.
+    positions: Vec<([u64; 2], bool, Record)>,
+    /// Each zone, whether `o` moves, what it needs, whether it gets that, and the work.
+    zones: Vec<([u64; 4], bool, Lead, bool, u32)>,
+    /// The weights of each network, and how many examples it has seen.
+    networks: [Option<(Vec<f32>, u64)>; 2],
+}
+
+impl Checkpoint {
+    pub fn of(engine: &Engine, has_bonus: bool) -> Checkpoint {
+        let network = |learner: &Learner| {
+            let trainer = learner.trainer.lock().expect("no thread panics");
+            (trainer.average.iter().flat_map(|row| row.0).collect(), trainer.seen)
+        };
+        let networks = engine.learners.each_ref().map(|learner| learner.as_ref().map(network));
+        let mut checkpoint = Checkpoint { has_bonus, networks, ..Checkpoint::default() };
+        match &engine.memory {
+            Memory::Positions { table, .. } => {
+                let entry = |(key, record): (Position, Record)| (key.planes, key.side == Side::O, record);
+                checkpoint.positions.extend(table.costly(MIN_WORK).into_iter().map(entry));
+            }
+            Memory::Zones { stores, .. } => {
+                let costly = stores[0].entries().filter(|entry| entry.work >= MIN_WORK);
+                let entry = |it: Entry| (it.fact.zone.0, it.side == Side::O, it.need, it.fact.wins, it.work);
+                checkpoint.zones.extend(costly.map(entry));
+            }
+        }
+        checkpoint
+    }
+
+    pub fn restore(self, engine: &mut Engine, has_bonus: bool) -> io::Result<()> {
+        if self.has_bonus != has_bonus {
+            return Err(io::Error::other("it is of rules with another bonus"));
+        }
+        let side = |is_o: bool| Side::BOTH[usize::from(is_o)];
+        while engine.memory.room() < 64 * self.positions.len() as u64 {
+            engine.memory.grow()?;
+        }
+        match &mut engine.memory {
+            Memory::Positions { table, .. } => {
+                for (planes, is_o, record) in self.positions {
+                    table.store(&Position { planes, side: side(is_o) }, record);
+                }
+            }
+            Memory::Zones { stores, .. } => {
+                for (zone, is_o, need, wins, work) in self.zones {
+                    let entry = Entry { side: side(is_o), need, fact: Fact { wins, zone: Atoms(zone) }, work };
+                    stores.iter_mut().for_each(|store| store.insert(entry));
+                }
+            }
+        }
+        for (learner, network) in engine.learners.iter_mut().zip(self.networks) {
+            *learner = network.map(|(weights, seen)| {
+                let rows = weights.as_chunks::<HIDDEN>().0.iter().copied().map(Row);
+                Learner::new(Trainer::resume(rows.collect(), seen))
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! What the search knows of a game. Each kind is recognised by the shape of its ground rules.
+//!
+//! | Kind | Moves | Knowledge |
+//! |---|---|---|
+//! | [`rewriting`] | Any simple rules | Dead cells, [`counting`] and [`pairing`] |
+//! | [`gravity`] | A stone falls down a column, to make a line | Threats, dead stones and follow-up |
+//! | [`custodial`] | A disc flips the rows that it traps | Its own search of the last moves |
+
+mod counting;
+pub mod custodial;
+pub mod gravity;
+mod lines;
+pub mod pairing;
+pub mod rewriting;
+
+use crate::rules::Lead;
+use crate::rules::position::Position;
+
+/// A finite game. Every question is whether the side to move gets a lead of at least `need`.
+/// An answer is a lower bound on its lead if it reaches `need`, and otherwise an upper bound.
+pub trait Game: Send + Sync {
+    /// Appends all children, or gives the lead if the game is over.
+    fn moves(&self, position: &Position, out: &mut Vec<Child>) -> Option<Lead>;
+
+    /// Appends the children that are worth trying, at least one, or gives an answer.
+    fn candidates(&self, position: &Position, need: Lead, out: &mut Vec<Child>) -> Option<Lead>;
+
+    /// The token of a lemma of the certificate that settles an unfinished position.
+    fn lemma(&self, _position: &Position, _need: Lead) -> Option<char> {
+        None
+    }
+
+    /// An answer, where the end is so near that a table and a network would only be in the way.
+    fn endgame(&self, _position: &Position, _need: Lead) -> Option<Lead> {
+        None
+    }
+
+    /// Describes a position to the network, or gives an answer that shows on the way.
+    fn features(&self, position: &Position, need: Lead, out: &mut Features) -> Option<Lead>;
+
+    /// How many planes [`Game::features`] fills.
+    fn planes(&self) -> usize;
+
+    /// What equivalent positions share.
+    fn key(&self, position: &Position) -> Position;
+
+    /// Whether its knowledge holds from this position on.
+    fn accepts(&self, _position: &Position) -> bool {
+        true
+    }
+
+    /// Whether some game ends with no winner.
+    fn has_draws(&self) -> bool;
+
+    /// Whether leads are scores, and not just 1, 0 and -1.
+    fn has_scores(&self) -> bool {
+        false
+    }
+}
+
+pub const MAX_PLANES: usize = 48;
+
+/// The network's inputs, as bitboards.
+pub type Features = [u64; MAX_PLANES];
+
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub position: Position,
+    /// The move, for simple rules: 64 times the number of its stencil, plus its anchor.
+    pub instance: u32,
+    pub estimate: Estimate,
+}
+
+impl Child {
+    #[inline(always)]
+    pub fn new(position: Position) -> Child {
+        Child { position, instance: 0, estimate: Estimate::default() }
+    }
+}
+
+/// A guess at the answer to a question, and at the cost of proving it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    /// The log-odds that the side to move gets what it needs.
+    pub logit: f32,
+    /// The natural logarithm of the size of the proof.
+    pub cost: f32,
+}

@@ -1,0 +1,270 @@
+//! Best-first search of the upper plies, in a graph that all threads share.
+//!
+//! Depth-first search cannot undo a poor choice near its root. So positions that seem costly are
+//! expanded here, as in proof-number search, and their estimates are backed up. Only those that
+//! seem cheap become *jobs* for depth-first search, with a limit on their positions.
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use dashmap::DashMap;
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rustc_hash::FxBuildHasher;
+
+use super::DepthFirst;
+use super::meter::{Meter, Spent};
+use crate::bits::tune;
+use crate::games::{Child, Estimate, Game};
+use crate::learn::network::Network;
+use crate::rules::Lead;
+use crate::rules::position::Position;
+
+/// What a node takes, with the spare room of the map.
+const NODE_BYTES: usize = 160;
+/// How many of the latest jobs self-play may begin from.
+const FRONTIER: usize = 256;
+
+pub struct Graph {
+    nodes: DashMap<Position, Node, FxBuildHasher>,
+    capacity: usize,
+    /// The positions that a job may visit.
+    job_size: u64,
+    /// The bits of the greatest estimated cost of a job.
+    job_cost: AtomicU32,
+    frontier: Mutex<Vec<(Position, Lead)>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    state: State,
+    estimate: Estimate,
+    /// The positions that have been visited below it.
+    visited: u64,
+    /// The threads that are at or below it.
+    threads: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum State {
+    #[default]
+    New,
+    /// A thread is running its job.
+    Running,
+    Expanded,
+    Answered(Lead),
+}
+
+/// What came of a visit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Visit {
+    Answered(Lead),
+    Worked,
+    /// All that is worth doing below it is being done by other threads.
+    Busy,
+}
+
+impl Graph {
+    pub fn new(bytes: usize) -> Graph {
+        Graph {
+            nodes: DashMap::default(),
+            capacity: bytes / NODE_BYTES,
+            job_size: tune!("JOB", 8192.0) as u64,
+            job_cost: AtomicU32::new(12f32.to_bits()),
+            frontier: Mutex::default(),
+        }
+    }
+
+    /// Makes it ready for another question.
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.frontier = Mutex::default();
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.nodes.len() > self.capacity
+    }
+
+    /// Begins again with larger jobs, which need fewer nodes.
+    pub fn coarsen(&mut self) {
+        self.nodes.clear();
+        self.job_size *= 4;
+    }
+
+    pub fn estimate(&self, key: &Position) -> Option<Estimate> {
+        self.nodes.get(key).map(|node| node.estimate)
+    }
+
+    /// A position that the search has lately worked on, with its need.
+    pub fn recent(&self, random: &mut Xoshiro256PlusPlus) -> Option<(Position, Lead)> {
+        let frontier = self.frontier.lock().expect("no thread panics");
+        frontier.get(random.random_range(0..frontier.len().max(1))).copied()
+    }
+
+    fn job_cost(&self) -> f32 {
+        f32::from_bits(self.job_cost.load(Relaxed))
+    }
+
+    pub fn debug(&self) -> String {
+        format!("nodes {} jobcost {:.1}", self.nodes.len(), self.job_cost())
+    }
+}
+
+/// One thread's walk through the graph.
+pub struct Walker<'a, 'm> {
+    pub graph: &'a Graph,
+    pub game: &'a dyn Game,
+    pub network: &'a Network,
+    pub depth_first: &'a mut dyn DepthFirst,
+    pub meter: &'a mut Meter<'m>,
+    pub random: &'a mut Xoshiro256PlusPlus,
+    /// When to go back to the root.
+    pub until: Instant,
+}
+
+impl Walker<'_, '_> {
+    pub fn visit(&mut self, position: &Position, need: Lead, guess: Estimate) -> Result<Visit, Spent> {
+        let (key, began) = (self.game.key(position), self.meter.visited);
+        let node = {
+            let mut node = self.graph.nodes.entry(key).or_default();
+            let before = *node;
+            match node.state {
+                State::Answered(answer) => return Ok(Visit::Answered(answer)),
+                State::Running => return Ok(Visit::Busy),
+                State::New => (node.state, node.estimate) = (State::Running, guess),
+                State::Expanded => {}
+            }
+            node.threads += 1;
+            before
+        };
+        let visit = match node.state {
+            State::New => self.try_job(position, need, guess).and_then(|answer| match answer {
+                Some(answer) => Ok(Visit::Answered(answer)),
+                None => self.descend(position, &key, need, None),
+            }),
+            _ => self.descend(position, &key, need, Some(node.estimate)),
+        };
+        let mut node = self.graph.nodes.entry(key).or_default();
+        node.threads = node.threads.saturating_sub(1);
+        node.visited += self.meter.visited - began;
+        match (visit, node.state) {
+            (Ok(Visit::Answered(answer)), _) => {
+                node.state = State::Answered(answer);
+                let work = (node.visited + 1).ilog2();
+                drop(node);
+                self.depth_first.keep(position, need, answer, work);
+            }
+            (_, State::Running) => node.state = State::Expanded,
+            _ => {}
+        }
+        visit
+    }
+
+    /// Searches a position that seems cheap, and learns from that what to call cheap.
+    fn try_job(&mut self, position: &Position, need: Lead, guess: Estimate) -> Result<Option<Lead>, Spent> {
+        {
+            let mut frontier = self.graph.frontier.lock().expect("no thread panics");
+            frontier.push((*position, need));
+            if frontier.len() > FRONTIER {
+                frontier.swap_remove(self.random.random_range(0..FRONTIER));
+            }
+        }
+        let most = self.graph.job_cost();
+        if guess.cost > most {
+            self.graph.job_cost.store((most + 0.002).to_bits(), Relaxed);
+            return Ok(None);
+        }
+        self.meter.limit = self.meter.visited + self.graph.job_size;
+        let answer = self.depth_first.search(position, need, guess, self.network, self.meter).ok();
+        if guess.cost > most - 1.0 {
+            let change = if answer.is_some() { 0.02 } else { -tune!("FAIL", 0.08) };
+            self.graph.job_cost.store((self.graph.job_cost() + change).max(1.0).to_bits(), Relaxed);
+        }
+        if answer.is_none() && self.meter.is_halted() { Err(Spent) } else { Ok(answer) }
+    }
+
+    /// Backs up a node's estimate. Unless the node is new, it then works below it for as long as
+    /// that stays near to what it was `before`.
+    fn descend(&mut self, position: &Position, key: &Position, need: Lead, before: Option<Estimate>) -> Result<Visit, Spent> {
+        let mut open = Vec::new();
+        let mut is_decided = self.game.candidates(position, need, &mut open).is_some()
+            || self.network.estimate(self.game, position, need, &mut open).is_some();
+        let mut has_worked = false;
+        loop {
+            is_decided = is_decided || self.refresh(&mut open, need) || open.is_empty();
+            if is_decided {
+                // The children's answers are in the table, so this only puts them together.
+                self.meter.limit = u64::MAX;
+                let guess = Estimate { logit: 0.0, cost: f32::MAX };
+                let answer = self.depth_first.search(position, need, guess, self.network, self.meter)?;
+                return Ok(Visit::Answered(answer));
+            }
+            let estimate = Estimate::of_parent(&open);
+            self.graph.nodes.entry(*key).or_default().estimate = estimate;
+            let is_due = |before| has_drifted(before, estimate) || Instant::now() >= self.until;
+            if before.is_none_or(|before| has_worked && is_due(before)) {
+                return Ok(Visit::Worked);
+            }
+            let mut children = self.in_order(&open, estimate).into_iter();
+            loop {
+                let Some(child) = children.next() else {
+                    return Ok(if has_worked { Visit::Worked } else { Visit::Busy });
+                };
+                match self.visit(&child.position, 1 - need, child.estimate)? {
+                    Visit::Busy => continue,
+                    Visit::Answered(answer) if -answer >= need => is_decided = true,
+                    Visit::Answered(_) => open.retain(|it| it.position != child.position),
+                    Visit::Worked => {}
+                }
+                break;
+            }
+            has_worked = true;
+        }
+    }
+
+    /// Drops the children that are known to win, and gives the rest their latest estimates. It
+    /// tells whether one is known to lose.
+    fn refresh(&mut self, children: &mut Vec<Child>, need: Lead) -> bool {
+        let mut has_lost_child = false;
+        children.retain_mut(|child| {
+            let key = self.game.key(&child.position);
+            let node = self.graph.nodes.get(&key).map(|node| *node).unwrap_or_default();
+            let answer = match node.state {
+                State::Answered(answer) => Some(answer),
+                _ => self.depth_first.known(&child.position, &key, 1 - need),
+            };
+            has_lost_child |= answer.is_some_and(|answer| -answer >= need);
+            if node.state == State::Expanded {
+                // What has taken long is likely to take as long again.
+                let jobs = (node.visited as f32 / self.graph.job_size as f32).max(1e-3);
+                let spent = self.graph.job_cost() + jobs.ln() + tune!("LINDY", 0.0);
+                child.estimate = Estimate { cost: node.estimate.cost.max(spent), ..node.estimate };
+            }
+            answer.is_none()
+        });
+        has_lost_child
+    }
+
+    /// The children that are worth a visit, the best first.
+    fn in_order(&self, children: &[Child], parent: Estimate) -> Vec<Child> {
+        let seems_won = parent.logit > 0.0;
+        let mut ranked = Vec::from_iter(children.iter().map(|child| {
+            let node = self.graph.nodes.get(&self.game.key(&child.position)).map(|it| *it).unwrap_or_default();
+            let Estimate { logit, cost } = child.estimate;
+            let rank = match seems_won {
+                true => child.estimate.effort() - tune!("STICKY", 0.3) * (1.0 + node.visited as f32 / self.graph.job_size as f32).ln(),
+                false => logit + tune!("ANDCOST", 0.0) * cost + tune!("CROWD", 2.0) * node.threads as f32,
+            };
+            (rank, *child)
+        }));
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.into_iter().map(|(_, child)| child).take(if seems_won { 1 } else { usize::MAX }).collect()
+    }
+}
+
+fn has_drifted(before: Estimate, now: Estimate) -> bool {
+    let logit = |estimate: Estimate| estimate.logit.clamp(-4.0, 4.0);
+    (logit(now) - logit(before)).abs() > tune!("DRIFT", 0.7) || now.cost > before.cost + tune!("DRIFT", 0.7)
+}

@@ -1,0 +1,54 @@
+//! The search: a best-first [`graph`] above, and depth-first jobs below.
+//!
+//! A job is [`alphabeta`] with a table of [`transpositions`], or in a game with goals a search
+//! with [`zones`], which [`regression`] works out and a [`zone_index`] keeps. The [`scheduler`]
+//! shares the threads' time between the search and learning.
+
+pub mod alphabeta;
+pub mod graph;
+pub mod memory;
+pub mod meter;
+pub mod regression;
+pub mod scheduler;
+pub mod transpositions;
+pub mod zone_index;
+pub mod zones;
+
+use meter::{Meter, Spent};
+
+use crate::bits::tune;
+use crate::games::{Child, Estimate, Game};
+use crate::learn::network::Network;
+use crate::rules::Lead;
+use crate::rules::position::Position;
+
+/// One thread's depth-first search, with what it remembers. Its answers are those of a [`Game`].
+pub trait DepthFirst: Send {
+    /// The answer, if it takes no search.
+    fn known(&mut self, position: &Position, key: &Position, need: Lead) -> Option<Lead>;
+
+    fn search(&mut self, position: &Position, need: Lead, guess: Estimate, network: &Network, meter: &mut Meter) -> Result<Lead, Spent>;
+
+    /// Notes that an answer took this much `work` in all, so that it outlasts cheaper ones.
+    fn keep(&mut self, position: &Position, need: Lead, answer: Lead, work: u32);
+}
+
+/// Gives the children their estimates, and puts them in the order of trial.
+#[inline(always)]
+pub fn order(game: &dyn Game, network: &Network, parent: &Position, need: Lead, guess: Estimate, children: &mut [Child]) {
+    // If every child has to be searched, their order does not matter.
+    if guess.logit < -tune!("SURE", 3.0) {
+        let estimate = Estimate { logit: -guess.logit, cost: guess.cost - 1.0 };
+        children.iter_mut().for_each(|child| child.estimate = estimate);
+    } else if let Some(lost) = network.estimate(game, parent, need, children) {
+        let place = children.iter().position(|child| child.position == lost.position);
+        children.swap(0, place.unwrap_or(0));
+    } else {
+        sort_by_effort(children);
+    }
+}
+
+#[inline(always)]
+fn sort_by_effort(children: &mut [Child]) {
+    children.sort_unstable_by(|a, b| a.estimate.effort().total_cmp(&b.estimate.effort()));
+}

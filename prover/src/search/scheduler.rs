@@ -1,0 +1,139 @@
+//! Puts all threads to one question, and shares their time between learning and searching.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
+use std::time::{Duration, Instant};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::DepthFirst;
+use super::graph::{Graph, Visit, Walker};
+use super::meter::{Meter, Spent};
+use crate::Monitor;
+use crate::bits::tune;
+use crate::games::{Estimate, Game};
+use crate::learn::network::Network;
+use crate::learn::self_play;
+use crate::learn::trainer::Trainer;
+use crate::rules::Lead;
+use crate::rules::position::Position;
+
+/// The examples between two updates of the network.
+const BATCH: usize = 1024;
+
+/// A network that threads improve while others use it.
+pub struct Learner {
+    pub trainer: Mutex<Trainer>,
+    latest: RwLock<Arc<Network>>,
+}
+
+impl Learner {
+    pub fn new(trainer: Trainer) -> Learner {
+        Learner { latest: RwLock::new(Arc::new(trainer.network())), trainer: Mutex::new(trainer) }
+    }
+
+    pub fn network(&self) -> Arc<Network> {
+        self.latest.read().expect("no thread panics").clone()
+    }
+}
+
+/// The nanoseconds of all threads, and the positions.
+#[derive(Default)]
+pub struct Accounts {
+    pub learning: AtomicU64,
+    pub searching: AtomicU64,
+    pub visited: AtomicU64,
+}
+
+impl Accounts {
+    pub fn spent(&self) -> Duration {
+        Duration::from_nanos(self.learning.load(Relaxed) + self.searching.load(Relaxed))
+    }
+
+    /// Learning gets most of the time at first, and less as a proof goes on.
+    fn is_learning_due(&self) -> bool {
+        let spent = self.spent().as_secs_f32();
+        let share = tune!("LEARN", 0.7) * (1.0 + spent / tune!("LEARNT", 2.0)).powf(-0.35);
+        self.learning.load(Relaxed) as f32 * 1e-9 < share * spent
+    }
+}
+
+/// A stretch of work on one question.
+pub struct Round<'a> {
+    pub game: &'a dyn Game,
+    pub root: Position,
+    pub need: Lead,
+    pub graph: &'a Graph,
+    pub learner: &'a Learner,
+    pub accounts: &'a Accounts,
+    pub monitor: &'a dyn Monitor,
+    /// It ends when the accounts reach either of these.
+    pub max_spent: Duration,
+    pub max_visited: u64,
+}
+
+impl Round<'_> {
+    /// Runs a thread for each search, and gives the answer if they find it.
+    pub fn run(&self, mut searches: Vec<Box<dyn DepthFirst + '_>>) -> Option<Lead> {
+        let (answer, halt) = (OnceLock::new(), AtomicBool::new(false));
+        let work = |thread: usize, search: &mut dyn DepthFirst| {
+            if let Ok(Some(found)) = self.work(thread, search, &mut Meter::new(self.monitor, &halt)) {
+                answer.get_or_init(|| found);
+                halt.store(true, Relaxed);
+            }
+        };
+        let (own, others) = searches.split_first_mut()?;
+        rayon::in_place_scope(|scope| {
+            for (thread, search) in (1..).zip(others) {
+                scope.spawn(move |_| work(thread, &mut **search));
+            }
+            work(0, &mut **own);
+        });
+        answer.into_inner()
+    }
+
+    fn work(&self, thread: usize, depth_first: &mut dyn DepthFirst, meter: &mut Meter) -> Result<Option<Lead>, Spent> {
+        let Round { game, graph, accounts, .. } = *self;
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(accounts.spent().as_nanos() as u64 + thread as u64);
+        let mut is_idle = false;
+        while !meter.is_halted() && !self.is_over() {
+            let (began, visited, network) = (Instant::now(), meter.visited, self.learner.network());
+            if std::mem::take(&mut is_idle) || accounts.is_learning_due() {
+                self.learn(&network, &mut random);
+                accounts.learning.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
+                continue;
+            }
+            let until = began + (accounts.spent() / 32).min(Duration::from_secs_f32(tune!("SLICE", 0.03)));
+            let mut walker = Walker { graph, game, network: &network, depth_first, meter, random: &mut random, until };
+            let visit = walker.visit(&self.root, self.need, Estimate { logit: 0.0, cost: f32::MAX });
+            accounts.searching.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
+            accounts.visited.fetch_add(meter.visited - visited, Relaxed);
+            match visit? {
+                Visit::Answered(answer) => return Ok(Some(answer)),
+                visit => is_idle = visit == Visit::Busy,
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_over(&self) -> bool {
+        self.accounts.spent() >= self.max_spent
+            || self.accounts.visited.load(Relaxed) >= self.max_visited
+            || self.graph.is_full()
+    }
+
+    /// Plays some games, from the root or from where the search is, and trains on them.
+    fn learn(&self, network: &Network, random: &mut Xoshiro256PlusPlus) {
+        let mut examples = Vec::with_capacity(2 * BATCH);
+        while examples.len() < BATCH {
+            let recent = self.graph.recent(random).filter(|_| random.random::<f32>() < tune!("RECENT", 0.5));
+            self_play::play(self.game, network, recent.unwrap_or((self.root, self.need)), random, &mut examples);
+        }
+        rand::seq::SliceRandom::shuffle(&mut examples[..], random);
+        let mut trainer = self.learner.trainer.lock().expect("no thread panics");
+        trainer.train(self.game, &examples);
+        *self.learner.latest.write().expect("no thread panics") = Arc::new(trainer.network());
+    }
+}
