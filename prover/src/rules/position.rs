@@ -87,6 +87,12 @@ impl Atoms {
     }
 
     #[inline(always)]
+    pub fn count(self) -> u32 {
+        let [a, b, c, d] = self.0;
+        a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
+    }
+
+    #[inline(always)]
     pub fn meets(self, other: Atoms) -> bool {
         (self & other).cells() != 0
     }

@@ -83,7 +83,7 @@ impl<'a> Regression<'a> {
                 let mut narrowest = (u32::MAX, Atoms::NONE);
                 for child in children {
                     let needs = self.game.instance(side, child.instance).needs;
-                    narrowest = narrowest.min((size(needs - fact.zone), needs));
+                    narrowest = narrowest.min(((needs - fact.zone).count(), needs));
                 }
                 fact.zone |= narrowest.1;
             }
@@ -103,7 +103,7 @@ impl<'a> Regression<'a> {
         let mut best = None;
         for (place, refutation) in refutations.iter().enumerate() {
             if !refutation.zone.meets(atoms) {
-                let narrowing = size(instance.regress(refutation.zone) - *zone);
+                let narrowing = (instance.regress(refutation.zone) - *zone).count();
                 let rank = (narrowing, !refutation.is_used, place);
                 best = Some(best.map_or(rank, |best| rank.min(best)));
             }
@@ -157,10 +157,4 @@ impl<'a> Regression<'a> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn size(atoms: Atoms) -> u32 {
-    let [a, b, c, d] = atoms.0;
-    a.count_ones() + b.count_ones() + c.count_ones() + d.count_ones()
 }
