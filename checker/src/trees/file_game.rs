@@ -1,0 +1,106 @@
+//! The game of a rules file, with its confirmed symmetries, dead cells and lemmas.
+
+use super::{Key, TreeGame};
+use crate::claim::Claim;
+use crate::fault::{Result, excerpt};
+use crate::game::position::{Letter, PerCell, Position};
+use crate::game::symmetry::Permutation;
+use crate::game::{Game, Side, Winner};
+use crate::lemmas::gravity::Gravity;
+use crate::lemmas::line_game::LineGame;
+use crate::lemmas::simple::Simple;
+use crate::lemmas::{dead_cells, follow_up};
+
+pub struct FileGame {
+    pub game: Game,
+    /// All that the header's symmetries generate.
+    pub group: Vec<Permutation>,
+    /// The rules, if they are simple and have no ends.
+    endless: Option<Simple>,
+    line_game: Option<LineGame>,
+    gravity: Option<Gravity>,
+}
+
+impl FileGame {
+    pub fn new(game: Game, group: Vec<Permutation>) -> FileGame {
+        let simple = Simple::of(&game);
+        let line_game = simple.as_ref().and_then(|simple| LineGame::of(&game, simple));
+        let both = line_game.as_ref().zip(simple.as_ref());
+        let gravity =
+            both.and_then(|(lines, simple)| Gravity::of(lines, simple, game.cell_count()));
+        let endless = simple.filter(|_| game.turns.iter().all(|turn| turn.ends.is_empty()));
+        FileGame { game, group, endless, line_game, gravity }
+    }
+
+    /// The letter of a dead cell, which is none of the game's.
+    fn blank(&self) -> Letter {
+        self.game.notation.signs.len() as Letter
+    }
+
+    fn blanked(&self, cells: &[Letter]) -> PerCell<Letter> {
+        let mut blanked = PerCell::from_slice(cells);
+        let live = match (&self.endless, &self.line_game) {
+            (Some(simple), _) => dead_cells::readable_cells(simple, cells),
+            (None, Some(line_game)) => dead_cells::open_cells(line_game, cells),
+            (None, None) => return blanked,
+        };
+        for (letter, &is_live) in blanked.iter_mut().zip(&live) {
+            *letter = if is_live { *letter } else { self.blank() };
+        }
+        blanked
+    }
+}
+
+impl TreeGame for FileGame {
+    type Position = Position;
+
+    fn read(&self, text: &str) -> Result<Position> {
+        self.game.notation.read(text)
+    }
+
+    fn write(&self, position: &Position) -> String {
+        self.game.notation.write(position)
+    }
+
+    fn to_move(&self, position: &Position) -> Result<Side> {
+        Ok(position.side)
+    }
+
+    fn play(&self, at: &Position, children: Option<&mut Vec<Position>>) -> Result<Option<Winner>> {
+        self.game.play(at, children)
+    }
+
+    /// The least image of the blanked board, packed after the side to move and the counters.
+    fn key(&self, position: &Position) -> Result<Key> {
+        let cells = &self.blanked(&position.cells)[..];
+        // A group has the inverse of each member, so this reads each image once.
+        let letter = |&cell: &usize| cells[cell];
+        let images = self.group.iter().map(|symmetry| symmetry.iter().map(letter));
+        let least = images.min_by(|a, b| a.clone().cmp(b.clone())).ok_or("there is no identity")?;
+
+        let mut key = Key::new();
+        if !self.game.notation.counters.is_empty() {
+            key.extend_from_slice(&position.counters.to_le_bytes());
+        }
+        let width = Letter::BITS - self.blank().leading_zeros();
+        let (mut word, mut bits) = (position.side as u32, 1);
+        for letter in least {
+            word |= u32::from(letter) << bits;
+            bits += width;
+            if bits >= 8 {
+                key.push(word as u8);
+                (word, bits) = (word >> 8, bits - 8);
+            }
+        }
+        key.push(word as u8);
+        Ok(key)
+    }
+
+    fn lemma(&self, token: &str, position: &Position, claim: Claim) -> Result<()> {
+        match (token, self.line_game.as_ref().zip(self.gravity.as_ref())) {
+            ("F", Some((lines, gravity))) => follow_up::check(lines, gravity, position, claim),
+            ("F", None) => Err("follow-up needs a line game with gravity".into()),
+            _ => Err(format!("{} is no token that this checker knows", excerpt(token)).into()),
+        }
+    }
+}
