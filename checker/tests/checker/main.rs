@@ -1,0 +1,11 @@
+//! The checker's tests, in one program so that they link once.
+
+mod files;
+mod lemmas;
+mod program;
+mod rules;
+mod solver;
+mod support;
+mod symmetries;
+mod trees;
+mod zones;
