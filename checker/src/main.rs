@@ -90,7 +90,7 @@ fn run(request: Request) -> Result<String, String> {
 }
 
 fn refusal(path: &Path, fault: &Fault) -> String {
-    let hint = if fault.is_too_large() { "\nIt may be valid. Try a larger --memory." } else { "" };
+    let hint = if fault.is_too_large() { "\nIt may be valid. See --memory." } else { "" };
     format!("{}: {fault}{hint}", path.display())
 }
 

@@ -93,7 +93,7 @@ impl Turn {
         ControlFlow::Continue(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(&self, Stage { mut position, focus, .. }: Stage) -> Position {
         for rule in &self.after {
             position = rule.apply_everywhere(&position, focus);
@@ -104,7 +104,7 @@ impl Turn {
 }
 
 impl Rule {
-    #[inline]
+    #[inline(always)]
     fn apply(&self, instance: &Instance, before: &Position) -> Position {
         let mut after = before.clone();
         let (old, new) = (&before.cells[..], &mut after.cells[..]);

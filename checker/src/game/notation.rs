@@ -10,6 +10,8 @@ pub struct Notation {
     pub ranks: Vec<usize>,
     /// The ASCII sign of each letter.
     pub signs: Vec<u8>,
+    /// The inverse of `signs`, by ASCII code.
+    pub letters: Vec<Option<Letter>>,
     pub empty: Letter,
     /// The letters of each side, with partners in the same place.
     pub pieces: [Vec<Letter>; 2],
@@ -22,11 +24,10 @@ impl Notation {
         (1 << self.signs.len()) - 1
     }
 
+    #[inline]
     pub fn letter(&self, sign: u8) -> Result<Letter> {
-        match self.signs.binary_search(&sign) {
-            Ok(letter) => Ok(letter as Letter),
-            Err(_) => Err(format!("the game has no letter '{}'", sign.escape_ascii()).into()),
-        }
+        let letter = self.letters.get(usize::from(sign)).copied().flatten();
+        letter.ok_or_else(|| format!("the game has no letter '{}'", sign.escape_ascii()).into())
     }
 
     pub fn partner(&self, letter: Letter) -> Letter {

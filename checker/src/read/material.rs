@@ -35,6 +35,8 @@ fn read_pieces(source: &Source, notation: &mut Notation) -> Result<()> {
         notation.signs.push(sign);
     }
     notation.signs.sort_unstable();
+    let letter = |sign| notation.signs.binary_search(&sign).ok().map(|letter| letter as Letter);
+    notation.letters = (0..128).map(letter).collect();
     notation.empty = notation.letter(b'.')?;
     let letters = |signs: &str| signs.bytes().map(|it| notation.letter(it)).collect::<Result<_>>();
     notation.pieces = [letters(&x)?, letters(&o)?];

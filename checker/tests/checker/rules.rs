@@ -1,8 +1,10 @@
 //! The checker's reading of rules files.
 
+use std::collections::HashMap;
+
 use kalmar_check::{Expansion, Game, PlainRules, Side};
 
-use crate::solver::Solver;
+use crate::solver::to_move;
 use crate::support::{Random, assert_fault, children, data, options, rules_file};
 
 fn rows(name: &str) -> Vec<Vec<String>> {
@@ -32,19 +34,46 @@ fn perft_gives_the_known_answers() {
     }
 }
 
-#[test]
-fn brute_force_gives_the_known_values() {
-    let small = ["hex.toml size=3x3", "hex.toml size=3x4", "mnk.toml", "othello.toml komi=8"];
-    let mut solved = 0;
-    for row in rows("answers.csv") {
-        if small.iter().any(|name| format!("{} {}", row[0], row[1]).contains(name)) {
-            // The known answer for Othello counts only discs.
-            let game = game(&rules_file(&row[0]).replace("bonus =", "# bonus ="), &row[1]);
-            assert_eq!(Solver::new(&game).value(&game.start()), row[3], "{row:?}");
-            solved += 1;
+/// How many reachable positions are won, lost and drawn for the side to move.
+fn census(game: &Game) -> [usize; 3] {
+    let mut positions = vec![game.start()];
+    let mut numbers = HashMap::from([(game.start(), 0)]);
+    // For each position, its children, and 1 for a win, -1 for a loss or else 0.
+    let (mut graph, mut values) = (Vec::new(), Vec::new());
+    while let Some(position) = positions.get(graph.len()) {
+        let (children, value) = match game.expand(position).unwrap() {
+            Expansion::Children(children) => (children, 0),
+            Expansion::Over(None) => (vec![], 0),
+            Expansion::Over(Some(side)) => (vec![], if side == to_move(position) { 1 } else { -1 }),
+        };
+        let number = |child| {
+            *numbers.entry(child).or_insert_with_key(|child| {
+                positions.push(child.clone());
+                positions.len() - 1
+            })
+        };
+        graph.push(Vec::from_iter(children.into_iter().map(number)));
+        values.push(value);
+    }
+    let mut previous = Vec::new();
+    while values != previous {
+        previous = values.clone();
+        for (number, children) in graph.iter().enumerate().rev() {
+            let best = children.iter().map(|&child| -values[child]).max();
+            values[number] = best.unwrap_or(values[number]);
         }
     }
-    assert!(solved >= small.len());
+    [1, -1, 0].map(|value: i8| values.iter().filter(|&&it| it == value).count())
+}
+
+#[test]
+fn value_iteration_gives_the_known_counts() {
+    let is_small = |row: &Vec<String>| row[5].parse().is_ok_and(|total: u64| total < 70_000);
+    for row in rows("answers.csv").into_iter().filter(is_small) {
+        // The known answer for Othello with a komi counts only discs.
+        let rules = rules_file(&row[0]).replace("bonus = \"count(.)\"", "");
+        assert_eq!(census(&game(&rules, &row[1])).map(|it| it.to_string()), row[6..9], "{row:?}");
+    }
 }
 
 #[test]
