@@ -169,6 +169,7 @@ impl Engine {
             let zones = if let Memory::Zones { stores, .. } = &self.memory { stores[0].len() } else { 0 };
             eprintln!("  {:.1}s learn {:.1}s ({}k ex) visited {}k need {need} {:.1?} {} zones {zones} {answer:?}", self.accounts.spent().as_secs_f32(), self.accounts.learning.load(Relaxed) as f32 * 1e-9, round.learner.trainer.lock().unwrap().seen / 1000, self.accounts.visited.load(Relaxed) / 1000, self.graph.estimate(&self.game.key(position)), self.graph.debug());
         }
+        if tune!("PV", 0.0) > 0.0 && monitor.should_stop() { let (mut p, mut n) = (*position, need); for d in 0..12 { let mut c = Vec::new(); if self.game.moves(&p, &mut c).is_some() { break } round.learner.network().estimate(&*self.game, &p, n, &mut c); c.sort_by(|a, b| a.estimate.effort().total_cmp(&b.estimate.effort())); eprint!("{d}:"); for k in c.iter().take(4).chain(c.last()) { eprint!(" [{} {:.1} {:.1} {:.1?}]", ((k.position.planes[0] ^ p.planes[0]) | (k.position.planes[1] ^ p.planes[1])).trailing_zeros(), k.estimate.logit, k.estimate.cost, self.graph.estimate(&self.game.key(&k.position)).map(|e| (e.logit, e.cost))); } eprintln!(); p = c[0].position; n = 1 - n; } } //TMP
         if answer.is_none() && monitor.should_stop() { Err(Stop::Interrupted) } else { Ok(answer) }
     }
 }

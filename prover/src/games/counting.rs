@@ -5,80 +5,124 @@
 
 use kalmar_bitboards::Side;
 
-use crate::bits::{highest, lowest, tune};
+use crate::bits::{lowest, tune};
 use crate::rules::position::EMPTY;
 use crate::rules::stencil::Stencil;
 use crate::rules::{Lead, Rules};
 
 /// The one shape of each side.
-pub struct Counting([Stencil; 2]);
+pub struct Counting([Shape; 2]);
+
+struct Shape {
+    stencil: Stencil,
+    /// The distances between the anchors of two instances that overlap.
+    overlaps: Vec<u32>,
+}
 
 impl Counting {
+    /// How many planes [`Counting::features`] has.
+    pub const PLANES: usize = 4;
+
     pub fn new(rules: &Rules) -> Option<Counting> {
-        let shape = |side: Side| match &rules.moves[side][..] {
-            [only] if only.terms.iter().all(|it| it.fits == EMPTY && it.puts > EMPTY) => Some(only.clone()),
-            _ => None,
+        let shape = |side: Side| {
+            let [stencil] = &rules.moves[side][..] else { return None };
+            let shifts = || stencil.terms.iter().map(|term| term.shift);
+            let overlaps = shifts().flat_map(|high| shifts().filter(move |&it| it < high).map(move |low| high - low));
+            let only_fills = stencil.terms.iter().all(|term| term.fits == EMPTY && term.puts > EMPTY);
+            only_fills.then(|| Shape { stencil: stencil.clone(), overlaps: overlaps.collect() })
         };
         let last_mover_wins = rules.stuck < 0 && rules.ends.iter().all(Vec::is_empty);
         Some(Counting([shape(Side::X)?, shape(Side::O)?])).filter(|_| last_mover_wins)
     }
 
+    #[inline(always)]
+    fn legal(&self, side: Side, empty: u64) -> Moves<'_> {
+        let shape = &self.0[side];
+        Moves { shape, anchors: shape.stencil.anchors }.avoiding(!empty)
+    }
+
+    /// For each side, the moves that it could make in a row, and those that cannot be spoilt.
+    #[inline(always)]
+    pub fn features(&self, empty: u64) -> [u64; Counting::PLANES] {
+        let (x, o) = (self.legal(Side::X, empty), self.legal(Side::O, empty));
+        let safe = [x.avoiding(o.cells()).packing(), o.avoiding(x.cells()).packing()];
+        [x.packing().anchors, o.packing().anchors, safe[0].anchors, safe[1].anchors]
+    }
+
     /// The lead of the side to move, if counting shows it.
     #[inline(always)]
     pub fn lead(&self, mover: Side, empty: u64) -> Option<Lead> {
-        let legal = |side: Side| {
-            let shape = &self.0[side];
-            Moves { shape, anchors: shape.anchors & !shape.touching(!empty) }
-        };
-        let (own, other) = (legal(mover), legal(!mover));
+        let (own, other) = (self.legal(mover, empty), self.legal(!mover, empty));
         if own.anchors == 0 {
             return Some(-1);
         }
-        let excess = own.anchors.count_ones() as i32 - other.anchors.count_ones() as i32;
-        if excess >= tune!("EXC", 0.0) as i32 && outlasts(own, other, true) {
-            return Some(1);
+        // Only the side with more room can outlast the other.
+        let (own_room, other_room) = (own.packing().count(), other.packing().count());
+        match own_room > other_room {
+            true => outlasts(own, other, true).then_some(1),
+            false => outlasts(other, own, false).then_some(-1),
         }
-        (-excess >= tune!("EXC", 0.0) as i32 && outlasts(other, own, false)).then_some(-1)
     }
 }
 
 #[derive(Clone, Copy)]
 struct Moves<'a> {
-    shape: &'a Stencil,
+    shape: &'a Shape,
     anchors: u64,
 }
 
 impl Moves<'_> {
+    #[inline(always)]
+    fn at(self, anchors: u64) -> Self {
+        Moves { anchors, ..self }
+    }
+
+    #[inline(always)]
+    fn count(self) -> i32 {
+        self.anchors.count_ones() as i32
+    }
+
     /// Those that cover none of some cells.
     #[inline(always)]
     fn avoiding(self, cells: u64) -> Self {
-        Moves { anchors: self.anchors & !self.shape.touching(cells), ..self }
+        self.at(self.anchors & !self.shape.stencil.touching(cells))
     }
 
     #[inline(always)]
     fn cells(self) -> u64 {
-        self.shape.cover(self.anchors)
+        self.shape.stencil.cover(self.anchors)
     }
 
-    /// Disjoint moves, chosen from the first: their number and their cells.
+    /// Those that no earlier one overlaps. A greedy choice in order takes them all.
     #[inline(always)]
-    fn packing(mut self) -> (i32, u64) {
-        let (mut count, mut packed) = (0, 0);
+    fn firsts(self) -> Self {
+        self.at(self.shape.overlaps.iter().fold(self.anchors, |firsts, by| firsts & !(self.anchors << by)))
+    }
+
+    #[inline(always)]
+    fn lasts(self) -> Self {
+        self.at(self.shape.overlaps.iter().fold(self.anchors, |lasts, by| lasts & !(self.anchors >> by)))
+    }
+
+    /// Disjoint moves, chosen from the first.
+    #[inline(always)]
+    fn packing(mut self) -> Self {
+        let mut packed = 0;
         while self.anchors != 0 {
-            let cells = self.shape.cover(lowest(self.anchors));
-            (count, packed) = (count + 1, packed | cells);
-            self = self.avoiding(cells);
+            packed |= self.firsts().anchors;
+            self = self.avoiding(self.firsts().cells());
         }
-        (count, packed)
+        self.at(packed)
     }
 
     /// Cells of which every move covers one, chosen from the first move on, and from the last.
     #[inline(always)]
     fn hitting_sets(self) -> [u64; 2] {
+        let last_cell = self.shape.stencil.terms.last().map_or(0, |term| term.shift);
         let (mut forwards, mut backwards, mut marks) = (self, self, [0; 2]);
         while forwards.anchors | backwards.anchors != 0 {
-            marks[0] |= highest(self.shape.cover(lowest(forwards.anchors)));
-            marks[1] |= highest(backwards.anchors);
+            marks[0] |= forwards.firsts().anchors << last_cell;
+            marks[1] |= backwards.lasts().anchors;
             forwards = forwards.avoiding(marks[0]);
             backwards = backwards.avoiding(marks[1]);
         }
@@ -90,33 +134,50 @@ impl Moves<'_> {
 fn outlasts(own: Moves, other: Moves, moves_first: bool) -> bool {
     let marks = other.hitting_sets();
     let weight = |cells: u64| ((marks[0] & cells).count_ones() + (marks[1] & cells).count_ones()) as i32;
-    let (safe, taken) = own.avoiding(other.cells()).packing();
-    let mut free = own.avoiding(taken);
+    let safe = own.avoiding(other.cells()).packing();
+    let mut free = own.avoiding(safe.cells());
 
     let (mut worths, mut areas) = ([0; 64], 0);
+    let mut used = safe.cells();
+    let mut protective = (0, 0);
     for must_protect in [true, false] {
+        if !must_protect { protective = (areas, free.anchors); }
         let mut untried = free.anchors;
         while untried & free.anchors != 0 {
-            let anchor = lowest(untried & free.anchors);
-            untried &= !anchor;
-            let cells = own.shape.cover(anchor);
-            let spared = other.avoiding(cells);
-            let (protected, more_cells) = match must_protect {
-                true => free.avoiding(cells | spared.cells()).packing(),
-                false => (0, 0),
-            };
-            if must_protect && protected == 0 {
+            let first = own.at(lowest(untried & free.anchors));
+            untried ^= first.anchors;
+            let spared = other.avoiding(first.cells());
+            let protected = if must_protect { free.avoiding(first.cells() | spared.cells()).packing() } else { own.at(0) };
+            if must_protect && protected.anchors == 0 {
                 continue;
             }
-            worths[areas] = 2 * (1 + protected) + weight(cells | more_cells);
+            let cells = first.cells() | protected.cells();
+            worths[areas] = 2 * (1 + protected.count()) + weight(cells);
             areas += 1;
-            let spoiling = other.shape.cover(other.anchors ^ spared.anchors);
-            free = free.avoiding(cells | more_cells | spoiling);
+            used |= cells;
+            free = free.avoiding(cells | other.at(other.anchors ^ spared.anchors).cells());
         }
     }
+    let _ = used;
+    let needed = weight(u64::MAX) - 2 * safe.count() - if moves_first { 0 } else { 2 };
+    let mut prot = worths;
 
     // The sides pick the areas in turn, the best first.
     worths[..areas].sort_unstable_by(|a, b| b.cmp(a));
     let gained: i32 = worths[..areas].iter().skip(usize::from(!moves_first)).step_by(2).sum();
-    2 * safe + gained + if moves_first { 0 } else { 2 } > weight(u64::MAX)
+    if gained > needed { return true; }
+    if tune!("SHARED", 0.0) == 0.0 { return false; }
+    let (n, free) = protective;
+    prot[..n].sort_unstable_by(|a, b| b.cmp(a));
+    let packed = own.at(free).packing();
+    let (mut iso, mut sh, mut ni, mut ns) = (prot, [0; 64], n, 0);
+    for a in crate::bits::ones(packed.anchors) {
+        let c = own.at(1 << a).cells();
+        let spoil = other.at(other.anchors ^ other.avoiding(c).anchors).cells();
+        if spoil & packed.cells() & !c == 0 { iso[ni] = 2 + weight(c); ni += 1 } else { sh[ns] = 2 + weight(c); ns += 1 }
+    }
+    iso[..ni].sort_unstable_by(|a, b| b.cmp(a));
+    sh[..ns].sort_unstable_by(|a, b| b.cmp(a));
+    let g: i32 = iso[..ni].iter().skip(usize::from(!moves_first)).step_by(2).sum::<i32>() + sh[..ns].iter().skip(2).step_by(3).sum::<i32>();
+    g > needed
 }

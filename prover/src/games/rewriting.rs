@@ -39,7 +39,7 @@ enum Feature {
     Legal(Stencil),
     /// The lines of a letter, by direction and by the stones that they lack.
     Lines(Letters, Lines),
-    /// For each side to be joined, the empty cells that touch it through stones.
+    /// For each side to be joined, the empty cells that are near it, and those near all sides.
     Joins(Joins),
 }
 
@@ -48,7 +48,7 @@ impl Feature {
         match self {
             Feature::Letter(_) | Feature::Legal(_) => 1,
             Feature::Lines(..) => 4 * (MISSING - 1),
-            Feature::Joins(joins) => joins.sides.len(),
+            Feature::Joins(joins) => 2 * joins.sides.len() + 2,
         }
     }
 
@@ -195,18 +195,27 @@ impl Game for Rewriting {
                         missing[1..].as_flattened().iter().for_each(|&plane| push(plane));
                     }
                     Feature::Joins(joins) => {
+                        let mut shared = [u64::MAX; 2];
                         for &side in &joins.sides {
-                            push(joins.neighbours(joins.flood(joins.stones(&sets), side)) & sets.of(EMPTY));
+                            let [near, far] = joins.reach(side, joins.stones(&sets), sets.of(EMPTY));
+                            shared = [shared[0] & near, shared[1] & far];
+                            push(near);
+                            push(far);
                         }
+                        shared.into_iter().for_each(&mut push);
                     }
                 }
+            }
+            if let Some(counting) = &self.counting {
+                counting.features(sets.of(EMPTY)).into_iter().for_each(push);
+                if crate::bits::tune!("CHILDLEM", 0.0) > 0.0 { return counting.lead(position.side, sets.of(EMPTY)); }
             }
             self.ending(position.side, &sets)
         })
     }
 
     fn planes(&self) -> usize {
-        self.observed.iter().map(Feature::planes).sum()
+        self.observed.iter().map(Feature::planes).sum::<usize>() + self.counting.as_ref().map_or(0, |_| Counting::PLANES)
     }
 
     fn key(&self, position: &Position) -> Position {

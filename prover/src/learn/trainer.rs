@@ -28,7 +28,7 @@ impl Trainer {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         let inputs = 64 * game.planes();
         let mut row = |range: f32| Row(std::array::from_fn(|_| random.random_range(-range..range)));
-        let side = (0..inputs + EXTRA_ROWS).map(|at| row(if at < inputs { tune!("INIT", 0.05) } else { 0.15 }));
+        let side = (0..inputs + EXTRA_ROWS).map(|at| row(if at < inputs { tune!("INIT", 0.04) } else { 0.15 }));
         Trainer::resume(Vec::from_iter(side).repeat(2), 0)
     }
 
@@ -39,10 +39,12 @@ impl Trainer {
     pub fn train(&mut self, game: &dyn Game, examples: &[Example]) {
         fast!({
             self.seen += examples.len() as u64;
-            let rate = tune!("RATE", 0.02) * (1.0 + self.seen as f32 / tune!("DECAY", 3e5)).powf(-0.5);
+            let rate = tune!("RATE", 0.025) * (1.0 + self.seen as f32 / tune!("DECAY", 6e5)).powf(-0.5);
+            let mut tied = Tied::new(game, examples);
             for example in examples {
-                self.step(game, example, rate.max(tune!("MINRATE", 0.002)));
+                self.step(game, example, &mut tied, rate.max(tune!("MINRATE", 0.002)));
             }
+            tied.fold_into(&mut self.weights);
             let share = (examples.len() as f32 / (self.seen as f32 * tune!("AVG", 0.01)).min(1e5)).min(1.0);
             for (average, weights) in self.average.iter_mut().zip(&self.weights) {
                 for (average, weight) in average.0.iter_mut().zip(weights.0) {
@@ -53,7 +55,7 @@ impl Trainer {
     }
 
     #[inline(always)]
-    fn step(&mut self, game: &dyn Game, example: &Example, rate: f32) {
+    fn step(&mut self, game: &dyn Game, example: &Example, tied: &mut Tied, rate: f32) {
         let Example { position, need, target } = example;
         let half = self.weights.len() / 2;
         let (rows, extra) = self.weights[position.side as usize * half..][..half].as_chunks_mut::<64>();
@@ -65,6 +67,12 @@ impl Trainer {
             for bit in ones(plane) {
                 add(&mut sum, &rows[bit as usize % 64], 1.0);
             }
+        }
+        let tied = tied.0[position.side].iter_mut().zip(features);
+        let mut tied = tied.map(|((row, mean), plane)| (row, plane.count_ones() as f32 - *mean));
+        let tied: [_; MAX_PLANES] = std::array::from_fn(|_| tied.next());
+        for (row, excess) in tied.iter().map_while(Option::as_ref) {
+            add(&mut sum, row, *excess);
         }
         let mut active = sum;
         for unit in &mut active.0 {
@@ -85,6 +93,9 @@ impl Trainer {
             *gradient = if active > 0.0 { *gradient } else { 0.0 };
         }
         add(&mut extra[BIAS], &gradient, rate);
+        for (row, excess) in tied.into_iter().map_while(|it| it) {
+            add(row, &gradient, rate * tune!("TIE", 2.5) * excess.clamp(-3.0, 3.0));
+        }
         for (rows, &plane) in rows.iter_mut().zip(&features) {
             for bit in ones(plane) {
                 add(&mut rows[bit as usize % 64], &gradient, rate);
@@ -104,6 +115,38 @@ impl Trainer {
             }
             Network { rows }
         })
+    }
+}
+
+/// For each side to move and each plane, a row that all its bits share for the length of a batch,
+/// and the mean number of those bits. So what one cell teaches holds for the others too.
+struct Tied([Vec<(Row<f32>, f32)>; 2]);
+
+impl Tied {
+    #[inline(always)]
+    fn new(game: &dyn Game, examples: &[Example]) -> Tied {
+        let mut planes = vec![(Row([0.0; HIDDEN]), 0.0); game.planes()];
+        let (sample, mut features) = (&examples[..examples.len().min(64)], [0; MAX_PLANES]);
+        for Example { position, need, .. } in sample {
+            game.features(position, *need, &mut features);
+            for ((_, mean), plane) in planes.iter_mut().zip(features) {
+                *mean += plane.count_ones() as f32 / sample.len() as f32;
+            }
+        }
+        Tied([planes.clone(), planes])
+    }
+
+    #[inline(always)]
+    fn fold_into(self, weights: &mut [Row<f32>]) {
+        for (planes, weights) in self.0.iter().zip(weights.chunks_mut(weights.len() / 2)) {
+            let (rows, extra) = weights.as_chunks_mut::<64>();
+            for ((shared, mean), rows) in planes.iter().zip(rows) {
+                add(&mut extra[BIAS], shared, -mean);
+                for row in rows {
+                    add(row, shared, 1.0);
+                }
+            }
+        }
     }
 }
 

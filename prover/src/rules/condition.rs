@@ -209,7 +209,7 @@ impl Joins {
 
     /// The stones that are connected to one of the `seeds`.
     #[inline(always)]
-    pub fn flood(&self, stones: u64, seeds: u64) -> u64 {
+    fn flood(&self, stones: u64, seeds: u64) -> u64 {
         let (mut group, mut before) = (stones & seeds, 0);
         while group != before {
             before = group;
@@ -219,8 +219,38 @@ impl Joins {
     }
 
     #[inline(always)]
-    pub fn neighbours(&self, cells: u64) -> u64 {
+    fn neighbours(&self, cells: u64) -> u64 {
         self.links.iter().fold(0, |all, &(by, lows)| all | (cells & lows) << by | cells >> by & lows)
+    }
+
+    /// The cells that have at least two neighbours among some cells.
+    #[inline(always)]
+    fn beside_two(&self, cells: u64) -> u64 {
+        let (mut once, mut twice) = (0, 0);
+        for &(by, lows) in &self.links {
+            let (above, below) = ((cells & lows) << by, cells >> by & lows);
+            twice |= once & (above | below) | above & below;
+            once |= above | below;
+        }
+        twice
+    }
+
+    /// The empty cells at a two-distance of 1 from a side, and at most 2. A stone counts as joined
+    /// to the side if it has two ways there, of which the other player can block only one.
+    #[inline(always)]
+    pub fn reach(&self, side: u64, stones: u64, empty: u64) -> [u64; 2] {
+        let mut joined = stones & side;
+        loop {
+            let beside = self.neighbours(joined);
+            let near = (beside | side) & empty;
+            let beside_two = self.beside_two(near);
+            let more = (beside | beside_two) & stones & !joined;
+            if more == 0 {
+                let touched = self.neighbours(self.neighbours(near) & stones & !joined);
+                return [near, (near | beside_two | touched) & empty];
+            }
+            joined |= more;
+        }
     }
 
     #[inline(always)]

@@ -49,7 +49,7 @@ impl<'a> AlphaBeta<'a> {
 
     #[inline(always)]
     fn try_children(&mut self, position: &Position, need: Lead, guess: Estimate, first: usize, network: &Network, meter: &mut Meter) -> Result<Lead, Spent> {
-        if guess.cost > tune!("ETC", 4.0) && guess.logit > -tune!("SURE", 3.0)
+        if guess.cost > tune!("ETC", 4.0) && guess.logit > -tune!("SURE", 5.0)
             && let Some(answer) = self.known_win(first, need)
         {
             return Ok(answer);

@@ -71,7 +71,7 @@ impl Graph {
         Graph {
             nodes: DashMap::default(),
             capacity: bytes / NODE_BYTES,
-            job_size: tune!("JOB", 8192.0) as u64,
+            job_size: tune!("JOB", 4096.0) as u64,
             job_cost: AtomicU32::new(12f32.to_bits()),
             frontier: Mutex::default(),
         }
@@ -239,7 +239,7 @@ impl Walker<'_, '_> {
             if node.state == State::Expanded {
                 // What has taken long is likely to take as long again.
                 let jobs = (node.visited as f32 / self.graph.job_size as f32).max(1e-3);
-                let spent = self.graph.job_cost() + jobs.ln() + tune!("LINDY", 0.0);
+                let spent = self.graph.job_cost() + jobs.ln() + tune!("LINDY", -1.0);
                 child.estimate = Estimate { cost: node.estimate.cost.max(spent), ..node.estimate };
             }
             answer.is_none()
@@ -255,7 +255,7 @@ impl Walker<'_, '_> {
             let Estimate { logit, cost } = child.estimate;
             let rank = match seems_won {
                 true => child.estimate.effort() - tune!("STICKY", 0.3) * (1.0 + node.visited as f32 / self.graph.job_size as f32).ln(),
-                false => logit + tune!("ANDCOST", 0.0) * cost + tune!("CROWD", 2.0) * node.threads as f32,
+                false => logit + tune!("ANDCOST", 0.45) * cost + tune!("CROWD", 2.0) * node.threads as f32,
             };
             (rank, *child)
         }));
@@ -266,5 +266,5 @@ impl Walker<'_, '_> {
 
 fn has_drifted(before: Estimate, now: Estimate) -> bool {
     let logit = |estimate: Estimate| estimate.logit.clamp(-4.0, 4.0);
-    (logit(now) - logit(before)).abs() > tune!("DRIFT", 0.7) || now.cost > before.cost + tune!("DRIFT", 0.7)
+    (logit(now) - logit(before)).abs() > tune!("DRIFT", 1.1) || now.cost > before.cost + tune!("DRIFT", 1.1)
 }

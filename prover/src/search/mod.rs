@@ -37,7 +37,7 @@ pub trait DepthFirst: Send {
 #[inline(always)]
 pub fn order(game: &dyn Game, network: &Network, parent: &Position, need: Lead, guess: Estimate, children: &mut [Child]) {
     // If every child has to be searched, their order does not matter.
-    if guess.logit < -tune!("SURE", 3.0) {
+    if guess.logit < -tune!("SURE", 5.0) {
         let estimate = Estimate { logit: -guess.logit, cost: guess.cost - 1.0 };
         children.iter_mut().for_each(|child| child.estimate = estimate);
     } else if let Some(lost) = network.estimate(game, parent, need, children) {

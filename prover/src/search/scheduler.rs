@@ -55,7 +55,7 @@ impl Accounts {
     /// Learning gets most of the time at first, and less as a proof goes on.
     fn is_learning_due(&self) -> bool {
         let spent = self.spent().as_secs_f32();
-        let share = tune!("LEARN", 0.7) * (1.0 + spent / tune!("LEARNT", 2.0)).powf(-0.35);
+        let share = tune!("LEARN", 0.7) * (1.0 + spent / tune!("LEARNT", 1.2)).powf(-0.35);
         self.learning.load(Relaxed) as f32 * 1e-9 < share * spent
     }
 }

@@ -23,7 +23,6 @@ const SAMPLE: usize = 256;
 /// | number   | is_leaf |
 /// ```
 type Link = u32;
-thread_local! { static STAT: std::cell::Cell<[usize; 4]> = Default::default(); } //TMP
 
 #[derive(Default)]
 pub struct ZoneIndex {
@@ -105,7 +104,6 @@ impl ZoneIndex {
                 }
             }
             let (count, leaf, place) = widest;
-            STAT.with(|s| { let mut v = s.get(); v[0] += 1; v[1] += queued; v[2] += found; v[3] += usize::from(count != u32::MAX); if v[0] % 500000 == 0 && tune!("V", 0.0) > 0.0 { eprintln!("stat {v:?}"); } s.set(v) }); //TMP
             (count != u32::MAX).then(|| (self.zones[leaf][place], self.numbers[leaf][place]))
         })
     }

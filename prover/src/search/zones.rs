@@ -104,7 +104,7 @@ impl<'a> ZoneSearch<'a> {
             return Ok(fact);
         }
         let expected = guess.logit > 0.0;
-        let is_sure = guess.logit.abs() > tune!("SURE", 3.0);
+        let is_sure = guess.logit.abs() > tune!("SURE", 5.0);
         for wins in [expected, !expected].into_iter().take(if is_sure { 1 } else { 2 }) {
             if let Some(entry) = self.store.find(position, need, wins) {
                 return Ok(entry.fact);
@@ -127,7 +127,7 @@ impl<'a> ZoneSearch<'a> {
         let Regression { position, need, .. } = *regression;
         let (first, first_refutation) = (self.children.len(), self.refutations.len());
         self.game.push_moves(position, &regression.sets, &mut self.children);
-        if guess.cost > tune!("ZETC", 8.0) && guess.logit > -tune!("SURE", 3.0) {
+        if guess.cost > tune!("ZETC", 8.0) && guess.logit > -tune!("SURE", 5.0) {
             for child in &self.children[first..] {
                 if let Some(lost) = self.store.find(&child.position, 1 - need, false) {
                     return Ok(regression.won(child, lost.fact.zone));
