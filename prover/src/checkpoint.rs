@@ -6,6 +6,7 @@ use kalmar_bitboards::Side;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Engine;
+use crate::games::regions::{self, Regions};
 use crate::learn::network::{HIDDEN, Row};
 use crate::learn::trainer::Trainer;
 use crate::rules::Lead;
@@ -25,6 +26,7 @@ pub struct Checkpoint {
     has_bonus: bool,
     /// Each key, whether `o` moves, and its bounds.
     positions: Vec<([u64; 2], bool, Record)>,
+    regions: Option<regions::Tables>,
     /// Each zone, whether `o` moves, what it needs, whether it gets that, and the work.
     zones: Vec<([u64; 4], bool, Lead, bool, u32)>,
     /// The weights of each network, and how many examples it has seen.
@@ -38,7 +40,8 @@ impl Checkpoint {
             (trainer.average.iter().flat_map(|row| row.0).collect(), trainer.seen)
         };
         let networks = engine.learners.each_ref().map(|learner| learner.as_ref().map(network));
-        let mut checkpoint = Checkpoint { has_bonus, networks, ..Checkpoint::default() };
+        let regions = engine.game.regions().map(Regions::tables);
+        let mut checkpoint = Checkpoint { has_bonus, regions, networks, ..Checkpoint::default() };
         match &engine.memory {
             Memory::Positions { table, .. } => {
                 let entry = |(key, record): (Position, Record)| (key.planes, key.side == Side::O, record);
@@ -56,6 +59,9 @@ impl Checkpoint {
     pub fn restore(self, engine: &mut Engine, has_bonus: bool) -> io::Result<()> {
         if self.has_bonus != has_bonus {
             return Err(io::Error::other("it is of rules with another bonus"));
+        }
+        if let Some((regions, tables)) = engine.game.regions().zip(self.regions) {
+            regions.restore(tables);
         }
         let side = |is_o: bool| Side::BOTH[usize::from(is_o)];
         while engine.memory.room() < 64 * self.positions.len() as u64 {

@@ -69,7 +69,7 @@ impl Prover {
     /// `None` unless the rules are finite, and of a kind that it has knowledge of.
     pub fn new(compiled: &Compiled, memory: usize) -> Option<Prover> {
         let board = Arc::new(Board::new(compiled)?);
-        let (graph_bytes, writer_bytes, bytes) = (memory / 16, memory / 4, memory / 8 * 5);
+        let (graph_bytes, writer_bytes, bytes) = (memory / 16, memory / 4, memory / 2);
         let custodial = Custodial::new(compiled, &board);
         let has_bonus = custodial.as_ref().is_some_and(|game| game.has_bonus);
         let memory = if let Some(game) = custodial {
@@ -78,7 +78,7 @@ impl Prover {
             let rules = Rules::new(compiled, &board)?;
             match Gravity::new(&rules, &board) {
                 Some(game) => Memory::of_positions(Arc::new(game), bytes).ok()?,
-                None => match Arc::new(Rewriting::new(rules, board.clone())) {
+                None => match Arc::new(Rewriting::new(rules, board.clone(), memory / 8)) {
                     game if game.has_goals() => Memory::of_zones(game, bytes, rayon::current_num_threads()),
                     game => Memory::of_positions(game, bytes).ok()?,
                 },

@@ -1,7 +1,7 @@
 //! Simple rules: a move is one instance of one pattern, and nothing else happens in a turn.
 
 use crate::game::condition::Condition;
-use crate::game::pattern::Pattern;
+use crate::game::pattern::{Instance, Pattern};
 use crate::game::rules::{Outcome, Section, Turn};
 use crate::game::{Game, Side};
 
@@ -20,6 +20,15 @@ impl Simple {
             moves: [moves(Side::X)?, moves(Side::O)?],
             stuck: [stuck(Side::X)?, stuck(Side::O)?],
         })
+    }
+
+    /// The instances of both sides.
+    pub fn instances(&self) -> impl Iterator<Item = &Instance> {
+        self.moves.iter().flat_map(Pattern::instances)
+    }
+
+    pub fn last_mover_wins(&self) -> bool {
+        Side::BOTH.into_iter().all(|side| self.stuck[side] == Outcome::Wins(!side))
     }
 }
 

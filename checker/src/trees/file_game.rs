@@ -6,6 +6,8 @@ use crate::fault::{Result, excerpt};
 use crate::game::position::{Letter, PerCell, Position};
 use crate::game::symmetry::Permutation;
 use crate::game::{Game, Side, Winner};
+use crate::lemmas::counting::Counting;
+use crate::lemmas::regions::Regions;
 use crate::lemmas::gravity::Gravity;
 use crate::lemmas::line_game::LineGame;
 use crate::lemmas::simple::Simple;
@@ -17,6 +19,8 @@ pub struct FileGame {
     pub group: Vec<Permutation>,
     /// The rules, if they are simple and have no ends.
     endless: Option<Simple>,
+    counting: Option<Counting>,
+    regions: Option<Regions>,
     line_game: Option<LineGame>,
     gravity: Option<Gravity>,
 }
@@ -29,7 +33,10 @@ impl FileGame {
         let gravity =
             both.and_then(|(lines, simple)| Gravity::of(lines, simple, game.cell_count()));
         let endless = simple.filter(|_| game.turns.iter().all(|turn| turn.ends.is_empty()));
-        FileGame { game, group, endless, line_game, gravity }
+        let (empty, blank) = (game.notation.empty, game.notation.signs.len() as Letter);
+        let counting = endless.as_ref().and_then(|it| Counting::of(it, empty, game.cell_count()));
+        let regions = endless.as_ref().and_then(|simple| Regions::of(simple, empty, blank));
+        FileGame { game, group, endless, counting, regions, line_game, gravity }
     }
 
     /// The letter of a dead cell, which is none of the game's.
@@ -70,9 +77,15 @@ impl TreeGame for FileGame {
         self.game.play(at, children)
     }
 
-    /// The least image of the blanked board, packed after the side to move and the counters.
+    /// The least image of the blanked board, packed after the counters and the side to move, and
+    /// then the values of the small regions.
     fn key(&self, position: &Position) -> Result<Key> {
-        let cells = &self.blanked(&position.cells)[..];
+        let (mut cells, mut values) = (position.cells.clone(), Vec::new());
+        match self.regions.as_ref().zip(self.endless.as_ref()) {
+            Some((regions, simple)) => values = regions.reduce(simple, &mut cells)?,
+            None => cells = self.blanked(&cells),
+        }
+        let cells = &cells[..];
         // A group has the inverse of each member, so this reads each image once.
         let letter = |&cell: &usize| cells[cell];
         let images = self.group.iter().map(|symmetry| symmetry.iter().map(letter));
@@ -93,12 +106,17 @@ impl TreeGame for FileGame {
             }
         }
         key.push(word as u8);
+        key.extend(values.into_iter().flat_map(u32::to_le_bytes));
         Ok(key)
     }
 
     fn lemma(&self, token: &str, position: &Position, claim: Claim) -> Result<()> {
         match (token, self.line_game.as_ref().zip(self.gravity.as_ref())) {
             ("F", Some((lines, gravity))) => follow_up::check(lines, gravity, position, claim),
+            ("C", _) => {
+                let counting = self.counting.as_ref().ok_or("counting needs a game of filling cells")?;
+                counting.check(position, claim)
+            }
             ("F", None) => Err("follow-up needs a line game with gravity".into()),
             _ => Err(format!("{} is no token that this checker knows", excerpt(token)).into()),
         }

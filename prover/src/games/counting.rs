@@ -41,12 +41,16 @@ impl Counting {
         Moves { shape, anchors: shape.stencil.anchors }.avoiding(!empty)
     }
 
-    /// For each side, the moves that it could make in a row, and those that cannot be spoilt.
+    /// For each side, the moves that it could make in a row, and those that cannot be spoilt. It
+    /// also tells whether the side to move is outlasted, where those counts make that likely.
     #[inline(always)]
-    pub fn features(&self, empty: u64) -> [u64; Counting::PLANES] {
-        let (x, o) = (self.legal(Side::X, empty), self.legal(Side::O, empty));
-        let safe = [x.avoiding(o.cells()).packing(), o.avoiding(x.cells()).packing()];
-        [x.packing().anchors, o.packing().anchors, safe[0].anchors, safe[1].anchors]
+    pub fn features(&self, mover: Side, empty: u64) -> ([u64; Counting::PLANES], bool) {
+        let (own, other) = (self.legal(mover, empty), self.legal(!mover, empty));
+        let real = [own.packing(), other.packing()];
+        let safe = [own.avoiding(other.cells()).packing(), other.avoiding(own.cells()).packing()];
+        let is_likely = real[1].count() + safe[1].count() + tune!("SLACK", 3.0) as i32 >= 2 * real[0].count();
+        let planes = [real[0].anchors, real[1].anchors, safe[0].anchors, safe[1].anchors];
+        (planes, is_likely && outlasts(other, own, false))
     }
 
     /// The lead of the side to move, if counting shows it.
@@ -86,6 +90,19 @@ impl Moves<'_> {
     #[inline(always)]
     fn avoiding(self, cells: u64) -> Self {
         self.at(self.anchors & !self.shape.stencil.touching(cells))
+    }
+
+    #[inline(always)]
+    fn overlapping(self, cells: u64) -> Self {
+        self.at(self.anchors & self.shape.stencil.touching(cells))
+    }
+
+    /// Removes the first, and gives its cells.
+    #[inline(always)]
+    fn take_first(&mut self) -> Option<u64> {
+        let first = self.at(lowest(self.anchors));
+        self.anchors ^= first.anchors;
+        (first.anchors != 0).then(|| first.cells())
     }
 
     #[inline(always)]
@@ -130,54 +147,47 @@ impl Moves<'_> {
     }
 }
 
+/// Whether a side with the moves `own` is sure to have the last move.
 #[inline(always)]
 fn outlasts(own: Moves, other: Moves, moves_first: bool) -> bool {
     let marks = other.hitting_sets();
     let weight = |cells: u64| ((marks[0] & cells).count_ones() + (marks[1] & cells).count_ones()) as i32;
+    // No move of the other side may overlap two areas.
+    let surroundings = |cells: u64| cells | other.overlapping(cells).cells();
     let safe = own.avoiding(other.cells()).packing();
-    let mut free = own.avoiding(safe.cells());
-
     let (mut worths, mut areas) = ([0; 64], 0);
-    let mut used = safe.cells();
-    let mut protective = (0, 0);
-    for must_protect in [true, false] {
-        if !must_protect { protective = (areas, free.anchors); }
-        let mut untried = free.anchors;
-        while untried & free.anchors != 0 {
-            let first = own.at(lowest(untried & free.anchors));
-            untried ^= first.anchors;
-            let spared = other.avoiding(first.cells());
-            let protected = if must_protect { free.avoiding(first.cells() | spared.cells()).packing() } else { own.at(0) };
-            if must_protect && protected.anchors == 0 {
-                continue;
-            }
-            let cells = first.cells() | protected.cells();
-            worths[areas] = 2 * (1 + protected.count()) + weight(cells);
-            areas += 1;
-            used |= cells;
-            free = free.avoiding(cells | other.at(other.anchors ^ spared.anchors).cells());
+    let mut add_area = |worth: i32| {
+        worths[areas] = worth;
+        areas += 1;
+    };
+
+    let mut unblocked = own;
+    let mut untried = own.avoiding(safe.cells());
+    while let Some(cells) = untried.take_first() {
+        let protected = unblocked.avoiding(safe.cells() | cells | other.avoiding(cells).cells());
+        if protected.anchors != 0 {
+            let protected = protected.packing();
+            add_area(2 + 2 * protected.count() + weight(cells | protected.cells()));
+            unblocked = unblocked.avoiding(surroundings(cells) | protected.cells());
+            untried.anchors &= unblocked.anchors;
         }
     }
-    let _ = used;
-    let needed = weight(u64::MAX) - 2 * safe.count() - if moves_first { 0 } else { 2 };
-    let mut prot = worths;
+    while let Some(cells) = unblocked.avoiding(safe.cells()).take_first() {
+        add_area(2 + weight(cells));
+        unblocked = unblocked.avoiding(surroundings(cells));
+    }
+    // What is left overlaps safe moves. One that overlaps just one can be played in its place.
+    unblocked = unblocked.overlapping(marks[0] | marks[1]);
+    while let Some(cells) = unblocked.take_first() {
+        let replaced = safe.overlapping(cells);
+        if replaced.count() == 1 {
+            add_area(weight(cells));
+            unblocked = unblocked.avoiding(surroundings(cells) | replaced.cells());
+        }
+    }
 
     // The sides pick the areas in turn, the best first.
     worths[..areas].sort_unstable_by(|a, b| b.cmp(a));
     let gained: i32 = worths[..areas].iter().skip(usize::from(!moves_first)).step_by(2).sum();
-    if gained > needed { return true; }
-    if tune!("SHARED", 0.0) == 0.0 { return false; }
-    let (n, free) = protective;
-    prot[..n].sort_unstable_by(|a, b| b.cmp(a));
-    let packed = own.at(free).packing();
-    let (mut iso, mut sh, mut ni, mut ns) = (prot, [0; 64], n, 0);
-    for a in crate::bits::ones(packed.anchors) {
-        let c = own.at(1 << a).cells();
-        let spoil = other.at(other.anchors ^ other.avoiding(c).anchors).cells();
-        if spoil & packed.cells() & !c == 0 { iso[ni] = 2 + weight(c); ni += 1 } else { sh[ns] = 2 + weight(c); ns += 1 }
-    }
-    iso[..ni].sort_unstable_by(|a, b| b.cmp(a));
-    sh[..ns].sort_unstable_by(|a, b| b.cmp(a));
-    let g: i32 = iso[..ni].iter().skip(usize::from(!moves_first)).step_by(2).sum::<i32>() + sh[..ns].iter().skip(2).step_by(3).sum::<i32>();
-    g > needed
+    2 * safe.count() + gained + if moves_first { 0 } else { 2 } > weight(u64::MAX)
 }

@@ -276,7 +276,7 @@ impl Game for Custodial {
 
     fn endgame(&self, position: &Position, need: Lead) -> Option<Lead> {
         let (own, enemy) = position.stones();
-        let is_near = (self.board.all ^ own ^ enemy).count_ones() <= tune!("END", 6.0) as u32;
+        let is_near = (self.board.all ^ own ^ enemy).count_ones() <= tune!("END", 8.0) as u32;
         is_near.then(|| self.finish(own, enemy, self.komi_of(position.side), need))
     }
 

@@ -2,7 +2,7 @@
 //!
 //! | Kind | Moves | Knowledge |
 //! |---|---|---|
-//! | [`rewriting`] | Any simple rules | Dead cells, [`counting`] and [`pairing`] |
+//! | [`rewriting`] | Any simple rules | [`regions`], [`counting`] and [`pairing`] |
 //! | [`gravity`] | A stone falls down a column, to make a line | Threats, dead stones and follow-up |
 //! | [`custodial`] | A disc flips the rows that it traps | Its own search of the last moves |
 
@@ -11,7 +11,9 @@ pub mod custodial;
 pub mod gravity;
 mod lines;
 pub mod pairing;
+pub mod regions;
 pub mod rewriting;
+mod values;
 
 use crate::rules::Lead;
 use crate::rules::position::Position;
@@ -44,6 +46,11 @@ pub trait Game: Send + Sync {
     /// What equivalent positions share.
     fn key(&self, position: &Position) -> Position;
 
+    /// What gives the numbers in its keys their meaning, if they have any.
+    fn regions(&self) -> Option<&regions::Regions> {
+        None
+    }
+
     /// Whether its knowledge holds from this position on.
     fn accepts(&self, _position: &Position) -> bool {
         true
@@ -69,12 +76,14 @@ pub struct Child {
     /// The move, for simple rules: 64 times the number of its stencil, plus its anchor.
     pub instance: u32,
     pub estimate: Estimate,
+    /// Its place in the order of trial: the lowest is first.
+    pub rank: u32,
 }
 
 impl Child {
     #[inline(always)]
     pub fn new(position: Position) -> Child {
-        Child { position, instance: 0, estimate: Estimate::default() }
+        Child { position, instance: 0, estimate: Estimate::default(), rank: 0 }
     }
 }
 

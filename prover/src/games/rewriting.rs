@@ -7,11 +7,12 @@ use kalmar_bitboards::Side;
 use super::counting::Counting;
 use super::lines::Lines;
 use super::pairing::Pairing;
+use super::regions::Regions;
 use super::{Child, Features, Game, MAX_PLANES};
 use crate::bits::{fast, ones};
 use crate::rules::board::Board;
 use crate::rules::condition::{Condition, Joins};
-use crate::rules::position::{Atoms, EMPTY, Letters, Position, Sets};
+use crate::rules::position::{EMPTY, Letters, Position, Sets};
 use crate::rules::stencil::{Instance, Stencil};
 use crate::rules::{Lead, Rules};
 
@@ -24,10 +25,7 @@ pub struct Rewriting {
     /// For each side that is to hold, if the other needs a line.
     pub pairings: [Option<Pairing>; 2],
     counting: Option<Counting>,
-    /// A letter that no move reads, if there is one and the game has dead cells.
-    blank: Option<u32>,
-    /// The letters that some move reads.
-    read: Letters,
+    regions: Option<Regions>,
     observed: Vec<Feature>,
 }
 
@@ -61,16 +59,13 @@ impl Feature {
 }
 
 impl Rewriting {
-    pub fn new(rules: Rules, board: Arc<Board>) -> Rewriting {
-        let terms = rules.moves.iter().flatten().flat_map(|stencil| &stencil.terms);
-        let read = terms.fold(0, |letters, term| letters | term.fits);
-        let has_ends = rules.ends.iter().any(|ends| !ends.is_empty());
+    /// `bytes` is the memory for the values of regions.
+    pub fn new(rules: Rules, board: Arc<Board>, bytes: usize) -> Rewriting {
         Rewriting {
             pairings: Side::BOTH.map(|side| Pairing::new(&rules, side)),
             counting: Counting::new(&rules),
-            blank: (0..4).find(|letter| !has_ends && read >> letter & 1 == 0),
+            regions: Regions::new(&rules, &board, bytes),
             observed: observed(&rules, &board),
-            read,
             rules,
             board,
         }
@@ -112,25 +107,6 @@ impl Rewriting {
         }
         let pairing = self.pairings[!position.side].as_ref().filter(|_| need > 0)?;
         pairing.find(position).map(|_| 0)
-    }
-
-    /// The cells that some move may yet read, if no piece ever went away.
-    #[inline(always)]
-    fn live_cells(&self, position: &Position) -> u64 {
-        let mut reached = position.atoms();
-        loop {
-            let (before, sets, mut live) = (reached, reached.sets(), 0);
-            for stencil in self.rules.moves.iter().flatten() {
-                let anchors = stencil.matches(&sets);
-                for term in &stencil.terms {
-                    live |= anchors << term.shift;
-                    reached |= Atoms::of(term.puts & self.read, anchors << term.shift);
-                }
-            }
-            if reached == before {
-                return live;
-            }
-        }
     }
 }
 
@@ -207,8 +183,9 @@ impl Game for Rewriting {
                 }
             }
             if let Some(counting) = &self.counting {
-                counting.features(sets.of(EMPTY)).into_iter().for_each(push);
-                if crate::bits::tune!("CHILDLEM", 0.0) > 0.0 { return counting.lead(position.side, sets.of(EMPTY)); }
+                let (planes, is_lost) = counting.features(position.side, sets.of(EMPTY));
+                planes.into_iter().for_each(push);
+                return is_lost.then_some(-1);
             }
             self.ending(position.side, &sets)
         })
@@ -219,16 +196,14 @@ impl Game for Rewriting {
     }
 
     fn key(&self, position: &Position) -> Position {
-        fast!({
-            let mut blanked = *position;
-            if let Some(blank) = self.blank {
-                let dead = self.board.all & !self.live_cells(position);
-                for (bit, plane) in blanked.planes.iter_mut().enumerate() {
-                    *plane = if blank >> bit & 1 == 1 { *plane | dead } else { *plane & !dead };
-                }
-            }
-            self.board.canonical(&blanked)
-        })
+        match &self.regions {
+            Some(regions) => fast!(regions.key(position, &self.board)),
+            None => self.board.canonical(position),
+        }
+    }
+
+    fn regions(&self) -> Option<&Regions> {
+        self.regions.as_ref()
     }
 
     fn has_draws(&self) -> bool {

@@ -1,7 +1,7 @@
 //! An efficiently updatable network (NNUE) with one hidden layer, in 16-bit integers.
 //!
 //! ```text
-//! a row for each side, plane and bit ──sum──► HIDDEN ──ReLU──► logit, cost
+//! a row for each side, plane and bit ──sum──► HIDDEN ──leaky ReLU──► logit, cost
 //! ```
 
 use super::estimate::POINTS;
@@ -13,6 +13,9 @@ use crate::rules::position::Position;
 pub const HIDDEN: usize = 64;
 /// The integer that stands for 1.
 pub const ONE: f32 = 256.0;
+/// The slope of a unit below zero. Without one, units die while the targets move.
+pub const LEAK: f32 = 1.0 / (1 << LEAK_SHIFT) as f32;
+const LEAK_SHIFT: u32 = 4;
 
 /// The rows of one side to move that follow those of its planes.
 pub const BIAS: usize = 0;
@@ -84,7 +87,7 @@ fn add(sum: &mut Row<i16>, row: &Row<i16>, sign: i16) {
 fn output(sum: &Row<i16>, head: &Row<i16>) -> f32 {
     let mut total = 0i32;
     for (&sum, &weight) in sum.0.iter().zip(&head.0) {
-        total = total.wrapping_add(i32::from(sum.max(0)) * i32::from(weight));
+        total = total.wrapping_add(i32::from(sum.max(sum >> LEAK_SHIFT)) * i32::from(weight));
     }
     total as f32 / (ONE * ONE)
 }

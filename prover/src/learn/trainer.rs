@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::estimate::sigmoid;
-use super::network::{BIAS, EXTRA_ROWS, HEADS, HIDDEN, Network, ONE, Row, handicap};
+use super::network::{BIAS, EXTRA_ROWS, HEADS, HIDDEN, LEAK, Network, ONE, Row, handicap};
 use crate::bits::{fast, ones, tune};
 use crate::games::{Estimate, Game, MAX_PLANES};
 use crate::rules::Lead;
@@ -71,12 +71,14 @@ impl Trainer {
         let tied = tied.0[position.side].iter_mut().zip(features);
         let mut tied = tied.map(|((row, mean), plane)| (row, plane.count_ones() as f32 - *mean));
         let tied: [_; MAX_PLANES] = std::array::from_fn(|_| tied.next());
+        let mut spread = 0.0;
         for (row, excess) in tied.iter().map_while(Option::as_ref) {
             add(&mut sum, row, *excess);
+            spread += excess * excess;
         }
         let mut active = sum;
         for unit in &mut active.0 {
-            *unit = if *unit > 0.0 { *unit } else { 0.0 };
+            *unit = if *unit > 0.0 { *unit } else { LEAK * *unit };
         }
         let logit = dot(&active, &extra[HEADS[0]]) - handicap(*need, game.has_scores());
         let errors = [
@@ -90,11 +92,11 @@ impl Trainer {
             add(&mut extra[head], &active, rate * tune!("HEADR", 0.2) * error);
         }
         for (gradient, active) in gradient.0.iter_mut().zip(active.0) {
-            *gradient = if active > 0.0 { *gradient } else { 0.0 };
+            *gradient = if active > 0.0 { *gradient } else { LEAK * *gradient };
         }
         add(&mut extra[BIAS], &gradient, rate);
         for (row, excess) in tied.into_iter().map_while(|it| it) {
-            add(row, &gradient, rate * tune!("TIE", 2.5) * excess.clamp(-3.0, 3.0));
+            add(row, &gradient, rate * tune!("TIE", 2.5) * excess / (1.0 + spread / tune!("NORM", 40.0)));
         }
         for (rows, &plane) in rows.iter_mut().zip(&features) {
             for bit in ones(plane) {

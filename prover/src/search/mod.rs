@@ -44,11 +44,8 @@ pub fn order(game: &dyn Game, network: &Network, parent: &Position, need: Lead, 
         let place = children.iter().position(|child| child.position == lost.position);
         children.swap(0, place.unwrap_or(0));
     } else {
-        sort_by_effort(children);
+        // An effort is never negative, so its bits are in the same order.
+        children.iter_mut().for_each(|child| child.rank = child.estimate.effort().to_bits());
+        children.sort_unstable_by_key(|child| child.rank);
     }
-}
-
-#[inline(always)]
-fn sort_by_effort(children: &mut [Child]) {
-    children.sort_unstable_by(|a, b| a.estimate.effort().total_cmp(&b.estimate.effort()));
 }

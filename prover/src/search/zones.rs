@@ -31,12 +31,14 @@ pub struct Entry {
 pub struct ZoneStore {
     /// By the side to move, by what it needs, and by whether it gets that.
     indices: [[[ZoneIndex; 2]; 2]; 2],
-    pub capacity: usize,
+    /// The most zones that fit in memory, and how many it has been given in all.
+    capacity: usize,
+    inserted: usize,
 }
 
 impl ZoneStore {
     pub fn new(bytes: usize) -> ZoneStore {
-        ZoneStore { indices: Default::default(), capacity: bytes / ZONE_BYTES }
+        ZoneStore { indices: Default::default(), capacity: bytes / ZONE_BYTES, inserted: 0 }
     }
 
     #[inline(always)]
@@ -51,6 +53,7 @@ impl ZoneStore {
     }
 
     pub fn insert(&mut self, entry: Entry) {
+        self.inserted += 1;
         self.index(entry.side, entry.need, entry.fact.wins).insert(entry.fact.zone, entry.work);
     }
 
@@ -65,12 +68,14 @@ impl ZoneStore {
         })
     }
 
-    /// If it is full, drops the cheaper half.
+    /// If it is full, drops the cheaper half. Lookups slow down as it grows, so it is full long
+    /// before memory is.
     fn make_room(&mut self) {
-        if self.len() > self.capacity {
+        let capacity = self.capacity.min(tune!("CAP", 3e5) as usize + self.inserted / 16);
+        if self.len() > capacity {
             let mut counts = [0; 65];
             self.entries().for_each(|entry| counts[entry.work as usize] += 1);
-            let fits = |&least: &usize| counts[least..].iter().sum::<usize>() <= self.capacity / 2;
+            let fits = |&least: &usize| counts[least..].iter().sum::<usize>() <= capacity / 2;
             let least = (0..counts.len()).find(fits).unwrap_or(counts.len()) as u32;
             self.indices.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|it| it.retain(least));
         }
