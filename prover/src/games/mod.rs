@@ -6,6 +6,7 @@
 //! | [`gravity`] | A stone falls down a column, to make a line | Threats, dead stones and follow-up |
 //! | [`custodial`] | A disc flips the rows that it traps | Its own search of the last moves |
 
+mod attacks;
 mod counting;
 pub mod custodial;
 pub mod gravity;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use kalmar_bitboards::Side;
 
+use super::attacks::Attacks;
 use super::counting::Counting;
 use super::lines::Lines;
 use super::pairing::Pairing;
@@ -39,12 +40,14 @@ enum Feature {
     Lines(Letters, Lines),
     /// For each side to be joined, the empty cells that are near it, and those near all sides.
     Joins(Joins),
+    Attacks(Attacks),
 }
 
 impl Feature {
     fn planes(&self) -> usize {
         match self {
             Feature::Letter(_) | Feature::Legal(_) => 1,
+            Feature::Attacks(_) => Attacks::PLANES,
             Feature::Lines(..) => 4 * (MISSING - 1),
             Feature::Joins(joins) => 2 * joins.sides.len() + 2,
         }
@@ -119,9 +122,11 @@ fn observed(rules: &Rules, board: &Board) -> Vec<Feature> {
         Condition::Joins(joins) => Some(Feature::Joins(joins.clone())),
         _ => None,
     });
-    let legal = stencils().filter(|it| it.terms.len() > 1).cloned().map(Feature::Legal);
+    let attacks = Attacks::new(rules).map(Feature::Attacks);
+    let is_shown = |stencil: &&Stencil| attacks.is_none() && stencil.terms.len() > 1;
+    let legal = Vec::from_iter(stencils().filter(is_shown).cloned().map(Feature::Legal));
     let mut observed: Vec<Feature> = Vec::new();
-    for feature in letters.map(Feature::Letter).chain(goals).chain(legal) {
+    for feature in letters.map(Feature::Letter).chain(goals).chain(attacks).chain(legal) {
         let planes = feature.planes() + observed.iter().map(Feature::planes).sum::<usize>();
         if planes <= MAX_PLANES && !observed.iter().any(|it| it.repeats(&feature)) {
             observed.push(feature);
@@ -170,6 +175,7 @@ impl Game for Rewriting {
                         let missing = lines.by_missing::<MISSING>(sets.of(*letter), sets.of(EMPTY));
                         missing[1..].as_flattened().iter().for_each(|&plane| push(plane));
                     }
+                    Feature::Attacks(attacks) => attacks.features(&sets).as_flattened().iter().for_each(|&plane| push(plane)),
                     Feature::Joins(joins) => {
                         let mut shared = [u64::MAX; 2];
                         for &side in &joins.sides {

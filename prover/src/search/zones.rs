@@ -16,7 +16,7 @@ use crate::games::rewriting::Rewriting;
 use crate::games::{Child, Estimate};
 use crate::learn::network::Network;
 use crate::rules::Lead;
-use crate::rules::position::{Atoms, Position, Zone};
+use crate::rules::position::{Atoms, Position};
 
 /// A fact with its question, and the binary logarithm of the positions that it took.
 #[derive(Clone, Copy)]
@@ -159,17 +159,12 @@ impl<'a> ZoneSearch<'a> {
     }
 
     fn remember(&mut self, entry: Entry) {
-        let images = if entry.work >= tune!("MIRROR", 3.0) as u32 { usize::MAX } else { 1 };
-        for zone in self.game.board.images(entry.fact.zone).take(images) {
-            self.add(entry, zone);
-        }
-    }
-
-    fn add(&mut self, entry: Entry, zone: Zone) {
-        let entry = Entry { fact: Fact { zone, ..entry.fact }, ..entry };
-        self.store.insert(entry);
-        if entry.work >= tune!("SHARE", 3.0) as u32 && self.inboxes.len() > 1 {
-            self.outbox.push(entry);
+        for zone in self.game.board.images(entry.fact.zone) {
+            let entry = Entry { fact: Fact { zone, ..entry.fact }, ..entry };
+            self.store.insert(entry);
+            if entry.work >= tune!("SHARE", 2.0) as u32 && self.inboxes.len() > 1 {
+                self.outbox.push(entry);
+            }
         }
     }
 
