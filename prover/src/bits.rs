@@ -49,11 +49,3 @@ macro_rules! fast {
     };
 }
 pub(crate) use fast;
-
-macro_rules! tune {
-    ($name:literal, $default:expr) => {{
-        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var($name).map_or($default, |it| it.parse().unwrap()));
-        *V
-    }};
-}
-pub(crate) use tune;

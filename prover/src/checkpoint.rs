@@ -44,12 +44,15 @@ impl Checkpoint {
         let mut checkpoint = Checkpoint { has_bonus, regions, networks, ..Checkpoint::default() };
         match &engine.memory {
             Memory::Positions { table, .. } => {
-                let entry = |(key, record): (Position, Record)| (key.planes, key.side == Side::O, record);
+                let entry =
+                    |(key, record): (Position, Record)| (key.planes, key.side == Side::O, record);
                 checkpoint.positions.extend(table.costly(MIN_WORK).into_iter().map(entry));
             }
             Memory::Zones { stores, .. } => {
                 let costly = stores[0].entries().filter(|entry| entry.work >= MIN_WORK);
-                let entry = |it: Entry| (it.fact.zone.0, it.side == Side::O, it.need, it.fact.wins, it.work);
+                let entry = |it: Entry| {
+                    (it.fact.zone.0, it.side == Side::O, it.need, it.fact.wins, it.work)
+                };
                 checkpoint.zones.extend(costly.map(entry));
             }
         }
@@ -75,7 +78,12 @@ impl Checkpoint {
             }
             Memory::Zones { stores, .. } => {
                 for (zone, is_o, need, wins, work) in self.zones {
-                    let entry = Entry { side: side(is_o), need, fact: Fact { wins, zone: Atoms(zone) }, work };
+                    let entry = Entry {
+                        side: side(is_o),
+                        need,
+                        fact: Fact { wins, zone: Atoms(zone) },
+                        work,
+                    };
                     stores.iter_mut().for_each(|store| store.insert(entry));
                 }
             }

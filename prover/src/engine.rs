@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use kalmar_bitboards::Side;
 
-use crate::bits::tune;
 use crate::games::{Estimate, Game};
 use crate::learn::estimate::POINTS;
 use crate::learn::trainer::Trainer;
@@ -50,7 +49,12 @@ impl Engine {
     }
 
     /// A position's lead, clamped to a range.
-    pub fn lead(&mut self, position: &Position, range: RangeInclusive<Lead>, monitor: &dyn Monitor) -> Result<Lead, Stop> {
+    pub fn lead(
+        &mut self,
+        position: &Position,
+        range: RangeInclusive<Lead>,
+        monitor: &dyn Monitor,
+    ) -> Result<Lead, Stop> {
         let (mut lower, mut upper) = range.into_inner();
         if !self.game.has_draws() {
             return Ok(if self.meets(position, 1, monitor)? { 1 } else { -1 });
@@ -69,7 +73,12 @@ impl Engine {
     }
 
     /// Whether the side to move gets a lead of `need`.
-    pub fn meets(&mut self, position: &Position, need: Lead, monitor: &dyn Monitor) -> Result<bool, Stop> {
+    pub fn meets(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        monitor: &dyn Monitor,
+    ) -> Result<bool, Stop> {
         let need = self.plain_need(position.side, need);
         loop {
             if let Some(answer) = self.round(position, need, monitor)? {
@@ -80,7 +89,12 @@ impl Engine {
 
     /// A child that keeps a lead of `need`, which has been proved. With no need, it is the child
     /// that seems best.
-    pub fn best(&mut self, position: &Position, need: Option<Lead>, monitor: &dyn Monitor) -> Result<Option<Position>, Stop> {
+    pub fn best(
+        &mut self,
+        position: &Position,
+        need: Option<Lead>,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Position>, Stop> {
         let mut children = Vec::new();
         if self.game.moves(position, &mut children).is_some() {
             return Ok(None);
@@ -129,7 +143,12 @@ impl Engine {
     }
 
     /// Works on a question for as long again as its position has had.
-    fn round(&mut self, position: &Position, need: Lead, monitor: &dyn Monitor) -> Result<Option<Lead>, Stop> {
+    fn round(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Lead>, Stop> {
         let network = self.learner(position.side, need).network();
         if self.accounts.visited.load(Relaxed) >= self.memory.room() {
             self.memory.grow().map_err(Stop::Io)?;
@@ -138,14 +157,22 @@ impl Engine {
             let halt = AtomicBool::new(false);
             let mut meter = Meter::new(monitor, &halt);
             meter.limit = SERIAL_POSITIONS;
-            let guess = Estimate { logit: 0.0, cost: f32::MAX };
-            let answer = self.memory.searches(1)[0].search(position, need, guess, &network, &mut meter);
+            let answer = self.memory.searches(1)[0].search(
+                position,
+                need,
+                Estimate::COSTLY,
+                &network,
+                &mut meter,
+            );
             self.accounts.visited.fetch_add(meter.visited, Relaxed);
             if let Ok(answer) = answer {
                 return Ok(Some(answer));
             }
             if self.question.is_none_or(|(root, _)| root != *position) {
-                self.accounts = Accounts { visited: self.accounts.visited.load(Relaxed).into(), ..Accounts::default() };
+                self.accounts = Accounts {
+                    visited: self.accounts.visited.load(Relaxed).into(),
+                    ..Accounts::default()
+                };
             }
             self.question = Some((*position, need));
             self.graph.clear();
@@ -158,18 +185,15 @@ impl Engine {
             root: *position,
             need,
             graph: &self.graph,
-            learner: self.learners[self.slot(position.side, need)].as_ref().expect("it was made above"),
+            learner: self.learners[self.slot(position.side, need)]
+                .as_ref()
+                .expect("it was made above"),
             accounts: &self.accounts,
             monitor,
             max_spent: FIRST_ROUND.max(2 * self.accounts.spent()),
             max_visited: self.memory.room(),
         };
         let answer = round.run(self.memory.searches(rayon::current_num_threads()));
-        if tune!("V", 0.0) > 0.0 && self.accounts.spent().as_secs_f32() > tune!("V", 0.0) {
-            let zones = if let Memory::Zones { stores, .. } = &self.memory { stores[0].len() } else { 0 };
-            eprintln!("  {:.1}s learn {:.1}s ({}k ex) visited {}k need {need} {:.1?} {} zones {zones} {answer:?}", self.accounts.spent().as_secs_f32(), self.accounts.learning.load(Relaxed) as f32 * 1e-9, round.learner.trainer.lock().unwrap().seen / 1000, self.accounts.visited.load(Relaxed) / 1000, self.graph.estimate(&self.game.key(position)), self.graph.debug());
-        }
-        if tune!("PV", 0.0) > 0.0 && monitor.should_stop() { let (mut p, mut n) = (*position, need); for d in 0..12 { let mut c = Vec::new(); if self.game.moves(&p, &mut c).is_some() { break } round.learner.network().estimate(&*self.game, &p, n, &mut c); c.sort_by(|a, b| a.estimate.effort().total_cmp(&b.estimate.effort())); eprint!("{d}:"); for k in c.iter().take(4).chain(c.last()) { eprint!(" [{} {:.1} {:.1} {:.1?}]", ((k.position.planes[0] ^ p.planes[0]) | (k.position.planes[1] ^ p.planes[1])).trailing_zeros(), k.estimate.logit, k.estimate.cost, self.graph.estimate(&self.game.key(&k.position)).map(|e| (e.logit, e.cost))); } eprintln!(); p = c[0].position; n = 1 - n; } } //TMP
         if answer.is_none() && monitor.should_stop() { Err(Stop::Interrupted) } else { Ok(answer) }
     }
 }

@@ -1,4 +1,11 @@
 //! Kalmar's prover for rules files. The `kalmar` crate is the way to use it.
+//!
+//! ```text
+//! rules ──► games ──► learn ──► search ──► engine ──► certificate, checkpoint
+//! ```
+//!
+//! The rules are ground rules on bitboards, and `games` derives knowledge from their shape.
+//! A network that is trained as the proof goes on orders the moves of the search.
 
 mod bits;
 mod certificate;
@@ -6,6 +13,7 @@ mod checkpoint;
 mod engine;
 mod games;
 mod learn;
+mod monitor;
 mod rules;
 mod search;
 
@@ -19,32 +27,13 @@ use games::custodial::Custodial;
 use games::gravity::Gravity;
 use games::rewriting::Rewriting;
 use kalmar_language::internal::Compiled;
+pub use monitor::{Monitor, Stop};
 use rules::board::Board;
 use rules::position::Position;
 use rules::{Lead, Rules};
 use search::memory::Memory;
 use search::meter::Meter;
 use search::zones::ZoneSearch;
-
-/// A listener to a proof. Any thread may call it.
-pub trait Monitor: Sync {
-    /// So many more positions have been visited. It is called every millisecond or so.
-    fn advance(&self, visited: u64);
-
-    /// Whether to give up. What has been proved is kept, so the same question goes on from there.
-    fn should_stop(&self) -> bool;
-}
-
-/// Why there is no answer.
-#[derive(Debug)]
-pub enum Stop {
-    /// The [`Monitor`] asked for it.
-    Interrupted,
-    /// A certificate does not fit in the memory budget.
-    TooLarge,
-    /// The system has refused memory, or a write.
-    Io(io::Error),
-}
 
 /// What has been proved of a position.
 #[derive(Clone, Debug)]
@@ -79,7 +68,9 @@ impl Prover {
             match Gravity::new(&rules, &board) {
                 Some(game) => Memory::of_positions(Arc::new(game), bytes).ok()?,
                 None => match Arc::new(Rewriting::new(rules, board.clone(), memory / 8)) {
-                    game if game.has_goals() => Memory::of_zones(game, bytes, rayon::current_num_threads()),
+                    game if game.has_goals() => {
+                        Memory::of_zones(game, bytes, rayon::current_num_threads())
+                    }
                     game => Memory::of_positions(game, bytes).ok()?,
                 },
             }
@@ -108,7 +99,12 @@ impl Prover {
     }
 
     /// The lead if it is within `most` of zero, and otherwise the nearer of those limits.
-    fn answer(&mut self, position: &str, most: Lead, monitor: &dyn Monitor) -> Result<Answer, Stop> {
+    fn answer(
+        &mut self,
+        position: &str,
+        most: Lead,
+        monitor: &dyn Monitor,
+    ) -> Result<Answer, Stop> {
         let position = self.read(position);
         let lead = self.engine.lead(&position, -most..=most, monitor)?;
         let best = self.engine.best(&position, (lead > -most).then_some(lead), monitor)?;
@@ -117,6 +113,11 @@ impl Prover {
 
     fn read(&self, position: &str) -> Position {
         self.board.read(position).expect("the position has been accepted")
+    }
+
+    /// What a position shares with all that the search takes for the same.
+    pub fn key(&self, position: &str) -> impl Eq + std::hash::Hash + use<> {
+        self.engine.game.key(&self.read(position))
     }
 
     /// The `symmetries` of the header of its certificates.
@@ -128,17 +129,37 @@ impl Prover {
     ///
     /// # Panics
     /// If the claim is false.
-    pub fn certify(&mut self, position: &str, claim: Claim, out: &mut (dyn Write + Send), monitor: &dyn Monitor) -> Result<u64, Stop> {
+    pub fn certify(
+        &mut self,
+        position: &str,
+        claim: Claim,
+        out: &mut (dyn Write + Send),
+        monitor: &dyn Monitor,
+    ) -> Result<u64, Stop> {
         let root = self.read(position);
         let prover = if claim.is_for_mover { root.side } else { !root.side };
         let need = self.engine.plain_need(prover, claim.wins.into());
         let mover_need = if claim.is_for_mover { need } else { 1 - need };
-        assert_eq!(self.engine.meets(&root, mover_need, monitor)?, claim.is_for_mover, "the claim is false");
+        assert_eq!(
+            self.engine.meets(&root, mover_need, monitor)?,
+            claim.is_for_mover,
+            "the claim is false"
+        );
         let network = &*self.engine.learner(prover, need).network();
         match &mut self.engine.memory {
             Memory::Positions { game, table, .. } => {
                 let (game, board, bytes) = (&**game, &*self.board, self.writer_bytes);
-                certificate::positions::Writer { game, board, table, network, monitor, prover, need, bytes }.write(&root, out)
+                certificate::positions::Writer {
+                    game,
+                    board,
+                    table,
+                    network,
+                    monitor,
+                    prover,
+                    need,
+                    bytes,
+                }
+                .write(&root, out)
             }
             Memory::Zones { game, stores, inboxes } => {
                 let halt = AtomicBool::new(false);
@@ -165,7 +186,8 @@ impl Prover {
         out.write_all(&postcard::to_stdvec(&checkpoint).map_err(io::Error::other)?)
     }
 
-    /// Takes in what a prover of the same rules and the same release has saved.
+    /// Takes in what a prover of the same rules and the same release has saved. It must not
+    /// have been asked anything yet, since the numbers in its keys change their meaning.
     pub fn load(&mut self, saved: &mut dyn Read) -> io::Result<()> {
         let mut bytes = Vec::new();
         saved.read_to_end(&mut bytes)?;

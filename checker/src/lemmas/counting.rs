@@ -39,13 +39,15 @@ impl Counting {
 
     pub fn check(&self, position: &Position, claim: Claim) -> Result<()> {
         let letters = position.cells.iter().enumerate();
-        let filled = union(letters.map(|(cell, &letter)| Cells::from(letter != self.empty) << cell));
+        let filled =
+            union(letters.map(|(cell, &letter)| Cells::from(letter != self.empty) << cell));
         let legal = |side: Side| Moves::from_iter(avoiding(&self.instances[side], filled));
         let (own, other) = (legal(claim.prover), legal(!claim.prover));
 
         let forwards = marks(other.iter(), |cells| 1 << cells.ilog2());
         let backwards = marks(other.iter().rev(), |cells| 1 << cells.trailing_zeros());
-        let weight = |cells: Cells| (forwards & cells).count_ones() + (backwards & cells).count_ones();
+        let weight =
+            |cells: Cells| (forwards & cells).count_ones() + (backwards & cells).count_ones();
         let safe = pack(avoiding(&own, union(other.iter().copied())));
         let mut worths = areas(&own, &other, &safe, weight);
 
@@ -59,7 +61,12 @@ impl Counting {
 }
 
 /// The worth of each area.
-fn areas(own: &[Cells], other: &[Cells], safe: &[Cells], weight: impl Fn(Cells) -> u32) -> Vec<u32> {
+fn areas(
+    own: &[Cells],
+    other: &[Cells],
+    safe: &[Cells],
+    weight: impl Fn(Cells) -> u32,
+) -> Vec<u32> {
     let safe_cells = union(safe.iter().copied());
     let (mut worths, mut blocked) = (Vec::with_capacity(own.len()), 0);
     for pass in 1..=3 {

@@ -36,16 +36,20 @@ struct Known {
 impl Regions {
     /// The rules must have no ends.
     pub fn of(simple: &Simple, empty: Letter, blank: Letter) -> Option<Regions> {
-        let uses_up = |letters: Letters| simple.instances().all(|it| gain(it, letters).is_some_and(|it| it < 0));
+        let uses_up = |letters: Letters| {
+            simple.instances().all(|it| gain(it, letters).is_some_and(|it| it < 0))
+        };
         let is_finite = uses_up(1 << empty) || uses_up(!(1 << empty));
-        (is_finite && simple.last_mover_wins() && blank <= 4).then(|| Regions { blank, known: Mutex::default() })
+        (is_finite && simple.last_mover_wins() && blank <= 4)
+            .then(|| Regions { blank, known: Mutex::default() })
     }
 
     /// Blanks the dead cells and the small regions, and gives the sorted values of those regions,
     /// without zeros and opposite pairs.
     pub fn reduce(&self, simple: &Simple, cells: &mut [Letter]) -> Result<Vec<Value>> {
         let labels = labels(&possible_instances(simple, cells), cells.len());
-        let mut live = PerCell::from_iter((0..cells.len()).filter_map(|cell| Some((labels[cell]?, cell))));
+        let mut live =
+            PerCell::from_iter((0..cells.len()).filter_map(|cell| Some((labels[cell]?, cell))));
         live.sort_unstable();
         let before = PerCell::from_slice(cells);
         cells.fill(self.blank);
@@ -57,7 +61,8 @@ impl Regions {
                 continue;
             }
             let known = &mut *self.known.lock().map_err(|_| "a thread has failed")?;
-            let [value, negative] = known.region(simple, region.collect(), cells.len(), self.blank)?;
+            let [value, negative] =
+                known.region(simple, region.collect(), cells.len(), self.blank)?;
             if let Some(opposite) = values.iter().position(|&it| it == negative) {
                 values.swap_remove(opposite);
             } else if !known.values.is_zero(value) {
@@ -70,7 +75,13 @@ impl Regions {
 }
 
 impl Known {
-    fn region(&mut self, simple: &Simple, region: SmallVec<[(u16, Letter); MAX_CELLS]>, len: usize, blank: Letter) -> Result<[Value; 2]> {
+    fn region(
+        &mut self,
+        simple: &Simple,
+        region: SmallVec<[(u16, Letter); MAX_CELLS]>,
+        len: usize,
+        blank: Letter,
+    ) -> Result<[Value; 2]> {
         if let Some(&known) = self.by_cells.get(&region) {
             return Ok(known);
         }
@@ -112,7 +123,8 @@ impl Known {
 
 /// The letters of the live cells and the possible instances, with those cells numbered from 0.
 fn shape(possible: &[(Side, &Instance)], cells: &[Letter]) -> Vec<u8> {
-    let mut live: PerCell<Cell> = possible.iter().flat_map(|(_, instance)| instance.cells()).collect();
+    let mut live: PerCell<Cell> =
+        possible.iter().flat_map(|(_, instance)| instance.cells()).collect();
     live.sort_unstable();
     live.dedup();
     let mut shape = vec![live.len() as u8];
@@ -147,7 +159,9 @@ fn labels(possible: &[(Side, &Instance)], len: usize) -> PerCell<Option<Cell>> {
 fn gain(instance: &Instance, letters: Letters) -> Option<i32> {
     let gains = instance.touches.iter().map(|touch| match touch.write {
         Write::Keep => Some(0),
-        Write::Put(letter) => Some((letters >> letter & 1) as i32 - i32::from(touch.fits & !letters == 0)),
+        Write::Put(letter) => {
+            Some((letters >> letter & 1) as i32 - i32::from(touch.fits & !letters == 0))
+        }
         Write::Copy(_) => None,
     });
     gains.sum()

@@ -30,7 +30,8 @@ impl Values {
     /// The value with the sides swapped.
     pub fn negative(&mut self, value: Value) -> Value {
         let [left, right] = self.forms[value as usize].clone();
-        let negated = [right, left].map(|options| options.into_iter().map(|it| self.negative(it)).collect());
+        let negated =
+            [right, left].map(|options| options.into_iter().map(|it| self.negative(it)).collect());
         self.number(negated)
     }
 
@@ -78,7 +79,8 @@ impl Values {
         if let Some(&known) = self.comparisons.get(&(g, h)) {
             return known;
         }
-        let (lefts, rights) = (self.forms[g as usize][LEFT].clone(), self.forms[h as usize][RIGHT].clone());
+        let (lefts, rights) =
+            (self.forms[g as usize][LEFT].clone(), self.forms[h as usize][RIGHT].clone());
         let holds = !lefts.into_iter().any(|left| self.is_at_most(h, left))
             && !rights.into_iter().any(|right| self.is_at_most(right, g));
         self.comparisons.insert((g, h), holds);

@@ -7,9 +7,9 @@ use crate::game::position::{Letter, PerCell, Position};
 use crate::game::symmetry::Permutation;
 use crate::game::{Game, Side, Winner};
 use crate::lemmas::counting::Counting;
-use crate::lemmas::regions::Regions;
 use crate::lemmas::gravity::Gravity;
 use crate::lemmas::line_game::LineGame;
+use crate::lemmas::regions::Regions;
 use crate::lemmas::simple::Simple;
 use crate::lemmas::{dead_cells, follow_up};
 
@@ -114,7 +114,8 @@ impl TreeGame for FileGame {
         match (token, self.line_game.as_ref().zip(self.gravity.as_ref())) {
             ("F", Some((lines, gravity))) => follow_up::check(lines, gravity, position, claim),
             ("C", _) => {
-                let counting = self.counting.as_ref().ok_or("counting needs a game of filling cells")?;
+                let counting =
+                    self.counting.as_ref().ok_or("counting needs a game of filling cells")?;
                 counting.check(position, claim)
             }
             ("F", None) => Err("follow-up needs a line game with gravity".into()),

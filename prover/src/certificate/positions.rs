@@ -16,8 +16,8 @@ use crate::rules::board::Board;
 use crate::rules::position::Position;
 use crate::search::alphabeta::AlphaBeta;
 use crate::search::meter::Meter;
-use crate::search::transpositions::Transpositions;
 use crate::search::order;
+use crate::search::transpositions::Transpositions;
 use crate::{Monitor, Stop};
 
 /// A tree of more bytes than this becomes a node, which other trees can share.
@@ -26,6 +26,8 @@ const MAX_INLINED: usize = 120;
 const PARALLEL_WORK: u32 = 14;
 /// What a node takes in the set, with its spare room while that grows.
 const NODE_BYTES: usize = 88;
+/// Below this estimated cost, a child is quicker to search than its siblings are to look up.
+const MIN_SHARED_COST: f32 = 2.0;
 
 pub struct Writer<'a> {
     pub game: &'a dyn Game,
@@ -76,7 +78,8 @@ impl Writer<'_> {
 impl Graph<'_> {
     /// Writes a node, and tells how many there are.
     fn add(&self, position: &Position, tokens: &[u8]) -> io::Result<u64> {
-        let line = [b"p ", self.writer.board.text(position).as_bytes(), b":", tokens, b"\n"].concat();
+        let line =
+            [b"p ", self.writer.board.text(position).as_bytes(), b":", tokens, b"\n"].concat();
         let (out, count) = &mut *self.out.lock().expect("no thread panics");
         out.write_all(&line)?;
         *count += 1;
@@ -105,7 +108,8 @@ impl<'a> Task<'a> {
         } else {
             self.children[first..].sort_unstable_by(|a, b| board.compare(&a.position, &b.position));
             let mut last = None;
-            let is_repeat = |child: &mut Child| last.replace(child.position) == Some(child.position);
+            let is_repeat =
+                |child: &mut Child| last.replace(child.position) == Some(child.position);
             self.children.extract_if(first.., is_repeat).for_each(drop);
             match position.side == prover {
                 true => self.choose(position, first)?,
@@ -126,7 +130,11 @@ impl<'a> Task<'a> {
     }
 
     /// The child that is likely to add least to the proof.
-    fn winning_child(&mut self, position: &Position, children: &mut [Child]) -> Result<Position, Stop> {
+    fn winning_child(
+        &mut self,
+        position: &Position,
+        children: &mut [Child],
+    ) -> Result<Position, Stop> {
         let Writer { game, table, network, need, .. } = *self.graph.writer;
         if let [only] = children {
             return Ok(only.position);
@@ -136,10 +144,13 @@ impl<'a> Task<'a> {
         if children[0].estimate.cost > MIN_SHARED_COST {
             let work = |child: &Child| {
                 let key = game.key(&child.position);
-                let record = table.get(&key).filter(|it| it.answer(1 - need).is_some_and(is_lost))?;
+                let record =
+                    table.get(&key).filter(|it| it.answer(1 - need).is_some_and(is_lost))?;
                 Some((!self.graph.written.contains(&key), record.work, child.position))
             };
-            if let Some((.., child)) = children.iter().filter_map(work).min_by_key(|it| (it.0, it.1)) {
+            if let Some((.., child)) =
+                children.iter().filter_map(work).min_by_key(|it| (it.0, it.1))
+            {
                 return Ok(child);
             }
         }
@@ -162,7 +173,8 @@ impl<'a> Task<'a> {
                     let mut task = Task::new(graph);
                     task.tree(&child.position).map(|()| task.tokens)
                 };
-                let trees: Vec<_> = self.children[first..].par_iter().map(tokens).collect::<Result<_, _>>()?;
+                let trees: Vec<_> =
+                    self.children[first..].par_iter().map(tokens).collect::<Result<_, _>>()?;
                 self.tokens.extend(trees.concat());
             } else {
                 for place in first..self.children.len() {
@@ -183,6 +195,3 @@ impl<'a> Task<'a> {
         Ok(())
     }
 }
-
-/// Below this estimated cost, a child is quicker to search than its siblings are to look up.
-const MIN_SHARED_COST: f32 = 2.0;

@@ -5,7 +5,6 @@ use std::io::Write;
 
 use kalmar_bitboards::Side;
 
-use super::COSTLY;
 use crate::Stop;
 use crate::bits::ones;
 use crate::games::{Child, Estimate};
@@ -59,8 +58,11 @@ impl Writer<'_, '_> {
             return self.add(position.side, fact.zone, "");
         }
         if let Some((fact, pairs)) = regression.paired() {
-            let name = |&pair: &u64| Vec::from_iter(ones(pair).map(|it| game.board.number(it).to_string())).join("-");
-            let reason = pairs.iter().map(name).fold(" pairs".to_owned(), |all, pair| all + " " + &pair);
+            let name = |&pair: &u64| {
+                Vec::from_iter(ones(pair).map(|it| game.board.number(it).to_string())).join("-")
+            };
+            let reason =
+                pairs.iter().map(name).fold(" pairs".to_owned(), |all, pair| all + " " + &pair);
             return self.add(position.side, fact.zone, &reason);
         }
         let mut children = Vec::new();
@@ -95,27 +97,55 @@ impl Writer<'_, '_> {
 
     /// Cheap refutations go first, since their zones may cover the other replies.
     fn order_replies(&mut self, children: &mut [Child]) {
-        children.sort_by_cached_key(|child| match self.written[self.prover].find(child.position.atoms()) {
-            Some(_) => 0,
-            None => 1 + self.search.store.find(&child.position, self.need, true).map_or(4, |it| it.work),
+        children.sort_by_cached_key(|child| {
+            match self.written[self.prover].find(child.position.atoms()) {
+                Some(_) => 0,
+                None => {
+                    1 + self
+                        .search
+                        .store
+                        .find(&child.position, self.need, true)
+                        .map_or(4, |it| it.work)
+                }
+            }
         });
     }
 
     /// The child that is likely to add least to the proof.
-    fn winning_child(&mut self, position: &Position, children: &mut [Child]) -> Result<Child, Stop> {
+    fn winning_child(
+        &mut self,
+        position: &Position,
+        children: &mut [Child],
+    ) -> Result<Child, Stop> {
         let written = &mut self.written[!self.prover];
-        if let Some(child) = children.iter().find(|child| written.find(child.position.atoms()).is_some()) {
+        if let Some(child) =
+            children.iter().find(|child| written.find(child.position.atoms()).is_some())
+        {
             return Ok(*child);
         }
         order(self.search.game, self.network, position, self.need, Estimate::default(), children);
-        if self.search.game.rules.ending(!self.prover, &children[0].position.atoms().sets()).is_none() {
-            let work = |child: &Child| Some((self.search.store.find(&child.position, 1 - self.need, false)?.work, *child));
+        if self
+            .search
+            .game
+            .rules
+            .ending(!self.prover, &children[0].position.atoms().sets())
+            .is_none()
+        {
+            let work = |child: &Child| {
+                Some((self.search.store.find(&child.position, 1 - self.need, false)?.work, *child))
+            };
             if let Some((_, child)) = children.iter().filter_map(work).min_by_key(|it| it.0) {
                 return Ok(child);
             }
         }
         for child in children {
-            let answer = self.search.search(&child.position, 1 - self.need, COSTLY, self.network, &mut self.meter)?;
+            let answer = self.search.search(
+                &child.position,
+                1 - self.need,
+                Estimate::COSTLY,
+                self.network,
+                &mut self.meter,
+            )?;
             if -answer >= self.need {
                 return Ok(*child);
             }
@@ -126,10 +156,15 @@ impl Writer<'_, '_> {
     fn add(&mut self, side: Side, zone: Zone, reason: &str) -> Result<(Zone, Premise), Stop> {
         let board = &self.search.game.board;
         let digit = |cell: u32| {
-            let allowed = (0..board.letters()).map(|letter| (!zone.0[letter] >> cell & 1) << letter);
+            let allowed =
+                (0..board.letters()).map(|letter| (!zone.0[letter] >> cell & 1) << letter);
             char::from_digit(allowed.sum::<u64>() as u32, 16)
         };
-        writeln!(self.out, "z {side} {}{reason}", String::from_iter(ones(board.all).filter_map(digit)))?;
+        writeln!(
+            self.out,
+            "z {side} {}{reason}",
+            String::from_iter(ones(board.all).filter_map(digit))
+        )?;
         let is_full = self.written.iter().map(|index| index.len).sum::<usize>() > self.capacity;
         if is_full || self.count >> (Premise::BITS - SYMMETRY_BITS) != 0 {
             return Err(Stop::TooLarge);

@@ -21,7 +21,8 @@ impl Attacks {
         let onto = |side: Side, target| {
             let split = |stencil: &Stencil| {
                 let mut terms = stencil.terms.clone();
-                let place = terms.iter().position(|it| it.fits & target != 0 && it.puts == stone(side))?;
+                let place =
+                    terms.iter().position(|it| it.fits & target != 0 && it.puts == stone(side))?;
                 let shift = terms.remove(place).shift;
                 Some((Stencil::new(terms, stencil.anchors), shift))
             };
@@ -29,7 +30,11 @@ impl Attacks {
         };
         let captures = Side::BOTH.map(|side| onto(side, stone(!side)));
         let steps = Side::BOTH.map(|side| onto(side, EMPTY));
-        captures.iter().chain(&steps).all(|moves| !moves.is_empty()).then_some(Attacks { captures, steps })
+        captures
+            .iter()
+            .chain(&steps)
+            .all(|moves| !moves.is_empty())
+            .then_some(Attacks { captures, steps })
     }
 
     /// For each side: its pieces that are safe, and those that hang; the empty cells that it can
@@ -41,9 +46,16 @@ impl Attacks {
         for side in Side::BOTH {
             let ([defended, doubly], [threatened, outnumbered]) = (attacked[side], attacked[!side]);
             let pieces = sets.of(stone(side));
-            let [reached, supported] = targets(&self.steps[side], sets).map(|it| it & sets.of(EMPTY));
+            let [reached, supported] =
+                targets(&self.steps[side], sets).map(|it| it & sets.of(EMPTY));
             let hanging = pieces & (threatened & !defended | outnumbered & !doubly);
-            planes[side] = [pieces & !threatened, hanging, reached & !threatened, supported & !outnumbered, doubly];
+            planes[side] = [
+                pieces & !threatened,
+                hanging,
+                reached & !threatened,
+                supported & !outnumbered,
+                doubly,
+            ];
         }
         planes
     }

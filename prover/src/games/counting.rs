@@ -5,10 +5,13 @@
 
 use kalmar_bitboards::Side;
 
-use crate::bits::{lowest, tune};
+use crate::bits::lowest;
 use crate::rules::position::EMPTY;
 use crate::rules::stencil::Stencil;
 use crate::rules::{Lead, Rules};
+
+/// By how many moves the rough counts may fall short where the lemma is still worth a try.
+const SLACK: i32 = 3;
 
 /// The one shape of each side.
 pub struct Counting([Shape; 2]);
@@ -27,8 +30,10 @@ impl Counting {
         let shape = |side: Side| {
             let [stencil] = &rules.moves[side][..] else { return None };
             let shifts = || stencil.terms.iter().map(|term| term.shift);
-            let overlaps = shifts().flat_map(|high| shifts().filter(move |&it| it < high).map(move |low| high - low));
-            let only_fills = stencil.terms.iter().all(|term| term.fits == EMPTY && term.puts > EMPTY);
+            let overlaps = shifts()
+                .flat_map(|high| shifts().filter(move |&it| it < high).map(move |low| high - low));
+            let only_fills =
+                stencil.terms.iter().all(|term| term.fits == EMPTY && term.puts > EMPTY);
             only_fills.then(|| Shape { stencil: stencil.clone(), overlaps: overlaps.collect() })
         };
         let last_mover_wins = rules.stuck < 0 && rules.ends.iter().all(Vec::is_empty);
@@ -48,7 +53,7 @@ impl Counting {
         let (own, other) = (self.legal(mover, empty), self.legal(!mover, empty));
         let real = [own.packing(), other.packing()];
         let safe = [own.avoiding(other.cells()).packing(), other.avoiding(own.cells()).packing()];
-        let is_likely = real[1].count() + safe[1].count() + tune!("SLACK", 3.0) as i32 >= 2 * real[0].count();
+        let is_likely = real[1].count() + safe[1].count() + SLACK >= 2 * real[0].count();
         let planes = [real[0].anchors, real[1].anchors, safe[0].anchors, safe[1].anchors];
         (planes, is_likely && outlasts(other, own, false))
     }
@@ -113,12 +118,20 @@ impl Moves<'_> {
     /// Those that no earlier one overlaps. A greedy choice in order takes them all.
     #[inline(always)]
     fn firsts(self) -> Self {
-        self.at(self.shape.overlaps.iter().fold(self.anchors, |firsts, by| firsts & !(self.anchors << by)))
+        self.at(self
+            .shape
+            .overlaps
+            .iter()
+            .fold(self.anchors, |firsts, by| firsts & !(self.anchors << by)))
     }
 
     #[inline(always)]
     fn lasts(self) -> Self {
-        self.at(self.shape.overlaps.iter().fold(self.anchors, |lasts, by| lasts & !(self.anchors >> by)))
+        self.at(self
+            .shape
+            .overlaps
+            .iter()
+            .fold(self.anchors, |lasts, by| lasts & !(self.anchors >> by)))
     }
 
     /// Disjoint moves, chosen from the first.
@@ -151,7 +164,8 @@ impl Moves<'_> {
 #[inline(always)]
 fn outlasts(own: Moves, other: Moves, moves_first: bool) -> bool {
     let marks = other.hitting_sets();
-    let weight = |cells: u64| ((marks[0] & cells).count_ones() + (marks[1] & cells).count_ones()) as i32;
+    let weight =
+        |cells: u64| ((marks[0] & cells).count_ones() + (marks[1] & cells).count_ones()) as i32;
     // No move of the other side may overlap two areas.
     let surroundings = |cells: u64| cells | other.overlapping(cells).cells();
     let safe = own.avoiding(other.cells()).packing();

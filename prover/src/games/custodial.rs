@@ -6,16 +6,18 @@ use std::sync::Arc;
 
 use kalmar_bitboards::Side;
 use kalmar_language::internal::Compiled;
-use kalmar_language::internal::ground::{Ground, Instance, Stuck, Sum, Write};
+use kalmar_language::internal::ground::{Ground, Instance, Item, Stuck, Sum, Write};
 
 use super::{Child, Features, Game};
-use crate::bits::{Lanes, fast, highest, lanes, lowest, ones, tune, union};
+use crate::bits::{Lanes, fast, highest, lanes, lowest, ones, union};
 use crate::rules::board::Board;
 use crate::rules::position::{EMPTY, Letters, Position, stone};
 use crate::rules::{Lead, unconditional};
 
 /// The most that a lead may differ from the count of discs, so that it fits a table's entry.
 const MAX_KOMI: i64 = 1000;
+/// The most empty cells of a position that is searched with no table.
+const MAX_ENDGAME: u32 = 8;
 /// From this many empty cells on, the endgame tries first the moves that leave fewest replies.
 const MIN_SORTED: u32 = 5;
 
@@ -47,7 +49,8 @@ struct Directions {
 impl Custodial {
     pub fn new(compiled: &Compiled, board: &Arc<Board>) -> Option<Custodial> {
         let ground = compiled.ground();
-        let rows = rows(ground, board, Side::X).filter(|it| rows(ground, board, Side::O).as_ref() == Some(it))?;
+        let rows = rows(ground, board, Side::X)
+            .filter(|it| rows(ground, board, Side::O).as_ref() == Some(it))?;
         let mut sources: BTreeMap<i32, u64> = BTreeMap::new();
         for step in rows.iter().flat_map(|row| row.windows(2)) {
             *sources.entry(step[1] as i32 - step[0] as i32).or_default() |= 1 << step[0];
@@ -73,13 +76,17 @@ impl Custodial {
             game.directions[half].shifts[lane] = shift.into();
             game.directions[half].sources[lane] = sources;
             for first in ones(sources) {
-                let next = |&cell: &u32| (sources >> cell & 1 == 1).then(|| cell.wrapping_add_signed(step));
+                let next = |&cell: &u32| {
+                    (sources >> cell & 1 == 1).then(|| cell.wrapping_add_signed(step))
+                };
                 let ray = Vec::from_iter(std::iter::successors(Some(first), next));
-                game.rays[first as usize][half][lane] = ray[1..].iter().fold(0, |all, cell| all | 1 << cell);
+                game.rays[first as usize][half][lane] =
+                    ray[1..].iter().fold(0, |all, cell| all | 1 << cell);
                 along_rays.extend((3..=ray.len()).map(|len| ray[..len].to_vec()));
             }
         }
-        (along_rays == rows && ground.stuck == Stuck::Passes && board.letters() == 3).then_some(game)
+        (along_rays == rows && ground.stuck == Stuck::Passes && board.letters() == 3)
+            .then_some(game)
     }
 
     /// The empty cells from which a row can be trapped.
@@ -93,7 +100,13 @@ impl Custodial {
 
     /// Walks `back` from each disc over a row of enemies, by a parallel prefix.
     #[inline(always)]
-    fn trapping(&self, directions: &Directions, own: u64, enemy: u64, back: impl Fn(u64, u64) -> u64) -> Lanes {
+    fn trapping(
+        &self,
+        directions: &Directions,
+        own: u64,
+        enemy: u64,
+        back: impl Fn(u64, u64) -> u64,
+    ) -> Lanes {
         let Directions { shifts, sources } = directions;
         let passable = lanes(|lane| enemy & sources[lane]);
         let twice = lanes(|lane| passable[lane] & back(passable[lane], shifts[lane]));
@@ -209,9 +222,6 @@ impl Custodial {
     }
 }
 
-/// The most empty cells of a position that is searched with no table.
-const MAX_ENDGAME: u32 = 12;
-
 /// The cells of each row that a side can trap, from the disc that it puts, if the turn is just
 /// that move and the flips.
 fn rows(ground: &Ground, board: &Board, side: Side) -> Option<BTreeSet<Vec<u32>>> {
@@ -220,14 +230,17 @@ fn rows(ground: &Ground, board: &Board, side: Side) -> Option<BTreeSet<Vec<u32>>
     let (own, enemy, put) = (stone(side), stone(!side), Write::Put(1 + side as u8));
     let row = |instance: &Instance, first: (Letters, Write), between: Write, focus: Option<u16>| {
         let shape = instance.touches.iter().map(|touch| (touch.fits.0 as Letters, touch.write));
-        let trapped = std::iter::repeat_n((enemy, between), instance.touches.len().saturating_sub(2).max(1));
+        let trapped =
+            std::iter::repeat_n((enemy, between), instance.touches.len().saturating_sub(2).max(1));
         let is_row = shape.eq([first].into_iter().chain(trapped).chain([(own, Write::Keep)]));
         let cells = Vec::from_iter(instance.touches.iter().map(|touch| board.bit(touch.cell)));
         (is_row && focus == Some(instance.touches[0].cell)).then_some(cells)
     };
     let plays = unconditional(turn)?;
     let moves = plays.iter().flat_map(|play| &play.rule.instances);
-    let moves = moves.map(|it| row(it, (EMPTY, put), Write::Keep, it.leaves_focus.filter(|_| it.needs_focus.is_none())));
+    let moves = moves.map(|it| {
+        row(it, (EMPTY, put), Write::Keep, it.leaves_focus.filter(|_| it.needs_focus.is_none()))
+    });
     let moves: BTreeSet<_> = moves.collect::<Option<_>>()?;
     let flips = flip.instances.iter().map(|it| row(it, (own, Write::Keep), put, it.needs_focus));
     flips.collect::<Option<_>>().filter(|flips| *flips == moves && turn.ends.is_empty())
@@ -236,7 +249,7 @@ fn rows(ground: &Ground, board: &Board, side: Side) -> Option<BTreeSet<Vec<u32>>
 /// The komi, and whether the empty cells are a bonus, if the score is the count of discs.
 fn scoring(ground: &Ground, board: &Board) -> Option<(Lead, bool)> {
     let terms = |sum: &Sum| {
-        let term = |(factor, item): &(i64, kalmar_language::internal::ground::Item)| {
+        let term = |(factor, item): &(i64, Item)| {
             let is_whole = board.cells_of(item.zone) == board.all && !item.on_focus;
             is_whole.then_some((*factor, item.fits.0 as Letters))
         };
@@ -250,7 +263,8 @@ fn scoring(ground: &Ground, board: &Board) -> Option<(Lead, bool)> {
         _ => return None,
     };
     let komi = turn.lead.constant;
-    (counts_discs && turn.bonus.constant == 0 && komi.abs() <= MAX_KOMI).then_some((komi as Lead, has_bonus))
+    (counts_discs && turn.bonus.constant == 0 && komi.abs() <= MAX_KOMI)
+        .then_some((komi as Lead, has_bonus))
 }
 
 impl Game for Custodial {
@@ -265,7 +279,9 @@ impl Game for Custodial {
             if moves == 0 && self.mobility(enemy, own) == 0 {
                 return Some(self.final_lead(own, enemy, self.komi_of(position.side)));
             }
-            out.extend((moves == 0).then(|| Child::new(Position { side: !position.side, ..*position })));
+            out.extend(
+                (moves == 0).then(|| Child::new(Position { side: !position.side, ..*position })),
+            );
             None
         })
     }
@@ -276,7 +292,7 @@ impl Game for Custodial {
 
     fn endgame(&self, position: &Position, need: Lead) -> Option<Lead> {
         let (own, enemy) = position.stones();
-        let is_near = (self.board.all ^ own ^ enemy).count_ones() <= tune!("END", 8.0) as u32;
+        let is_near = (self.board.all ^ own ^ enemy).count_ones() <= MAX_ENDGAME;
         is_near.then(|| self.finish(own, enemy, self.komi_of(position.side), need))
     }
 
@@ -297,7 +313,11 @@ impl Game for Custodial {
         // Later positions hardly ever meet their own images.
         const MAX_MIRRORED: u32 = 12;
         let (own, enemy) = position.stones();
-        if (own | enemy).count_ones() <= MAX_MIRRORED { self.board.canonical(position) } else { *position }
+        if (own | enemy).count_ones() <= MAX_MIRRORED {
+            self.board.canonical(position)
+        } else {
+            *position
+        }
     }
 
     fn has_draws(&self) -> bool {

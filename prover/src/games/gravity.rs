@@ -40,10 +40,19 @@ impl Gravity {
             return None;
         }
         let support = |cell: u32| supports[cell as usize];
-        let second = ones(board.all).find(|&cell| support(cell).is_some_and(u64::is_power_of_two))?;
+        let second =
+            ones(board.all).find(|&cell| support(cell).is_some_and(u64::is_power_of_two))?;
         let up = second.wrapping_sub(support(second)?.trailing_zeros()) % 64;
         let lines = [lines(rules, Side::X)?, lines(rules, Side::O)?];
-        let mut game = Gravity { board: board.clone(), lines, up, floor: 0, roof: 0, columns: [0; 64], upper: 0 };
+        let mut game = Gravity {
+            board: board.clone(),
+            lines,
+            up,
+            floor: 0,
+            roof: 0,
+            columns: [0; 64],
+            upper: 0,
+        };
         for foot in ones(board.all).filter(|&cell| support(cell) == Some(0)) {
             let (mut top, mut column, mut upper) = (foot, 1u64 << foot, 1u64 << foot);
             while support((top + up) % 64) == Some(column) {
@@ -78,7 +87,13 @@ impl Gravity {
 
     /// The moves that do not lose at once, or else an answer. The mover's `threats` come first.
     #[inline(always)]
-    fn safe_moves(&self, view: &View, side: Side, need: Lead, threats: [u64; 2]) -> Result<u64, Lead> {
+    fn safe_moves(
+        &self,
+        view: &View,
+        side: Side,
+        need: Lead,
+        threats: [u64; 2],
+    ) -> Result<u64, Lead> {
         if view.empty == 0 {
             return Err(0);
         }
@@ -188,8 +203,17 @@ impl Game for Gravity {
             let (view, side) = (self.view(position), position.side);
             let own = self.lines[side].by_missing::<3>(view.own, view.empty);
             let enemy = self.lines[!side].by_missing::<3>(view.enemy, view.empty);
-            let threats = [self.lines[side].cover(own[1]) & view.empty, self.lines[!side].cover(enemy[1]) & view.empty];
-            out[..5].copy_from_slice(&[view.own, view.enemy, view.playable, threats[0], threats[1]]);
+            let threats = [
+                self.lines[side].cover(own[1]) & view.empty,
+                self.lines[!side].cover(enemy[1]) & view.empty,
+            ];
+            out[..5].copy_from_slice(&[
+                view.own,
+                view.enemy,
+                view.playable,
+                threats[0],
+                threats[1],
+            ]);
             out[5..9].copy_from_slice(&own[2]);
             out[9..13].copy_from_slice(&enemy[2]);
             if enemy[0] != [0; 4] {
@@ -206,7 +230,8 @@ impl Game for Gravity {
     fn key(&self, position: &Position) -> Position {
         fast!({
             let [x, o] = position.planes;
-            let live = |side: Side, enemy: u64| self.lines[side].cover(self.lines[side].within(!enemy));
+            let live =
+                |side: Side, enemy: u64| self.lines[side].cover(self.lines[side].within(!enemy));
             let dead = x & !live(Side::X, o) | o & !live(Side::O, x);
             self.board.canonical(&Position { planes: [x | dead, o | dead], ..*position })
         })

@@ -53,7 +53,8 @@ impl Lines {
         for _ in 0..self.len {
             for count in (1..N).rev() {
                 let [fewer, same] = [missing[count - 1], missing[count]];
-                missing[count] = lanes(|lane| same[lane] & stones[lane] | fewer[lane] & empty[lane]);
+                missing[count] =
+                    lanes(|lane| same[lane] & stones[lane] | fewer[lane] & empty[lane]);
             }
             missing[0] = lanes(|lane| missing[0][lane] & stones[lane]);
             stones = lanes(|lane| stones[lane] >> (self.steps[lane] & 63));

@@ -96,3 +96,8 @@ pub struct Estimate {
     /// The natural logarithm of the size of the proof.
     pub cost: f32,
 }
+
+impl Estimate {
+    /// The estimate of a position about which nothing is known, and that is worth any care.
+    pub const COSTLY: Estimate = Estimate { logit: 0.0, cost: f32::MAX };
+}

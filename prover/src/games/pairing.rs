@@ -3,7 +3,7 @@
 
 use kalmar_bitboards::Side;
 
-use crate::bits::{lowest, ones, tune};
+use crate::bits::{fast, lowest, ones};
 use crate::rules::Rules;
 use crate::rules::position::{Atoms, EMPTY, Position, Zone, stone};
 
@@ -12,6 +12,8 @@ type LineSet = u128;
 
 /// How many of a line's best pairs are tried.
 const BRANCHES: usize = 3;
+/// How many pairs are tried in all. Few pairings are found after the first wrong turn.
+const MAX_STEPS: u32 = 30;
 
 pub struct Pairing {
     /// The side that is to be kept from a line.
@@ -56,7 +58,7 @@ impl Pairing {
         let all = LineSet::MAX.unbounded_shr(LineSet::BITS - self.lines.len() as u32);
         let open = blockers.fold(all, |open, cell| open & !self.through[cell as usize]);
         let free = position.atoms().cells_with(EMPTY) & self.placeable;
-        let mut steps = tune!("STEPS", 30.0) as u32;
+        let mut steps = MAX_STEPS;
         self.extend(open, free, &mut steps)
     }
 
@@ -83,7 +85,7 @@ impl Pairing {
             return Some(Vec::new());
         }
         *steps = steps.checked_sub(1)?;
-        for pair in crate::bits::fast!(self.best_pairs(open, free)).into_iter().filter(|&it| it != 0) {
+        for pair in fast!(self.best_pairs(open, free)).into_iter().filter(|&it| it != 0) {
             let covered = ones(pair).fold(open, |lines, cell| lines & self.through[cell as usize]);
             if let Some(mut pairs) = self.extend(open ^ covered, free ^ pair, steps) {
                 pairs.push(pair);

@@ -20,12 +20,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::values::{Value, Values, ZERO};
-use crate::bits::{fast, lowest, ones, tune};
+use crate::bits::{fast, lowest, ones};
 use crate::rules::Rules;
 use crate::rules::board::Board;
 use crate::rules::position::{Atoms, EMPTY, Letters, Position};
 use crate::rules::stencil::Stencil;
 
+/// The most cells of a region that is valued, as in `docs/proof-format.md`.
+const MAX_CELLS: u32 = 8;
 /// The most stencils of both sides for which regions are looked for.
 const MAX_STENCILS: usize = 32;
 /// What a region or a set takes in the tables, with their spare room and its share of the values.
@@ -68,14 +70,15 @@ struct Possible {
 impl Regions {
     pub fn new(rules: &Rules, board: &Board, bytes: usize) -> Option<Regions> {
         let stencils = rules.moves.iter().flatten();
-        let read = stencils.clone().flat_map(|it| &it.terms).fold(0, |letters, term| letters | term.fits);
+        let read =
+            stencils.clone().flat_map(|it| &it.terms).fold(0, |letters, term| letters | term.fits);
         let has_room = read.count_ones() == 1 || board.all >> 48 == 0;
         let fits = read.count_ones() < 4 && stencils.count() <= MAX_STENCILS;
         (fits && rules.ends.iter().all(Vec::is_empty)).then(|| Regions {
             stencils: rules.moves.clone(),
             read,
             all: board.all,
-            is_valued: has_room && rules.stuck < 0 && uses_up(rules) && tune!("K", 8.0) > 0.0,
+            is_valued: has_room && rules.stuck < 0 && uses_up(rules),
             capacity: bytes / 3 / ENTRY_BYTES,
             by_place: DashMap::default(),
             sets: DashMap::default(),
@@ -87,11 +90,16 @@ impl Regions {
     pub fn key(&self, position: &Position, board: &Board) -> Position {
         let atoms = position.atoms() & Atoms::of(self.read, self.all);
         let possible = self.possible(atoms);
-        let (valued, set) = if self.is_valued { self.small_regions(atoms, &possible) } else { (0, 0) };
+        let (valued, set) =
+            if self.is_valued { self.small_regions(atoms, &possible) } else { (0, 0) };
         let planes = self.planes(atoms, possible.cells ^ valued);
         let [a, b] = board.canonical(&Position { planes, ..*position }).planes;
         let set = u64::from(set);
-        let planes = if self.read.count_ones() == 1 { [a, set] } else { [a | set << 48, b | set >> 16 << 48] };
+        let planes = if self.read.count_ones() == 1 {
+            [a, set]
+        } else {
+            [a | set << 48, b | set >> 16 << 48]
+        };
         Position { planes, ..*position }
     }
 
@@ -116,7 +124,9 @@ impl Regions {
         let mut possible = Possible { anchors: [0; MAX_STENCILS], cells: 0 };
         loop {
             let (before, sets) = (reached, reached.sets());
-            for (anchors, stencil) in possible.anchors.iter_mut().zip(self.stencils.iter().flatten()) {
+            for (anchors, stencil) in
+                possible.anchors.iter_mut().zip(self.stencils.iter().flatten())
+            {
                 *anchors = stencil.matches(&sets);
                 for term in &stencil.terms {
                     possible.cells |= *anchors << term.shift;
@@ -148,7 +158,7 @@ impl Regions {
         while rest != 0 {
             let region = self.region(lowest(rest), possible);
             rest ^= region;
-            if region.count_ones() > tune!("K", 8.0) as u32 {
+            if region.count_ones() > MAX_CELLS {
                 continue;
             }
             let Some([value, negative]) = self.value(atoms, region) else { continue };
@@ -202,7 +212,7 @@ impl Regions {
         let tables = &mut *self.tables.lock().expect("no thread panics");
         let value = self.value_of_shape(atoms & Atoms::of(self.read, region), tables)?;
         tables.places += 1;
-        if tables.places.is_multiple_of(self.capacity) {
+        if tables.places.is_multiple_of(self.capacity.max(1)) {
             self.by_place.clear();
         }
         let known = [value, tables.values.negative(value)];
@@ -221,9 +231,12 @@ impl Regions {
         let mut options = [Vec::new(), Vec::new()];
         for side in Side::BOTH {
             for stencil in &self.stencils[side] {
-                for instance in ones(stencil.matches(&atoms.sets())).map(|anchor| stencil.at(anchor)) {
+                for instance in
+                    ones(stencil.matches(&atoms.sets())).map(|anchor| stencil.at(anchor))
+                {
                     let after = (atoms - Atoms::of(self.read, instance.written)) | instance.puts;
-                    options[side].push(self.value_of_shape(after & Atoms::of(self.read, u64::MAX), tables)?);
+                    options[side]
+                        .push(self.value_of_shape(after & Atoms::of(self.read, u64::MAX), tables)?);
                 }
             }
         }

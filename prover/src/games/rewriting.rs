@@ -86,7 +86,12 @@ impl Rewriting {
     }
 
     #[inline(always)]
-    pub fn push_moves(&self, position: &Position, sets: &Sets, out: &mut Vec<Child>) -> Option<Lead> {
+    pub fn push_moves(
+        &self,
+        position: &Position,
+        sets: &Sets,
+        out: &mut Vec<Child>,
+    ) -> Option<Lead> {
         let before = out.len();
         for (number, stencil) in (0..).zip(&self.rules.moves[position.side]) {
             for anchor in ones(stencil.matches(sets)) {
@@ -115,10 +120,14 @@ impl Rewriting {
 
 fn observed(rules: &Rules, board: &Board) -> Vec<Feature> {
     let stencils = || rules.moves.iter().flatten();
-    let put = stencils().flat_map(|it| &it.terms).fold(0, |letters, term| letters | term.puts | term.fits);
+    let put = stencils()
+        .flat_map(|it| &it.terms)
+        .fold(0, |letters, term| letters | term.puts | term.fits);
     let letters = (1..board.letters()).map(|letter| 1 << letter).filter(|letter| letter & put != 0);
     let goals = rules.ends.iter().flatten().filter_map(|end| match &end.when {
-        Condition::Has(stencils) => Some(Feature::Lines(stencils.first()?.terms[0].fits, Lines::new(stencils)?)),
+        Condition::Has(stencils) => {
+            Some(Feature::Lines(stencils.first()?.terms[0].fits, Lines::new(stencils)?))
+        }
         Condition::Joins(joins) => Some(Feature::Joins(joins.clone())),
         _ => None,
     });
@@ -175,11 +184,14 @@ impl Game for Rewriting {
                         let missing = lines.by_missing::<MISSING>(sets.of(*letter), sets.of(EMPTY));
                         missing[1..].as_flattened().iter().for_each(|&plane| push(plane));
                     }
-                    Feature::Attacks(attacks) => attacks.features(&sets).as_flattened().iter().for_each(|&plane| push(plane)),
+                    Feature::Attacks(attacks) => {
+                        attacks.features(&sets).as_flattened().iter().for_each(|&plane| push(plane))
+                    }
                     Feature::Joins(joins) => {
                         let mut shared = [u64::MAX; 2];
                         for &side in &joins.sides {
-                            let [near, far] = joins.reach(side, joins.stones(&sets), sets.of(EMPTY));
+                            let [near, far] =
+                                joins.reach(side, joins.stones(&sets), sets.of(EMPTY));
                             shared = [shared[0] & near, shared[1] & far];
                             push(near);
                             push(far);
@@ -198,7 +210,8 @@ impl Game for Rewriting {
     }
 
     fn planes(&self) -> usize {
-        self.observed.iter().map(Feature::planes).sum::<usize>() + self.counting.as_ref().map_or(0, |_| Counting::PLANES)
+        self.observed.iter().map(Feature::planes).sum::<usize>()
+            + self.counting.as_ref().map_or(0, |_| Counting::PLANES)
     }
 
     fn key(&self, position: &Position) -> Position {

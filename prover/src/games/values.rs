@@ -49,7 +49,10 @@ impl Values {
             while let Some(option) = pending.pop() {
                 // A move that a reply reverses gives way to the moves from that reply.
                 let replies = self.forms[option as usize][!side].clone();
-                match replies.into_iter().find(|&reply| self.is_no_better_than(side, reply, &options)) {
+                match replies
+                    .into_iter()
+                    .find(|&reply| self.is_no_better_than(side, reply, &options))
+                {
                     Some(reply) => pending.extend(&self.forms[reply as usize][side]),
                     None => kept.push(option),
                 }
@@ -64,7 +67,9 @@ impl Values {
         options.sort_unstable();
         options.dedup();
         let all = options.clone();
-        options.retain(|&it| !all.iter().any(|&other| other != it && self.is_no_better(side, it, other)));
+        options.retain(|&it| {
+            !all.iter().any(|&other| other != it && self.is_no_better(side, it, other))
+        });
     }
 
     /// Whether `a` is at most as good as `b` for a side.
@@ -73,9 +78,12 @@ impl Values {
         if let Some(&known) = self.is_at_most.get(&(low, high)) {
             return known;
         }
-        let (gains, concessions) = (self.forms[low as usize][Side::X].clone(), self.forms[high as usize][Side::O].clone());
+        let (gains, concessions) =
+            (self.forms[low as usize][Side::X].clone(), self.forms[high as usize][Side::O].clone());
         let holds = !gains.into_iter().any(|gain| self.is_no_better(Side::X, high, gain))
-            && !concessions.into_iter().any(|concession| self.is_no_better(Side::X, concession, low));
+            && !concessions
+                .into_iter()
+                .any(|concession| self.is_no_better(Side::X, concession, low));
         self.is_at_most.insert((low, high), holds);
         holds
     }

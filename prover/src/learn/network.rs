@@ -10,7 +10,7 @@ use crate::games::{Child, Estimate, Features, Game, MAX_PLANES};
 use crate::rules::Lead;
 use crate::rules::position::Position;
 
-pub const HIDDEN: usize = 64;
+pub const HIDDEN: usize = 128;
 /// The integer that stands for 1.
 pub const ONE: f32 = 256.0;
 /// The slope of a unit below zero. Without one, units die while the targets move.
@@ -39,7 +39,13 @@ pub fn handicap(need: Lead, has_scores: bool) -> f32 {
 impl Network {
     /// Gives the children their estimates, where the parent needs `need`. It stops at a child that
     /// is seen to be lost, and keeps only that.
-    pub fn estimate(&self, game: &dyn Game, parent: &Position, need: Lead, children: &mut [Child]) -> Option<Child> {
+    pub fn estimate(
+        &self,
+        game: &dyn Game,
+        parent: &Position,
+        need: Lead,
+        children: &mut [Child],
+    ) -> Option<Child> {
         fast!({
             let (planes, has_scores, need) = (game.planes(), game.has_scores(), 1 - need);
             let side = !parent.side;

@@ -9,10 +9,18 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::estimate::sigmoid;
 use super::network::Network;
 use super::trainer::Example;
-use crate::bits::tune;
 use crate::games::{Child, Estimate, Game};
 use crate::rules::Lead;
 use crate::rules::position::Position;
+
+/// The greatest chance of a random move. Each side of each game draws its own.
+const MAX_NOISE: f32 = 0.4;
+/// The range of the noise that is added to the ranks of the other moves.
+const JITTER: f32 = 2.0;
+/// How much more than the search a player cares for winning, as against a cheap proof.
+const GREED: f32 = 3.0;
+/// The share of an error that is passed on to the ply before.
+const LAMBDA: f32 = 0.7;
 
 /// One ply of a game.
 struct Ply {
@@ -33,7 +41,7 @@ pub fn play(
     out: &mut Vec<Example>,
 ) {
     let (mut plies, mut children) = (Vec::with_capacity(64), Vec::with_capacity(64));
-    let noise = [(); 2].map(|()| tune!("NOISE", 0.4) * random.random::<f32>().powi(2) + 0.02);
+    let noise = [(); 2].map(|()| MAX_NOISE * random.random::<f32>().powi(2) + 0.02);
     let mut target = loop {
         children.clear();
         if let Some(lead) = game.candidates(&position, need, &mut children) {
@@ -48,7 +56,12 @@ pub fn play(
             true => children[random.random_range(0..children.len())],
             false => choose(&children, backed_up, random),
         };
-        plies.push(Ply { position, need, backed_up, played: (!explores).then_some(child.estimate) });
+        plies.push(Ply {
+            position,
+            need,
+            backed_up,
+            played: (!explores).then_some(child.estimate),
+        });
         (position, need) = (child.position, 1 - need);
     };
     out.push(Example { position, need, target });
@@ -59,12 +72,16 @@ pub fn play(
 }
 
 fn choose(children: &[Child], parent: Estimate, random: &mut Xoshiro256PlusPlus) -> Child {
-    let seems_lost = parent.logit < -tune!("LOST", 1.0);
-    let (mut best, jitter, doubt) = ((f32::MAX, &children[0]), tune!("JITTER", 2.0), tune!("DOUBT", 0.5));
+    let seems_lost = parent.logit < -1.0;
+    let mut best = (f32::MAX, &children[0]);
     for child in children {
         let Estimate { logit, cost } = child.estimate;
-        let plain = if seems_lost { doubt * logit - cost } else { cost + tune!("GREED", 3.0) * (child.estimate.effort() - cost) };
-        let rank = plain + jitter * random.random::<f32>();
+        let plain = if seems_lost {
+            0.5 * logit - cost
+        } else {
+            cost + GREED * (child.estimate.effort() - cost)
+        };
+        let rank = plain + JITTER * random.random::<f32>();
         if rank < best.0 {
             best = (rank, child);
         }
@@ -76,7 +93,7 @@ fn choose(children: &[Child], parent: Estimate, random: &mut Xoshiro256PlusPlus)
 /// of the children again would hide it behind the next that is overrated.
 fn corrected(parent: Estimate, child: Estimate, later: Estimate) -> Estimate {
     let error = sigmoid(later.logit) - sigmoid(child.logit);
-    let chance = (sigmoid(parent.logit) - tune!("TRACE", 0.7) * error).clamp(1e-5, 1.0 - 1e-5);
-    let cost = parent.cost + tune!("CTRACE", 0.7) * (later.cost - child.cost);
+    let chance = (sigmoid(parent.logit) - LAMBDA * error).clamp(1e-5, 1.0 - 1e-5);
+    let cost = parent.cost + LAMBDA * (later.cost - child.cost);
     Estimate { logit: (chance / (1.0 - chance)).ln(), cost: cost.max(0.0) }
 }

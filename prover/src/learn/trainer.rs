@@ -5,10 +5,26 @@ use rand::{RngExt, SeedableRng};
 
 use super::estimate::sigmoid;
 use super::network::{BIAS, EXTRA_ROWS, HEADS, HIDDEN, LEAK, Network, ONE, Row, handicap};
-use crate::bits::{fast, ones, tune};
+use crate::bits::{fast, ones};
 use crate::games::{Estimate, Game, MAX_PLANES};
 use crate::rules::Lead;
 use crate::rules::position::Position;
+
+/// The learning rate falls with the square root of the examples, from about this many on.
+const DECAY_EXAMPLES: f32 = 6e5;
+const FIRST_RATE: f32 = 0.025;
+const MIN_RATE: f32 = 0.002;
+/// The rates of the output weights and of the tied rows, as multiples of that.
+const HEAD_RATE: f32 = 0.2;
+const TIED_RATE: f32 = 2.5;
+/// Beyond this squared distance of the planes' counts from their means, the tied rate is cut, as
+/// in normalised least mean squares.
+const TIED_SPREAD: f32 = 40.0;
+/// The weight of an error in the cost, where one in the chance of winning has 1.
+const COST_WEIGHT: f32 = 0.1;
+/// The average is over this share of all examples so far, and at most so many.
+const AVERAGED_SHARE: f32 = 0.01;
+const MAX_AVERAGED: f32 = 1e5;
 
 pub struct Example {
     pub position: Position,
@@ -28,7 +44,7 @@ impl Trainer {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         let inputs = 64 * game.planes();
         let mut row = |range: f32| Row(std::array::from_fn(|_| random.random_range(-range..range)));
-        let side = (0..inputs + EXTRA_ROWS).map(|at| row(if at < inputs { tune!("INIT", 0.04) } else { 0.15 }));
+        let side = (0..inputs + EXTRA_ROWS).map(|at| row(if at < inputs { 0.04 } else { 0.15 }));
         Trainer::resume(Vec::from_iter(side).repeat(2), 0)
     }
 
@@ -39,13 +55,15 @@ impl Trainer {
     pub fn train(&mut self, game: &dyn Game, examples: &[Example]) {
         fast!({
             self.seen += examples.len() as u64;
-            let rate = tune!("RATE", 0.025) * (1.0 + self.seen as f32 / tune!("DECAY", 6e5)).powf(-0.5);
+            let rate = FIRST_RATE * (1.0 + self.seen as f32 / DECAY_EXAMPLES).powf(-0.5);
             let mut tied = Tied::new(game, examples);
             for example in examples {
-                self.step(game, example, &mut tied, rate.max(tune!("MINRATE", 0.002)));
+                self.step(game, example, &mut tied, rate.max(MIN_RATE));
             }
             tied.fold_into(&mut self.weights);
-            let share = (examples.len() as f32 / (self.seen as f32 * tune!("AVG", 0.01)).min(1e5)).min(1.0);
+            let share = (examples.len() as f32
+                / (self.seen as f32 * AVERAGED_SHARE).min(MAX_AVERAGED))
+            .min(1.0);
             for (average, weights) in self.average.iter_mut().zip(&self.weights) {
                 for (average, weight) in average.0.iter_mut().zip(weights.0) {
                     *average += share * (weight - *average);
@@ -58,7 +76,8 @@ impl Trainer {
     fn step(&mut self, game: &dyn Game, example: &Example, tied: &mut Tied, rate: f32) {
         let Example { position, need, target } = example;
         let half = self.weights.len() / 2;
-        let (rows, extra) = self.weights[position.side as usize * half..][..half].as_chunks_mut::<64>();
+        let (rows, extra) =
+            self.weights[position.side as usize * half..][..half].as_chunks_mut::<64>();
         let mut features = [0; MAX_PLANES];
         game.features(position, *need, &mut features);
 
@@ -83,20 +102,20 @@ impl Trainer {
         let logit = dot(&active, &extra[HEADS[0]]) - handicap(*need, game.has_scores());
         let errors = [
             sigmoid(target.logit) - sigmoid(logit),
-            tune!("COSTW", 0.1) * (target.cost - dot(&active, &extra[HEADS[1]])).clamp(-2.0, 2.0),
+            COST_WEIGHT * (target.cost - dot(&active, &extra[HEADS[1]])).clamp(-2.0, 2.0),
         ];
 
         let mut gradient = Row([0.0; HIDDEN]);
         for (head, error) in HEADS.into_iter().zip(errors) {
             add(&mut gradient, &extra[head], error);
-            add(&mut extra[head], &active, rate * tune!("HEADR", 0.2) * error);
+            add(&mut extra[head], &active, rate * HEAD_RATE * error);
         }
         for (gradient, active) in gradient.0.iter_mut().zip(active.0) {
             *gradient = if active > 0.0 { *gradient } else { LEAK * *gradient };
         }
         add(&mut extra[BIAS], &gradient, rate);
         for (row, excess) in tied.into_iter().map_while(|it| it) {
-            add(row, &gradient, rate * tune!("TIE", 2.5) * excess / (1.0 + spread / tune!("NORM", 40.0)));
+            add(row, &gradient, rate * TIED_RATE * excess / (1.0 + spread / TIED_SPREAD));
         }
         for (rows, &plane) in rows.iter_mut().zip(&features) {
             for bit in ones(plane) {

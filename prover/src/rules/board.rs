@@ -62,13 +62,15 @@ impl Board {
         let mut bits = vec![0; board.len()];
         for (number, &cell) in ranks.iter().flatten().enumerate() {
             let (file, rank) = board.place(cell);
-            let point = (board.grid.height() - 1 - rank as usize) * board.grid.width() + file as usize;
+            let point =
+                (board.grid.height() - 1 - rank as usize) * board.grid.width() + file as usize;
             bits[usize::from(cell)] = if board.grid.area() <= 64 { point } else { number } as u32;
         }
         let set = |set, cell: &Cell| set | 1 << bits[usize::from(*cell)];
         let all = ranks.iter().flatten().fold(0, set);
         let rank_ends = ranks.iter().filter_map(|rank| rank.last()).fold(0, set);
-        let symmetries = compiled.symmetries()[1..].iter().map(|it| Symmetry::new(it, &bits)).collect();
+        let symmetries =
+            compiled.symmetries()[1..].iter().map(|it| Symmetry::new(it, &bits)).collect();
         ground.counters.is_empty().then_some(Board { ground, bits, all, rank_ends, symmetries })
     }
 
@@ -136,14 +138,17 @@ impl Board {
 
     /// The images of some atoms under each symmetry in turn, from the identity.
     pub fn images(&self, atoms: Atoms) -> impl Iterator<Item = Atoms> {
-        let image = move |symmetry: &Symmetry| Atoms(lanes(|letter| symmetry.image(atoms.0[letter])));
+        let image =
+            move |symmetry: &Symmetry| Atoms(lanes(|letter| symmetry.image(atoms.0[letter])));
         std::iter::once(atoms).chain(self.symmetries.iter().map(image))
     }
 
     /// The symmetries but for the identity, by the numbers of a certificate.
     pub fn permutations(&self) -> Vec<Vec<usize>> {
         let permutation = |symmetry: &Symmetry| {
-            ones(self.all).map(|cell| self.number(symmetry.image(1 << cell).trailing_zeros())).collect()
+            ones(self.all)
+                .map(|cell| self.number(symmetry.image(1 << cell).trailing_zeros()))
+                .collect()
         };
         self.symmetries.iter().map(permutation).collect()
     }

@@ -56,13 +56,16 @@ impl Condition {
             ground::Condition::Has(instances) => Condition::Has(Stencil::group(instances, board)?),
             ground::Condition::Joins(joins) => Condition::Joins(Joins::new(joins, board)?),
             ground::Condition::Within(sum, least, most) => {
-                let count = |(factor, item): &(i64, Item)| Some((*factor, Selection::new(item, board)?));
+                let count =
+                    |(factor, item): &(i64, Item)| Some((*factor, Selection::new(item, board)?));
                 let counts = sum.counts.iter().map(count).collect::<Option<_>>()?;
                 Condition::Within(counts, least - sum.constant, most - sum.constant)
             }
             ground::Condition::Not(inner) => not(Condition::new(inner, board)?),
             ground::Condition::All(all) => Condition::All(each(all)?),
-            ground::Condition::Any(any) => not(Condition::All(each(any)?.into_iter().map(not).collect())),
+            ground::Condition::Any(any) => {
+                not(Condition::All(each(any)?.into_iter().map(not).collect()))
+            }
         })
     }
 
@@ -133,7 +136,9 @@ fn pin_unmatched(stencil: &Stencil, sets: &Sets, zone: &mut Zone) {
     while let Some(anchor) = ones(possible).next() {
         let unmet = stencil.at(anchor).needs;
         let unmet = |letters: Letters| {
-            (0..4).filter(|it| letters >> it & 1 == 1).fold(0, |cells, it| cells | unmet.0[it] & sets.of(1 << it))
+            (0..4)
+                .filter(|it| letters >> it & 1 == 1)
+                .fold(0, |cells, it| cells | unmet.0[it] & sets.of(1 << it))
         };
         let pieces = unmet(ANY ^ EMPTY);
         let choices = if pieces != 0 { pieces } else { unmet(EMPTY) };
@@ -220,7 +225,9 @@ impl Joins {
 
     #[inline(always)]
     fn neighbours(&self, cells: u64) -> u64 {
-        self.links.iter().fold(0, |all, &(by, lows)| all | (cells & lows) << by | cells >> by & lows)
+        self.links
+            .iter()
+            .fold(0, |all, &(by, lows)| all | (cells & lows) << by | cells >> by & lows)
     }
 
     /// The cells that have at least two neighbours among some cells.
@@ -264,9 +271,11 @@ impl Joins {
         let stones = self.stones(witness.sets);
         if truth {
             // The latest stones are spared first, since their cells stay in the zones above.
-            let order = witness.path.iter().rev().copied().chain(ones(stones).map(|cell| 1 << cell));
+            let order =
+                witness.path.iter().rev().copied().chain(ones(stones).map(|cell| 1 << cell));
             let joined = self.sides.iter().fold(stones, |stones, &side| self.flood(stones, side));
-            let spare = |kept: u64, cells: u64| match kept & cells != 0 && self.holds(kept & !cells) {
+            let spare = |kept: u64, cells: u64| match kept & cells != 0 && self.holds(kept & !cells)
+            {
                 true => kept & !cells,
                 false => kept,
             };

@@ -42,8 +42,13 @@ impl Rules {
             Finish::Score => None,
         };
         let ends = |turn: &Turn| -> Option<Vec<End>> {
-            let possible = turn.ends.iter().filter(|it| !matches!(it.when, ground::Condition::Always(false)));
-            possible.map(|it| Some(End { when: Condition::new(&it.when, board)?, lead: lead(it.result)? })).collect()
+            let possible =
+                turn.ends.iter().filter(|it| !matches!(it.when, ground::Condition::Always(false)));
+            possible
+                .map(|it| {
+                    Some(End { when: Condition::new(&it.when, board)?, lead: lead(it.result)? })
+                })
+                .collect()
         };
         let Stuck::Ends(stuck) = ground.stuck else { return None };
         let [x, o] = &ground.turns;
@@ -66,8 +71,10 @@ impl Rules {
     pub fn is_placement(&self) -> bool {
         Side::BOTH.into_iter().all(|side| {
             self.moves[side].iter().all(|stencil| {
-                let mut active = stencil.terms.iter().filter(|it| (it.fits, it.puts) != (STONES, 0));
-                let places = active.next().is_some_and(|it| (it.fits, it.puts) == (EMPTY, stone(side)));
+                let mut active =
+                    stencil.terms.iter().filter(|it| (it.fits, it.puts) != (STONES, 0));
+                let places =
+                    active.next().is_some_and(|it| (it.fits, it.puts) == (EMPTY, stone(side)));
                 places && active.next().is_none()
             })
         })
@@ -78,7 +85,11 @@ impl End {
     /// Its stencils, if it asks for a pattern of one side's stones.
     pub fn lines_of(&self, side: Side) -> Option<&[Stencil]> {
         let Condition::Has(stencils) = &self.when else { return None };
-        stencils.iter().flat_map(|it| &it.terms).all(|it| it.fits == stone(side)).then_some(stencils)
+        stencils
+            .iter()
+            .flat_map(|it| &it.terms)
+            .all(|it| it.fits == stone(side))
+            .then_some(stencils)
     }
 }
 

@@ -19,7 +19,9 @@ fn is_ranked(stencils: &[&Stencil], cell_mask: u32) -> bool {
     let mut weights = [[0i64; 4]; 64];
     for _ in 0..MAX_SWEEPS {
         let mut is_ranking = true;
-        for (stencil, anchor) in stencils.iter().flat_map(|it| ones(it.anchors).map(move |at| (it, at))) {
+        for (stencil, anchor) in
+            stencils.iter().flat_map(|it| ones(it.anchors).map(move |at| (it, at)))
+        {
             // Each written cell, with the lightest letter that it may lose and the one that it gets.
             let changes = stencil.terms.iter().filter(|term| term.puts != 0).map(|term| {
                 let cell = ((anchor + term.shift) & cell_mask) as usize;
@@ -27,7 +29,8 @@ fn is_ranked(stencils: &[&Stencil], cell_mask: u32) -> bool {
                 (cell, lightest.unwrap_or(0) as usize, term.puts.trailing_zeros() as usize)
             });
             let changes = Vec::from_iter(changes);
-            let fall = changes.iter().map(|&(cell, from, to)| weights[cell][from] - weights[cell][to]);
+            let fall =
+                changes.iter().map(|&(cell, from, to)| weights[cell][from] - weights[cell][to]);
             if fall.sum::<i64>() <= 0 {
                 is_ranking = false;
                 for (cell, from, to) in changes {

@@ -66,7 +66,11 @@ impl Stencil {
                     Write::Copy(_) => return None,
                 };
                 let shift = board.bit(touch.cell) - anchor;
-                instance.needs_focus.is_none().then_some(Term { shift, fits: touch.fits.0 as u8, puts })
+                instance.needs_focus.is_none().then_some(Term {
+                    shift,
+                    fits: touch.fits.0 as u8,
+                    puts,
+                })
             };
             let mut terms: Vec<Term> = instance.touches.iter().map(term).collect::<Option<_>>()?;
             terms.sort_unstable();

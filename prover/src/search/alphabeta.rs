@@ -2,12 +2,14 @@
 
 use super::meter::{Meter, Spent};
 use super::transpositions::{Record, Transpositions};
-use super::{DepthFirst, order};
-use crate::bits::tune;
+use super::{DepthFirst, SURE, order};
 use crate::games::{Child, Estimate, Game};
 use crate::learn::network::Network;
 use crate::rules::Lead;
 use crate::rules::position::Position;
+
+/// Above this estimated cost, all children are looked up before one is searched.
+const MIN_LOOKUP_COST: f32 = 4.0;
 
 pub struct AlphaBeta<'a> {
     pub game: &'a dyn Game,
@@ -22,7 +24,14 @@ impl<'a> AlphaBeta<'a> {
         AlphaBeta { game, table, children: Vec::new(), keys: Vec::new() }
     }
 
-    pub fn ask(&mut self, position: &Position, need: Lead, guess: Estimate, network: &Network, meter: &mut Meter) -> Result<Lead, Spent> {
+    pub fn ask(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        guess: Estimate,
+        network: &Network,
+        meter: &mut Meter,
+    ) -> Result<Lead, Spent> {
         meter.tick()?;
         if let Some(answer) = self.game.endgame(position, need) {
             return Ok(answer);
@@ -38,9 +47,11 @@ impl<'a> AlphaBeta<'a> {
             let (key, began) = (self.game.key(position), meter.visited);
             match self.table.get(&key).and_then(|record| record.answer(need)) {
                 Some(answer) => Ok(answer),
-                None => self.try_children(position, need, guess, first, network, meter).inspect(|&answer| {
-                    self.table.store(&key, Record::new(answer, need, meter.work_since(began)));
-                }),
+                None => self.try_children(position, need, guess, first, network, meter).inspect(
+                    |&answer| {
+                        self.table.store(&key, Record::new(answer, need, meter.work_since(began)));
+                    },
+                ),
             }
         };
         self.children.truncate(first);
@@ -48,8 +59,17 @@ impl<'a> AlphaBeta<'a> {
     }
 
     #[inline(always)]
-    fn try_children(&mut self, position: &Position, need: Lead, guess: Estimate, first: usize, network: &Network, meter: &mut Meter) -> Result<Lead, Spent> {
-        if guess.cost > tune!("ETC", 4.0) && guess.logit > -tune!("SURE", 5.0)
+    fn try_children(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        guess: Estimate,
+        first: usize,
+        network: &Network,
+        meter: &mut Meter,
+    ) -> Result<Lead, Spent> {
+        if guess.cost > MIN_LOOKUP_COST
+            && guess.logit > -SURE
             && let Some(answer) = self.known_win(first, need)
         {
             return Ok(answer);
@@ -82,10 +102,18 @@ impl DepthFirst for AlphaBeta<'_> {
         self.table.get(key)?.answer(need)
     }
 
-    fn search(&mut self, position: &Position, need: Lead, guess: Estimate, network: &Network, meter: &mut Meter) -> Result<Lead, Spent> {
+    fn search(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        guess: Estimate,
+        network: &Network,
+        meter: &mut Meter,
+    ) -> Result<Lead, Spent> {
         let began = meter.visited;
         let answer = self.ask(position, need, guess, network, meter)?;
-        self.table.store(&self.game.key(position), Record::new(answer, need, meter.work_since(began)));
+        self.table
+            .store(&self.game.key(position), Record::new(answer, need, meter.work_since(began)));
         Ok(answer)
     }
 

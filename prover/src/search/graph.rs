@@ -16,7 +16,6 @@ use rustc_hash::FxBuildHasher;
 
 use super::DepthFirst;
 use super::meter::{Meter, Spent};
-use crate::bits::tune;
 use crate::games::{Child, Estimate, Game};
 use crate::learn::network::Network;
 use crate::rules::Lead;
@@ -26,6 +25,15 @@ use crate::rules::position::Position;
 const NODE_BYTES: usize = 160;
 /// How many of the latest jobs self-play may begin from.
 const FRONTIER: usize = 256;
+const FIRST_JOB_SIZE: u64 = 4096;
+/// How much a move that seems to win is favoured for the work that it has had.
+const STICKINESS: f32 = 0.3;
+/// Among moves that seem to lose, the likeliest to win is first. It is put off this much for each
+/// unit of its cost, and for each thread that is below it.
+const REPLY_COST: f32 = 0.45;
+const CROWDING: f32 = 2.0;
+/// A change in a node's estimate that its parent should know of.
+const MAX_DRIFT: f32 = 1.1;
 
 pub struct Graph {
     nodes: DashMap<Position, Node, FxBuildHasher>,
@@ -71,7 +79,7 @@ impl Graph {
         Graph {
             nodes: DashMap::default(),
             capacity: bytes / NODE_BYTES,
-            job_size: tune!("JOB", 4096.0) as u64,
+            job_size: FIRST_JOB_SIZE,
             job_cost: AtomicU32::new(12f32.to_bits()),
             frontier: Mutex::default(),
         }
@@ -106,10 +114,6 @@ impl Graph {
     fn job_cost(&self) -> f32 {
         f32::from_bits(self.job_cost.load(Relaxed))
     }
-
-    pub fn debug(&self) -> String {
-        format!("nodes {} jobcost {:.1}", self.nodes.len(), self.job_cost())
-    }
 }
 
 /// One thread's walk through the graph.
@@ -125,7 +129,12 @@ pub struct Walker<'a, 'm> {
 }
 
 impl Walker<'_, '_> {
-    pub fn visit(&mut self, position: &Position, need: Lead, guess: Estimate) -> Result<Visit, Spent> {
+    pub fn visit(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        guess: Estimate,
+    ) -> Result<Visit, Spent> {
         let (key, began) = (self.game.key(position), self.meter.visited);
         let node = {
             let mut node = self.graph.nodes.entry(key).or_default();
@@ -163,7 +172,12 @@ impl Walker<'_, '_> {
     }
 
     /// Searches a position that seems cheap, and learns from that what to call cheap.
-    fn try_job(&mut self, position: &Position, need: Lead, guess: Estimate) -> Result<Option<Lead>, Spent> {
+    fn try_job(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        guess: Estimate,
+    ) -> Result<Option<Lead>, Spent> {
         {
             let mut frontier = self.graph.frontier.lock().expect("no thread panics");
             frontier.push((*position, need));
@@ -179,7 +193,8 @@ impl Walker<'_, '_> {
         self.meter.limit = self.meter.visited + self.graph.job_size;
         let answer = self.depth_first.search(position, need, guess, self.network, self.meter).ok();
         if guess.cost > most - 1.0 {
-            let change = if answer.is_some() { 0.02 } else { -tune!("FAIL", 0.08) };
+            // This settles where four in five of the costliest jobs finish.
+            let change = if answer.is_some() { 0.02 } else { -0.08 };
             self.graph.job_cost.store((self.graph.job_cost() + change).max(1.0).to_bits(), Relaxed);
         }
         if answer.is_none() && self.meter.is_halted() { Err(Spent) } else { Ok(answer) }
@@ -187,7 +202,13 @@ impl Walker<'_, '_> {
 
     /// Backs up a node's estimate. Unless the node is new, it then works below it for as long as
     /// that stays near to what it was `before`.
-    fn descend(&mut self, position: &Position, key: &Position, need: Lead, before: Option<Estimate>) -> Result<Visit, Spent> {
+    fn descend(
+        &mut self,
+        position: &Position,
+        key: &Position,
+        need: Lead,
+        before: Option<Estimate>,
+    ) -> Result<Visit, Spent> {
         let mut open = Vec::new();
         let mut is_decided = self.game.candidates(position, need, &mut open).is_some()
             || self.network.estimate(self.game, position, need, &mut open).is_some();
@@ -197,8 +218,13 @@ impl Walker<'_, '_> {
             if is_decided {
                 // The children's answers are in the table, so this only puts them together.
                 self.meter.limit = u64::MAX;
-                let guess = Estimate { logit: 0.0, cost: f32::MAX };
-                let answer = self.depth_first.search(position, need, guess, self.network, self.meter)?;
+                let answer = self.depth_first.search(
+                    position,
+                    need,
+                    Estimate::COSTLY,
+                    self.network,
+                    self.meter,
+                )?;
                 return Ok(Visit::Answered(answer));
             }
             let estimate = Estimate::of_parent(&open);
@@ -239,7 +265,7 @@ impl Walker<'_, '_> {
             if node.state == State::Expanded {
                 // What has taken long is likely to take as long again.
                 let jobs = (node.visited as f32 / self.graph.job_size as f32).max(1e-3);
-                let spent = self.graph.job_cost() + jobs.ln() + tune!("LINDY", -1.0);
+                let spent = self.graph.job_cost() + jobs.ln() - 1.0;
                 child.estimate = Estimate { cost: node.estimate.cost.max(spent), ..node.estimate };
             }
             answer.is_none()
@@ -251,20 +277,32 @@ impl Walker<'_, '_> {
     fn in_order(&self, children: &[Child], parent: Estimate) -> Vec<Child> {
         let seems_won = parent.logit > 0.0;
         let mut ranked = Vec::from_iter(children.iter().map(|child| {
-            let node = self.graph.nodes.get(&self.game.key(&child.position)).map(|it| *it).unwrap_or_default();
+            let node = self
+                .graph
+                .nodes
+                .get(&self.game.key(&child.position))
+                .map(|it| *it)
+                .unwrap_or_default();
             let Estimate { logit, cost } = child.estimate;
             let rank = match seems_won {
-                true => child.estimate.effort() - tune!("STICKY", 0.3) * (1.0 + node.visited as f32 / self.graph.job_size as f32).ln(),
-                false => logit + tune!("ANDCOST", 0.45) * cost + tune!("CROWD", 2.0) * node.threads as f32,
+                true => {
+                    child.estimate.effort()
+                        - STICKINESS * (1.0 + node.visited as f32 / self.graph.job_size as f32).ln()
+                }
+                false => logit + REPLY_COST * cost + CROWDING * node.threads as f32,
             };
             (rank, *child)
         }));
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ranked.into_iter().map(|(_, child)| child).take(if seems_won { 1 } else { usize::MAX }).collect()
+        ranked
+            .into_iter()
+            .map(|(_, child)| child)
+            .take(if seems_won { 1 } else { usize::MAX })
+            .collect()
     }
 }
 
 fn has_drifted(before: Estimate, now: Estimate) -> bool {
     let logit = |estimate: Estimate| estimate.logit.clamp(-4.0, 4.0);
-    (logit(now) - logit(before)).abs() > tune!("DRIFT", 1.1) || now.cost > before.cost + tune!("DRIFT", 1.1)
+    (logit(now) - logit(before)).abs() > MAX_DRIFT || now.cost > before.cost + MAX_DRIFT
 }

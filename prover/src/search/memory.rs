@@ -15,9 +15,17 @@ const FIRST_TABLE: usize = 1 << 20;
 const GROWTH: usize = 4;
 
 pub enum Memory {
-    Positions { game: Arc<dyn Game>, table: Transpositions, max_bytes: usize },
+    Positions {
+        game: Arc<dyn Game>,
+        table: Transpositions,
+        max_bytes: usize,
+    },
     /// A store and an inbox for each thread.
-    Zones { game: Arc<Rewriting>, stores: Vec<ZoneStore>, inboxes: Vec<Mutex<Vec<Entry>>> },
+    Zones {
+        game: Arc<Rewriting>,
+        stores: Vec<ZoneStore>,
+        inboxes: Vec<Mutex<Vec<Entry>>>,
+    },
 }
 
 impl Memory {
@@ -51,7 +59,11 @@ impl Memory {
             Memory::Zones { game, stores, inboxes } => {
                 let (game, inboxes) = (&**game, &inboxes[..threads.min(stores.len())]);
                 let stores = stores.iter_mut().take(threads).enumerate();
-                stores.map(|(thread, store)| Box::new(ZoneSearch::new(game, store, inboxes, thread)) as _).collect()
+                stores
+                    .map(|(thread, store)| {
+                        Box::new(ZoneSearch::new(game, store, inboxes, thread)) as _
+                    })
+                    .collect()
             }
         }
     }
@@ -59,7 +71,9 @@ impl Memory {
     /// How many positions may have been visited in all before the table should grow.
     pub fn room(&self) -> u64 {
         match self {
-            Memory::Positions { table, max_bytes, .. } if table.bytes() * GROWTH <= *max_bytes => 3 * table.capacity(),
+            Memory::Positions { table, max_bytes, .. } if table.bytes() * GROWTH <= *max_bytes => {
+                3 * table.capacity()
+            }
             _ => u64::MAX,
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::Monitor;
+use crate::{Monitor, Stop};
 
 /// How many positions a thread visits between two looks at the clock and the other threads.
 const POLL: u64 = 512;
@@ -54,5 +54,11 @@ impl<'a> Meter<'a> {
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
         self.monitor.advance(self.visited % POLL);
+    }
+}
+
+impl From<Spent> for Stop {
+    fn from(_: Spent) -> Stop {
+        Stop::Interrupted
     }
 }

@@ -16,18 +16,27 @@ pub mod zones;
 
 use meter::{Meter, Spent};
 
-use crate::bits::tune;
 use crate::games::{Child, Estimate, Game};
 use crate::learn::network::Network;
 use crate::rules::Lead;
 use crate::rules::position::Position;
+
+/// The log-odds beyond which a search acts on an estimate as if it were true.
+pub const SURE: f32 = 5.0;
 
 /// One thread's depth-first search, with what it remembers. Its answers are those of a [`Game`].
 pub trait DepthFirst: Send {
     /// The answer, if it takes no search.
     fn known(&mut self, position: &Position, key: &Position, need: Lead) -> Option<Lead>;
 
-    fn search(&mut self, position: &Position, need: Lead, guess: Estimate, network: &Network, meter: &mut Meter) -> Result<Lead, Spent>;
+    fn search(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        guess: Estimate,
+        network: &Network,
+        meter: &mut Meter,
+    ) -> Result<Lead, Spent>;
 
     /// Notes that an answer took this much `work` in all, so that it outlasts cheaper ones.
     fn keep(&mut self, position: &Position, need: Lead, answer: Lead, work: u32);
@@ -35,9 +44,16 @@ pub trait DepthFirst: Send {
 
 /// Gives the children their estimates, and puts them in the order of trial.
 #[inline(always)]
-pub fn order(game: &dyn Game, network: &Network, parent: &Position, need: Lead, guess: Estimate, children: &mut [Child]) {
+pub fn order(
+    game: &dyn Game,
+    network: &Network,
+    parent: &Position,
+    need: Lead,
+    guess: Estimate,
+    children: &mut [Child],
+) {
     // If every child has to be searched, their order does not matter.
-    if guess.logit < -tune!("SURE", 5.0) {
+    if guess.logit < -SURE {
         let estimate = Estimate { logit: -guess.logit, cost: guess.cost - 1.0 };
         children.iter_mut().for_each(|child| child.estimate = estimate);
     } else if let Some(lost) = network.estimate(game, parent, need, children) {

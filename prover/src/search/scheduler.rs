@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex, OnceLock, RwLock};
 use std::time::{Duration, Instant};
 
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::DepthFirst;
 use super::graph::{Graph, Visit, Walker};
 use super::meter::{Meter, Spent};
 use crate::Monitor;
-use crate::bits::tune;
 use crate::games::{Estimate, Game};
 use crate::learn::network::Network;
 use crate::learn::self_play;
@@ -22,6 +22,11 @@ use crate::rules::position::Position;
 
 /// The examples between two updates of the network.
 const BATCH: usize = 1024;
+/// The share of the time that learning has at first, and the seconds after which that falls.
+const FIRST_SHARE: f32 = 0.7;
+const SHARE_SECONDS: f32 = 3.0;
+/// The longest that a thread searches before it goes back to the root, with the latest network.
+const MAX_SLICE: Duration = Duration::from_millis(30);
 
 /// A network that threads improve while others use it.
 pub struct Learner {
@@ -55,7 +60,7 @@ impl Accounts {
     /// Learning gets most of the time at first, and less as a proof goes on.
     fn is_learning_due(&self) -> bool {
         let spent = self.spent().as_secs_f32();
-        let share = tune!("LEARN", 0.7) * (1.0 + spent / tune!("LEARNT", 1.2)).powf(-0.35);
+        let share = FIRST_SHARE * (1.0 + spent / SHARE_SECONDS).powf(-0.35);
         self.learning.load(Relaxed) as f32 * 1e-9 < share * spent
     }
 }
@@ -79,7 +84,8 @@ impl Round<'_> {
     pub fn run(&self, mut searches: Vec<Box<dyn DepthFirst + '_>>) -> Option<Lead> {
         let (answer, halt) = (OnceLock::new(), AtomicBool::new(false));
         let work = |thread: usize, search: &mut dyn DepthFirst| {
-            if let Ok(Some(found)) = self.work(thread, search, &mut Meter::new(self.monitor, &halt)) {
+            if let Ok(Some(found)) = self.work(thread, search, &mut Meter::new(self.monitor, &halt))
+            {
                 answer.get_or_init(|| found);
                 halt.store(true, Relaxed);
             }
@@ -94,9 +100,15 @@ impl Round<'_> {
         answer.into_inner()
     }
 
-    fn work(&self, thread: usize, depth_first: &mut dyn DepthFirst, meter: &mut Meter) -> Result<Option<Lead>, Spent> {
+    fn work(
+        &self,
+        thread: usize,
+        depth_first: &mut dyn DepthFirst,
+        meter: &mut Meter,
+    ) -> Result<Option<Lead>, Spent> {
         let Round { game, graph, accounts, .. } = *self;
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(accounts.spent().as_nanos() as u64 + thread as u64);
+        let mut random =
+            Xoshiro256PlusPlus::seed_from_u64(accounts.spent().as_nanos() as u64 + thread as u64);
         let mut is_idle = false;
         while !meter.is_halted() && !self.is_over() {
             let (began, visited, network) = (Instant::now(), meter.visited, self.learner.network());
@@ -105,9 +117,17 @@ impl Round<'_> {
                 accounts.learning.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
                 continue;
             }
-            let until = began + (accounts.spent() / 32).min(Duration::from_secs_f32(tune!("SLICE", 0.03)));
-            let mut walker = Walker { graph, game, network: &network, depth_first, meter, random: &mut random, until };
-            let visit = walker.visit(&self.root, self.need, Estimate { logit: 0.0, cost: f32::MAX });
+            let until = began + (accounts.spent() / 32).min(MAX_SLICE);
+            let mut walker = Walker {
+                graph,
+                game,
+                network: &network,
+                depth_first,
+                meter,
+                random: &mut random,
+                until,
+            };
+            let visit = walker.visit(&self.root, self.need, Estimate::COSTLY);
             accounts.searching.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
             accounts.visited.fetch_add(meter.visited - visited, Relaxed);
             match visit? {
@@ -128,10 +148,16 @@ impl Round<'_> {
     fn learn(&self, network: &Network, random: &mut Xoshiro256PlusPlus) {
         let mut examples = Vec::with_capacity(2 * BATCH);
         while examples.len() < BATCH {
-            let recent = self.graph.recent(random).filter(|_| random.random::<f32>() < tune!("RECENT", 0.5));
-            self_play::play(self.game, network, recent.unwrap_or((self.root, self.need)), random, &mut examples);
+            let recent = self.graph.recent(random).filter(|_| random.random_bool(0.5));
+            self_play::play(
+                self.game,
+                network,
+                recent.unwrap_or((self.root, self.need)),
+                random,
+                &mut examples,
+            );
         }
-        rand::seq::SliceRandom::shuffle(&mut examples[..], random);
+        examples.shuffle(random);
         let mut trainer = self.learner.trainer.lock().expect("no thread panics");
         trainer.train(self.game, &examples);
         *self.learner.latest.write().expect("no thread panics") = Arc::new(trainer.network());

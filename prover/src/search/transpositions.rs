@@ -52,7 +52,11 @@ impl Record {
 
     #[inline(always)]
     pub fn answer(self, need: Lead) -> Option<Lead> {
-        if self.lower >= need { Some(self.lower) } else { (self.upper < need).then_some(self.upper) }
+        if self.lower >= need {
+            Some(self.lower)
+        } else {
+            (self.upper < need).then_some(self.upper)
+        }
     }
 
     #[inline(always)]
@@ -63,7 +67,10 @@ impl Record {
 
     #[inline(always)]
     fn pack(self, side: Side) -> u32 {
-        tag(side) << 30 | self.work << 24 | ((self.upper + FAR) as u32) << 12 | (self.lower + FAR) as u32
+        tag(side) << 30
+            | self.work << 24
+            | ((self.upper + FAR) as u32) << 12
+            | (self.lower + FAR) as u32
     }
 
     #[inline(always)]
@@ -94,7 +101,10 @@ impl Bucket {
         (0..WAYS).filter_map(|way| {
             let bits = Some(self.records[way].load(Relaxed)).filter(|&bits| bits != 0)?;
             let planes = self.keys[way].each_ref().map(|plane| plane.load(Relaxed));
-            Some((Position { planes, side: Side::BOTH[bits as usize >> 30 & 1] }, Record::unpack(bits)))
+            Some((
+                Position { planes, side: Side::BOTH[bits as usize >> 30 & 1] },
+                Record::unpack(bits),
+            ))
         })
     }
 }

@@ -4,7 +4,7 @@
 //! what all the zones of either part forbid. A lookup skips a part that the position violates.
 //! It goes breadth first and without branching, so that its cache misses overlap.
 
-use crate::bits::{fast, ones, tune};
+use crate::bits::{fast, ones};
 use crate::rules::position::{Atoms, Zone};
 
 /// What a zone takes, with the spare room of its leaf, its share of the branches, and its copy
@@ -124,7 +124,8 @@ impl ZoneIndex {
             return;
         }
         // An unused place forbids everything, so it counts as narrower too.
-        if let Some(place) = self.zones[leaf].iter().position(|&known| zone - known == Atoms::NONE) {
+        if let Some(place) = self.zones[leaf].iter().position(|&known| zone - known == Atoms::NONE)
+        {
             self.len += usize::from(self.zones[leaf][place] == Atoms::ALL);
             self.zones[leaf][place] = zone;
             self.numbers[leaf][place] = number;
@@ -141,29 +142,42 @@ impl ZoneIndex {
     /// Builds the tree afresh from the zones whose numbers are at least `least`.
     pub fn retain(&mut self, least: u32) {
         let mut entries = Vec::from_iter(self.iter().filter(|entry| entry.1 >= least));
-        if tune!("PURGE", 1.0) > 0.0 {
-            entries.retain(|&(zone, _)| self.widest_without(Atoms::ALL - zone).is_some_and(|it| it.0 == zone));
-        }
+        // A zone within a wider one adds nothing.
+        entries.retain(|&(zone, _)| {
+            self.widest_without(Atoms::ALL - zone).is_some_and(|it| it.0 == zone)
+        });
         let mut sample = std::mem::take(&mut self.sample);
-        *self = ZoneIndex { len: entries.len(), outgrown_at: 2 * entries.len() + 256, ..ZoneIndex::default() };
+        *self = ZoneIndex {
+            len: entries.len(),
+            outgrown_at: 2 * entries.len() + 256,
+            ..ZoneIndex::default()
+        };
         self.root = self.build(&mut entries, &mut sample, &mut None);
         self.sample = sample;
     }
 
     /// A tree of some distinct zones, for lookups like a sample. It reuses a `spare` leaf.
-    fn build(&mut self, entries: &mut [(Zone, u32)], sample: &mut [Atoms], spare: &mut Option<usize>) -> Link {
+    fn build(
+        &mut self,
+        entries: &mut [(Zone, u32)],
+        sample: &mut [Atoms],
+        spare: &mut Option<usize>,
+    ) -> Link {
         let atom = (entries.len() > LEAF).then(|| best_atom(entries, sample));
         let Some(atom) = atom else {
             let leaf = spare.take().unwrap_or(self.zones.len());
             self.zones.resize(self.zones.len().max(leaf + 1), [Atoms::ALL; LEAF]);
             self.numbers.resize(self.zones.len(), [0; LEAF]);
-            self.zones[leaf] = std::array::from_fn(|place| entries.get(place).map_or(Atoms::ALL, |it| it.0));
-            self.numbers[leaf] = std::array::from_fn(|place| entries.get(place).map_or(0, |it| it.1));
+            self.zones[leaf] =
+                std::array::from_fn(|place| entries.get(place).map_or(Atoms::ALL, |it| it.0));
+            self.numbers[leaf] =
+                std::array::from_fn(|place| entries.get(place).map_or(0, |it| it.1));
             self.queues.iter_mut().for_each(|queue| queue.resize(self.zones.len() + 1, 0));
             return 2 * leaf as Link + 1;
         };
         let (allowing, forbidding) = partition(entries, |entry| !atom.is_in(&entry.0));
-        let common = |part: &[(Zone, u32)]| part.iter().fold(Atoms::ALL, |common, entry| common & entry.0);
+        let common =
+            |part: &[(Zone, u32)]| part.iter().fold(Atoms::ALL, |common, entry| common & entry.0);
         let branch = self.commons.len();
         self.commons.push(Commons([common(allowing), common(forbidding)]));
         self.atoms.push(atom);
@@ -179,7 +193,12 @@ impl ZoneIndex {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Zone, u32)> {
-        let entries = self.zones.as_flattened().iter().copied().zip(self.numbers.as_flattened().iter().copied());
+        let entries = self
+            .zones
+            .as_flattened()
+            .iter()
+            .copied()
+            .zip(self.numbers.as_flattened().iter().copied());
         entries.filter(|entry| entry.0 != Atoms::ALL)
     }
 }

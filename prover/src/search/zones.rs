@@ -10,13 +10,19 @@ use kalmar_bitboards::Side;
 use super::meter::{Meter, Spent};
 use super::regression::{Fact, Refutation, Regression};
 use super::zone_index::{ZONE_BYTES, ZoneIndex};
-use super::{DepthFirst, order};
-use crate::bits::tune;
+use super::{DepthFirst, SURE, order};
 use crate::games::rewriting::Rewriting;
 use crate::games::{Child, Estimate};
 use crate::learn::network::Network;
 use crate::rules::Lead;
 use crate::rules::position::{Atoms, Position};
+
+/// Above this estimated cost, all children are looked up before one is searched.
+const MIN_LOOKUP_COST: f32 = 8.0;
+/// A fact that took less work is quicker to find again than to send to another thread.
+const MIN_SHARED_WORK: u32 = 2;
+/// How many zones a store may hold at first. It gains one for every 16 that it is given.
+const FIRST_CAPACITY: usize = 300_000;
 
 /// A fact with its question, and the binary logarithm of the positions that it took.
 #[derive(Clone, Copy)]
@@ -64,20 +70,29 @@ impl ZoneStore {
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.indices.as_flattened().as_flattened().iter().enumerate().flat_map(|(place, index)| {
             let (side, need, wins) = (Side::BOTH[place / 4], place as Lead / 2 % 2, place % 2 == 1);
-            index.iter().map(move |(zone, work)| Entry { side, need, fact: Fact { wins, zone }, work })
+            index.iter().map(move |(zone, work)| Entry {
+                side,
+                need,
+                fact: Fact { wins, zone },
+                work,
+            })
         })
     }
 
     /// If it is full, drops the cheaper half. Lookups slow down as it grows, so it is full long
     /// before memory is.
     fn make_room(&mut self) {
-        let capacity = self.capacity.min(tune!("CAP", 3e5) as usize + self.inserted / 16);
+        let capacity = self.capacity.min(FIRST_CAPACITY + self.inserted / 16);
         if self.len() > capacity {
             let mut counts = [0; 65];
             self.entries().for_each(|entry| counts[entry.work as usize] += 1);
             let fits = |&least: &usize| counts[least..].iter().sum::<usize>() <= capacity / 2;
             let least = (0..counts.len()).find(fits).unwrap_or(counts.len()) as u32;
-            self.indices.as_flattened_mut().as_flattened_mut().iter_mut().for_each(|it| it.retain(least));
+            self.indices
+                .as_flattened_mut()
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|it| it.retain(least));
         }
     }
 }
@@ -97,19 +112,31 @@ pub struct ZoneSearch<'a> {
 }
 
 impl<'a> ZoneSearch<'a> {
-    pub fn new(game: &'a Rewriting, store: &'a mut ZoneStore, inboxes: &'a [Mutex<Vec<Entry>>], thread: usize) -> Self {
+    pub fn new(
+        game: &'a Rewriting,
+        store: &'a mut ZoneStore,
+        inboxes: &'a [Mutex<Vec<Entry>>],
+        thread: usize,
+    ) -> Self {
         let (outbox, children, refutations, path) = Default::default();
         ZoneSearch { game, store, inboxes, thread, outbox, children, refutations, path }
     }
 
-    fn ask(&mut self, position: &Position, need: Lead, guess: Estimate, network: &Network, meter: &mut Meter) -> Result<Fact, Spent> {
+    fn ask(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        guess: Estimate,
+        network: &Network,
+        meter: &mut Meter,
+    ) -> Result<Fact, Spent> {
         meter.tick()?;
         let regression = Regression::new(self.game, position, need);
         if let Some(fact) = regression.ended(&self.path) {
             return Ok(fact);
         }
         let expected = guess.logit > 0.0;
-        let is_sure = guess.logit.abs() > tune!("SURE", 5.0);
+        let is_sure = guess.logit.abs() > SURE;
         for wins in [expected, !expected].into_iter().take(if is_sure { 1 } else { 2 }) {
             if let Some(entry) = self.store.find(position, need, wins) {
                 return Ok(entry.fact);
@@ -124,15 +151,23 @@ impl<'a> ZoneSearch<'a> {
         self.children.truncate(first);
         self.refutations.truncate(first_refutation);
         debug_assert!(fact.is_err() || fact.is_ok_and(|it| !it.zone.meets(position.atoms())));
-        fact.inspect(|&fact| self.remember(Entry { side: position.side, need, fact, work: meter.work_since(began) }))
+        fact.inspect(|&fact| {
+            self.remember(Entry { side: position.side, need, fact, work: meter.work_since(began) })
+        })
     }
 
     #[inline(always)]
-    fn try_children(&mut self, regression: &Regression, guess: Estimate, network: &Network, meter: &mut Meter) -> Result<Fact, Spent> {
+    fn try_children(
+        &mut self,
+        regression: &Regression,
+        guess: Estimate,
+        network: &Network,
+        meter: &mut Meter,
+    ) -> Result<Fact, Spent> {
         let Regression { position, need, .. } = *regression;
         let (first, first_refutation) = (self.children.len(), self.refutations.len());
         self.game.push_moves(position, &regression.sets, &mut self.children);
-        if guess.cost > tune!("ZETC", 8.0) && guess.logit > -tune!("SURE", 5.0) {
+        if guess.cost > MIN_LOOKUP_COST && guess.logit > -SURE {
             for child in &self.children[first..] {
                 if let Some(lost) = self.store.find(&child.position, 1 - need, false) {
                     return Ok(regression.won(child, lost.fact.zone));
@@ -142,7 +177,8 @@ impl<'a> ZoneSearch<'a> {
         order(self.game, network, position, need, guess, &mut self.children[first..]);
         for place in first..self.children.len() {
             let child = self.children[place];
-            let (atoms, refutations): (Atoms, _) = (child.position.atoms(), &self.refutations[first_refutation..]);
+            let (atoms, refutations): (Atoms, _) =
+                (child.position.atoms(), &self.refutations[first_refutation..]);
             if refutations.iter().any(|refutation| !refutation.zone.meets(atoms)) {
                 continue;
             }
@@ -152,7 +188,9 @@ impl<'a> ZoneSearch<'a> {
             self.path.pop();
             match fact? {
                 Fact { wins: false, zone } => return Ok(regression.won(&child, zone)),
-                Fact { wins: true, zone } => self.refutations.push(Refutation { zone, is_used: false }),
+                Fact { wins: true, zone } => {
+                    self.refutations.push(Refutation { zone, is_used: false })
+                }
             }
         }
         Ok(regression.exhausted(&self.children[first..], &mut self.refutations[first_refutation..]))
@@ -162,7 +200,7 @@ impl<'a> ZoneSearch<'a> {
         for zone in self.game.board.images(entry.fact.zone) {
             let entry = Entry { fact: Fact { zone, ..entry.fact }, ..entry };
             self.store.insert(entry);
-            if entry.work >= tune!("SHARE", 2.0) as u32 && self.inboxes.len() > 1 {
+            if entry.work >= MIN_SHARED_WORK && self.inboxes.len() > 1 {
                 self.outbox.push(entry);
             }
         }
@@ -192,11 +230,19 @@ fn answer(wins: bool, need: Lead) -> Lead {
 
 impl DepthFirst for ZoneSearch<'_> {
     fn known(&mut self, position: &Position, _key: &Position, need: Lead) -> Option<Lead> {
-        let wins = [true, false].into_iter().find(|&wins| self.store.find(position, need, wins).is_some());
+        let wins =
+            [true, false].into_iter().find(|&wins| self.store.find(position, need, wins).is_some());
         wins.map(|wins| answer(wins, need))
     }
 
-    fn search(&mut self, position: &Position, need: Lead, guess: Estimate, network: &Network, meter: &mut Meter) -> Result<Lead, Spent> {
+    fn search(
+        &mut self,
+        position: &Position,
+        need: Lead,
+        guess: Estimate,
+        network: &Network,
+        meter: &mut Meter,
+    ) -> Result<Lead, Spent> {
         self.exchange();
         let fact = self.ask(position, need, guess, network, meter);
         self.exchange();
