@@ -27,10 +27,7 @@ impl Compiled {
 /// The twin of some rules, with their own keys and symmetries. `None` if they have none.
 fn compile(rules: &Rules) -> Option<Compiled> {
     let twin = rules.batch().twin().filter(|_| rules.endgame().is_none())?;
-    let options = twin.options();
-    let shared = ["misere", "start"].map(|name| Some(format!("{name}={}", rules.setting(name)?)));
-    let words = options.split(' ').chain(shared.iter().flatten().map(String::as_str));
-    let member = RulesFile::read(rules.id(), twin.text()).ok()?.lenient().member(words).ok()?;
+    let member = RulesFile::twin_member(rules, twin.text(), &twin.options())?;
     let mut compiled = Compiled::of(&member)?.clone();
     // A table's classes are those of the built-in game, which uses all its symmetries or none.
     let symmetries = rules.batch().symmetries() as usize;

@@ -9,7 +9,7 @@ Wrong input raises ValueError, and any other failure `kalmar.Error`. Long calls 
 run, show their progress, and stop on Ctrl-C.
 """
 
-from ._analysis import choose, odds, review, search, stats
+from ._analysis import choose, odds, prove, review, search, stats
 from ._filters import Filters
 from ._games import encode, game, games, rules
 from ._native import VERSION as _VERSION
@@ -34,6 +34,7 @@ __all__ = [
     "games",
     "odds",
     "open",
+    "prove",
     "review",
     "rules",
     "search",

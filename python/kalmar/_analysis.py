@@ -1,4 +1,4 @@
-"""Searching, choosing moves, reviewing games, odds and statistics."""
+"""Proving, searching, choosing moves, reviewing games, odds and statistics."""
 
 import secrets
 from collections.abc import Callable, Iterable
@@ -13,6 +13,26 @@ from ._table import Table, solve
 
 Player = str | Callable[[Position], str]
 Subject = Game | Table | Path
+
+
+def prove(
+    position: Position | Game,
+    *,
+    time: float | None = None,
+    each_move: bool = False,
+    margin: bool = False,
+    out: Path | None = None,
+    use_tables: bool = True,
+) -> dict[str, Any]:
+    """Proves who wins, with no depth, as `kalmar prove --json`.
+
+    After `time` seconds, a value that is not proved is "unknown".
+    `each_move` adds the value of every move, and `margin` the lead at the end of a scoring game.
+    `out` is a file for the certificate. The same call resumes an interrupted proof.
+    """
+    wanted = {"each_move": each_move, "margin": margin, "out": out}
+    with job() as settings:
+        return _native.prove(settings, _position(position), time, use_tables, wanted)
 
 
 def search(

@@ -1,12 +1,13 @@
-//! Searching, choosing moves, reviewing games, and odds.
+//! Proving, searching, choosing moves, reviewing games, and odds.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use kalmar::{
-    Agent, Evaluator, Match, Method, Move, Needs, Player, Progress, Rules, Searcher, Side, Solver,
-    Thinker, UgiEngine, documents,
+    Agent, Bytes, Evaluator, Match, Method, Move, Needs, Player, Progress, Prover, Rules, Searcher,
+    Side, Solver, Thinker, UgiEngine, documents,
 };
 use pyo3::prelude::*;
 
@@ -62,6 +63,47 @@ pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
     }
 }
 
+/// The stored tables that can shorten a search, and the memory that they leave for it.
+fn aids(rules: &Rules, use_tables: bool, job: &Job) -> PyResult<(Vec<kalmar::Table>, Bytes)> {
+    let tables = match use_tables {
+        true => job.store()?.aids(rules, job.half_memory()).map_err(raised)?,
+        false => Vec::new(),
+    };
+    let memory = if tables.is_empty() { job.memory } else { job.half_memory() };
+    Ok((tables, memory))
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Wanted {
+    each_move: bool,
+    margin: bool,
+    out: Option<PathBuf>,
+}
+
+#[pyfunction]
+pub fn prove<'py>(
+    py: Python<'py>,
+    job: &Job,
+    position: &Position,
+    time: Option<f64>,
+    use_tables: bool,
+    wanted: Wanted,
+) -> PyResult<Bound<'py, PyAny>> {
+    let time = duration(time)?;
+    let rules = position.rules();
+    let (tables, memory) = aids(rules, use_tables, job)?;
+    let proved = job.run(py, |link| {
+        let prover = Prover::new(rules).memory(memory).tables(&tables).progress(link);
+        let mut prover = prover.time(time).each_move(wanted.each_move).margin(wanted.margin);
+        match &wanted.out {
+            Some(path) => prover.certify(&position.inner, path),
+            None => prover.prove(&position.inner),
+        }
+    })?;
+    loaded(py, documents::prove(&position.inner, &proved))
+}
+
 #[pyfunction]
 pub fn search<'py>(
     py: Python<'py>,
@@ -73,11 +115,7 @@ pub fn search<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let time = duration(time)?;
     let rules = position.rules();
-    let tables = match use_tables {
-        true => job.store()?.aids(rules, job.half_memory()).map_err(raised)?,
-        false => Vec::new(),
-    };
-    let memory = if tables.is_empty() { job.memory } else { job.half_memory() };
+    let (tables, memory) = aids(rules, use_tables, job)?;
     let finding = job.run(py, |link| {
         let searcher = Searcher::new(rules).memory(memory).tables(&tables).progress(link);
         searcher.time(time).line(line).search(&position.inner)

@@ -21,7 +21,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        analysis::{choose, odds, review, search},
+        analysis::{choose, odds, prove, review, search},
         batches::Batches,
         error::Error,
         game::{Game, filed_game, games, named_game, written_game},

@@ -17,6 +17,19 @@ def test_documents_are_those_of_the_command(table, command):
     assert kalmar.choose(table.game.start.play("a1 b2 a2"), "lookahead:2") == "a3"
 
 
+def test_a_proof_is_that_of_the_command(command, tmp_path):
+    game = kalmar.game("dots-and-boxes", size="2x2")
+    proved = kalmar.prove(game.start, time=10, each_move=True, margin=True)
+    printed = command(*"prove dots-and-boxes size=2x2 --each-move --margin --json".split())
+    assert proved.keys() == printed.keys() and proved["moves"] == printed["moves"]
+    assert (proved["value"], proved["margin"]) == ("win", 2)
+    written = kalmar.prove(game, out=tmp_path / "boxes.proof")
+    assert command("verify", written["path"], "--json")["nodes"] == written["nodes"]
+    assert kalmar.prove(kalmar.game("connect-four", size="9x7"), time=0.01)["value"] == "unknown"
+    with pytest.raises(ValueError, match="no score"):
+        kalmar.prove(kalmar.game("mnk"), margin=True)
+
+
 def test_a_search_uses_stored_tables():
     stored = kalmar.solve("quixo size=3x3")
     aided = kalmar.search(stored.game, line=False)

@@ -43,6 +43,14 @@ pub enum Error {
         /// What is wrong with it.
         reason: String,
     },
+    /// A certificate is wrong, cut short or damaged, or cannot be checked here.
+    #[error("{}: {reason}", .path.display())]
+    BadCertificate {
+        /// The certificate.
+        path: PathBuf,
+        /// Its first fault.
+        reason: String,
+    },
     /// The system could not read or write a file.
     #[error("{}: {source}", .path.display())]
     Io {

@@ -25,6 +25,8 @@ mod solve;
 
 mod search;
 
+mod prove;
+
 mod players;
 
 mod render;
@@ -54,9 +56,10 @@ pub use kalmar_bitboards as bitboards;
 pub use kalmar_bitboards::{Definition, Move, Outcome, Position, Rules, Side};
 pub use kalmar_language::RulesFile;
 pub use kalmar_language::internal::{EndedBy, Ending};
-pub use players::{Agent, Player, Thinker, UgiEngine};
+pub use players::{Agent, Player, ProofPlayer, Thinker, UgiEngine};
+pub use prove::{Certificate, Finding, Proved, Prover, Searcher, Strategy, Written};
 pub use render::picture::svg;
-pub use search::{Finding, Searcher, perft};
+pub use search::perft;
 pub use solve::{Needs, Plan, Solver, Store, Stored};
 pub use table::{
     Census, Counts, Engine, Longest, RankedMove, Summary, Table, Tally, Value, Verdict, Verified,

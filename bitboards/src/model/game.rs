@@ -201,4 +201,11 @@ pub trait Game: Send + Sync + 'static {
     fn twin(&self) -> Option<&dyn Twin> {
         None
     }
+
+    /// The text and the options of a rules file that agrees with the game on every position.
+    /// Proofs and their certificates go by it, on a board of any size.
+    #[doc(hidden)]
+    fn rules_file(&self) -> Option<(&'static str, String)> {
+        None
+    }
 }

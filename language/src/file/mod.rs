@@ -1,6 +1,7 @@
 //! A rules file as a [`Definition`]: the way in to this crate.
 
 mod member;
+mod standalone;
 
 use std::io::Read;
 use std::path::Path;

@@ -3,7 +3,7 @@
 use kalmar_bitboards::{Move, Position, Side};
 
 use crate::Result;
-use crate::search::Searcher;
+use crate::prove::Searcher;
 use crate::table::{Table, Value, Verdict};
 
 /// Knows a position's value if a table holds it, or a search proves it in time.

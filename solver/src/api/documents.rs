@@ -18,7 +18,7 @@ use crate::analysis::odds::{Match, Odds};
 use crate::analysis::review::{Grade, Review};
 use crate::analysis::stats::Stats;
 use crate::games::Catalogue;
-use crate::search::Finding;
+use crate::prove::{Advice, Certificate, Finding, Proved};
 use crate::table::{Table, Value};
 
 /// The value of a position that cannot arise in play.
@@ -136,6 +136,59 @@ pub fn search(position: &Position, finding: &Finding) -> Json {
         document["best"] = best.name.clone().into();
     }
     document
+}
+
+/// The document of `kalmar prove`.
+pub fn prove(position: &Position, proved: &Proved) -> Json {
+    let mut document = json!({
+        "position": position.to_string(),
+        "value": proved.value.map_or(UNKNOWN, Value::name),
+        "best": proved.best.as_ref().map(|best| &best.name),
+        "visited": proved.visited,
+        "seconds": proved.seconds,
+        "out_of_time": proved.out_of_time,
+    });
+    if proved.wanted.each_move {
+        let valued = |(legal, value): &(Move, Option<Value>)| json!({ "move": legal.name, "value": value.map_or(UNKNOWN, Value::name) });
+        document["moves"] = proved.moves.iter().map(valued).collect();
+    }
+    if proved.wanted.margin {
+        // A whole margin is an integer, for readers that tell the two apart.
+        let number = |it: f64| if it.fract() == 0.0 { json!(it as i64) } else { json!(it) };
+        document["margin"] = proved.margin.map(number).into();
+    }
+    if proved.wanted.certificate {
+        let written = proved.certificate.as_ref();
+        document["path"] = written.map(|it| it.path.display().to_string()).into();
+        document["bytes"] = written.map(|it| it.size.0).into();
+        document["nodes"] = written.map(|it| it.nodes).into();
+    }
+    document
+}
+
+/// The document of `kalmar info` for a certificate.
+pub fn certificate(certificate: &Certificate) -> Json {
+    json!({
+        "game": certificate.game(),
+        "options": options(certificate.rules()),
+        "position": certificate.position().to_string(),
+        "value": certificate.value(),
+        "tables": certificate.trusted_hashes(),
+        "path": certificate.path().display().to_string(),
+        "bytes": certificate.size().0,
+    })
+}
+
+/// The document of `kalmar probe` for a certificate.
+pub(crate) fn advice(position: &Position, advice: &Advice) -> Json {
+    let valued = |legal: &Move| json!({ "move": legal.name, "value": advice.value, "depth": null });
+    json!({
+        "position": position.to_string(),
+        "value": advice.value.map_or(UNKNOWN, Value::name),
+        "depth": null,
+        "moves": Json::from_iter(advice.moves.iter().map(valued)),
+        "line": names(&advice.line),
+    })
 }
 
 /// The document of `kalmar play`: the moves that were `played` from `origin`, and their review.

@@ -6,7 +6,7 @@ use kalmar_bitboards::Rules;
 use serde_json::json;
 
 use super::queries::{GameQuery, NoQuery};
-use super::{Api, ApiError, ErrorKind, Result, ServedFile, documents};
+use super::{Api, ApiError, ErrorKind, Result, ServedFile, ServedProof, documents};
 use crate::Error;
 use crate::analysis::check::check;
 use crate::solve::{Needs, Plan, Solver};
@@ -43,9 +43,12 @@ impl Api {
         Ok(solved.collect())
     }
 
-    /// The served file, if there is one.
+    /// The served file and the served certificate, if there are such.
     pub fn file(&self, _: NoQuery, _: &dyn Progress) -> Result {
-        Ok(json!({ "file": self.sources.file.as_ref().map(ServedFile::to_json) }))
+        Ok(json!({
+            "file": self.sources.file.as_ref().map(ServedFile::to_json),
+            "proof": self.sources.proof.as_ref().map(ServedProof::to_json),
+        }))
     }
 
     /// An unreadable table is no failure here: its game can still be played, and solved again.
@@ -65,6 +68,7 @@ impl Api {
         details["table"] = json!(table.as_deref().map(documents::info));
         details["table_error"] = error.into();
         details["table_stamp"] = stamp.into();
+        details["proof"] = self.sources.proof_of(&rules).map(ServedProof::to_json).into();
         details["member"] = rules.to_string().into();
         details["source"] = rules.definition().source().into();
         details["stem"] = self.file_stem(&rules).into();

@@ -17,6 +17,7 @@ mod positions;
 pub(crate) mod queries;
 mod reports;
 mod scene;
+mod served_proof;
 mod sources;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -24,8 +25,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub(crate) use error::{ApiError, ErrorKind, Result};
 use kalmar_bitboards::{Position, Rules};
 use open_tables::OpenTables;
-pub(crate) use sources::ServedFile;
+pub(crate) use served_proof::ServedProof;
 use sources::Sources;
+pub(crate) use sources::{Served, ServedFile};
 
 use crate::games::Catalogue;
 use crate::solve::{Needs, Store};
@@ -49,14 +51,9 @@ pub(crate) struct Api {
 }
 
 impl Api {
-    pub fn new(
-        catalogue: Catalogue,
-        file: Option<ServedFile>,
-        store: Store,
-        limits: Limits,
-    ) -> Api {
+    pub fn new(catalogue: Catalogue, served: Served, store: Store, limits: Limits) -> Api {
         let tables = OpenTables::new(store.clone(), limits.cache_memory);
-        Api { store, limits, sources: Sources::new(catalogue, file), tables }
+        Api { store, limits, sources: Sources::new(catalogue, served), tables }
     }
 
     /// Rejects a position whose list of moves is too long for a request's memory, or for a page.

@@ -3,10 +3,12 @@
 use kalmar_bitboards::{Position, Rules};
 use serde_json::json;
 
-use super::queries::{ChoiceQuery, Parsed, ProbeQuery, SearchQuery, time_limit};
-use super::{Api, Result, documents};
+use super::queries::{ChoiceQuery, Chooser, Parsed, ProbeQuery, SearchQuery, time_limit};
+use super::served_proof::PROVING_TIME;
+use super::{Api, ApiError, ErrorKind, Result, documents};
 use crate::players::Thinker;
-use crate::search::Searcher;
+use crate::prove::Searcher;
+use crate::search::Limits;
 use crate::solve::Needs;
 use crate::util::progress::Progress;
 
@@ -14,6 +16,11 @@ impl Api {
     pub fn probe(&self, query: ProbeQuery, progress: &dyn Progress) -> Result {
         let rules = self.sources.rules(&query.game, query.rules, progress)?;
         let position = self.position(&rules, query.position, query.moves)?;
+        if let Some(proof) = self.sources.proof_of(&rules) {
+            let limits = Limits::new(Some(PROVING_TIME), progress);
+            let advice = proof.player.strategy().advise(&position, &limits)?;
+            return Ok(documents::advice(&position, &advice));
+        }
         Ok(documents::probe(self.table(&rules, Needs::VALUES)?.as_ref(), &position)?)
     }
 
@@ -32,7 +39,9 @@ impl Api {
     pub fn choice(&self, query: ChoiceQuery, progress: &dyn Progress) -> Result {
         let rules = self.sources.rules(&query.game, query.rules, progress)?;
         let position = self.position(&rules, query.position, query.moves)?;
-        let Parsed(player) = query.player;
+        let Parsed(Chooser::Builtin(player)) = query.player else {
+            return self.choice_by_proof(&rules, &position, progress);
+        };
         let table = match self.table(&rules, Needs::DEPTHS) {
             Err(error) if player.needs_table() => return Err(error),
             table => table.ok(),
@@ -42,6 +51,20 @@ impl Api {
         let thinker = Thinker::new(player).table(table.as_deref()).endgames(&endgames);
         let thinker = thinker.memory(self.limits.request_memory).progress(progress);
         Ok(json!({ "move": thinker.choose(&position, seed)?.map(|chosen| chosen.name) }))
+    }
+
+    fn choice_by_proof(
+        &self,
+        rules: &Rules,
+        position: &Position,
+        progress: &dyn Progress,
+    ) -> Result {
+        let proof = self.sources.proof_of(rules).ok_or_else(|| {
+            ApiError::new(ErrorKind::NotFound, format!("no certificate of {rules} is being served"))
+        })?;
+        let choose = || proof.player.move_in(position, Some(PROVING_TIME), progress);
+        let chosen = position.outcome().is_none().then(choose).transpose()?;
+        Ok(json!({ "move": chosen.map(|chosen| chosen.name) }))
     }
 
     /// The position after `moves` from `from`.

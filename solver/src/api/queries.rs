@@ -64,7 +64,7 @@ pub struct ChoiceQuery {
     pub rules: Option<String>,
     pub position: Option<String>,
     pub moves: Option<String>,
-    pub player: Parsed<Player>,
+    pub player: Parsed<Chooser>,
     pub seed: Option<u64>,
 }
 
@@ -102,6 +102,13 @@ pub struct ExportQuery {
     pub seed: Option<u64>,
 }
 
+/// Who is to choose a move.
+pub enum Chooser {
+    Builtin(Player),
+    /// The served certificate.
+    Proof,
+}
+
 #[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum Flag {
@@ -122,11 +129,15 @@ macro_rules! parsed_by {
     };
 }
 
-parsed_by!(Player, str::parse::<Player>);
+parsed_by!(Chooser, chooser);
 parsed_by!(RangeInclusive<u32>, filters::range);
 parsed_by!(Value, filters::value);
 parsed_by!(Side, filters::side);
 parsed_by!(Vec<Column>, columns);
+
+fn chooser(name: &str) -> crate::Result<Chooser> {
+    if name == "proof" { Ok(Chooser::Proof) } else { name.parse().map(Chooser::Builtin) }
+}
 
 fn columns(list: &str) -> crate::Result<Vec<Column>> {
     list.split(',').map(str::parse).collect()

@@ -1,4 +1,5 @@
-//! Where a request's rules come from: the catalogue, the served file, or a text in the request.
+//! Where a request's rules come from: the catalogue, the served file or certificate, or a text in
+//! the request.
 //!
 //! The served file's is the only path here. No part of a request is ever used as a path.
 
@@ -11,7 +12,7 @@ use kalmar_bitboards::internal::{quote, split_options};
 use kalmar_language::RulesFile;
 use serde_json::{Value as Json, json};
 
-use super::{ApiError, ErrorKind, Result, lock};
+use super::{ApiError, ErrorKind, Result, ServedProof, lock};
 use crate::Error;
 use crate::games::Catalogue;
 use crate::util::progress::Progress;
@@ -22,9 +23,17 @@ const MAX_ID_BYTES: usize = 64;
 /// The page makes several requests for each text, and a new text every few keystrokes.
 const MAX_CACHED_TEXTS: usize = 3;
 
+/// What the server was started with.
+#[derive(Default)]
+pub struct Served {
+    pub file: Option<ServedFile>,
+    pub proof: Option<ServedProof>,
+}
+
 pub struct Sources {
     pub catalogue: Catalogue,
     pub file: Option<ServedFile>,
+    pub proof: Option<ServedProof>,
     /// An LRU cache, with the most recently used last.
     recent: Mutex<Vec<Compiled>>,
 }
@@ -36,8 +45,8 @@ struct Compiled {
 }
 
 impl Sources {
-    pub fn new(catalogue: Catalogue, file: Option<ServedFile>) -> Sources {
-        Sources { catalogue, file, recent: Mutex::default() }
+    pub fn new(catalogue: Catalogue, Served { file, proof }: Served) -> Sources {
+        Sources { catalogue, file, proof, recent: Mutex::default() }
     }
 
     /// The rules of an id with options. With a `text`, the id is only a name for it.
@@ -57,8 +66,21 @@ impl Sources {
             }
             (Some(text), _) => self.compiled(game, &text, progress),
             (None, Some(file)) => self.compiled(game, &file.text()?, progress),
-            (None, None) => Ok(self.catalogue.game(game)?),
+            (None, None) => match self.proved_text(split(game).0) {
+                Some(text) => self.compiled(game, text, progress),
+                None => Ok(self.catalogue.game(game)?),
+            },
         }
+    }
+
+    /// The served certificate, if it is of these rules.
+    pub fn proof_of(&self, rules: &Rules) -> Option<&ServedProof> {
+        self.proof.as_ref().filter(|proof| proof.is_of(rules))
+    }
+
+    /// The rules that the served certificate brings along under this id.
+    fn proved_text(&self, id: &str) -> Option<&str> {
+        self.proof.as_ref().filter(|proof| proof.id.eq_ignore_ascii_case(id))?.text.as_deref()
     }
 
     /// One text is compiled at a time, which bounds the memory that texts can take.
@@ -96,7 +118,7 @@ fn split(game: &str) -> (&str, &str) {
     game.trim().split_once(char::is_whitespace).unwrap_or((game.trim(), ""))
 }
 
-fn plain_id(name: &str) -> String {
+pub(super) fn plain_id(name: &str) -> String {
     let plain = |it: char| if it.is_ascii_alphanumeric() || it == '_' { it } else { '-' };
     name.chars().map(plain).take(MAX_ID_BYTES).collect()
 }

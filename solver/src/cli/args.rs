@@ -48,6 +48,12 @@ impl Subject {
         (self.words.len() > 1).then(|| self.words.pop())?
     }
 
+    /// Its one word as a path, unless that is a game's name.
+    pub fn file(&self, context: &Context) -> Option<&Path> {
+        let [path] = &self.words[..] else { return None };
+        context.catalogue.definition(&path.to_string_lossy()).is_err().then_some(path)
+    }
+
     /// A game's name wins over a file of that name, which `./` reaches.
     pub fn named(&self, context: &Context) -> Result<Named<'_>> {
         let words: Vec<_> = self.words.iter().map(|word| word.to_string_lossy()).collect();
@@ -83,19 +89,24 @@ pub struct At {
 
 impl At {
     pub fn position(&self, rules: &Rules) -> Result<Position> {
-        let (origin, mut played) = self.read(rules)?;
+        self.position_from(rules.start(), rules)
+    }
+
+    /// [`At::position`] with another position in the place of the start.
+    pub fn position_from(&self, start: Position, rules: &Rules) -> Result<Position> {
+        let (origin, mut played) = self.read(start, rules)?;
         Ok(played.pop().map_or(origin, |last| last.to))
     }
 
     /// The origin and the moves of a game that is to be continued.
     pub fn line(&self, rules: &Rules) -> Result<(Position, Vec<Move>)> {
-        let (origin, played) = self.read(rules)?;
+        let (origin, played) = self.read(rules.start(), rules)?;
         check_possible(&origin)?;
         Ok((origin, played))
     }
 
-    fn read(&self, rules: &Rules) -> Result<(Position, Vec<Move>)> {
-        let origin = self.position.as_ref().map_or(Ok(rules.start()), |text| rules.parse(text))?;
+    fn read(&self, start: Position, rules: &Rules) -> Result<(Position, Vec<Move>)> {
+        let origin = self.position.as_ref().map_or(Ok(start), |text| rules.parse(text))?;
         let played = origin.read_moves(self.moves.as_deref().unwrap_or_default())?;
         Ok((origin, played))
     }

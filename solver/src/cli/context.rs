@@ -109,6 +109,19 @@ impl Context {
         self.store()?.open(rules).map_err(|error| unusable(error, rules))
     }
 
+    /// The stored tables that can shorten a search if they `are_wanted`, and the memory that they
+    /// leave for it. A search needs none of them.
+    pub fn aids(&self, rules: &Rules, are_wanted: bool) -> (Vec<Table>, Bytes) {
+        let store = are_wanted.then(|| self.store().ok()).flatten();
+        let tables = store.map_or(Ok(Vec::new()), |store| store.aids(rules, self.uncached()));
+        let tables = tables.unwrap_or_else(|error| {
+            output::note(format_args!("searching without a table: {error}"));
+            Vec::new()
+        });
+        let memory = if tables.is_empty() { self.memory() } else { self.uncached() };
+        (tables, memory)
+    }
+
     /// A game's table from the tables folder, solving first if need be.
     pub fn table_of(&self, rules: &Rules, needs: Needs) -> Result<Table> {
         let store = self.store()?;

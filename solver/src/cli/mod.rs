@@ -5,6 +5,7 @@ mod output;
 
 mod args;
 mod batch;
+mod certificates;
 mod commands;
 mod context;
 mod drawing;

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::Error;
 use crate::cli::progress::Bar;
 use crate::cli::{Failure, Result};
-use crate::export::output_file;
+use crate::table::output_file;
 
 /// A file that a command is to write, or standard output if its name is `-`.
 pub struct OutFile<'a>(&'a Path);

@@ -1,13 +1,16 @@
-//! The PLAYER argument of `odds` and `play`, which may start a UGI engine. The server never parses one.
+//! The PLAYER argument of `odds` and `play`, which may start a UGI engine or read a certificate.
+//! The server never parses one.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
 use kalmar_bitboards::{Position, Rules};
 
-use crate::cli::Result;
-use crate::players::{Player, UgiEngine};
+use crate::cli::{Context, Failure, Result, certificates};
+use crate::players::{Agent, Player, ProofPlayer, UgiEngine};
+use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 
 #[derive(Clone, PartialEq)]
@@ -17,6 +20,8 @@ pub enum PlayerArg {
     Builtin(Player),
     /// The command that starts the engine.
     Ugi(String),
+    /// The certificate that it follows.
+    Proof(PathBuf),
 }
 
 impl PlayerArg {
@@ -33,6 +38,11 @@ impl FromStr for PlayerArg {
 
     fn from_str(text: &str) -> crate::Result<PlayerArg> {
         let (kind, command) = text.split_once(':').unwrap_or((text, ""));
+        if kind.trim().eq_ignore_ascii_case("proof") {
+            let usage = || crate::Error::Input("write proof:FILE, with a certificate".to_owned());
+            let path = Some(command.trim()).filter(|path| !path.is_empty());
+            return path.map(|path| PlayerArg::Proof(path.into())).ok_or_else(usage);
+        }
         if !kind.trim().eq_ignore_ascii_case("ugi") {
             return text.parse().map(PlayerArg::Builtin);
         }
@@ -47,38 +57,60 @@ impl fmt::Display for PlayerArg {
             PlayerArg::Human => f.pad("human"),
             PlayerArg::Builtin(player) => player.fmt(f),
             PlayerArg::Ugi(command) => write!(f, "ugi:{command}"),
+            PlayerArg::Proof(path) => write!(f, "proof:{}", path.display()),
         }
     }
 }
 
 #[derive(clap::Args)]
-pub struct UgiArgs {
+pub struct AgentArgs {
     /// How long a ugi:COMMAND player may think about a move, in milliseconds
     #[arg(long, value_name = "MS", default_value_t = UgiEngine::MOVETIME.as_millis() as u32)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     movetime: u32,
 }
 
-impl UgiArgs {
-    /// Starts the players that are engines, for games from this position.
+/// The agent of each side that has one.
+pub type Agents = [Option<Box<dyn Agent>>; 2];
+
+impl AgentArgs {
+    /// Starts the players that are agents, for games from this position.
     pub fn start(
         &self,
         players: [Option<&PlayerArg>; 2],
-        rules: &Rules,
-        position: &Position,
+        (rules, position): (&Rules, &Position),
+        context: &Context,
         progress: &dyn Progress,
-    ) -> Result<[Option<UgiEngine>; 2]> {
-        let mut engines = [None, None];
-        for (engine, player) in engines.iter_mut().zip(players) {
-            if let Some(PlayerArg::Ugi(command)) = player {
-                let movetime = Duration::from_millis(self.movetime.into());
-                let spawned =
-                    spawn_killed_on_signal(|| Ok(UgiEngine::spawn(command, rules, movetime)?))?;
-                engine.insert(spawned).handshake(position, progress)?;
-            }
-        }
-        Ok(engines)
+    ) -> Result<Agents> {
+        let start = |player: Option<&PlayerArg>| -> Result<Option<Box<dyn Agent>>> {
+            Ok(match player {
+                Some(PlayerArg::Ugi(command)) => {
+                    let movetime = Duration::from_millis(self.movetime.into());
+                    let engine =
+                        spawn_killed_on_signal(|| Ok(UgiEngine::spawn(command, rules, movetime)?))?;
+                    engine.handshake(position, progress)?;
+                    Some(Box::new(engine))
+                }
+                Some(PlayerArg::Proof(path)) => Some(Box::new(proof_player(path, rules, context)?)),
+                _ => None,
+            })
+        };
+        Ok([start(players[0])?, start(players[1])?])
     }
+}
+
+fn proof_player(path: &Path, rules: &Rules, context: &Context) -> Result<ProofPlayer<'static>> {
+    let certificate = certificates::open(path, context)?;
+    if !certificate.is_of(rules) {
+        let (path, proved) = (path.display(), certificate.rules());
+        return Err(Failure::Input(format!("{path} is a certificate of {proved}, not of {rules}")));
+    }
+    Ok(ProofPlayer::new(certificates::strategy(certificate, proof_memory(context), context)?))
+}
+
+/// The memory of each `proof:FILE`.
+pub fn proof_memory(context: &Context) -> Bytes {
+    Bytes(context.memory().0 / 3)
 }
 
 /// Starts an engine, and kills it if a signal ends this program. The engine has its own process

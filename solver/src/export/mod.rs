@@ -7,13 +7,13 @@
 mod filter;
 mod format;
 mod npz;
-pub(crate) mod output_file;
 mod parquet;
 mod planes;
 mod read;
 mod rows;
 mod sample;
 mod shuffle;
+mod strategy;
 mod text;
 
 use std::io::Write;
@@ -28,7 +28,7 @@ pub use rows::{Column, Rows};
 use text::TextFormat;
 
 use crate::solve::Needs;
-use crate::table::{Table, Value};
+use crate::table::{Table, Value, output_file};
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 use crate::{Error, Result};

@@ -32,26 +32,30 @@ impl TextFormat {
     ) -> Result<u64> {
         let columns = &exporter.export.columns[..];
         let mut write = |text: &str| out.write_all(text.as_bytes()).map_err(Error::io(name));
-        write(&self.header(columns))?;
+        let mut names = vec!["position", "value", "depth"];
+        names.extend(columns.iter().map(|column| column.name()));
+        write(&self.header(&names))?;
         let mut is_first = true;
         let take = |lines: String| {
             let skips_comma = std::mem::take(&mut is_first) && self == TextFormat::JsonList;
             write(&lines[usize::from(skips_comma)..])
         };
         let count = exporter.read(progress, &|rows| Ok(self.lines(rows, columns)), take)?;
-        write(if self == TextFormat::JsonList { "]\n" } else { "" })?;
+        write(self.footer())?;
         out.flush().map_err(Error::io(name))?;
         Ok(count)
     }
 
-    fn header(self, columns: &[Column]) -> String {
-        let mut names = vec!["position", "value", "depth"];
-        names.extend(columns.iter().map(|column| column.name()));
+    pub fn header(self, names: &[&str]) -> String {
         match self {
             TextFormat::Separated(separator) => names.join(&separator.to_string()) + "\n",
             TextFormat::JsonList => "[".to_owned(),
             TextFormat::JsonLines => String::new(),
         }
+    }
+
+    pub fn footer(self) -> &'static str {
+        if self == TextFormat::JsonList { "]\n" } else { "" }
     }
 
     fn lines(self, rows: &Rows, columns: &[Column]) -> String {

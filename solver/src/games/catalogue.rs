@@ -92,9 +92,14 @@ pub fn game(text: &str) -> Result<Rules, Error> {
 /// Whether two games differ at most in where they start.
 pub(crate) fn plays_alike(a: &Rules, b: &Rules) -> bool {
     let whole = |rules: &Rules| rules.without(&["start", "endgame"]).ok();
+    let is_misere = |rules: &Rules| rules.setting("misere") == Some("yes");
     match (Compiled::of(a), Compiled::of(b)) {
         (Some(a), Some(b)) => a.plays_like(b),
-        (None, None) => whole(a).is_some_and(|a| Some(a) == whole(b)),
+        (None, None) => {
+            let twin = |it: &Rules| Some((it.batch().rules_file()?, is_misere(it)));
+            twin(a).is_some_and(|a| Some(a) == twin(b))
+                || whole(a).is_some_and(|a| Some(a) == whole(b))
+        }
         _ => false,
     }
 }

@@ -6,10 +6,12 @@ use crate::table::{Value, Verdict};
 
 /// The deepest that alpha-beta looks. It bounds the stack, and the depths that the table holds.
 pub(super) const MAX_PLIES: u32 = 1000;
+/// A depth that no game reaches, which bounds a win whose own depth is unknown.
+const FAR_PLIES: u32 = 1 << 29;
 
 /// A score is one of these two, or in between.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Bounds {
+pub(crate) struct Bounds {
     pub lower: Score,
     pub upper: Score,
 }
@@ -19,6 +21,24 @@ impl Bounds {
 
     pub fn exactly(score: Score) -> Bounds {
         Bounds { lower: score, upper: score }
+    }
+
+    /// What a value tells without a depth.
+    pub fn of_value(value: Value) -> Bounds {
+        match value {
+            Value::Win => Bounds { lower: Score::win(FAR_PLIES), ..Bounds::ANY },
+            Value::Draw => Bounds::exactly(Score::DRAW),
+            Value::Loss => Bounds { upper: Score::loss(FAR_PLIES), ..Bounds::ANY },
+        }
+    }
+
+    /// What a table's verdict tells, if it has one.
+    pub fn of_verdict(verdict: Option<Verdict>) -> Bounds {
+        verdict.map_or(Bounds::ANY, |verdict| match (verdict.value, verdict.depth) {
+            (Value::Win, Some(plies)) => Bounds::exactly(Score::win(plies)),
+            (Value::Loss, Some(plies)) => Bounds::exactly(Score::loss(plies)),
+            (value, _) => Bounds::of_value(value),
+        })
     }
 
     /// What is known of a position without looking ahead.
@@ -51,6 +71,12 @@ impl Bounds {
         (value == verdict(self.upper).value).then_some(value)
     }
 
+    /// The most plies that the winner needs, if a limit is known.
+    pub fn max_depth(self) -> Option<u32> {
+        let win = self.lower.max(-self.upper);
+        win.plies().filter(|&plies| win > Score::DRAW && plies < FAR_PLIES / 2)
+    }
+
     /// The fewest plies in which the side to move, and the other, may yet force a win.
     pub fn soonest_wins(self) -> [Option<u32>; 2] {
         [self.upper, -self.lower].map(|best| best.plies().filter(|_| best > Score::DRAW))
@@ -63,7 +89,7 @@ impl Bounds {
 ///
 /// An answer is a score: a lower bound if it reaches the target, and otherwise an upper bound.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Target(pub Score);
+pub(crate) struct Target(pub Score);
 
 impl Target {
     /// Can the side to move win within `plies`?
@@ -110,7 +136,7 @@ impl Target {
     }
 }
 
-pub(super) fn verdict(score: Score) -> Verdict {
+pub(crate) fn verdict(score: Score) -> Verdict {
     match score.plies() {
         None => Verdict::DRAW,
         Some(plies) if score > Score::DRAW => Verdict::win(plies),

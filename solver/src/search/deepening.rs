@@ -21,6 +21,11 @@ impl IterativeDeepening {
         IterativeDeepening { horizon: 1, step: 1, furthest, visited: 0 }
     }
 
+    /// Begins with its last round, which finds a value sooner if the win is not a quick one.
+    pub fn at_full_horizon(self) -> IterativeDeepening {
+        IterativeDeepening { horizon: self.furthest.max(1), ..self }
+    }
+
     pub fn horizon(&self) -> u32 {
         self.horizon
     }
@@ -28,7 +33,7 @@ impl IterativeDeepening {
     /// The next question on a score that is not yet exact, after `visited` positions in all.
     /// `None` if it would have to look too far ahead.
     pub fn next(&mut self, known: Bounds, visited: u64) -> Option<Target> {
-        let target = if known.lower > Score::DRAW || known.upper < Score::DRAW {
+        let target = if known.max_depth().is_some() {
             Target(Score(known.lower.0 + (known.upper.0 - known.lower.0 + 1) / 2))
         } else {
             let [win, loss] = known.soonest_wins().map(|plies| plies.unwrap_or(u32::MAX));

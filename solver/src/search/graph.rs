@@ -62,11 +62,14 @@ impl Graph {
         self.waiting.is_empty()
     }
 
-    /// Whether it has room to grow, and then to be solved. The sizes allow for spare capacity.
-    pub fn fits(&self, budget: Bytes) -> bool {
+    /// The memory that it takes to grow, and then to be solved, with spare capacity allowed for.
+    pub fn bytes(&self) -> u64 {
         let waiting = self.position_bytes.max(256) * self.waiting.len();
-        let bytes = 140 * self.numbers.len() + waiting + 12 * self.children.len();
-        bytes as u64 <= budget.0 && self.numbers.len() < 1 << 29 && self.children.len() < 1 << 31
+        (140 * self.numbers.len() + waiting + 12 * self.children.len()) as u64
+    }
+
+    pub fn fits(&self, budget: Bytes) -> bool {
+        self.bytes() <= budget.0 && self.numbers.len() < 1 << 29 && self.children.len() < 1 << 31
     }
 
     /// Expands a few more positions, and says how many.

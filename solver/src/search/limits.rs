@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use kalmar_bitboards::LimitError;
+
 use crate::Error;
 use crate::util::deadline::Deadline;
 use crate::util::progress::Progress;
 
 /// Why a search has no answer.
 #[derive(Debug)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     OutOfTime,
     Failed(Error),
 }
@@ -19,7 +21,25 @@ impl From<Error> for Stop {
     }
 }
 
-pub(super) struct Limits<'a> {
+impl From<LimitError> for Stop {
+    fn from(limit: LimitError) -> Stop {
+        Stop::Failed(limit.into())
+    }
+}
+
+impl Stop {
+    /// The result of some work, or `None` if the time ran out.
+    pub fn in_time<T>(result: Result<T, Stop>) -> Result<Option<T>, Error> {
+        match result {
+            Ok(done) => Ok(Some(done)),
+            Err(Stop::OutOfTime) => Ok(None),
+            Err(Stop::Failed(error)) => Err(error),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits<'a> {
     pub deadline: Deadline,
     pub progress: &'a dyn Progress,
 }

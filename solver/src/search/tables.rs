@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use kalmar_bitboards::Rules;
 use kalmar_bitboards::internal::Walk;
-use kalmar_bitboards::{Rules, Score};
 
 use super::bounds::Bounds;
 use crate::games::plays_alike;
-use crate::table::{Table, Value, Verdict};
+use crate::table::{Table, Verdict};
 use crate::{Error, Result};
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ impl<'a> Tables<'a> {
     pub fn bounds(&self, walk: &dyn Walk) -> Result<Bounds> {
         let mut known = Bounds::ANY;
         for probed in self.0.iter().filter(|it| it.pieces.contains(&walk.pieces())) {
-            known = known.and(probed.verdict(walk)?.map_or(Bounds::ANY, bounds));
+            known = known.and(Bounds::of_verdict(probed.verdict(walk)?));
             if known.is_exact() {
                 break;
             }
@@ -59,16 +59,5 @@ impl Probed<'_> {
             return walk.class_key().map_or(Ok(None), |key| self.table.get(key));
         }
         self.table.look_up(&walk.position())
-    }
-}
-
-/// A table without depths rules out one side's win, and leaves the depth to the search.
-fn bounds(verdict: Verdict) -> Bounds {
-    match (verdict.value, verdict.depth) {
-        (Value::Draw, _) => Bounds::exactly(Score::DRAW),
-        (Value::Win, Some(plies)) => Bounds::exactly(Score::win(plies)),
-        (Value::Loss, Some(plies)) => Bounds::exactly(Score::loss(plies)),
-        (Value::Win, None) => Bounds { lower: Score::DRAW, ..Bounds::ANY },
-        (Value::Loss, None) => Bounds { upper: Score::DRAW, ..Bounds::ANY },
     }
 }

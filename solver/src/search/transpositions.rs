@@ -123,16 +123,20 @@ impl Transpositions {
     /// Moves the entries to a table of another size.
     pub fn resize(&mut self, size: Bytes) -> Result<()> {
         let resized = Transpositions { age: self.age, ..Transpositions::new(size)? };
-        for bucket in self.buckets() {
-            for way in 0..WAYS {
-                let record = Record(bucket.records[way].load(Relaxed));
-                if record.0 != 0 {
-                    resized.store(bucket.fingerprint(way), record.bounds(), record.work());
-                }
-            }
-        }
+        self.entries().for_each(|(fingerprint, bounds, work)| {
+            resized.store(fingerprint, bounds, work);
+        });
         *self = resized;
         Ok(())
+    }
+
+    /// The fingerprint, the bounds and the work of each entry. No thread may write meanwhile.
+    pub fn entries(&self) -> impl Iterator<Item = (u128, Bounds, u32)> {
+        let ways = self.buckets().iter().flat_map(|bucket| (0..WAYS).map(move |it| (bucket, it)));
+        ways.filter_map(|(bucket, way)| {
+            let record = Record(bucket.records[way].load(Relaxed));
+            (record.0 != 0).then(|| (bucket.fingerprint(way), record.bounds(), record.work()))
+        })
     }
 
     /// Marks what the table holds as left by an earlier search.

@@ -144,7 +144,7 @@ impl Store {
         Ok(tables)
     }
 
-    /// All that a [`Searcher`](crate::search::Searcher) of these rules can probe: their table and their
+    /// All that a [`Searcher`](crate::prove::Searcher) of these rules can probe: their table and their
     /// [endgames](Store::endgames), with caches that share `memory`.
     ///
     /// # Errors

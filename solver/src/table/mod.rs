@@ -6,6 +6,7 @@ pub(crate) mod cubes;
 mod draft;
 mod format;
 pub(crate) mod keyed;
+pub(crate) mod output_file;
 mod probe;
 mod provenance;
 mod scan;

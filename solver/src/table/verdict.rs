@@ -73,6 +73,11 @@ impl Verdict {
         Verdict { value: Value::Loss, depth: Some(plies) }
     }
 
+    /// A value whose depth is unknown.
+    pub(crate) const fn of_value(value: Value) -> Verdict {
+        Verdict { value, depth: None }
+    }
+
     /// The verdict of a finished position in which it would be `side`'s turn.
     pub fn of_ending(outcome: Outcome, side: Side) -> Verdict {
         match outcome {

@@ -25,6 +25,11 @@ impl Deadline {
         Deadline::after(self.left().map(|left| left.mul_f64(share)))
     }
 
+    /// The earlier of two deadlines.
+    pub fn min(self, other: Deadline) -> Deadline {
+        Deadline(self.0.into_iter().chain(other.0).min())
+    }
+
     /// Does some work, and moves the deadline earlier by its duration, to leave time to repeat it.
     pub fn reserve_twice<T>(&mut self, work: impl FnOnce() -> T) -> T {
         let began = Instant::now();

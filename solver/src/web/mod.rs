@@ -27,7 +27,7 @@ use jobs::{Jobs, Status};
 use tokio::sync::Semaphore;
 
 use crate::api::queries::NoQuery;
-use crate::api::{Api, Limits, ServedFile};
+use crate::api::{Api, Limits, Served};
 use crate::games::Catalogue;
 use crate::solve::Store;
 use crate::util::memory::Bytes;
@@ -49,7 +49,7 @@ impl Server {
     /// Three quarters of the memory are for a solve. Open tables and requests share the rest.
     pub fn new(
         catalogue: Catalogue,
-        file: Option<ServedFile>,
+        served: Served,
         store: Store,
         memory: Bytes,
         may_solve: bool,
@@ -62,7 +62,7 @@ impl Server {
             may_solve,
         };
         Server {
-            api: Arc::new(Api::new(catalogue, file, store, limits)),
+            api: Arc::new(Api::new(catalogue, served, store, limits)),
             jobs: Jobs::default(),
             slow_requests: Arc::new(Semaphore::new(MAX_SLOW_REQUESTS)),
             downloads: Arc::new(Semaphore::new(MAX_DOWNLOADS)),

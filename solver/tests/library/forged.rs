@@ -3,12 +3,12 @@
 
 use std::fs;
 
-use kalmar::{Engine, Export, Solver, Table, Verifier, game};
+use kalmar::{Bytes, Engine, Export, Solver, Table, Verifier, game};
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use crate::support::Solved;
+use crate::support::{Solved, general, graph};
 
 const GAME: &str = "shove-off size=3x3 line=3 pieces=2";
 
@@ -164,6 +164,33 @@ fn one_altered_lane_of_a_cube_is_found() {
     // The empty tray takes the first byte of a plane. Next comes a piece of the other side on a1.
     let complaint = Forger::new(Engine::Cube, false).complaint(|it| it.blocks[0].frames[0][1] ^= 1);
     assert!(complaint.contains("where the rules give"), "{complaint}");
+}
+
+#[test]
+fn wins_that_only_support_each_other_are_found() {
+    // Without its way out, the cycle of nodes 0 and 1 is a draw whose old values are consistent.
+    let (won, drawn) = ("x>1 2; o>0; o=x", "x>1; o>0; o=x");
+    let honest = Solved::by(general(&graph(won)).depths(false).census(false));
+    assert!(Verifier::new(&honest).verify().unwrap().complete);
+    let (mut parts, path) = (Parts::of(&honest), honest.path().with_extension("forged"));
+    parts.header["summary"]["options"]["nodes"] = json!(drawn);
+    fs::write(&path, parts.file()).unwrap();
+    let forged = Table::open_for(path, &graph(drawn)).unwrap();
+    let complaint = Verifier::new(&forged).verify().unwrap_err().to_string();
+    assert!(complaint.contains("can go on for ever"), "{complaint}");
+}
+
+#[test]
+fn a_table_without_depths_is_complete_only_if_its_wins_are_shown_to_end() {
+    for (member, can_cycle) in [("dodgem size=3x3 misere=yes", true), ("mnk", false)] {
+        for engine in [Engine::General, Engine::Cube] {
+            let table =
+                Solved::by(Solver::new(&game(member).unwrap()).engine(engine).depths(false));
+            let is_complete =
+                |memory| Verifier::new(&table).memory(memory).verify().unwrap().complete;
+            assert_eq!([Bytes(1 << 30), Bytes(1000)].map(is_complete), [true, !can_cycle]);
+        }
+    }
 }
 
 #[test]

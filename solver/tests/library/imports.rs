@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 const LAYERS: [(&str, &str); 3] = [
     ("bitboards", "types geometry cubes model games contract"),
     ("language", "bits limits syntax ground read play compiled cubes lint file classics twin"),
-    ("solver", "error util games table solve search players render analysis export api web cli"),
+    (
+        "solver",
+        "error util games table solve search prove players render analysis export api web cli",
+    ),
 ];
 
 fn sources(path: &Path) -> Vec<PathBuf> {

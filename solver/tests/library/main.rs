@@ -11,6 +11,7 @@ mod odds;
 mod pictures;
 mod plans;
 mod players;
+mod proofs;
 mod puzzles;
 mod report;
 mod rules_files;

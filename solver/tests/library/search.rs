@@ -34,7 +34,7 @@ fn assert_agrees(searcher: &mut Searcher, table: &Solved, position: &Position) {
 }
 
 /// The positions of some random games, in a random order.
-fn sample(rules: &Rules, games: usize) -> Vec<Position> {
+pub fn sample(rules: &Rules, games: usize) -> Vec<Position> {
     let (mut random, mut positions) = (Random::seed_from_u64(3), Vec::new());
     for _ in 0..games {
         let next = |position: &Position| Some(position.moves().choose(&mut random)?.to.clone());
@@ -108,7 +108,7 @@ fn a_cycle_entered_at_two_points_is_right_in_any_order() {
     }
 }
 
-fn random_graph(random: &mut Random) -> String {
+pub fn random_graph(random: &mut Random) -> String {
     let count = random.random_range(1..40);
     let node = |_| {
         let side = ["x", "o"].choose(random).unwrap();

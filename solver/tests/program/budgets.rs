@@ -35,6 +35,10 @@ const CASES: &[&str] = &[
     "count large.kalmar",
     "verify large.kalmar",
     "verify general.kalmar",
+    "prove connect-four --out connect-four.proof",
+    "prove breakthrough size=6x6",
+    "prove quixo",
+    "prove nim heaps=100000,100000,100000,100000",
     "search connect-four",
     "search quixo",
     "search nim heaps=100000,100000,100000,100000",
@@ -81,6 +85,7 @@ const ON_AWKWARD: &[&str] = &[
     "solve GAME --out awkward.kalmar --engine cube",
     "solve GAME --dry-run",
     "probe GAME",
+    "prove GAME --no-tables",
     "search GAME --no-tables",
     "perft GAME --plies 9",
     "odds GAME --x engine:1000 --o mcts:50 --no-tables",
@@ -90,6 +95,7 @@ const ON_AWKWARD: &[&str] = &[
 
 /// Commands with a time limit: each with its standard input, and the seconds that it is given.
 const TIMED: &[(&str, &str, f64)] = &[
+    ("prove GAME --no-tables --time 0.4", "", 0.4),
     ("search GAME --no-tables --time 0.4", "", 0.4),
     ("compare GAME misere=no,yes --player engine:100 --time 0.8", "", 0.8),
     ("compare GAME misere=no --player lookahead:3 --time 0.4", "", 0.4),

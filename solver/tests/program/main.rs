@@ -16,6 +16,7 @@ mod manual;
 mod outputs;
 mod play;
 mod probe;
+mod prove;
 #[cfg(target_os = "linux")]
 mod reader_memory;
 mod rules_files;

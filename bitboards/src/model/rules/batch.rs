@@ -53,6 +53,9 @@ pub trait Batch: Send + Sync {
     /// The game as a rules file, if it gets its cubes from one.
     fn twin(&self) -> Option<&dyn Twin>;
 
+    /// [`Game::rules_file`].
+    fn rules_file(&self) -> Option<(&'static str, String)>;
+
     /// Calls `each` with the class key of the start or, in an endgame, of every class that it
     /// begins with, until it breaks. `None` stands for a position with no key.
     fn roots(&self, each: &mut dyn FnMut(Option<Key>) -> ControlFlow<()>);
@@ -115,6 +118,10 @@ impl<G: Game> Batch for Member<G> {
 
     fn twin(&self) -> Option<&dyn Twin> {
         self.game.twin()
+    }
+
+    fn rules_file(&self) -> Option<(&'static str, String)> {
+        self.game.rules_file()
     }
 
     fn roots(&self, each: &mut dyn FnMut(Option<Key>) -> ControlFlow<()>) {

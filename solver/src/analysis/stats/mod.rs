@@ -16,7 +16,6 @@ mod combinations;
 mod fairness;
 mod files;
 mod handicap;
-mod komi;
 mod plots;
 mod sharpness;
 mod skill;
@@ -30,7 +29,6 @@ pub use combinations::Combinations;
 pub use fairness::{Balance, Fairness};
 pub use files::File;
 pub use handicap::Handicap;
-pub use komi::ScoreMargin;
 use serde::Serialize;
 pub use sharpness::Sharpness;
 use skill::Curve;
@@ -38,6 +36,7 @@ pub use skill::SkillPoint;
 use survey::Survey;
 pub use zugzwang::{Zugzwang, Zugzwangs};
 
+pub use crate::prove::ScoreMargin;
 use crate::table::{Census, RankedMove, Summary, Table, Value};
 use crate::util::deadline::Deadline;
 use crate::util::memory::Bytes;
@@ -106,7 +105,7 @@ impl Stats {
         let openings = table.moves(&rules.start())?;
         let longest = |progress: &dyn Progress| LongestWin::find(table, census, progress);
         let longest_win = if_in_time("the longest win", end.part(0.2), progress, longest)?;
-        let margin = |progress: &dyn Progress| ScoreMargin::of(table, memory, progress);
+        let margin = |progress: &dyn Progress| ScoreMargin::of_table(table, memory, progress);
         let score_margin = if_in_time("the score margin", end.part(0.4), progress, margin)?;
         let tenths: Vec<f64> = (0..=10).map(|tenths| f64::from(tenths) / 10.0).collect();
         let Curve { points, handicaps } =

@@ -14,7 +14,7 @@ use crate::cli::progress::Bar;
 use crate::cli::{Context, Result, output};
 use crate::export::Export;
 use crate::games::game;
-use crate::search::Searcher;
+use crate::prove::Searcher;
 use crate::solve::{Simd, Solver};
 use crate::table::{Engine, Table};
 use crate::util::memory::Bytes;

@@ -5,26 +5,29 @@ use std::path::{Path, PathBuf};
 
 use kalmar_bitboards::Side;
 
+use crate::Error;
 use crate::api::filters::{range, side, value};
 use crate::cli::args::{Subject, With};
 use crate::cli::out_file::OutFile;
 use crate::cli::output::thousands;
 use crate::cli::progress::Bar;
-use crate::cli::{Context, Failure, Result, output};
+use crate::cli::{Context, Failure, Result, certificates, output};
 use crate::export::Export;
+use crate::prove::Certificate;
 use crate::table::{Table, Value};
 use crate::util::memory::Bytes;
 
 /// Under this much for the work, a table's default cache would break the budget.
 const SMALL_BUDGET: Bytes = Bytes(32 << 20);
 
-/// Write an endgame table as CSV (position,value,depth), Parquet or NumPy arrays
+/// Write an endgame table as CSV (position,value,depth), Parquet or NumPy arrays; or a proof's strategy
 #[derive(clap::Args)]
 #[command(after_help = examples!(
     "kalmar export pentana --out pentana.csv.gz",
     "kalmar export shove-off --winning 1 --depth 5..9 --sample 20 --with best",
     "kalmar export teeko --sample 90000 --balance value --shuffle --out train.npz",
-    "kalmar export caesars --pieces 5 --count"
+    "kalmar export caesars --pieces 5 --count",
+    "kalmar export hex.proof --out strategy.csv"
 ))]
 pub struct Args {
     #[command(flatten)]
@@ -41,7 +44,7 @@ pub struct Args {
     /// Only wins and losses in so many plies
     #[arg(long, value_name = "A[..B]", value_parser = range)]
     depth: Option<RangeInclusive<u32>>,
-    /// Only this side to move
+    /// Only this side to move. For the certificate of a draw, whose strategy
     #[arg(long, value_name = "x|o", value_parser = side)]
     side: Option<Side>,
     /// Only positions with so many winning moves; 1 finds puzzles
@@ -82,6 +85,9 @@ pub fn run(args: Args, context: &Context) -> Result {
         export.check_name(path)?;
         OutFile::new(path)?;
     }
+    if let Some(certificate) = certificates::of_subject(&args.subject, context)? {
+        return write_strategy(args, &export, certificate, context);
+    }
     let mut table = context.table(&args.subject, export.needs())?;
     // A sample fills the cache too, but gains nothing from a large one.
     if export.probes() || context.uncached() < SMALL_BUDGET {
@@ -106,8 +112,33 @@ fn write(args: Args, export: &Export, table: &Table) -> Result {
     };
     let rows = export.save(table, &path, &bar)?;
     drop(bar);
-    output::note(format_args!("wrote {} rows to {}", thousands(rows), path.display()));
+    note_written(rows, &path);
     Ok(())
+}
+
+fn write_strategy(
+    args: Args,
+    export: &Export,
+    certificate: Certificate,
+    context: &Context,
+) -> Result {
+    export.strategist(&certificate)?;
+    let strategy = certificates::strategy(certificate, context.uncached(), context)?;
+    let written = match args.out.as_ref().filter(|path| *path != "-") {
+        Some(path) => export.save_strategy(&strategy, path, &Bar::new()),
+        None if args.count => export.write_strategy(&strategy, std::io::sink(), &Bar::new()),
+        None => export.write_strategy(&strategy, std::io::stdout(), &Bar::beside_results()),
+    };
+    let rows = written.map_err(|error| match error {
+        Error::TooLarge(_) => Failure::from(error).advising("raise --memory, or give a --limit"),
+        error => error.into(),
+    })?;
+    args.out.iter().filter(|path| *path != "-").for_each(|path| note_written(rows, path));
+    if args.count { say!("{rows}") } else { Ok(()) }
+}
+
+fn note_written(rows: u64, path: &Path) {
+    output::note(format_args!("wrote {} rows to {}", thousands(rows), path.display()));
 }
 
 impl Args {

@@ -12,7 +12,7 @@ use crate::cli::args::{Named, Subject, seconds};
 use crate::cli::batch::{BatchFile, PlayedGame, RowFormat};
 use crate::cli::progress::Bar;
 use crate::cli::{Context, Failure, Result, output, quick_table};
-use crate::search::Searcher;
+use crate::prove::Searcher;
 use crate::solve::{Needs, Plan};
 use crate::table::Table;
 use crate::util::progress::Progress;

@@ -8,12 +8,12 @@ use crate::Error;
 use crate::api::documents;
 use crate::cli::args::{Named, Subject};
 use crate::cli::output::{BOLD, Columns, paint, thousands};
-use crate::cli::{Context, Result, output};
+use crate::cli::{Context, Result, certificates, output};
 use crate::solve::Needs;
 use crate::table::{Counts, Summary, Table, Value};
 use crate::util::memory::Bytes;
 
-/// Say what a table holds: the verdict, the census, and how it was made
+/// Say what a table holds and how it was made, or what a certificate claims
 #[derive(clap::Args)]
 #[command(after_help = examples!("kalmar info pentana corners=off", "kalmar info my.kalmar --json"))]
 pub struct Args {
@@ -22,6 +22,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
+    if let Some(certificate) = certificates::of_subject(&args.subject, context)? {
+        if context.json {
+            return output::json(&documents::certificate(&certificate));
+        }
+        let (headline, mut facts) = certificates::describe(&certificate);
+        certificate.trusted_hashes().iter().for_each(|hash| facts.fact("Trusts", plain(hash)));
+        return say!("{headline}, by a certificate that `kalmar verify` checks\n\n{facts}");
+    }
     if let Named::File(path) = args.subject.named(context)?
         && let Err(foreign @ Error::ForeignTable { .. }) = Table::open_in(path, &context.catalogue)
     {

@@ -33,6 +33,7 @@ mod odds;
 mod perft;
 mod play;
 mod probe;
+mod prove;
 mod puzzles;
 mod report;
 mod search;
@@ -54,6 +55,7 @@ commands! {
     Probe => probe,
     Export => export,
     Count => count,
+    Prove => prove,
     Search => search,
     Perft => perft,
     Odds => odds,

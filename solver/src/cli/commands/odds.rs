@@ -8,7 +8,7 @@ use crate::analysis::odds::{Match, Method, Odds};
 use crate::api::documents;
 use crate::cli::args::{At, Named, Subject};
 use crate::cli::output::{BOLD, Columns, paint, thousands};
-use crate::cli::player_arg::{PlayerArg, UgiArgs};
+use crate::cli::player_arg::{AgentArgs, PlayerArg, proof_memory};
 use crate::cli::progress::Bar;
 use crate::cli::{Context, Failure, Result, output, quick_table};
 use crate::players::Player;
@@ -24,7 +24,7 @@ const CHEAP_TABLE: Bytes = Bytes(512 << 20);
 /// A PLAYER is random, perfect, skill:P (perfect with chance P, else random), lookahead:K (sees
 /// wins and losses K plies away), mcts:N (a plain tree search of N playouts) or engine:N (the
 /// strongest search, of about N positions). Only perfect and skill:P need the game's table.
-/// ugi:COMMAND is an engine of your own.
+/// proof:FILE follows a certificate, and ugi:COMMAND is an engine of your own.
 #[derive(clap::Args)]
 #[command(after_help = examples!(
     "kalmar odds pentana --x skill:0.5 --o skill:0.5",
@@ -36,7 +36,7 @@ pub struct Args {
     subject: Subject,
     #[command(flatten)]
     at: At,
-    /// Who plays x: random, perfect, skill:P, lookahead:K, mcts:N, engine:N or ugi:COMMAND
+    /// Who plays x: random, perfect, skill:P, lookahead:K, mcts:N, engine:N, proof:FILE or ugi:COMMAND
     #[arg(long, value_name = "PLAYER")]
     x: PlayerArg,
     /// Who plays o
@@ -58,7 +58,7 @@ pub struct Args {
     #[arg(long)]
     no_tables: bool,
     #[command(flatten)]
-    ugi: UgiArgs,
+    agents: AgentArgs,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -83,16 +83,18 @@ pub fn run(args: Args, context: &Context) -> Result {
     let setup = Match::new(&rules, x, o).position(position.clone()).method(method);
     let setup = setup.plies(args.plies).games(args.games).seed(args.seed);
     setup.check()?;
-    let budget = context.memory();
+    let proofs = [&args.x, &args.o].into_iter().filter(|it| matches!(it, PlayerArg::Proof(_)));
+    let budget = Bytes(context.memory().0 - proofs.count() as u64 * proof_memory(context).0);
     let table = table(&args, context)?.map(|table| table.with_cache(Bytes(budget.0 / 2)));
     let has_engine = [x, o].iter().any(|player| matches!(player, Player::Engine(_)));
     let wants_endgames = has_engine && table.is_none() && !args.no_tables;
     let endgames = if wants_endgames { quick_table::endgames(&rules, context) } else { Vec::new() };
     let cache = Bytes(if table.is_some() || !endgames.is_empty() { budget.0 / 2 } else { 0 });
     let bar = Bar::new();
-    let engines = args.ugi.start([Some(&args.x), Some(&args.o)], &rules, &position, &bar)?;
-    let agents = Side::BOTH.into_iter().filter_map(|side| Some((side, engines[side].as_ref()?)));
-    let setup = agents.fold(setup, |setup, (side, engine)| setup.agent(side, engine));
+    let players = [Some(&args.x), Some(&args.o)];
+    let agents = args.agents.start(players, (&rules, &position), context, &bar)?;
+    let agents = Side::BOTH.into_iter().filter_map(|side| Some((side, agents[side].as_deref()?)));
+    let setup = agents.fold(setup, |setup, (side, agent)| setup.agent(side, agent));
     let with_tables = setup.clone().table(table.as_ref()).endgames(&endgames);
     let odds = with_tables.memory_with_cache(budget, cache).progress(&bar).odds();
     drop(bar);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kalmar_bitboards::{Position, Rules};
+use kalmar_bitboards::Position;
 
 use super::info::plies;
 use super::probe::standing;
@@ -14,8 +14,8 @@ use crate::cli::batch::{Answer, BatchFile};
 use crate::cli::output::{BOLD, paint};
 use crate::cli::progress::Bar;
 use crate::cli::{Context, Failure, Result, drawing, output};
-use crate::search::{Finding, Searcher};
-use crate::table::{Table, Verdict};
+use crate::prove::{Finding, Searcher};
+use crate::table::Verdict;
 use crate::util::deadline::Deadline;
 
 /// Prove a position's value and depth by searching forwards, without solving the game
@@ -50,8 +50,7 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> Result {
     let end = Deadline::after(args.time);
     let rules = args.game.rules(context)?;
-    let tables = if args.no_tables { Vec::new() } else { stored_tables(&rules, context) };
-    let memory = if tables.is_empty() { context.memory() } else { context.uncached() };
+    let (tables, memory) = context.aids(&rules, !args.no_tables);
     let searcher = Searcher::new(&rules).memory(memory).time(args.time).tables(&tables);
     if let Some(path) = &args.batch {
         let mut searcher = searcher.line(false);
@@ -71,22 +70,13 @@ pub fn run(args: Args, context: &Context) -> Result {
     print(&position, &finding, context)
 }
 
-/// The tables that can shorten the search, sharing half of the budget. It needs none of them.
-fn stored_tables(rules: &Rules, context: &Context) -> Vec<Table> {
-    let Ok(store) = context.store() else { return Vec::new() };
-    store.aids(rules, context.uncached()).unwrap_or_else(|error| {
-        output::note(format_args!("searching without a table: {error}"));
-        Vec::new()
-    })
-}
-
 fn answer(searcher: &mut Searcher, position: &Position, with_best: bool) -> Result<Answer> {
     if position.is_contradictory() {
         return Ok(Answer::new(None, UNREACHABLE));
     }
     let finding = searcher.search(position).map_err(advised)?;
     // The time may have run out between proving the value and finding the depth.
-    let verdict = finding.verdict.or(finding.value.map(|value| Verdict { value, depth: None }));
+    let verdict = finding.verdict.or(finding.value.map(Verdict::of_value));
     let mut answer = Answer::new(verdict, UNKNOWN);
     if with_best {
         let best = match finding.best {
@@ -98,7 +88,7 @@ fn answer(searcher: &mut Searcher, position: &Position, with_best: bool) -> Resu
     Ok(answer)
 }
 
-fn advised(error: crate::Error) -> Failure {
+pub fn advised(error: crate::Error) -> Failure {
     match error {
         crate::Error::TooLarge(_) => Failure::from(error).advising("raise --memory, or try solve"),
         error => error.into(),

@@ -4,16 +4,17 @@ use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 
-use crate::api::ServedFile;
+use crate::api::{Served, ServedFile, ServedProof};
 use crate::cli::output::{BOLD, paint};
-use crate::cli::{Context, Failure, Result, output};
+use crate::cli::{Context, Failure, Result, certificates, output};
+use crate::util::memory::Bytes;
 use crate::web::{Guard, HostName, Server};
 
 /// Open the explorer: play, solve and write games in a browser
 #[derive(clap::Args)]
-#[command(after_help = examples!("kalmar serve", "kalmar serve sandwich.toml size=5x5", "kalmar serve --port 8080 --memory 4G"))]
+#[command(after_help = examples!("kalmar serve", "kalmar serve sandwich.toml size=5x5", "kalmar serve hex.proof", "kalmar serve --port 8080 --memory 4G"))]
 pub struct Args {
-    /// A .toml rules file to open, which the page follows as it is saved
+    /// A .toml rules file to open, which the page follows as it is saved. Or a certificate to walk
     file: Option<PathBuf>,
     /// The options to open it with, such as size=5x5
     options: Vec<String>,
@@ -29,11 +30,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
-    let file = args.file.map(|path| ServedFile::new(path, args.options)).transpose();
-    let file = file.map_err(Failure::Input)?;
+    let mut served = Served::default();
+    let mut memory = context.memory();
+    match args.file {
+        Some(path) if certificates::is_meant(&path) => {
+            if let Some(extra) = args.options.first() {
+                let cause =
+                    format!("a certificate has its options in it, so '{extra}' cannot follow");
+                return Err(Failure::Input(cause));
+            }
+            memory = Bytes(memory.0 / 2);
+            let strategy =
+                certificates::strategy(certificates::open(&path, context)?, memory, context)?;
+            served.proof = Some(ServedProof::new(strategy, &context.catalogue));
+        }
+        Some(path) => {
+            served.file = Some(ServedFile::new(path, args.options).map_err(Failure::Input)?)
+        }
+        None => {}
+    }
     let catalogue = context.catalogue.clone();
-    let server =
-        Server::new(catalogue, file, context.store()?, context.memory(), !context.no_solve);
+    let server = Server::new(catalogue, served, context.store()?, memory, !context.no_solve);
     let wanted = SocketAddr::new(args.host, args.port);
     let listener = TcpListener::bind(wanted).map_err(|error| bind_failure(wanted, &error))?;
     let url = format!("http://{}/", listener.local_addr()?);

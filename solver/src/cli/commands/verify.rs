@@ -4,13 +4,14 @@ use crate::api::documents;
 use crate::cli::args::Subject;
 use crate::cli::output::{BOLD, Columns, GOOD, paint, thousands};
 use crate::cli::progress::Bar;
-use crate::cli::{Context, Result, output};
+use crate::cli::{Context, Failure, Result, certificates, output};
+use crate::prove::Certificate;
 use crate::solve::Needs;
 use crate::table::Verifier;
 
-/// Check a table's checksums, and its entries against their children by the plain rules
+/// Check a certificate, or a table's checksums and entries, by the plain rules
 #[derive(clap::Args)]
-#[command(after_help = examples!("kalmar verify pentana", "kalmar verify my.kalmar --sample 1000000"))]
+#[command(after_help = examples!("kalmar verify pentana", "kalmar verify my.kalmar --sample 1000000", "kalmar verify hex.proof"))]
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
@@ -23,6 +24,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
+    if let Some(certificate) = certificates::of_subject(&args.subject, context)? {
+        if args.sample.is_some() {
+            return Err(Failure::Input("a certificate is checked whole, with no --sample".into()));
+        }
+        return verify_certificate(&certificate, context);
+    }
     let table = context.cached(context.table(&args.subject, Needs::VALUES)?);
     let bar = Bar::new();
     let verifier = Verifier::new(&table).sample(args.sample).seed(args.seed);
@@ -35,16 +42,40 @@ pub fn run(args: Args, context: &Context) -> Result {
         return output::json(&document);
     }
     let (entries, moves) = (thousands(verified.entries), thousands(verified.moves));
-    let which = if verified.complete { "all" } else { "a sample of" };
+    let is_whole = verified.complete || args.sample.is_none();
+    let which = if is_whole { "all" } else { "a sample of" };
     let mut facts = Columns::default();
     facts.fact("Table", table.path().display());
     facts.fact("Checksums", "all right");
     facts.fact("Entries", format_args!("{which} {entries} agree with their {moves} moves"));
-    if verified.complete && table.summary().has_census {
+    if is_whole && table.summary().has_census {
         facts.fact("Census", "the same when counted again");
     }
     if !table.summary().has_depths {
-        facts.fact("Depths", "not stored, so wins that go round in a cycle would pass");
+        let wins = match verified.complete {
+            true => "but every win is shown to end",
+            false => "so wins that go round in a cycle would pass",
+        };
+        facts.fact("Depths", format_args!("not stored, {wins}"));
     }
     say!("{}: {}\n\n{facts}", paint(BOLD, table.rules()), paint(GOOD, "verified"))
+}
+
+fn verify_certificate(certificate: &Certificate, context: &Context) -> Result {
+    let tables = certificates::trusted_tables(certificate, context.uncached(), context)?;
+    let memory = if tables.is_empty() { context.memory() } else { context.uncached() };
+    let nodes = certificate.verify(&tables, memory, &Bar::new())?;
+    for table in &tables {
+        let path = table.path().display();
+        output::note(format_args!("trusted the table {path}, which `kalmar verify` can check too"));
+    }
+    if context.json {
+        let mut document = documents::certificate(certificate);
+        document["nodes"] = nodes.into();
+        return output::json(&document);
+    }
+    let (headline, mut facts) = certificates::describe(certificate);
+    facts.fact("Nodes", format_args!("all {} are valid", thousands(nodes)));
+    tables.iter().for_each(|table| facts.fact("Trusted", table.path().display()));
+    say!("{headline}: {}\n\n{facts}", paint(GOOD, "verified"))
 }

@@ -1,6 +1,7 @@
 //! Agents: players from outside Kalmar, such as another program or a Python function.
 
 mod process;
+mod proof;
 mod ugi;
 
 use std::fmt::Display;
@@ -8,6 +9,7 @@ use std::fmt::Display;
 use kalmar_bitboards::{Move, Position};
 #[cfg(all(unix, feature = "cli"))]
 pub(crate) use process::kill_group;
+pub use proof::ProofPlayer;
 pub use ugi::UgiEngine;
 #[cfg(feature = "cli")]
 pub(crate) use ugi::split_command;

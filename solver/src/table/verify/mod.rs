@@ -1,10 +1,11 @@
 //! Checking a table against the plain rules.
 //!
 //! If every entry follows from its children, a table with depths is right: by induction on the
-//! depth its wins and losses are, and then so are its draws. Without depths wrong values in a
-//! cycle could support each other, so there the check shows only that the table is consistent.
+//! depth its wins and losses are, and then so are its draws. Without depths, in a game that can
+//! cycle, the induction needs [`ranks`].
 
 mod entries;
+mod ranks;
 mod symmetries;
 
 use std::ops::ControlFlow;
@@ -51,7 +52,7 @@ pub struct Verified {
     pub entries: u64,
     /// Their moves.
     pub moves: u64,
-    /// Whether that was every entry, and not a sample.
+    /// Whether every value is shown: that was not a sample, and each win is known to end.
     pub complete: bool,
 }
 
@@ -97,7 +98,22 @@ impl<'a> Verifier<'a> {
         };
         let (entries, moves) = checker.finish()?;
         self.check_header(counted)?;
-        Ok(Verified { entries, moves, complete: sample.is_none() })
+        Ok(Verified { entries, moves, complete: sample.is_none() && self.check_wins_end()? })
+    }
+
+    /// Whether every win has been shown to end, once all entries agree with their children.
+    fn check_wins_end(&self) -> Result<bool> {
+        let can_cycle = self.table.rules().start().walk().plies_left().is_none();
+        if self.table.summary().has_depths || !can_cycle {
+            return Ok(true);
+        }
+        let memory = Bytes(self.memory.0 / 2);
+        let is_shown = ranks::check(self.table, memory, self.progress)?;
+        if !is_shown {
+            self.progress
+                .note(&format!("to show that each win ends takes over {memory} of memory"));
+        }
+        Ok(is_shown)
     }
 
     /// Checks every entry, and takes the census anew if the table has one.

@@ -1,7 +1,7 @@
 // The whole page, as a function of the state and the server's answers.
 
 /** @import { ApiError } from "./api.js" */
-/** @import { Listing, RulesFile } from "./types.js" */
+/** @import { Certificate, Listing, RulesFile } from "./types.js" */
 /** @import { Child } from "./vdom.js" */
 import { AFRESH, HOME, gameId, link } from "./address.js";
 import { catalogue } from "./catalogue.js";
@@ -32,7 +32,7 @@ export function renderApp() {
     ? [{ id: file.id, name: file.name, options: {}, published: "", solvable: [] }]
     : [];
   const games = listed.value && [...own, ...listed.value.filter(({ id }) => id !== file?.id)];
-  const rendering = content(games, file);
+  const rendering = content(games, file, served.value?.proof);
   const error = listed.error ?? rendering.error ?? served.error;
   const children = [navigation(games ?? []), rendering.main, banner(error, rendering.problem)];
   return { ...rendering, children };
@@ -41,14 +41,17 @@ export function renderApp() {
 /**
  * @param {Listing[] | undefined} games
  * @param {RulesFile | null | undefined} file The served file, `null` for none, or not yet known.
+ * @param {Certificate | null | undefined} proof The served certificate, likewise.
  * @returns {Rendering}
  */
-function content(games, file) {
+function content(games, file, proof) {
   const { address } = state;
   if (file === undefined) return {};
   if (address.game)
     return gamePage(!address.edit && file?.id === gameId(address) ? file : undefined);
   if (file && state.isNew) return { step: () => replaceAddress({ game: file.game }) };
+  if (proof && state.isNew)
+    return { step: () => replaceAddress({ game: proof.game, position: proof.position }) };
   return { main: games && catalogue(games) };
 }
 

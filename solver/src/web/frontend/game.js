@@ -3,6 +3,7 @@
 /** @import { Snapshot } from "./snapshot.js" */
 /** @import { Child } from "./vdom.js" */
 import { boardPanel, isRunning } from "./board-panel.js";
+import { certificate } from "./certificate.js";
 import { collapsible, expand } from "./controls.js";
 import { exportForm } from "./export.js";
 import { MoveInput } from "./move-input.js";
@@ -43,7 +44,8 @@ export function gameHeader({ game }, ...links) {
  */
 export function playArea(snapshot, { isStuck, isOutdated, remark }) {
   const input = new MoveInput(snapshot);
-  const panels = [players(snapshot), solving(snapshot), bestLine(snapshot), rankedMoves(input)];
+  const source = certificate(snapshot) ?? solving(snapshot);
+  const panels = [players(snapshot), source, bestLine(snapshot), rankedMoves(input)];
   return html(
     "div",
     { class: isOutdated ? "play outdated" : "play" },

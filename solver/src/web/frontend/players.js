@@ -20,6 +20,7 @@ const WITHOUT_TABLE = {
   "lookahead:2": "takes and blocks wins",
   random: "plays any move",
 };
+const WITH_PROOF = { proof: "follows the certificate" };
 const OTHER = "other…";
 const QUESTION = "A player: random, perfect, skill:P, lookahead:K, mcts:N or engine:N";
 
@@ -55,7 +56,8 @@ function menu(snapshot, side) {
     target.value = player;
     replaceAddress({ [side]: chosen ?? player }, { paused: false, picks: [] });
   };
-  const isListed = !player || Object.hasOwn({ ...WITH_TABLE, ...WITHOUT_TABLE }, player);
+  const others = { ...(snapshot.game.proof && WITH_PROOF), ...WITHOUT_TABLE };
+  const isListed = !player || Object.hasOwn({ ...WITH_TABLE, ...others }, player);
   const select = html(
     "select",
     { id: `player-${side}`, "aria-label": `Who plays ${side}`, value: player, change: choose },
@@ -63,7 +65,7 @@ function menu(snapshot, side) {
     ...Object.entries(WITH_TABLE).map(([name, what]) =>
       option(name, `${name} (${disabled ? "solve first" : what})`, disabled),
     ),
-    ...Object.entries(WITHOUT_TABLE).map(([name, what]) => option(name, `${name} (${what})`)),
+    ...Object.entries(others).map(([name, what]) => option(name, `${name} (${what})`)),
     !isListed && option(player, player),
     option(OTHER, OTHER),
   );

@@ -59,12 +59,13 @@ function completeSnapshot(version) {
 
   const tableVersion = `${game.table_stamp} ${version}`;
   const at = { ...gameQuery, position: scene.position };
-  const probe = game.table ? request("probe", at, tableVersion) : undefined;
+  const probe = game.table || game.proof ? request("probe", at, tableVersion) : undefined;
   if (probe && !probe.value && !probe.error?.status) return { error: error ?? probe.error };
-  const tableError = game.table_error ?? probe?.error?.message ?? null;
+  const tableError = game.table_error ?? (game.proof ? null : (probe?.error?.message ?? null));
   const table = tableError ? null : game.table;
   const origin = `${scene.origin} ${version}`;
-  const analysis = probe?.value ?? provenAnalysis(origin, scene);
+  const probed = probe?.value?.value === "unknown" ? undefined : probe?.value;
+  const analysis = probed ?? provenAnalysis(origin, scene);
   const facts = { game, scene, origin, moves, table, tableError, analysis };
   return { snapshot: { gameQuery, version, tableVersion, ...facts, isLive: true }, error };
 }

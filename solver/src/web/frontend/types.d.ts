@@ -96,6 +96,7 @@ export interface Game extends Listing {
   table: Info | null;
   table_error: string | null;
   table_stamp: string | null;
+  proof: Certificate | null;
   member: string;
   stem: string;
   source: string | null;
@@ -113,6 +114,15 @@ export interface RulesFile {
   game: string;
   text: string;
   stamp: string;
+}
+
+/** The certificate of `kalmar serve F.proof`. */
+export interface Certificate {
+  name: string;
+  game: string;
+  position: string;
+  side: Side;
+  value: Value;
 }
 
 export interface Mistake {
@@ -204,7 +214,7 @@ export interface Answers {
   game: Game;
   solved: Solved[];
   sources: { id: string; name: string; source: string }[];
-  file: { file: RulesFile | null };
+  file: { file: RulesFile | null; proof: Certificate | null };
   check: Check;
   report: { html: string };
   thumbnail: { svg: string };

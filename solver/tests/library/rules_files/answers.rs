@@ -16,7 +16,7 @@ const LARGE: u64 = 1_000_000;
 /// The files of `games/` are those of the catalogue. The interpreter's Hex and Othello were the
 /// mirror images of those, so their positions are stored with the files reversed. Its
 /// Othello also counted only discs, which tells under a komi.
-fn rules(row: &Row) -> Rules {
+pub fn rules(row: &Row) -> Rules {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/rules").join(&row["file"]);
     let classic = row["file"].strip_prefix("games/").and_then(|it| it.strip_suffix(".toml"));
     let name = classic.unwrap_or(path.to_str().unwrap());

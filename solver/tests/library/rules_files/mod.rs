@@ -9,12 +9,14 @@ mod interpreter;
 mod invention;
 mod manual;
 mod mistakes;
+mod proofs;
 mod random;
 mod released;
 mod routes;
 mod slips;
 mod tables;
 
+pub use answers::rules as known_rules;
 use kalmar::{Rules, RulesFile};
 
 /// The member of a rules file with these options. It may have slips, as a random file often does.
@@ -24,6 +26,6 @@ fn member(text: &str, options: &[&str]) -> Rules {
 }
 
 /// The seeds of so many random cases, or with `KALMAR_FUZZ=N` of N times as many.
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("KALMAR_FUZZ").map_or(1, |times| times.parse().unwrap())
 }

@@ -4,6 +4,7 @@ mod api;
 mod board;
 mod guard;
 mod load;
+mod proof;
 mod rules_files;
 
 use std::io::{BufRead, BufReader, Read, Write};

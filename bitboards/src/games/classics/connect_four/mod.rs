@@ -255,6 +255,10 @@ impl<W: Word> Game for ConnectFour<W> {
         twin_of(self, self.grid.area())
     }
 
+    fn rules_file(&self) -> Option<(&'static str, String)> {
+        Some((Self::TEXT, Twinned::options(self)))
+    }
+
     fn plies_left(&self, position: &Position<W>) -> Option<u32> {
         Some((self.all ^ position.occupied).count_ones())
     }

@@ -217,6 +217,10 @@ impl<const N: usize> Game for Mnk<N> {
         twin_of(self, self.grid.area())
     }
 
+    fn rules_file(&self) -> Option<(&'static str, String)> {
+        Some((Self::TEXT, Twinned::options(self)))
+    }
+
     fn plies_left(&self, position: &Stones<N>) -> Option<u32> {
         Some(self.left(position))
     }

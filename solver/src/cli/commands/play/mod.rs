@@ -10,11 +10,11 @@ use session::Session;
 
 use crate::analysis::review::Evaluator;
 use crate::cli::args::{At, Subject};
-use crate::cli::player_arg::{PlayerArg, UgiArgs};
+use crate::cli::player_arg::{AgentArgs, PlayerArg};
 use crate::cli::quick_table::Want;
 use crate::cli::{Context, Result, quick_table};
-use crate::players::{Agent, Player};
-use crate::search::Searcher;
+use crate::players::Player;
+use crate::prove::Searcher;
 use crate::table::Table;
 
 /// The player that `mcts` alone names.
@@ -34,8 +34,8 @@ pub struct Args {
     subject: Subject,
     #[command(flatten)]
     at: At,
-    /// Who plays x: human, random, perfect, skill:P, lookahead:K, mcts:N, engine:N or ugi:COMMAND.
-    /// Name one side, and the other is its opponent [default: you play the side to move]
+    /// Who plays x: human, random, perfect, skill:P, lookahead:K, mcts:N, engine:N, proof:FILE or
+    /// ugi:COMMAND. Name one side, and the other is its opponent [default: you play the side to move]
     #[arg(long, value_name = "PLAYER", value_parser = parse_player)]
     x: Option<PlayerArg>,
     /// Who plays o [default: perfect where a table exists or is quick to make, else engine]
@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long)]
     no_tables: bool,
     #[command(flatten)]
-    ugi: UgiArgs,
+    agents: AgentArgs,
 }
 
 fn parse_player(text: &str) -> crate::Result<PlayerArg> {
@@ -77,8 +77,13 @@ pub fn run(args: Args, context: &Context) -> Result {
     };
     let table = quick_table::table(&args.subject, want, context)?;
     let endgames = if args.no_tables { Vec::new() } else { quick_table::endgames(&rules, context) };
-    let engines = args.ugi.start(named.each_ref().map(Option::as_ref), &rules, position, &())?;
-    engines.iter().flatten().try_for_each(|engine| engine.begin_game(position, &()))?;
+    let agents = args.agents.start(
+        named.each_ref().map(Option::as_ref),
+        (&rules, position),
+        context,
+        &(),
+    )?;
+    agents.iter().flatten().try_for_each(|agent| agent.begin_game(position, &()))?;
     let players = fill_sides(named, position.side(), opponent(table.as_ref(), position)?);
     let searcher = Searcher::new(&rules).memory(context.uncached()).time(SEARCH_TIME);
     let mut session = Session {
@@ -89,7 +94,7 @@ pub fn run(args: Args, context: &Context) -> Result {
         memory: context.uncached(),
         json: context.json,
         players,
-        engines,
+        agents,
         origin,
         played,
     };

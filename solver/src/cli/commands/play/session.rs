@@ -9,10 +9,10 @@ use kalmar_bitboards::{Move, Position, Rules, Side};
 
 use crate::analysis::review::{Evaluation, Evaluator};
 use crate::cli::output::{BOLD, paint, wrap};
-use crate::cli::player_arg::PlayerArg;
+use crate::cli::player_arg::{Agents, PlayerArg};
 use crate::cli::progress::Bar;
 use crate::cli::{Failure, Result, drawing, output};
-use crate::players::{Agent, Player, Thinker, UgiEngine};
+use crate::players::{Player, Thinker};
 use crate::table::Table;
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
@@ -29,8 +29,7 @@ pub struct Session<'a> {
     pub table: Option<&'a Table>,
     pub endgames: &'a [Table],
     pub players: [PlayerArg; 2],
-    /// The running engine of each `ugi:` player.
-    pub engines: [Option<UgiEngine>; 2],
+    pub agents: Agents,
     pub seed: u64,
     /// The memory of a built-in player.
     pub memory: Bytes,
@@ -63,8 +62,8 @@ impl Session<'_> {
             && (has_human || self.played.len() - first < plies)
         {
             let side = self.position().side();
-            if let Some(engine) = &self.engines[side] {
-                self.make(engine.choose(&self.origin, &self.played, &())?)?;
+            if let Some(agent) = &self.agents[side] {
+                self.make(agent.choose(&self.origin, &self.played, &())?)?;
             } else if let Some(player) = self.players[side].builtin() {
                 self.make(self.think(player)?)?;
             } else if self.ask(rules, &mut typed)?.is_break() {

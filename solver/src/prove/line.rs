@@ -6,15 +6,15 @@ use std::time::Duration;
 use kalmar_bitboards::{Move, Position, Score};
 use rustc_hash::FxHashMap;
 
-use super::bounds::{Bounds, Target};
-use super::limits::{Limits, Stop};
-use super::prover::Prover;
+use super::portfolio::Portfolio;
 use crate::Result;
+use crate::search::{Bounds, Limits, Stop, Target};
+use crate::table::Value;
 use crate::util::deadline::Deadline;
 
 /// Adds to `line` the first-ranked moves from a position with this score.
 pub(super) fn follow(
-    prover: &mut Prover,
+    portfolio: &mut Portfolio,
     mut position: Position,
     mut score: Score,
     line: &mut Vec<Move>,
@@ -26,7 +26,7 @@ pub(super) fn follow(
         // If no other move keeps the score, the last one must.
         let Some(mut best) = moves.pop() else { break };
         for legal in moves {
-            if keeps_score(prover, &position, score, &legal, limits)? {
+            if keeps_score(portfolio, &position, score, &legal, limits)? {
                 best = legal;
                 break;
             }
@@ -40,14 +40,14 @@ pub(super) fn follow(
 
 /// All the moves that keep a position's score.
 pub(super) fn best(
-    prover: &mut Prover,
+    portfolio: &mut Portfolio,
     position: &Position,
     score: Score,
     limits: &Limits,
 ) -> Result<Vec<Move>, Stop> {
     let mut best = Vec::new();
     for legal in by_name(position)? {
-        if keeps_score(prover, position, score, &legal, limits)? {
+        if keeps_score(portfolio, position, score, &legal, limits)? {
             best.push(legal);
         }
     }
@@ -58,7 +58,7 @@ pub(super) fn best(
 /// known to lose and is known to hold out longest, or else the game's own favourite. `moves`
 /// are the position's.
 pub(super) fn guess(
-    prover: &Prover,
+    portfolio: &Portfolio,
     position: &Position,
     moves: Vec<Move>,
 ) -> Result<Option<Move>> {
@@ -79,7 +79,7 @@ pub(super) fn guess(
             break;
         }
         walk.enter(played);
-        let mut known = prover.known(walk.as_mut())?;
+        let mut known = portfolio.remembered(walk.as_mut())?;
         if !is_late {
             known = known.and(after_one_ply(&walk.position())?);
         }
@@ -100,7 +100,7 @@ fn after_one_ply(position: &Position) -> Result<Bounds> {
     Ok(if wins { Bounds::exactly(Score::win(1)) } else { Bounds::without_search(position) })
 }
 
-fn by_name(position: &Position) -> Result<Vec<Move>> {
+pub(super) fn by_name(position: &Position) -> Result<Vec<Move>> {
     let mut moves = position.try_moves()?;
     moves.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     Ok(moves)
@@ -114,7 +114,7 @@ fn after_best_move(score: Score, moves_again: bool) -> Score {
 
 /// Whether a move of a position with this score is a best one.
 fn keeps_score(
-    prover: &mut Prover,
+    portfolio: &mut Portfolio,
     position: &Position,
     score: Score,
     legal: &Move,
@@ -129,7 +129,9 @@ fn keeps_score(
     };
     let mut known = possible.and(Bounds::without_search(&legal.to));
     let is_excluded = |known: Bounds| best < known.lower || best > known.upper;
-    let question = (best != Score::DRAW).then_some(Target(threshold));
-    prover.narrow(&legal.to, &mut known, question, is_excluded, limits)?;
+    if best == Score::DRAW {
+        return Ok(portfolio.value_from(&legal.to, &mut known, limits)?.value == Value::Draw);
+    }
+    portfolio.narrow(&legal.to, &mut known, Some(Target(threshold)), is_excluded, limits)?;
     Ok(!is_excluded(known))
 }

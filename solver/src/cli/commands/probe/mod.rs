@@ -1,5 +1,7 @@
 //! `kalmar probe`.
 
+mod certificate;
+
 use std::path::{Path, PathBuf};
 
 use kalmar_bitboards::{Outcome, Position};
@@ -11,7 +13,7 @@ use crate::cli::args::{At, Named, Subject, With};
 use crate::cli::batch::{Answer, BatchFile};
 use crate::cli::out_file::OutFile;
 use crate::cli::output::{BOLD, Columns, PLAIN, paint};
-use crate::cli::{Context, Result, drawing, output};
+use crate::cli::{Context, Result, certificates, drawing, output};
 use crate::export::{Column, Rows};
 use crate::solve::Needs;
 use crate::table::{RankedMove, Table, Verdict};
@@ -42,6 +44,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result {
+    if let Some(certificate) = certificates::of_subject(&args.subject, context)? {
+        return certificate::run(&args, certificate, context);
+    }
     if let Some(path) = &args.batch {
         return run_batch(path, &args, context);
     }

@@ -72,7 +72,7 @@ fn is_rules_file(path: &Path) -> bool {
 }
 
 /// A pipe, a device, or a name for a file that is already open. None of them can be replaced.
-fn is_stream(path: &Path) -> bool {
+pub(crate) fn is_stream(path: &Path) -> bool {
     let aliases = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
     aliases.iter().any(|alias| path.starts_with(alias))
         || path.metadata().is_ok_and(|found| !found.is_file())

@@ -1,0 +1,122 @@
+//! The prover of the crate `kalmar-prover`, whose knowledge is derived from a rules file.
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use kalmar_bitboards::{Position, Rules};
+use kalmar_language::RulesFile;
+use kalmar_language::internal::Compiled;
+use kalmar_prover::{Answer, Claim, Monitor};
+
+use crate::Error;
+use crate::search::{Limits, Stop};
+use crate::util::memory::Bytes;
+
+/// With less memory than this, the general search does the work.
+const MIN_MEMORY: Bytes = Bytes(4 << 20);
+
+pub(super) struct Derived {
+    prover: kalmar_prover::Prover,
+    /// The last position whose value was proved, which a certificate asks about again.
+    last: Option<(String, Answer)>,
+    /// The positions that it has visited, until they are taken.
+    pub visited: u64,
+}
+
+impl Derived {
+    /// `None` unless the rules have the form of a file, of a kind that it knows.
+    pub fn new(rules: &Rules, memory: Bytes) -> Option<Derived> {
+        let file = RulesFile::form_of(rules).filter(|_| memory >= MIN_MEMORY)?;
+        let prover = kalmar_prover::Prover::new(Compiled::of(&file)?, memory.0 as usize)?;
+        Some(Derived { prover, last: None, visited: 0 })
+    }
+
+    pub fn accepts(&self, position: &Position) -> bool {
+        position.outcome().is_none() && self.prover.accepts(&position.to_string())
+    }
+
+    pub fn has_margin(&self) -> bool {
+        self.prover.has_margin()
+    }
+
+    pub fn symmetries(&self) -> Vec<Vec<usize>> {
+        self.prover.symmetries()
+    }
+
+    pub fn value(&mut self, position: &Position, limits: &Limits) -> Result<Answer, Stop> {
+        let text = position.to_string();
+        if let Some((_, answer)) = self.last.as_ref().filter(|last| last.0 == text) {
+            return Ok(answer.clone());
+        }
+        let answer = self.run("Proving", limits, None, |it, monitor| it.value(&text, monitor))?;
+        self.last = Some((text, answer.clone()));
+        Ok(answer)
+    }
+
+    pub fn margin(&mut self, position: &Position, limits: &Limits) -> Result<Answer, Stop> {
+        let text = position.to_string();
+        self.run("Proving the margin", limits, None, |it, monitor| it.margin(&text, monitor))
+    }
+
+    /// Writes the nodes of a true claim to the file at `path`, and counts them.
+    pub fn certify(
+        &mut self,
+        position: &Position,
+        claim: Claim,
+        (out, path): (&mut (dyn Write + Send), &Path),
+        limits: &Limits,
+    ) -> Result<u64, Stop> {
+        let text = position.to_string();
+        self.run("Writing the certificate", limits, Some(path), |prover, monitor| {
+            prover.certify(&text, claim, out, monitor)
+        })
+    }
+
+    pub fn save(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.prover.save(out)
+    }
+
+    pub fn load(&mut self, saved: &mut dyn Read) -> io::Result<()> {
+        self.prover.load(saved)
+    }
+
+    fn run<T>(
+        &mut self,
+        phase: &str,
+        limits: &Limits,
+        written: Option<&Path>,
+        work: impl FnOnce(&mut kalmar_prover::Prover, &dyn Monitor) -> Result<T, kalmar_prover::Stop>,
+    ) -> Result<T, Stop> {
+        limits.progress.begin(phase, None);
+        let monitor = Counting { limits, visited: AtomicU64::new(0) };
+        let result = work(&mut self.prover, &monitor);
+        self.visited += monitor.visited.into_inner();
+        result.map_err(|stop| match (stop, written) {
+            (kalmar_prover::Stop::Interrupted, _) => {
+                limits.check().err().unwrap_or(Error::Cancelled.into())
+            }
+            (kalmar_prover::Stop::Io(error), Some(path)) => Error::io(path)(error).into(),
+            (kalmar_prover::Stop::Io(error), None) => {
+                Error::TooLarge(format!("the proof cannot go on: {error}")).into()
+            }
+        })
+    }
+}
+
+struct Counting<'a> {
+    limits: &'a Limits<'a>,
+    visited: AtomicU64,
+}
+
+impl Monitor for Counting<'_> {
+    fn advance(&self, visited: u64) {
+        self.visited.fetch_add(visited, Relaxed);
+        self.limits.progress.advance(visited);
+    }
+
+    fn should_stop(&self) -> bool {
+        self.limits.check().is_err()
+    }
+}
