@@ -97,6 +97,9 @@ impl Derived {
             (kalmar_prover::Stop::Interrupted, _) => {
                 limits.check().err().unwrap_or(Error::Cancelled.into())
             }
+            (kalmar_prover::Stop::TooLarge, _) => {
+                Error::TooLarge("the certificate does not fit in memory".to_owned()).into()
+            }
             (kalmar_prover::Stop::Io(error), Some(path)) => Error::io(path)(error).into(),
             (kalmar_prover::Stop::Io(error), None) => {
                 Error::TooLarge(format!("the proof cannot go on: {error}")).into()
