@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use kalmar::{
-    Agent, Bytes, Evaluator, Match, Method, Move, Needs, Player, Progress, Prover, Rules, Searcher,
-    Side, Solver, Thinker, UgiEngine, documents,
+    Agent, Bytes, Certificate, Evaluator, Match, Method, Move, Needs, Player, Progress,
+    ProofPlayer, Prover, Rules, Searcher, Side, Solver, Strategy, Thinker, UgiEngine, documents,
 };
 use pyo3::prelude::*;
 
@@ -173,15 +173,18 @@ enum Entrant {
 }
 
 impl Entrant {
-    fn command(&self) -> Option<&str> {
+    /// What follows the colon, if it is a player of this kind.
+    fn argument(&self, of: &str) -> Option<&str> {
         let Entrant::Named(name) = self else { return None };
-        name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("ugi")).map(|it| it.1)
+        name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case(of)).map(|it| it.1)
     }
 
     /// A bot takes the seat of a player who needs nothing.
     fn player(&self) -> kalmar::Result<Player> {
         match self {
-            Entrant::Named(name) if self.command().is_none() => name.parse(),
+            Entrant::Named(name) if self.argument("ugi").or(self.argument("proof")).is_none() => {
+                name.parse()
+            }
             _ => Ok(Player::Random),
         }
     }
@@ -222,12 +225,21 @@ pub fn odds<'py>(
     the_match().check().map_err(raised)?;
     let table = tables.whole(rules, x.needs_table() || o.needs_table(), job, py)?;
     let endgames = tables.endgames(rules, job)?;
+    let store = job.store()?;
     let document = job.run(py, |link| {
         let movetime = Duration::from_millis(terms.movetime);
+        let trusted = [OnceLock::new(), OnceLock::new()];
         let mut bots: Vec<(Side, Box<dyn Agent + '_>)> = Vec::new();
         for (side, entrant) in Side::BOTH.into_iter().zip([&terms.x, &terms.o]) {
-            if let Some(command) = entrant.command() {
+            if let Some(command) = entrant.argument("ugi") {
                 bots.push((side, Box::new(UgiEngine::start(command, rules, movetime, link)?)));
+            } else if let Some(path) = entrant.argument("proof") {
+                let certificate = Certificate::open(path)?;
+                certificate.check_is_of(rules)?;
+                let tables = certificate.trusted_tables(&store, link)?;
+                let tables = trusted[side].get_or_init(|| tables);
+                let strategy = Strategy::new(certificate, tables, Bytes(job.memory.0 / 4), link)?;
+                bots.push((side, Box::new(ProofPlayer::new(strategy))));
             } else if let Entrant::Function(function, name) = entrant {
                 let shared =
                     Python::attach(|py| (function.clone_ref(py), position.game.clone_ref(py)));

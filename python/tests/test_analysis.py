@@ -25,6 +25,7 @@ def test_a_proof_is_that_of_the_command(command, tmp_path):
     assert (proved["value"], proved["margin"]) == ("win", 2)
     written = kalmar.prove(game, out=tmp_path / "boxes.proof")
     assert command("verify", written["path"], "--json")["nodes"] == written["nodes"]
+    assert kalmar.odds(game, f"proof:{written['path']}", "random", games=5)["x"] == 1
     assert kalmar.prove(kalmar.game("connect-four", size="9x7"), time=0.01)["value"] == "unknown"
     with pytest.raises(ValueError, match="no score"):
         kalmar.prove(kalmar.game("mnk"), margin=True)

@@ -27,7 +27,7 @@ pub struct Evaluator<'a> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Evaluation {
-    /// For the side to move.
+    /// For the side to move. It lacks the depth if the time sufficed only for the value.
     pub verdict: Verdict,
     /// The first-ranked move, unless the game is over or the time ran out.
     pub best: Option<String>,
@@ -128,7 +128,8 @@ impl<'a> Evaluator<'a> {
             return Ok(Some(Evaluation { verdict, best }));
         }
         let finding = self.searcher.search(position)?;
-        let Some(verdict) = finding.verdict else { return Ok(None) };
+        let verdict = finding.verdict.or(finding.value.map(Verdict::of_value));
+        let Some(verdict) = verdict else { return Ok(None) };
         let best = finding.line.into_iter().next().filter(|_| wants_best(verdict.value));
         Ok(Some(Evaluation { verdict, best: best.map(|it| it.name) }))
     }

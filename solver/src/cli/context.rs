@@ -155,6 +155,11 @@ impl Context {
         thread_pool(max_threads)?.install(work)
     }
 
+    /// What a part of the budget leaves once the program itself is counted, or at least a quarter.
+    pub fn without_overhead(memory: Bytes) -> Bytes {
+        Bytes(memory.0.saturating_sub(OVERHEAD.0).max(memory.0 / 4))
+    }
+
     /// The half of the memory budget that [`Context::cached`] leaves for the work.
     pub fn uncached(&self) -> Bytes {
         Bytes(self.memory().0 / 2)

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use kalmar_bitboards::{Position, Rules};
 
-use crate::cli::{Context, Failure, Result, certificates};
+use crate::cli::{Context, Result, certificates};
 use crate::players::{Agent, Player, ProofPlayer, UgiEngine};
 use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
@@ -101,10 +101,7 @@ impl AgentArgs {
 
 fn proof_player(path: &Path, rules: &Rules, context: &Context) -> Result<ProofPlayer<'static>> {
     let certificate = certificates::open(path, context)?;
-    if !certificate.is_of(rules) {
-        let (path, proved) = (path.display(), certificate.rules());
-        return Err(Failure::Input(format!("{path} is a certificate of {proved}, not of {rules}")));
-    }
+    certificate.check_is_of(rules)?;
     Ok(ProofPlayer::new(certificates::strategy(certificate, proof_memory(context), context)?))
 }
 

@@ -56,10 +56,6 @@ impl Checkpoint {
         }
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// When it is next to be saved.
     pub fn due(&self) -> Deadline {
         self.due

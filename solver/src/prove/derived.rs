@@ -20,7 +20,7 @@ const MIN_MEMORY: Bytes = Bytes(4 << 20);
 pub(super) struct Derived {
     prover: kalmar_prover::Prover,
     /// The last position whose value was proved, which a certificate asks about again.
-    last: Option<(String, Answer)>,
+    last: Option<(Position, Answer)>,
     /// The positions that it has visited, until they are taken.
     pub visited: u64,
 }
@@ -45,19 +45,23 @@ impl Derived {
         self.prover.symmetries()
     }
 
+    /// Its answer on the value of a position, if that is the last one that it has proved.
+    pub fn last_answer(&self, position: &Position) -> Option<&Answer> {
+        self.last.as_ref().filter(|last| last.0 == *position).map(|last| &last.1)
+    }
+
     pub fn value(&mut self, position: &Position, limits: &Limits) -> Result<Answer, Stop> {
-        let text = position.to_string();
-        if let Some((_, answer)) = self.last.as_ref().filter(|last| last.0 == text) {
+        if let Some(answer) = self.last_answer(position) {
             return Ok(answer.clone());
         }
-        let answer = self.run("Proving", limits, None, |it, monitor| it.value(&text, monitor))?;
-        self.last = Some((text, answer.clone()));
+        let answer =
+            self.run(limits, None, |it, monitor| it.value(&position.to_string(), monitor))?;
+        self.last = Some((position.clone(), answer.clone()));
         Ok(answer)
     }
 
     pub fn margin(&mut self, position: &Position, limits: &Limits) -> Result<Answer, Stop> {
-        let text = position.to_string();
-        self.run("Proving the margin", limits, None, |it, monitor| it.margin(&text, monitor))
+        self.run(limits, None, |prover, monitor| prover.margin(&position.to_string(), monitor))
     }
 
     /// Writes the nodes of a true claim to the file at `path`, and counts them.
@@ -69,9 +73,7 @@ impl Derived {
         limits: &Limits,
     ) -> Result<u64, Stop> {
         let text = position.to_string();
-        self.run("Writing the certificate", limits, Some(path), |prover, monitor| {
-            prover.certify(&text, claim, out, monitor)
-        })
+        self.run(limits, Some(path), |prover, monitor| prover.certify(&text, claim, out, monitor))
     }
 
     pub fn save(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -84,12 +86,10 @@ impl Derived {
 
     fn run<T>(
         &mut self,
-        phase: &str,
         limits: &Limits,
         written: Option<&Path>,
         work: impl FnOnce(&mut kalmar_prover::Prover, &dyn Monitor) -> Result<T, kalmar_prover::Stop>,
     ) -> Result<T, Stop> {
-        limits.progress.begin(phase, None);
         let monitor = Counting { limits, visited: AtomicU64::new(0) };
         let result = work(&mut self.prover, &monitor);
         self.visited += monitor.visited.into_inner();

@@ -54,9 +54,9 @@ pub(super) fn best(
     Ok(best)
 }
 
-/// The move that looks best by what has been proved: the surest win, or else the one that is not
-/// known to lose and is known to hold out longest, or else the game's own favourite. `moves`
-/// are the position's.
+/// The move that looks best by what has been proved: the prover's, the surest win, or else the one
+/// that is not known to lose and is known to hold out longest, or else the game's own favourite.
+/// `moves` are the position's.
 pub(super) fn guess(
     portfolio: &Portfolio,
     position: &Position,
@@ -66,6 +66,9 @@ pub(super) fn guess(
     const GRACE: Duration = Duration::from_millis(10);
     /// What was proved is looked up for this many moves, however late it is.
     const RANKED_ANYWAY: usize = 4096;
+    if let Some(child) = portfolio.proved_best(position) {
+        return Ok(moves.into_iter().find(|legal| legal.to.to_string() == child));
+    }
     let mut walk = position.walk();
     let mut advised = Vec::new();
     walk.survey(Target::survive(2).0, true, &mut advised)?;

@@ -19,9 +19,9 @@ use crate::{Error, Result};
 
 /// A search gets this long before anything is planned.
 const FIRST_PLAN: Duration = Duration::from_millis(250);
-/// A plan may take this many times as long as the search has.
-const PLAN_RATIO: f64 = 2.0;
-/// A plan can guess far too low, so a listing is given up at this many times the search's time.
+/// A listing begins if its plan takes at most this many times as long as the search has.
+const PLAN_RATIO: u32 = 2;
+/// An uncertain plan can be far too low, so its listing ends at this many times the search's time.
 const OVERRUN_RATIO: u32 = 6;
 /// After a plan that is too costly, the search may go on up to this many times as long.
 const MAX_BACKOFF: u32 = 16;
@@ -71,35 +71,51 @@ impl Schedule {
         limits: &Limits,
     ) -> Result<Option<Table>, Stop> {
         let spent = self.began.map(|began| began.elapsed());
-        let end = limits.deadline.min(Deadline::after(spent.map(|it| it * OVERRUN_RATIO)));
-        let mut planned = f64::INFINITY;
-        let listed = end.attempt(limits.progress, |progress| {
-            let rules = from(rules, position)?;
-            let estimate =
-                spent.map_or(Solver::ESTIMATE_TIME, |it| Solver::ESTIMATE_TIME.min(it / 4));
-            let solver = Solver::new(&rules).depths(depths).census(false).memory(memory);
-            let solver = solver.estimate_time(estimate);
-            let plan = solver.progress(&Silent(progress)).plan()?;
-            if plan.fits == Some(false) {
-                return Ok(None);
-            }
-            planned = plan.seconds;
-            let worth = spent.map(|it| it.mul_f64(PLAN_RATIO)).into_iter().chain(end.left()).min();
-            let is_worth = worth.is_none_or(|time| planned <= time.as_secs_f64());
-            is_worth.then(|| solve(solver, progress)).transpose()
-        });
-        let wait = spent.map(|spent| {
-            let worth_at =
-                Duration::try_from_secs_f64(planned / PLAN_RATIO).unwrap_or(Duration::MAX);
-            worth_at.clamp(2 * spent, MAX_BACKOFF * spent) - spent
-        });
-        self.due = Deadline::after(wait);
-        // Whatever else has gone wrong, the search can still go on.
-        let table = listed.ok().flatten().flatten();
+        let mut attempt = Attempt { spent, planned: Duration::MAX, limits };
+        // Whatever goes wrong with a listing, the search can still go on.
+        let table = attempt.run(rules, position, depths, memory).ok().flatten();
+        let table = table.filter(|table| table.look_up(position).is_ok_and(|it| it.is_some()));
+        let due = |spent| (attempt.planned / PLAN_RATIO).clamp(2 * spent, MAX_BACKOFF * spent);
+        self.due = Deadline::after(spent.map(|spent| due(spent) - spent));
         if table.is_none() {
             limits.check()?;
         }
-        Ok(table.filter(|table| table.look_up(position).is_ok_and(|it| it.is_some())))
+        Ok(table)
+    }
+}
+
+/// One try at a listing.
+struct Attempt<'a> {
+    /// The time that the search has taken, unless it has failed.
+    spent: Option<Duration>,
+    /// The time that the listing is expected to take, if it fits.
+    planned: Duration,
+    limits: &'a Limits<'a>,
+}
+
+impl Attempt<'_> {
+    fn run(
+        &mut self,
+        rules: &Rules,
+        position: &Position,
+        depths: bool,
+        memory: Bytes,
+    ) -> Result<Option<Table>> {
+        let Limits { deadline, progress } = *self.limits;
+        let overrun = deadline.min(Deadline::after(self.spent.map(|it| it * OVERRUN_RATIO)));
+        let rules = from(rules, position)?;
+        let estimate = Solver::ESTIMATE_TIME.min(self.spent.map_or(Duration::MAX, |it| it / 4));
+        let solver = Solver::new(&rules).depths(depths).census(false).memory(memory);
+        let solver = solver.estimate_time(estimate);
+        let plan = overrun.attempt(&Silent(progress), |it| solver.progress(it).plan())?;
+        let Some(plan) = plan.filter(|plan| plan.fits != Some(false)) else { return Ok(None) };
+        self.planned = Duration::try_from_secs_f64(plan.seconds).unwrap_or(Duration::MAX);
+        let mut allowed = self.spent.map(|it| it * PLAN_RATIO).into_iter().chain(deadline.left());
+        if allowed.any(|time| time < self.planned) {
+            return Ok(None);
+        }
+        let end = if plan.certain { deadline } else { overrun };
+        end.attempt(progress, |progress| solve(solver, progress))
     }
 }
 
@@ -111,7 +127,7 @@ fn from(rules: &Rules, position: &Position) -> Result<Rules> {
     Ok(rules.without(&["endgame"])?.with([format!("start={position}")])?)
 }
 
-/// A table stays readable once its folder is gone, so not even a kill leaves it behind.
+/// A table stays readable once its folder is gone, so a later kill leaves nothing behind.
 fn solve(solver: Solver, progress: &dyn Progress) -> Result<Table> {
     let folder = tempfile::tempdir().map_err(Error::io(&std::env::temp_dir()))?;
     solver.progress(progress).solve(folder.path().join("listing.kalmar"))

@@ -94,7 +94,8 @@ impl Komi {
     ) -> Result<Found, Stop> {
         if self.sign > 0
             && portfolio.derived_for(position)?.is_some_and(|it| it.has_margin())
-            && let Some(answer) = portfolio.ask_derived(position, limits, Derived::margin)?
+            && let Some(answer) =
+                portfolio.ask_derived("Proving the margin", position, limits, Derived::margin)?
         {
             let of_x = if position.side() == Side::X { answer.lead } else { -answer.lead };
             let level = self.points - of_x;

@@ -21,6 +21,8 @@ use crate::{Error, Result};
 
 /// The share of the memory that caches the table of a listing.
 const LISTING_SHARE: f64 = 0.125;
+/// The share for the nodes of a certificate that the general search guides.
+const NODES_SHARE: f64 = 0.33;
 
 /// What the values are wanted for, which decides how the methods share time and memory.
 #[derive(Clone, Copy, PartialEq)]
@@ -106,6 +108,7 @@ pub(super) struct Portfolio<'a> {
     /// Once it has been asked for, the derived prover if the game has one.
     derived: Option<Option<Derived>>,
     listing: Option<Listing>,
+    nodes_memory: Option<Bytes>,
     /// Whether a listing is to have depths.
     pub lists_depths: bool,
     pub checkpoint: Option<Checkpoint>,
@@ -134,6 +137,7 @@ impl<'a> Portfolio<'a> {
             narrower: Narrower::new(rules, memory, tables)?,
             derived: None,
             listing: None,
+            nodes_memory: None,
             lists_depths: purpose == Purpose::Depth,
             checkpoint: None,
             visited_elsewhere: 0,
@@ -153,9 +157,10 @@ impl<'a> Portfolio<'a> {
         self.narrower.visited + self.visited_elsewhere
     }
 
-    /// Takes this share of the general search's memory for other work, for good.
-    pub fn cede(&mut self, share: f64) -> Result<Bytes> {
-        self.narrower.cede(share)
+    /// The memory for the nodes of a certificate, which the general search gives up for good.
+    pub fn nodes_memory(&mut self) -> Result<Bytes> {
+        let memory = self.nodes_memory.map_or_else(|| self.narrower.cede(NODES_SHARE), Ok)?;
+        Ok(*self.nodes_memory.insert(memory))
     }
 
     /// What the tables and earlier searches tell of a walk's current position.
@@ -181,7 +186,9 @@ impl<'a> Portfolio<'a> {
         limits: &Limits,
     ) -> Result<Valued, Stop> {
         let has_value = |known: Bounds| known.value().is_some();
-        let first_look = self.purpose.first_look(limits.deadline.left());
+        // Once another method has been needed, it is likely needed for what follows too.
+        let purpose = if self.visited_elsewhere > 0 { Purpose::Value } else { self.purpose };
+        let first_look = purpose.first_look(limits.deadline.left());
         let mut goal = Goal::new(position, None);
         let mut best = None;
         while !self.is_done(position, known, has_value, limits)? {
@@ -274,7 +281,7 @@ impl<'a> Portfolio<'a> {
         let Some(table) = listed else { return Ok(false) };
         let cache = match &self.listing {
             Some(earlier) => earlier.cache,
-            None => self.cede(LISTING_SHARE)?,
+            None => self.narrower.cede(LISTING_SHARE)?,
         };
         self.visited_elsewhere += table.entries(&(0..=u32::MAX));
         self.listing = Some(Listing::new(table, cache));
@@ -287,7 +294,7 @@ impl<'a> Portfolio<'a> {
             let share = self.purpose.derived_share();
             let derived = Derived::new(&self.rules, self.narrower.share(share));
             if derived.is_some() {
-                self.cede(share)?;
+                self.narrower.cede(share)?;
             }
             self.derived = Some(derived);
         }
@@ -297,6 +304,11 @@ impl<'a> Portfolio<'a> {
     /// The derived prover, if it takes this position.
     pub fn derived_for(&mut self, position: &Position) -> Result<Option<&mut Derived>> {
         Ok(self.derived()?.filter(|derived| derived.accepts(position)))
+    }
+
+    /// The position after a move that keeps the value, if the derived prover has just told one.
+    pub fn proved_best(&self, position: &Position) -> Option<&str> {
+        self.derived.as_ref()?.as_ref()?.last_answer(position)?.best.as_deref()
     }
 
     /// The derived prover, if it has been made.
@@ -309,17 +321,21 @@ impl<'a> Portfolio<'a> {
         position: &Position,
         limits: &Limits,
     ) -> Result<Option<Valued>, Stop> {
-        let answer = self.ask_derived(position, limits, Derived::value)?;
+        let answer = self.ask_derived("Proving", position, limits, Derived::value)?;
         Ok(answer.map(|it| Valued { value: value_of_lead(it.lead), best: it.best }))
     }
 
     /// The derived prover's answer, if it takes the position. It is paused for each checkpoint.
     pub fn ask_derived<T>(
         &mut self,
+        phase: &str,
         position: &Position,
         limits: &Limits,
         ask: impl Fn(&mut Derived, &Position, &Limits) -> Result<T, Stop>,
     ) -> Result<Option<T>, Stop> {
+        if self.derived_for(position)?.is_some() {
+            limits.progress.begin(phase, None);
+        }
         loop {
             let pause = self.checkpoint.as_ref().map_or(limits.deadline, Checkpoint::due);
             let turn = Limits { deadline: limits.deadline.min(pause), ..*limits };
@@ -372,12 +388,11 @@ impl<'a> Portfolio<'a> {
     /// Takes in what a checkpoint holds, and keeps it up to date from now on.
     pub fn resume(&mut self, checkpoint: Checkpoint, limits: &Limits) -> Result<()> {
         if let Some(mut saved) = checkpoint.open(limits.progress) {
-            let failed = Error::io(checkpoint.path());
             self.narrower.load(saved.general)?;
             if let Some(rest) = &mut saved.derived
-                && let Some(derived) = self.derived()?
+                && let Some(Err(error)) = self.derived()?.map(|derived| derived.load(rest))
             {
-                derived.load(rest).map_err(failed)?;
+                limits.progress.note(&format!("a part of the checkpoint is ignored: {error}"));
             }
         }
         self.checkpoint = Some(checkpoint);

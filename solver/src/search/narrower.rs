@@ -287,8 +287,8 @@ impl<'a> Narrower<'a> {
         goal.outgrown_at = Some(self.visited);
         if !limits.deadline.is_set() {
             limits.progress.note(&format!(
-                "the positions that can follow have outgrown {} of memory, so a win can still be \
-                 proved, but not endless play",
+                "the positions that can follow have outgrown the search's {} of memory, so endless \
+                 play is proved only if a solve of them fits",
                 self.budget
             ));
         }

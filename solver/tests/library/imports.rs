@@ -92,7 +92,7 @@ fn nothing_outside_the_solve_layer_reaches_into_an_engine() {
 /// Unit tests would compile these crates a second time, so their manifests turn them off.
 #[test]
 fn the_lower_crates_have_no_unit_tests_that_would_never_run() {
-    for package in ["bitboards", "language"] {
+    for package in ["bitboards", "language", "prover"] {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(package).join("src");
         for file in sources(&root) {
             let text = std::fs::read_to_string(&file).unwrap();

@@ -150,6 +150,16 @@ impl Certificate {
         plays_alike(&self.rules, rules) || files().is_some_and(|(a, b)| plays_alike(&a, &b))
     }
 
+    /// Fails unless it [is of](Certificate::is_of) these rules.
+    ///
+    /// # Errors
+    /// [`Error::Input`], which names both games.
+    pub fn check_is_of(&self, rules: &Rules) -> Result<()> {
+        let (path, own) = (self.path.display(), &self.rules);
+        let other = || Error::Input(format!("{path} is a certificate of {own}, not of {rules}"));
+        self.is_of(rules).then_some(()).ok_or_else(other)
+    }
+
     /// The SHA-256 of each table that it leans on.
     pub fn trusted_hashes(&self) -> &[String] {
         &self.proof.header().tables
@@ -161,6 +171,9 @@ impl Certificate {
     /// If one is not there.
     pub fn trusted_tables(&self, store: &Store, progress: &dyn Progress) -> Result<Vec<Table>> {
         let mut missing = Vec::from_iter(self.trusted_hashes().iter().map(|it| it.to_lowercase()));
+        if missing.is_empty() {
+            return Ok(Vec::new());
+        }
         let catalogue = Catalogue::default().with(self.rules.definition().clone());
         let mut tables = Vec::new();
         for file in store.list()?.into_iter().filter(|file| !file.is_unfinished()) {

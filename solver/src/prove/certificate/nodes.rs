@@ -133,7 +133,6 @@ impl NodeWriter<'_, '_> {
         let mut claim = Claim { prover, wins, nodes, drafts, open_tasks: 0 };
         let at_least = if wins { self.winning_score(root, &claim)? } else { Score::DRAW };
         claim.add(self.equivalence.key(root), root.clone(), at_least);
-        self.limits.progress.begin("Writing the certificate", None);
         while let Some(mut draft) = claim.drafts.pop_back() {
             if let Some(task) = draft.tasks.pop() {
                 claim.open_tasks -= 1;

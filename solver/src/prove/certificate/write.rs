@@ -19,8 +19,6 @@ use crate::table::{Value, output_file};
 use crate::util::memory::Bytes;
 use crate::{Error, Result};
 
-/// The share of the memory for the nodes of the general writer.
-const NODES_SHARE: f64 = 0.33;
 const COMPRESSION_LEVEL: i32 = 3;
 
 /// A certificate that has been written.
@@ -118,7 +116,7 @@ impl Writer<'_> {
         };
         let trusted = portfolio.tables.iter().filter(|_| leans).map(|it| (it, false)).collect();
         let Writer { path, limits, .. } = *self;
-        let memory = portfolio.cede(NODES_SHARE)?;
+        let memory = portfolio.nodes_memory()?;
         let mut nodes = NodeWriter { portfolio, equivalence, trusted, memory, path, limits };
         let mut write =
             |out: &mut Out| self.claims(out, |claim, out| nodes.write(self.position, claim, out));
@@ -146,6 +144,7 @@ impl Writer<'_> {
         out: &mut Out,
         mut nodes: impl FnMut((Side, bool), &mut Out) -> Result<u64, Stop>,
     ) -> Result<u64, Stop> {
+        self.limits.progress.begin("Writing the certificate", None);
         let mut count = 0;
         for (prover, wins) in claims(self.position, self.value) {
             let verb = if wins { "wins" } else { "holds" };
