@@ -3,14 +3,17 @@
 //! A draw by cycles has no shorter proof, and the engines are far quicker at it than a search.
 //! A listing begins once the search has taken half as long as its plan, so a wrong choice between
 //! the two costs a constant factor at most.
+//!
+//! The whole game may be cheaper than what follows one position, since its start keeps its
+//! symmetries. So both are planned.
 
 use std::time::{Duration, Instant};
 
 use kalmar_bitboards::internal::Key;
 use kalmar_bitboards::{Position, Rules};
 
-use crate::search::{Bounds, Limits, Stop};
-use crate::solve::Solver;
+use crate::search::{Bounds, Limits};
+use crate::solve::{Plan, Solver};
 use crate::table::Table;
 use crate::util::deadline::Deadline;
 use crate::util::memory::Bytes;
@@ -19,6 +22,8 @@ use crate::{Error, Result};
 
 /// A search gets this long before anything is planned.
 const FIRST_PLAN: Duration = Duration::from_millis(250);
+/// An estimate takes this many times less than the search has.
+const ESTIMATE_RATIO: u32 = 8;
 /// A listing begins if its plan takes at most this many times as long as the search has.
 const PLAN_RATIO: u32 = 2;
 /// An uncertain plan can be far too low, so its listing ends at this many times the search's time.
@@ -26,19 +31,46 @@ const OVERRUN_RATIO: u32 = 6;
 /// After a plan that is too costly, the search may go on up to this many times as long.
 const MAX_BACKOFF: u32 = 16;
 
-pub(super) struct Listing {
-    table: Table,
-    pub cache: Bytes,
+/// The listing of the whole game, and the latest from a position.
+#[derive(Default)]
+pub(super) struct Listings {
+    whole: Option<Table>,
+    latest: Option<Table>,
 }
 
-impl Listing {
-    pub fn new(table: Table, cache: Bytes) -> Listing {
-        Listing { table: table.with_cache(cache), cache }
+impl Listings {
+    pub fn is_empty(&self) -> bool {
+        self.whole.is_none() && self.latest.is_none()
     }
 
     pub fn bounds(&self, position: &Position) -> Result<Bounds> {
-        self.table.look_up(position).map(Bounds::of_verdict)
+        let mut tables = self.whole.iter().chain(&self.latest);
+        tables.try_fold(Bounds::ANY, |known, table| {
+            Ok(known.and(Bounds::of_verdict(table.look_up(position)?)))
+        })
     }
+
+    /// Whether a listing of the whole game would add to them.
+    pub fn lack_whole(&self, depths: bool) -> bool {
+        self.whole.as_ref().is_none_or(|table| depths && !table.summary().has_depths)
+    }
+
+    /// Keeps a listing of these rules, with half of the `cache` that they all share.
+    pub fn add(&mut self, table: Table, rules: &Rules, cache: Bytes) {
+        let is_whole = table.rules().start() == rules.start();
+        let place = if is_whole { &mut self.whole } else { &mut self.latest };
+        *place = Some(table.with_cache(Bytes(cache.0 / 2)));
+    }
+}
+
+/// What a listing is to be.
+pub(super) struct Request<'a> {
+    pub rules: &'a Rules,
+    /// The positions that it may begin from.
+    pub starts: Vec<Position>,
+    pub depths: bool,
+    pub memory: Bytes,
+    pub limits: &'a Limits<'a>,
 }
 
 /// When to try a listing, during the search of one position.
@@ -61,70 +93,53 @@ impl Schedule {
         self.due.has_passed()
     }
 
-    /// A table that knows the position, if one fits in `memory` and is worth its time by now.
-    pub fn try_listing(
-        &mut self,
-        rules: &Rules,
-        position: &Position,
-        depths: bool,
-        memory: Bytes,
-        limits: &Limits,
-    ) -> Result<Option<Table>, Stop> {
+    /// The cheapest listing, if one fits and is worth its time by now.
+    /// Whatever goes wrong with it, the search can still go on.
+    pub fn try_listing(&mut self, request: &Request) -> Option<Table> {
         let spent = self.began.map(|began| began.elapsed());
-        let mut attempt = Attempt { spent, planned: Duration::MAX, limits };
-        // Whatever goes wrong with a listing, the search can still go on.
-        let table = attempt.run(rules, position, depths, memory).ok().flatten();
-        let table = table.filter(|table| table.look_up(position).is_ok_and(|it| it.is_some()));
-        let due = |spent| (attempt.planned / PLAN_RATIO).clamp(2 * spent, MAX_BACKOFF * spent);
+        let Limits { deadline, progress } = *request.limits;
+        let overrun = deadline.min(Deadline::after(spent.map(|it| it * OVERRUN_RATIO)));
+        let plan = |start| request.plan(start, spent, overrun).ok().flatten();
+        let plans = request.starts.iter().filter_map(plan);
+        let cheapest = plans.min_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds));
+        let planned =
+            cheapest.as_ref().and_then(|it| Duration::try_from_secs_f64(it.1.seconds).ok());
+        let planned = planned.unwrap_or(Duration::MAX);
+        let mut allowed = spent.map(|it| it * PLAN_RATIO).into_iter().chain(deadline.left());
+        let listed =
+            cheapest.filter(|_| allowed.all(|it| planned <= it)).and_then(|(rules, plan)| {
+                let end = if plan.certain { deadline } else { overrun };
+                end.attempt(progress, |progress| solve(request.solver(&rules, spent), progress))
+                    .ok()?
+            });
+        let due = |spent| (planned / PLAN_RATIO).clamp(2 * spent, MAX_BACKOFF * spent);
         self.due = Deadline::after(spent.map(|spent| due(spent) - spent));
-        if table.is_none() {
-            limits.check()?;
-        }
-        Ok(table)
+        listed
     }
 }
 
-/// One try at a listing.
-struct Attempt<'a> {
-    /// The time that the search has taken, unless it has failed.
-    spent: Option<Duration>,
-    /// The time that the listing is expected to take, if it fits.
-    planned: Duration,
-    limits: &'a Limits<'a>,
-}
-
-impl Attempt<'_> {
-    fn run(
-        &mut self,
-        rules: &Rules,
-        position: &Position,
-        depths: bool,
-        memory: Bytes,
-    ) -> Result<Option<Table>> {
-        let Limits { deadline, progress } = *self.limits;
-        let overrun = deadline.min(Deadline::after(self.spent.map(|it| it * OVERRUN_RATIO)));
-        let rules = from(rules, position)?;
-        let estimate = Solver::ESTIMATE_TIME.min(self.spent.map_or(Duration::MAX, |it| it / 4));
-        let solver = Solver::new(&rules).depths(depths).census(false).memory(memory);
-        let solver = solver.estimate_time(estimate);
-        let plan = overrun.attempt(&Silent(progress), |it| solver.progress(it).plan())?;
-        let Some(plan) = plan.filter(|plan| plan.fits != Some(false)) else { return Ok(None) };
-        self.planned = Duration::try_from_secs_f64(plan.seconds).unwrap_or(Duration::MAX);
-        let mut allowed = self.spent.map(|it| it * PLAN_RATIO).into_iter().chain(deadline.left());
-        if allowed.any(|time| time < self.planned) {
+impl Request<'_> {
+    /// The game that begins at `start`, and its plan unless that is known not to fit.
+    fn plan(
+        &self,
+        start: &Position,
+        spent: Option<Duration>,
+        end: Deadline,
+    ) -> Result<Option<(Rules, Plan)>> {
+        if self.rules.batch().key_bits() > Key::BITS {
             return Ok(None);
         }
-        let end = if plan.certain { deadline } else { overrun };
-        end.attempt(progress, |progress| solve(solver, progress))
+        let rules = self.rules.without(&["endgame"])?.with([format!("start={start}")])?;
+        let solver = self.solver(&rules, spent);
+        let plan = end.attempt(&Silent(self.limits.progress), |it| solver.progress(it).plan())?;
+        Ok(plan.filter(|plan| plan.fits != Some(false)).map(|plan| (rules, plan)))
     }
-}
 
-/// The game that begins at a position.
-fn from(rules: &Rules, position: &Position) -> Result<Rules> {
-    if rules.batch().key_bits() > Key::BITS {
-        return Err(Error::TooLarge("its positions have no keys".to_owned()));
+    fn solver<'s>(&self, rules: &'s Rules, spent: Option<Duration>) -> Solver<'s> {
+        let estimate = spent.map_or(Duration::MAX, |it| it / ESTIMATE_RATIO);
+        let solver = Solver::new(rules).depths(self.depths).census(false).memory(self.memory);
+        solver.estimate_time(estimate.min(Solver::ESTIMATE_TIME))
     }
-    Ok(rules.without(&["endgame"])?.with([format!("start={position}")])?)
 }
 
 /// A table stays readable once its folder is gone, so a later kill leaves nothing behind.

@@ -13,13 +13,13 @@ use kalmar_bitboards::{Position, Rules, Score};
 
 use super::checkpoint::Checkpoint;
 use super::derived::Derived;
-use super::listing::{Listing, Schedule};
+use super::listing::{Listings, Request, Schedule};
 use crate::search::{Bounds, Goal, Limits, Narrower, Stop, Target, check_possible};
 use crate::table::{Table, Value};
 use crate::util::memory::{Bytes, available_memory, check_room_for_moves};
 use crate::{Error, Result};
 
-/// The share of the memory that caches the table of a listing.
+/// The share of the memory that caches the listings.
 const LISTING_SHARE: f64 = 0.125;
 /// The share for the nodes of a certificate that the general search guides.
 const NODES_SHARE: f64 = 0.33;
@@ -107,7 +107,9 @@ pub(super) struct Portfolio<'a> {
     narrower: Narrower<'a>,
     /// Once it has been asked for, the derived prover if the game has one.
     derived: Option<Option<Derived>>,
-    listing: Option<Listing>,
+    listings: Listings,
+    /// What the narrower has given up for the listings' caches, and for a certificate's nodes.
+    cache_memory: Option<Bytes>,
     nodes_memory: Option<Bytes>,
     /// Whether a listing is to have depths.
     pub lists_depths: bool,
@@ -136,7 +138,8 @@ impl<'a> Portfolio<'a> {
             purpose,
             narrower: Narrower::new(rules, memory, tables)?,
             derived: None,
-            listing: None,
+            listings: Listings::default(),
+            cache_memory: None,
             nodes_memory: None,
             lists_depths: purpose == Purpose::Depth,
             checkpoint: None,
@@ -165,8 +168,11 @@ impl<'a> Portfolio<'a> {
 
     /// What the tables and earlier searches tell of a walk's current position.
     pub fn remembered(&self, walk: &mut dyn Walk) -> Result<Bounds> {
-        let listed = self.listing.as_ref().map(|it| it.bounds(&walk.position())).transpose()?;
-        Ok(self.narrower.known(walk)?.and(listed.unwrap_or(Bounds::ANY)))
+        let known = self.narrower.known(walk)?;
+        Ok(match self.listings.is_empty() {
+            true => known,
+            false => known.and(self.listings.bounds(&walk.position())?),
+        })
     }
 
     /// What is known of a position without any more search.
@@ -273,18 +279,20 @@ impl<'a> Portfolio<'a> {
         schedule: &mut Schedule,
         limits: &Limits,
     ) -> Result<bool, Stop> {
-        let known = self.listing.as_ref().map(|it| it.bounds(position)).transpose()?;
+        let listed = self.listings.bounds(position)?;
         // If its value is listed already, it is the depth that is wanted.
-        let depths = self.lists_depths || known.is_some_and(|it| it.value().is_some());
+        let depths = self.lists_depths || listed.value().is_some();
+        let whole = Some(self.rules.start()).filter(|_| self.listings.lack_whole(depths));
+        let mut starts = Vec::from_iter(whole.into_iter().chain([position.clone()]));
+        starts.dedup();
         let memory = self.narrower.spare(goal);
-        let listed = schedule.try_listing(&self.rules, position, depths, memory, limits)?;
-        let Some(table) = listed else { return Ok(false) };
-        let cache = match &self.listing {
-            Some(earlier) => earlier.cache,
-            None => self.narrower.cede(LISTING_SHARE)?,
+        let request = Request { rules: &self.rules, starts, depths, memory, limits };
+        let Some(table) = schedule.try_listing(&request) else {
+            return limits.check().map(|()| false);
         };
+        let cache = self.cache_memory.map_or_else(|| self.narrower.cede(LISTING_SHARE), Ok)?;
         self.visited_elsewhere += table.entries(&(0..=u32::MAX));
-        self.listing = Some(Listing::new(table, cache));
+        self.listings.add(table, &self.rules, *self.cache_memory.insert(cache));
         Ok(true)
     }
 

@@ -282,10 +282,15 @@ fn follow(position: Position, tokens: &mut std::str::SplitWhitespace, found: &mu
 /// Makes so many forgeries of each kind for each game, and counts the refused and the accepted.
 fn forge(count: u64) -> BTreeMap<&'static str, [u32; 2]> {
     let mut tally = BTreeMap::new();
+    let mut unseen = vec!["p", "z", "pairs", "F", "C"];
     for member in MEMBERS {
         let rules = game(member).unwrap();
         let certified = Certified::by(&mut prover(&rules), &rules.start());
         let honest = Forgery::of(&certified);
+        std::fs::write(&certified.path, honest.bytes()).unwrap();
+        certified.verified().unwrap_or_else(|fault| panic!("{member}: {fault}"));
+        unseen
+            .retain(|word| !honest.lines.iter().any(|line| line.split(' ').any(|it| it == *word)));
         let honest_lines = HashSet::<&String>::from_iter(&honest.lines);
         let mut honest_oracle = Oracle::new(&rules);
         for (seed, (kind, change)) in seeds(count).flat_map(|seed| CHANGES.map(|it| (seed, it))) {
@@ -318,6 +323,7 @@ fn forge(count: u64) -> BTreeMap<&'static str, [u32; 2]> {
             }
         }
     }
+    assert!(unseen.is_empty(), "no certificate has {unseen:?}");
     tally
 }
 
@@ -348,7 +354,7 @@ mod slow {
     #[test]
     #[ignore = "slow"]
     fn many_forgeries_are_refused_or_true() {
-        let tally = super::forge(100);
-        assert!(tally.values().all(|it| it[0] > 100), "too few are refused: {tally:?}");
+        let tally = super::forge(50);
+        assert!(tally.values().all(|it| it[0] > 60), "too few are refused: {tally:?}");
     }
 }

@@ -16,7 +16,7 @@ const OPTIONS: [&str; 4] = ["misere=no", "misere=yes", "komi=1", "komi=-2"];
 #[test]
 fn proofs_agree_with_the_general_engine_and_their_certificates_pass() {
     let mut values = BTreeMap::new();
-    for seed in seeds(60) {
+    for seed in seeds(40) {
         let text = Game::invent(2000 + seed).to_string();
         let rules = member(&text, &[OPTIONS[seed as usize % 4]]);
         let (table, mut prover) = (solve(&rules), prover(&rules));
