@@ -20,8 +20,10 @@ fn proofs_agree_with_the_general_engine_and_their_certificates_pass() {
         let text = Game::invent(2000 + seed).to_string();
         let rules = member(&text, &[OPTIONS[seed as usize % 4]]);
         let (table, mut prover) = (solve(&rules), prover(&rules));
-        let positions = sample(&rules, 1).into_iter().filter(|it| !it.is_contradictory());
-        for position in positions.take(2).chain([rules.start()]) {
+        // Most positions of a random game are drawn, so take one of each value.
+        let unfinished = sample(&rules, 6).into_iter().filter(|it| it.outcome().is_none());
+        let valued = unfinished.map(|it| (table.probe(&it).unwrap().unwrap().value, it));
+        for position in BTreeMap::from_iter(valued).into_values().chain([rules.start()]) {
             let value = Certified::by(&mut prover, &position).verified();
             let value =
                 value.unwrap_or_else(|fault| panic!("{fault}\n{rules}: {position}\n{text}"));
