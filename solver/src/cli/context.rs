@@ -118,7 +118,7 @@ impl Context {
             output::note(format_args!("searching without a table: {error}"));
             Vec::new()
         });
-        let memory = if tables.is_empty() { self.memory() } else { self.uncached() };
+        let memory = self.beside(&tables);
         (tables, memory)
     }
 
@@ -155,8 +155,9 @@ impl Context {
         thread_pool(max_threads)?.install(work)
     }
 
-    /// What a part of the budget leaves once the program itself is counted, or at least a quarter.
-    pub fn without_overhead(memory: Bytes) -> Bytes {
+    /// The memory that is left beside the program and the caches of some tables, which take half.
+    pub fn beside(&self, tables: &[Table]) -> Bytes {
+        let memory = if tables.is_empty() { self.memory() } else { self.uncached() };
         Bytes(memory.0.saturating_sub(OVERHEAD.0).max(memory.0 / 4))
     }
 

@@ -61,7 +61,6 @@ pub fn run(args: Args, context: &Context) -> Result {
     let end = Deadline::after(args.time);
     let rules = args.game.rules(context)?;
     let (tables, memory) = context.aids(&rules, !args.no_tables);
-    let memory = Context::without_overhead(memory);
     let prover = Prover::new(&rules).memory(memory).time(args.time).tables(&tables);
     let prover = prover.each_move(args.each_move).margin(args.margin);
     prover.check()?;

@@ -63,8 +63,7 @@ pub fn run(args: Args, context: &Context) -> Result {
 
 fn verify_certificate(certificate: &Certificate, context: &Context) -> Result {
     let tables = certificates::trusted_tables(certificate, context.uncached(), context)?;
-    let memory = if tables.is_empty() { context.memory() } else { context.uncached() };
-    let nodes = certificate.verify(&tables, Context::without_overhead(memory), &Bar::new())?;
+    let nodes = certificate.verify(&tables, context.beside(&tables), &Bar::new())?;
     for table in &tables {
         let path = table.path().display();
         output::note(format_args!("trusted the table {path}, which `kalmar verify` can check too"));
