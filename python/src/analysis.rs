@@ -1,12 +1,13 @@
-//! Searching, choosing moves, reviewing games, and odds.
+//! Proving, searching, choosing moves, reviewing games, and odds.
 
 use std::fmt;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use kalmar::{
-    Agent, Evaluator, Match, Method, Move, Needs, Player, Progress, Rules, Searcher, Side, Solver,
-    Thinker, UgiEngine, documents,
+    Agent, Bytes, Certificate, Evaluator, Match, Method, Move, Needs, Player, Progress,
+    ProofPlayer, Prover, Rules, Searcher, Side, Solver, Strategy, Thinker, UgiEngine, documents,
 };
 use pyo3::prelude::*;
 
@@ -62,6 +63,47 @@ pub fn duration(seconds: Option<f64>) -> PyResult<Option<Duration>> {
     }
 }
 
+/// The stored tables that can shorten a search, and the memory that they leave for it.
+fn aids(rules: &Rules, use_tables: bool, job: &Job) -> PyResult<(Vec<kalmar::Table>, Bytes)> {
+    let tables = match use_tables {
+        true => job.store()?.aids(rules, job.half_memory()).map_err(raised)?,
+        false => Vec::new(),
+    };
+    let memory = if tables.is_empty() { job.memory } else { job.half_memory() };
+    Ok((tables, memory))
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Wanted {
+    each_move: bool,
+    margin: bool,
+    out: Option<PathBuf>,
+}
+
+#[pyfunction]
+pub fn prove<'py>(
+    py: Python<'py>,
+    job: &Job,
+    position: &Position,
+    time: Option<f64>,
+    use_tables: bool,
+    wanted: Wanted,
+) -> PyResult<Bound<'py, PyAny>> {
+    let time = duration(time)?;
+    let rules = position.rules();
+    let (tables, memory) = aids(rules, use_tables, job)?;
+    let proved = job.run(py, |link| {
+        let prover = Prover::new(rules).memory(memory).tables(&tables).progress(link);
+        let mut prover = prover.time(time).each_move(wanted.each_move).margin(wanted.margin);
+        match &wanted.out {
+            Some(path) => prover.certify(&position.inner, path),
+            None => prover.prove(&position.inner),
+        }
+    })?;
+    loaded(py, documents::prove(&position.inner, &proved))
+}
+
 #[pyfunction]
 pub fn search<'py>(
     py: Python<'py>,
@@ -73,11 +115,7 @@ pub fn search<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let time = duration(time)?;
     let rules = position.rules();
-    let tables = match use_tables {
-        true => job.store()?.aids(rules, job.half_memory()).map_err(raised)?,
-        false => Vec::new(),
-    };
-    let memory = if tables.is_empty() { job.memory } else { job.half_memory() };
+    let (tables, memory) = aids(rules, use_tables, job)?;
     let finding = job.run(py, |link| {
         let searcher = Searcher::new(rules).memory(memory).tables(&tables).progress(link);
         searcher.time(time).line(line).search(&position.inner)
@@ -135,15 +173,18 @@ enum Entrant {
 }
 
 impl Entrant {
-    fn command(&self) -> Option<&str> {
+    /// What follows the colon, if it is a player of this kind.
+    fn argument(&self, of: &str) -> Option<&str> {
         let Entrant::Named(name) = self else { return None };
-        name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case("ugi")).map(|it| it.1)
+        name.split_once(':').filter(|(kind, _)| kind.eq_ignore_ascii_case(of)).map(|it| it.1)
     }
 
     /// A bot takes the seat of a player who needs nothing.
     fn player(&self) -> kalmar::Result<Player> {
         match self {
-            Entrant::Named(name) if self.command().is_none() => name.parse(),
+            Entrant::Named(name) if self.argument("ugi").or(self.argument("proof")).is_none() => {
+                name.parse()
+            }
             _ => Ok(Player::Random),
         }
     }
@@ -184,12 +225,21 @@ pub fn odds<'py>(
     the_match().check().map_err(raised)?;
     let table = tables.whole(rules, x.needs_table() || o.needs_table(), job, py)?;
     let endgames = tables.endgames(rules, job)?;
+    let store = job.store()?;
     let document = job.run(py, |link| {
         let movetime = Duration::from_millis(terms.movetime);
+        let trusted = [OnceLock::new(), OnceLock::new()];
         let mut bots: Vec<(Side, Box<dyn Agent + '_>)> = Vec::new();
         for (side, entrant) in Side::BOTH.into_iter().zip([&terms.x, &terms.o]) {
-            if let Some(command) = entrant.command() {
+            if let Some(command) = entrant.argument("ugi") {
                 bots.push((side, Box::new(UgiEngine::start(command, rules, movetime, link)?)));
+            } else if let Some(path) = entrant.argument("proof") {
+                let certificate = Certificate::open(path)?;
+                certificate.check_is_of(rules)?;
+                let tables = certificate.trusted_tables(&store, link)?;
+                let tables = trusted[side].get_or_init(|| tables);
+                let strategy = Strategy::new(certificate, tables, Bytes(job.memory.0 / 4), link)?;
+                bots.push((side, Box::new(ProofPlayer::new(strategy))));
             } else if let Entrant::Function(function, name) = entrant {
                 let shared =
                     Python::attach(|py| (function.clone_ref(py), position.game.clone_ref(py)));

@@ -6,15 +6,15 @@ use std::time::Duration;
 use kalmar_bitboards::{Move, Position, Score};
 use rustc_hash::FxHashMap;
 
-use super::bounds::{Bounds, Target};
-use super::limits::{Limits, Stop};
-use super::prover::Prover;
+use super::portfolio::Portfolio;
 use crate::Result;
+use crate::search::{Bounds, Limits, Stop, Target};
+use crate::table::Value;
 use crate::util::deadline::Deadline;
 
 /// Adds to `line` the first-ranked moves from a position with this score.
 pub(super) fn follow(
-    prover: &mut Prover,
+    portfolio: &mut Portfolio,
     mut position: Position,
     mut score: Score,
     line: &mut Vec<Move>,
@@ -26,7 +26,7 @@ pub(super) fn follow(
         // If no other move keeps the score, the last one must.
         let Some(mut best) = moves.pop() else { break };
         for legal in moves {
-            if keeps_score(prover, &position, score, &legal, limits)? {
+            if keeps_score(portfolio, &position, score, &legal, limits)? {
                 best = legal;
                 break;
             }
@@ -40,25 +40,25 @@ pub(super) fn follow(
 
 /// All the moves that keep a position's score.
 pub(super) fn best(
-    prover: &mut Prover,
+    portfolio: &mut Portfolio,
     position: &Position,
     score: Score,
     limits: &Limits,
 ) -> Result<Vec<Move>, Stop> {
     let mut best = Vec::new();
     for legal in by_name(position)? {
-        if keeps_score(prover, position, score, &legal, limits)? {
+        if keeps_score(portfolio, position, score, &legal, limits)? {
             best.push(legal);
         }
     }
     Ok(best)
 }
 
-/// The move that looks best by what has been proved: the surest win, or else the one that is not
-/// known to lose and is known to hold out longest, or else the game's own favourite. `moves`
-/// are the position's.
+/// The move that looks best by what has been proved: the prover's, the surest win, or else the one
+/// that is not known to lose and is known to hold out longest, or else the game's own favourite.
+/// `moves` are the position's.
 pub(super) fn guess(
-    prover: &Prover,
+    portfolio: &Portfolio,
     position: &Position,
     moves: Vec<Move>,
 ) -> Result<Option<Move>> {
@@ -66,6 +66,9 @@ pub(super) fn guess(
     const GRACE: Duration = Duration::from_millis(10);
     /// What was proved is looked up for this many moves, however late it is.
     const RANKED_ANYWAY: usize = 4096;
+    if let Some(child) = portfolio.proved_best(position) {
+        return Ok(moves.into_iter().find(|legal| legal.to.to_string() == child));
+    }
     let mut walk = position.walk();
     let mut advised = Vec::new();
     walk.survey(Target::survive(2).0, true, &mut advised)?;
@@ -79,7 +82,7 @@ pub(super) fn guess(
             break;
         }
         walk.enter(played);
-        let mut known = prover.known(walk.as_mut())?;
+        let mut known = portfolio.remembered(walk.as_mut())?;
         if !is_late {
             known = known.and(after_one_ply(&walk.position())?);
         }
@@ -100,7 +103,7 @@ fn after_one_ply(position: &Position) -> Result<Bounds> {
     Ok(if wins { Bounds::exactly(Score::win(1)) } else { Bounds::without_search(position) })
 }
 
-fn by_name(position: &Position) -> Result<Vec<Move>> {
+pub(super) fn by_name(position: &Position) -> Result<Vec<Move>> {
     let mut moves = position.try_moves()?;
     moves.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     Ok(moves)
@@ -114,7 +117,7 @@ fn after_best_move(score: Score, moves_again: bool) -> Score {
 
 /// Whether a move of a position with this score is a best one.
 fn keeps_score(
-    prover: &mut Prover,
+    portfolio: &mut Portfolio,
     position: &Position,
     score: Score,
     legal: &Move,
@@ -129,7 +132,9 @@ fn keeps_score(
     };
     let mut known = possible.and(Bounds::without_search(&legal.to));
     let is_excluded = |known: Bounds| best < known.lower || best > known.upper;
-    let question = (best != Score::DRAW).then_some(Target(threshold));
-    prover.narrow(&legal.to, &mut known, question, is_excluded, limits)?;
+    if best == Score::DRAW {
+        return Ok(portfolio.value_from(&legal.to, &mut known, limits)?.value == Value::Draw);
+    }
+    portfolio.narrow(&legal.to, &mut known, Some(Target(threshold)), is_excluded, limits)?;
     Ok(!is_excluded(known))
 }
