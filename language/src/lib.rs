@@ -10,6 +10,11 @@ mod classics;
 mod compiled;
 mod cubes;
 mod file;
+#[allow(
+    missing_docs,
+    clippy::len_without_is_empty,
+    reason = "only the prover sees it, through `internal`"
+)]
 mod ground;
 mod limits;
 mod lint;

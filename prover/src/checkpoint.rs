@@ -60,6 +60,10 @@ impl Checkpoint {
     }
 
     pub fn restore(self, engine: &mut Engine, has_bonus: bool) -> io::Result<()> {
+        // The numbers in the keys that it has made would change their meaning.
+        if engine.learners.iter().any(Option::is_some) {
+            return Err(io::Error::other("the search has already begun"));
+        }
         if self.has_bonus != has_bonus {
             return Err(io::Error::other("it is of rules with another bonus"));
         }

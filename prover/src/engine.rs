@@ -11,6 +11,7 @@ use kalmar_bitboards::Side;
 use crate::games::{Estimate, Game};
 use crate::learn::estimate::POINTS;
 use crate::learn::trainer::Trainer;
+use crate::monitor::{Monitor, Stop};
 use crate::rules::Lead;
 use crate::rules::position::Position;
 use crate::search::graph::Graph;
@@ -18,7 +19,6 @@ use crate::search::memory::Memory;
 use crate::search::meter::Meter;
 use crate::search::order;
 use crate::search::scheduler::{Accounts, Learner, Round};
-use crate::{Monitor, Stop};
 
 /// How many positions a question may take before other threads are woken for it.
 const SERIAL_POSITIONS: u64 = 1 << 11;
@@ -169,10 +169,7 @@ impl Engine {
                 return Ok(Some(answer));
             }
             if self.question.is_none_or(|(root, _)| root != *position) {
-                self.accounts = Accounts {
-                    visited: self.accounts.visited.load(Relaxed).into(),
-                    ..Accounts::default()
-                };
+                self.accounts = self.accounts.carried_over();
             }
             self.question = Some((*position, need));
             self.graph.clear();

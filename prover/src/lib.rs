@@ -186,8 +186,8 @@ impl Prover {
         out.write_all(&postcard::to_stdvec(&checkpoint).map_err(io::Error::other)?)
     }
 
-    /// Takes in what a prover of the same rules and the same release has saved. It must not
-    /// have been asked anything yet, since the numbers in its keys change their meaning.
+    /// Takes in what a prover of the same rules and the same release has saved. It fails if it
+    /// has already been asked something.
     pub fn load(&mut self, saved: &mut dyn Read) -> io::Result<()> {
         let mut bytes = Vec::new();
         saved.read_to_end(&mut bytes)?;

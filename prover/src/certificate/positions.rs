@@ -11,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::games::{Child, Estimate, Game};
 use crate::learn::network::Network;
+use crate::monitor::{Monitor, Stop};
 use crate::rules::Lead;
 use crate::rules::board::Board;
 use crate::rules::position::Position;
@@ -18,7 +19,6 @@ use crate::search::alphabeta::AlphaBeta;
 use crate::search::meter::Meter;
 use crate::search::order;
 use crate::search::transpositions::Transpositions;
-use crate::{Monitor, Stop};
 
 /// A tree of more bytes than this becomes a node, which other trees can share.
 const MAX_INLINED: usize = 120;

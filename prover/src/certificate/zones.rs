@@ -5,10 +5,10 @@ use std::io::Write;
 
 use kalmar_bitboards::Side;
 
-use crate::Stop;
 use crate::bits::ones;
 use crate::games::{Child, Estimate};
 use crate::learn::network::Network;
+use crate::monitor::Stop;
 use crate::rules::Lead;
 use crate::rules::position::{Position, Zone};
 use crate::search::meter::Meter;

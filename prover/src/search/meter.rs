@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::{Monitor, Stop};
+use crate::monitor::{Monitor, Stop};
 
 /// How many positions a thread visits between two looks at the clock and the other threads.
 const POLL: u64 = 512;

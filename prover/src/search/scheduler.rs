@@ -12,11 +12,11 @@ use rand::{RngExt, SeedableRng};
 use super::DepthFirst;
 use super::graph::{Graph, Visit, Walker};
 use super::meter::{Meter, Spent};
-use crate::Monitor;
 use crate::games::{Estimate, Game};
 use crate::learn::network::Network;
 use crate::learn::self_play;
 use crate::learn::trainer::Trainer;
+use crate::monitor::Monitor;
 use crate::rules::Lead;
 use crate::rules::position::Position;
 
@@ -50,6 +50,8 @@ pub struct Accounts {
     pub learning: AtomicU64,
     pub searching: AtomicU64,
     pub visited: AtomicU64,
+    /// The learning for earlier positions.
+    learned_before: u64,
 }
 
 impl Accounts {
@@ -57,9 +59,20 @@ impl Accounts {
         Duration::from_nanos(self.learning.load(Relaxed) + self.searching.load(Relaxed))
     }
 
-    /// Learning gets most of the time at first, and less as a proof goes on.
+    /// The accounts of the next position.
+    pub fn carried_over(&self) -> Accounts {
+        Accounts {
+            visited: self.visited.load(Relaxed).into(),
+            learned_before: self.learned_before + self.learning.load(Relaxed),
+            ..Accounts::default()
+        }
+    }
+
+    /// Learning gets most of the time at first, and less as a proof goes on. A position that is
+    /// quick beside all the learning so far gets none.
     fn is_learning_due(&self) -> bool {
-        let spent = self.spent().as_secs_f32();
+        let spent = self.spent().saturating_sub(Duration::from_nanos(self.learned_before / 4));
+        let spent = spent.as_secs_f32();
         let share = FIRST_SHARE * (1.0 + spent / SHARE_SECONDS).powf(-0.35);
         self.learning.load(Relaxed) as f32 * 1e-9 < share * spent
     }
@@ -113,7 +126,7 @@ impl Round<'_> {
         while !meter.is_halted() && !self.is_over() {
             let (began, visited, network) = (Instant::now(), meter.visited, self.learner.network());
             if std::mem::take(&mut is_idle) || accounts.is_learning_due() {
-                self.learn(&network, &mut random);
+                self.learn(&network, &mut random, meter);
                 accounts.learning.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
                 continue;
             }
@@ -145,9 +158,12 @@ impl Round<'_> {
     }
 
     /// Plays some games, from the root or from where the search is, and trains on them.
-    fn learn(&self, network: &Network, random: &mut Xoshiro256PlusPlus) {
+    fn learn(&self, network: &Network, random: &mut Xoshiro256PlusPlus, meter: &Meter) {
         let mut examples = Vec::with_capacity(2 * BATCH);
         while examples.len() < BATCH {
+            if meter.is_halted() {
+                return;
+            }
             let recent = self.graph.recent(random).filter(|_| random.random_bool(0.5));
             self_play::play(
                 self.game,

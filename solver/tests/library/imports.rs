@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 /// Every top-level module of each crate, from the lowest layer.
-const LAYERS: [(&str, &str); 3] = [
+const LAYERS: [(&str, &str); 4] = [
     ("bitboards", "types geometry cubes model games contract"),
     ("language", "bits limits syntax ground read play compiled cubes lint file classics twin"),
+    ("prover", "bits monitor rules games learn search engine certificate checkpoint"),
     (
         "solver",
         "error util games table solve search prove players render analysis export api web cli",

@@ -1,6 +1,7 @@
 //! The prover and its certificates, held to known answers and to the general engine.
 
 mod certificates;
+mod derived;
 mod forgery;
 mod values;
 
