@@ -171,7 +171,7 @@ impl Writer<'_, '_> {
         }
         let premise = (self.count as Premise) << SYMMETRY_BITS;
         for (premise, image) in (premise..).zip(board.images(zone)) {
-            self.written[side].insert(image, premise);
+            self.written[side].insert(image, premise, |wider, _| wider);
         }
         self.count += 1;
         Ok((zone, premise))

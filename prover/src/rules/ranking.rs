@@ -4,54 +4,72 @@
 use super::stencil::Stencil;
 use crate::bits::ones;
 
-const MAX_SWEEPS: usize = 2000;
+/// How many instances are tested in all before it gives up.
+const MAX_TESTS: usize = 1 << 20;
 /// A search recurses once for each ply.
-const MAX_PLIES: i64 = 1000;
+const MAX_PLIES: i64 = 2000;
 
 /// Whether play with these moves is shown to be short.
 pub fn is_finite(stencils: &[&Stencil]) -> bool {
     // Weights that differ by letter alone give the tightest bound, where they do.
-    [0, 63].into_iter().any(|cell_mask| is_ranked(stencils, cell_mask))
+    [0, 63].into_iter().any(|cell_mask| Ranking { weights: [[0; 4]; 64], cell_mask }.fit(stencils))
 }
 
-/// Cells share their weights if they agree in the bits of `cell_mask`.
-fn is_ranked(stencils: &[&Stencil], cell_mask: u32) -> bool {
-    let mut weights = [[0i64; 4]; 64];
-    for _ in 0..MAX_SWEEPS {
-        let mut is_ranking = true;
-        for (stencil, anchor) in
-            stencils.iter().flat_map(|it| ones(it.anchors).map(move |at| (it, at)))
-        {
-            // Each written cell, with the lightest letter that it may lose and the one that it gets.
-            let changes = stencil.terms.iter().filter(|term| term.puts != 0).map(|term| {
-                let cell = ((anchor + term.shift) & cell_mask) as usize;
-                let lightest = ones(term.fits.into()).min_by_key(|&it| weights[cell][it as usize]);
-                (cell, lightest.unwrap_or(0) as usize, term.puts.trailing_zeros() as usize)
-            });
-            let changes = Vec::from_iter(changes);
-            let fall =
-                changes.iter().map(|&(cell, from, to)| weights[cell][from] - weights[cell][to]);
-            if fall.sum::<i64>() <= 0 {
-                is_ranking = false;
-                for (cell, from, to) in changes {
-                    weights[cell][from] += 1;
-                    weights[cell][to] -= 1;
+struct Ranking {
+    weights: [[i64; 4]; 64],
+    /// Cells share their weights if they agree in these bits.
+    cell_mask: u32,
+}
+
+impl Ranking {
+    fn fit(&mut self, stencils: &[&Stencil]) -> bool {
+        let instances = stencils.iter().flat_map(|it| ones(it.anchors).map(move |at| (it, at)));
+        let mut changes = Vec::new();
+        for _ in 0..MAX_TESTS / (1 + instances.clone().count()) {
+            let (before, mut is_ranking) = (self.weights, true);
+            for (stencil, anchor) in instances.clone() {
+                changes.clear();
+                changes.extend(self.changes(stencil, anchor));
+                let fall = |&(cell, from, to): &(usize, usize, usize)| {
+                    self.weights[cell][from] - self.weights[cell][to]
+                };
+                if changes.iter().map(fall).sum::<i64>() <= 0 {
+                    is_ranking = false;
+                    for &(cell, from, to) in &changes {
+                        self.weights[cell][from] += 1;
+                        self.weights[cell][to] -= 1;
+                    }
                 }
             }
+            // If the corrections have cancelled out, they always will.
+            if self.weights == before {
+                return is_ranking && self.range(stencils) <= MAX_PLIES;
+            }
         }
-        if is_ranking {
-            return longest_fall(&weights, stencils, cell_mask) <= MAX_PLIES;
-        }
+        false
     }
-    false
-}
 
-/// The range of the sum, over the least that a move lowers it.
-fn longest_fall(weights: &[[i64; 4]; 64], stencils: &[&Stencil], cell_mask: u32) -> i64 {
-    let cells = stencils.iter().fold(0, |cells, it| cells | it.cover(it.anchors));
-    let range = |cell: u32| {
-        let weights = weights[(cell & cell_mask) as usize];
-        weights.iter().max().unwrap_or(&0) - weights.iter().min().unwrap_or(&0)
-    };
-    ones(cells).map(range).sum()
+    /// Each cell that an instance writes, the lightest letter that it may lose, and the one it gets.
+    fn changes(
+        &self,
+        stencil: &Stencil,
+        anchor: u32,
+    ) -> impl Iterator<Item = (usize, usize, usize)> {
+        stencil.terms.iter().filter(|term| term.puts != 0).map(move |term| {
+            let cell = ((anchor + term.shift) & self.cell_mask) as usize;
+            let letters = ones(term.fits.into()).map(|letter| letter as usize);
+            let lightest = letters.min_by_key(|&letter| self.weights[cell][letter]);
+            (cell, lightest.unwrap_or(0), term.puts.trailing_zeros() as usize)
+        })
+    }
+
+    /// How far the sum can fall, which bounds the plies.
+    fn range(&self, stencils: &[&Stencil]) -> i64 {
+        let cells = stencils.iter().fold(0, |cells, it| cells | it.cover(it.anchors));
+        let range = |cell: u32| {
+            let weights = self.weights[(cell & self.cell_mask) as usize];
+            weights.iter().max().unwrap_or(&0) - weights.iter().min().unwrap_or(&0)
+        };
+        ones(cells).map(range).sum()
+    }
 }

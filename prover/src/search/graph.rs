@@ -26,6 +26,7 @@ const NODE_BYTES: usize = 160;
 /// How many of the latest jobs self-play may begin from.
 const FRONTIER: usize = 256;
 const FIRST_JOB_SIZE: u64 = 4096;
+const MAX_JOB_SIZE: u64 = 1 << 48;
 /// How much a move that seems to win is favoured for the work that it has had.
 const STICKINESS: f32 = 0.3;
 /// Among moves that seem to lose, the likeliest to win is first. It is put off this much for each
@@ -98,7 +99,8 @@ impl Graph {
     /// Begins again with larger jobs, which need fewer nodes.
     pub fn coarsen(&mut self) {
         self.nodes.clear();
-        self.job_size *= 4;
+        self.job_size = (4 * self.job_size).min(MAX_JOB_SIZE);
+        self.job_cost = (self.job_cost() + 4f32.ln()).to_bits().into();
     }
 
     pub fn estimate(&self, key: &Position) -> Option<Estimate> {

@@ -24,6 +24,11 @@ const SAMPLE: usize = 256;
 /// ```
 type Link = u32;
 
+#[inline(always)]
+fn is_leaf(link: Link) -> bool {
+    link % 2 == 1
+}
+
 #[derive(Default)]
 pub struct ZoneIndex {
     /// Each branch: what the zones of its two parts have in common, the parts, and its atom.
@@ -83,8 +88,8 @@ impl ZoneIndex {
             let mut push = |link: Link, is_open: bool, branches: &mut [u32], queued: &mut usize| {
                 branches[*queued] = link / 2;
                 leaves[found] = link / 2;
-                *queued += usize::from(is_open & (link % 2 == 0));
-                found += usize::from(is_open & (link % 2 == 1));
+                *queued += usize::from(is_open & !is_leaf(link));
+                found += usize::from(is_open & is_leaf(link));
             };
             push(self.root, true, branches, &mut queued);
             let mut next = 0;
@@ -108,27 +113,29 @@ impl ZoneIndex {
         })
     }
 
-    pub fn insert(&mut self, zone: Zone, number: u32) {
+    /// Of two zones that meet in a leaf, one within the other, only the wider is kept. Its number
+    /// becomes what `merge` makes of that and the narrower's.
+    pub fn insert(&mut self, zone: Zone, number: u32, merge: fn(u32, u32) -> u32) {
         if self.len >= self.outgrown_at {
             self.retain(0);
         }
         let (mut link, mut parent) = (self.root, None);
-        while link % 2 == 0 {
+        while !is_leaf(link) {
             let branch = link as usize / 2;
             let part = usize::from(self.atoms[branch].is_in(&zone));
             self.commons[branch].0[part] = self.commons[branch].0[part] & zone;
             (link, parent) = (self.parts[branch][part], Some((branch, part)));
         }
         let leaf = link as usize / 2;
-        if self.zones[leaf].iter().any(|&known| known - zone == Atoms::NONE) {
+        let (zones, numbers) = (&mut self.zones[leaf], &mut self.numbers[leaf]);
+        if let Some(wider) = zones.iter().position(|&known| known - zone == Atoms::NONE) {
+            numbers[wider] = merge(numbers[wider], number);
             return;
         }
         // An unused place forbids everything, so it counts as narrower too.
-        if let Some(place) = self.zones[leaf].iter().position(|&known| zone - known == Atoms::NONE)
-        {
-            self.len += usize::from(self.zones[leaf][place] == Atoms::ALL);
-            self.zones[leaf][place] = zone;
-            self.numbers[leaf][place] = number;
+        if let Some(narrower) = zones.iter().position(|&known| zone - known == Atoms::NONE) {
+            self.len += usize::from(zones[narrower] == Atoms::ALL);
+            (zones[narrower], numbers[narrower]) = (zone, merge(number, numbers[narrower]));
             return;
         }
         let mut entries = Vec::from_iter(self.zones[leaf].into_iter().zip(self.numbers[leaf]));
@@ -142,9 +149,10 @@ impl ZoneIndex {
     /// Builds the tree afresh from the zones whose numbers are at least `least`.
     pub fn retain(&mut self, least: u32) {
         let mut entries = Vec::from_iter(self.iter().filter(|entry| entry.1 >= least));
-        // A zone within a wider one adds nothing.
-        entries.retain(|&(zone, _)| {
-            self.widest_without(Atoms::ALL - zone).is_some_and(|it| it.0 == zone)
+        // A zone within a wider one adds nothing, unless its number is to keep it for longer.
+        entries.retain(|&(zone, number)| {
+            let widest = self.widest_without(Atoms::ALL - zone);
+            widest.is_none_or(|(wider, its_number)| wider == zone || its_number < number)
         });
         let mut sample = std::mem::take(&mut self.sample);
         *self = ZoneIndex {

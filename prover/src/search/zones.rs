@@ -60,7 +60,11 @@ impl ZoneStore {
 
     pub fn insert(&mut self, entry: Entry) {
         self.inserted += 1;
-        self.index(entry.side, entry.need, entry.fact.wins).insert(entry.fact.zone, entry.work);
+        self.index(entry.side, entry.need, entry.fact.wins).insert(
+            entry.fact.zone,
+            entry.work,
+            u32::max,
+        );
     }
 
     pub fn len(&self) -> usize {
