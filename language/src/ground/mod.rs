@@ -51,7 +51,7 @@ pub struct State {
 pub struct Turn {
     /// Tested in order before it moves.
     pub ends: Vec<End>,
-    /// [`MOVES`], and then the parts.
+    /// The list of `moves`, and then the parts.
     pub lists: Vec<List>,
     pub after: Vec<Rule>,
     /// Its score less the other side's.
