@@ -19,7 +19,10 @@ fn classes(draft: &Draft, positions: &[&str]) -> Vec<usize> {
 fn only_dead_cells_are_blanked() {
     let clobber = rules_file("games/clobber.toml");
     let positions = ["xo.x x", "xo.o x", "xo.. x", "xox. x", "xoo. x", "xo.x o"];
-    assert_eq!(classes(&Draft::new(&clobber, "size=4x1"), &positions), [0, 0, 0, 3, 4, 5]);
+    let misere = Draft::new(&clobber, "size=4x1 misere=yes");
+    assert_eq!(classes(&misere, &positions), [0, 0, 0, 3, 4, 5]);
+    // Where the last mover wins, the regions xo and xox have the same value, star.
+    assert_eq!(classes(&Draft::new(&clobber, "size=4x1"), &positions), [0, 0, 0, 0, 4, 5]);
     let with_end = Draft::new(&(clobber + "ends = ['win if count(o) = 0']"), "size=4x1");
     assert_eq!(classes(&with_end, &positions), [0, 1, 2, 3, 4, 5]);
 
