@@ -40,7 +40,11 @@ fn each_token_is_checked() {
     ] {
         tiny().replacing(old, new).is_refused(cause);
     }
-    tiny().with(|header| header.symmetries.clear()).is_refused("no node is equivalent");
+    // With an end there are no regions, so only the symmetry makes the two replies equivalent.
+    let end = "\nends = ['win if count(o) = 2']";
+    let with_end = tiny().with(|header| header.rules.as_mut().unwrap().push_str(end));
+    with_end.check().unwrap();
+    with_end.with(|header| header.symmetries.clear()).is_refused("no node is equivalent");
 }
 
 #[test]
