@@ -1,4 +1,6 @@
-//! A ground pattern: a set of instances, and a trie that matches them all at once.
+//! A ground pattern: a set of instances, which are matched 128 at a time.
+
+use std::collections::BTreeMap;
 
 use super::Cell;
 use super::position::{Letter, Letters, Position, contains};
@@ -37,16 +39,20 @@ pub struct Pattern {
     /// Sorted and distinct, as are the touches of each.
     instances: Vec<Instance>,
     /// For the instances that need no focus, and then for those that need it on each cell.
-    tries: Vec<Vec<Step>>,
+    blocks: Vec<Vec<Block>>,
 }
 
-/// A node of a trie that is laid out in preorder.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Step {
-    /// If the cell does not fit, matching goes on at `skip`, which is past the subtree.
-    Test { cell: u16, fits: Letters, skip: u32 },
-    /// The instance with this number has passed all its tests.
-    Match(usize),
+/// Some instances of a block, with bit `n` for its instance `n`.
+type Members = u128;
+
+/// Consecutive instances, and the distinct tests of their touches.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Block {
+    /// The number of its first instance.
+    first: usize,
+    all: Members,
+    /// Each cell, the letters that fit there, and the instances that ask for that.
+    tests: Vec<(Cell, Letters, Members)>,
 }
 
 impl Touch {
@@ -78,34 +84,44 @@ impl Instance {
     }
 }
 
+impl Block {
+    fn new(first: usize, instances: &[Instance]) -> Block {
+        let mut tests: BTreeMap<(Cell, Letters), Members> = BTreeMap::new();
+        for (number, instance) in instances.iter().enumerate() {
+            for touch in &instance.touches {
+                *tests.entry((touch.cell, touch.fits)).or_default() |= 1 << number;
+            }
+        }
+        let tests = tests.into_iter().map(|((cell, fits), members)| (cell, fits, members));
+        let all = Members::MAX >> (Members::BITS as usize - instances.len());
+        Block { first, all, tests: tests.collect() }
+    }
+
+    /// It does not branch, since no processor can predict the letters of a board.
+    #[inline]
+    fn passing(&self, test: impl Fn(Cell, Letters) -> bool) -> Members {
+        let failing = |&(cell, fits, members): &(Cell, Letters, Members)| {
+            members & Members::from(test(cell, fits)).wrapping_sub(1)
+        };
+        self.all & !self.tests.iter().map(failing).fold(0, |all, members| all | members)
+    }
+}
+
 impl Pattern {
     pub fn new(mut instances: Vec<Instance>) -> Pattern {
         instances.iter_mut().for_each(|instance| instance.touches.sort_unstable());
         instances.sort_unstable();
         instances.dedup();
-        let mut tries = Vec::new();
-        // The tests of the previous instance, with their places in its trie.
-        let mut path: Vec<(usize, &Touch)> = Vec::new();
-        for (number, instance) in instances.iter().enumerate() {
-            let slot = instance.needs_focus.map_or(0, |cell| 1 + cell);
-            if slot >= tries.len() {
-                tries.resize(slot + 1, Vec::new());
-                path.clear();
-            }
-            let trie = &mut tries[slot];
-            let tests = path.iter().zip(&instance.touches);
-            let shared = tests.take_while(|((_, a), b)| (a.cell, a.fits) == (b.cell, b.fits));
-            path.truncate(shared.count());
-            for touch in &instance.touches[path.len()..] {
-                path.push((trie.len(), touch));
-                trie.push(Step::Test { cell: touch.cell as u16, fits: touch.fits, skip: 0 });
-            }
-            trie.push(Step::Match(number));
-            for &(place, &Touch { cell, fits, .. }) in &path {
-                trie[place] = Step::Test { cell: cell as u16, fits, skip: trie.len() as u32 };
+        let (mut blocks, mut first) = (Vec::new(), 0);
+        for alike in instances.chunk_by(|a, b| a.needs_focus == b.needs_focus) {
+            let slot = alike[0].needs_focus.map_or(0, |cell| 1 + cell);
+            blocks.resize_with(slot + 1, Vec::new);
+            for members in alike.chunks(Members::BITS as usize) {
+                blocks[slot].push(Block::new(first, members));
+                first += members.len();
             }
         }
-        Pattern { instances, tries }
+        Pattern { instances, blocks }
     }
 
     pub fn instances(&self) -> &[Instance] {
@@ -117,7 +133,7 @@ impl Pattern {
     }
 
     pub fn needs_focus(&self) -> bool {
-        self.tries.len() > 1
+        self.blocks.len() > 1
     }
 
     /// The instances that match in a position.
@@ -138,23 +154,18 @@ impl Pattern {
         focus: Option<Cell>,
         test: impl Fn(Cell, Letters) -> bool,
     ) -> impl Iterator<Item = &Instance> {
-        let trie_at = |slot: usize| self.tries.get(slot).map_or(&[][..], Vec::as_slice);
-        let mut trie = trie_at(0);
-        let mut next_trie = focus.map(|cell| trie_at(1 + cell));
-        let mut at = 0;
+        let blocks_at = |slot: usize| self.blocks.get(slot).map_or(&[][..], Vec::as_slice);
+        let focused = focus.map_or(&[][..], |cell| blocks_at(1 + cell));
+        let mut blocks = blocks_at(0).iter().chain(focused);
+        let (mut first, mut passing): (usize, Members) = (0, 0);
         std::iter::from_fn(move || {
-            loop {
-                match trie.get(at) {
-                    Some(&Step::Test { cell, fits, skip }) => {
-                        at = if test(cell.into(), fits) { at + 1 } else { skip as usize };
-                    }
-                    Some(&Step::Match(number)) => {
-                        at += 1;
-                        return Some(&self.instances[number]);
-                    }
-                    None => (trie, at) = (next_trie.take()?, 0),
-                }
+            while passing == 0 {
+                let block = blocks.next()?;
+                (first, passing) = (block.first, block.passing(&test));
             }
+            let number = first + passing.trailing_zeros() as usize;
+            passing &= passing - 1;
+            Some(&self.instances[number])
         })
     }
 
