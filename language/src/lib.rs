@@ -39,8 +39,8 @@ pub mod internal {
         pub use crate::ground::board::{Cell, Zone};
         pub use crate::ground::letters::Letters;
         pub use crate::ground::{
-            Condition, Entry, Finish, Ground, Instance, Item, Joins, Play, State, Stuck, Sum,
-            Touch, Turn, Write,
+            Condition, Entry, Finish, Ground, Instance, Item, Joins, MOVES, Play, State, Stuck,
+            Sum, Touch, Turn, Write,
         };
     }
 }

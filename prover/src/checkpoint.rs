@@ -3,6 +3,7 @@
 use std::io;
 
 use kalmar_bitboards::Side;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Engine;
@@ -46,7 +47,8 @@ impl Checkpoint {
             Memory::Positions { table, .. } => {
                 let entry =
                     |(key, record): (Position, Record)| (key.planes, key.side == Side::O, record);
-                checkpoint.positions.extend(table.costly(MIN_WORK).into_iter().map(entry));
+                let costly = table.entries().filter(|(_, record)| record.work >= MIN_WORK);
+                checkpoint.positions = costly.map(entry).collect();
             }
             Memory::Zones { stores, .. } => {
                 let costly = stores[0].entries().filter(|entry| entry.work >= MIN_WORK);

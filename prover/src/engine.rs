@@ -24,6 +24,8 @@ use crate::search::scheduler::{Accounts, Learner, Round};
 const SERIAL_POSITIONS: u64 = 1 << 11;
 /// The processor time after which the choice of question is first made again.
 const FIRST_ROUND: Duration = Duration::from_millis(20);
+/// Each round ends when the time has grown by this factor.
+const ROUND_GROWTH: f32 = 1.5;
 
 pub struct Engine {
     pub game: Arc<dyn Game>,
@@ -142,7 +144,7 @@ impl Engine {
         usize::from(self.game.has_scores() || (need > 0) == (side == Side::X))
     }
 
-    /// Works on a question for as long again as its position has had.
+    /// Works on a question for one round.
     fn round(
         &mut self,
         position: &Position,
@@ -177,6 +179,7 @@ impl Engine {
         if self.graph.is_full() {
             self.graph.coarsen();
         }
+        self.graph.generation += 1;
         let round = Round {
             game: &*self.game,
             root: *position,
@@ -187,8 +190,9 @@ impl Engine {
                 .expect("it was made above"),
             accounts: &self.accounts,
             monitor,
-            max_spent: FIRST_ROUND.max(2 * self.accounts.spent()),
+            max_spent: FIRST_ROUND.max(self.accounts.spent().mul_f32(ROUND_GROWTH)),
             max_visited: self.memory.room(),
+            min_learning_share: self.memory.min_learning_share(),
         };
         let answer = round.run(self.memory.searches(rayon::current_num_threads()));
         if answer.is_none() && monitor.should_stop() { Err(Stop::Interrupted) } else { Ok(answer) }

@@ -16,6 +16,7 @@ mod learn;
 mod monitor;
 mod rules;
 mod search;
+mod shared_table;
 
 use std::io::{self, Read, Write};
 use std::sync::Arc;
@@ -28,21 +29,17 @@ use games::gravity::Gravity;
 use games::rewriting::Rewriting;
 use kalmar_language::internal::Compiled;
 pub use monitor::{Monitor, Stop};
+pub use rules::Lead;
+use rules::Rules;
 use rules::board::Board;
 use rules::position::Position;
-use rules::{Lead, Rules};
 use search::memory::Memory;
 use search::meter::Meter;
 use search::zones::ZoneSearch;
+pub use shared_table::SharedTable;
 
-/// What has been proved of a position.
-#[derive(Clone, Debug)]
-pub struct Answer {
-    /// The lead of the side to move, or just its sign.
-    pub lead: i32,
-    /// The position after a move that keeps it, unless the game is over.
-    pub best: Option<String>,
-}
+/// Beyond the lead of any game.
+const MAX_LEAD: Lead = 2000;
 
 /// Proves positions of one game, on the threads of the current rayon pool. Positions are in the
 /// notation of the rules file, and must be [accepted](Prover::accepts).
@@ -83,9 +80,9 @@ impl Prover {
         self.board.read(position).is_some_and(|position| self.engine.game.accepts(&position))
     }
 
-    /// The value: a lead of 1 for a win, 0 for a draw and -1 for a loss.
-    pub fn value(&mut self, position: &str, monitor: &dyn Monitor) -> Result<Answer, Stop> {
-        self.answer(position, 1, monitor)
+    /// The value for the side to move: a lead of 1 for a win, 0 for a draw and -1 for a loss.
+    pub fn value(&mut self, position: &str, monitor: &dyn Monitor) -> Result<Lead, Stop> {
+        self.engine.lead(&self.read(position), -1..=1, monitor)
     }
 
     /// Whether [`Prover::margin`] can be asked: every game ends by its score.
@@ -94,21 +91,20 @@ impl Prover {
     }
 
     /// The lead at the end with perfect play, `komi` and `bonus` included.
-    pub fn margin(&mut self, position: &str, monitor: &dyn Monitor) -> Result<Answer, Stop> {
-        self.answer(position, 2000, monitor)
+    pub fn margin(&mut self, position: &str, monitor: &dyn Monitor) -> Result<Lead, Stop> {
+        self.engine.lead(&self.read(position), -MAX_LEAD..=MAX_LEAD, monitor)
     }
 
-    /// The lead if it is within `most` of zero, and otherwise the nearer of those limits.
-    fn answer(
+    /// The position after a move that keeps a `lead` which has been proved, unless the game is
+    /// over. With no lead to keep, it is the move that seems best.
+    pub fn best(
         &mut self,
         position: &str,
-        most: Lead,
+        lead: Option<Lead>,
         monitor: &dyn Monitor,
-    ) -> Result<Answer, Stop> {
-        let position = self.read(position);
-        let lead = self.engine.lead(&position, -most..=most, monitor)?;
-        let best = self.engine.best(&position, (lead > -most).then_some(lead), monitor)?;
-        Ok(Answer { lead, best: best.map(|child| self.board.text(&child)) })
+    ) -> Result<Option<String>, Stop> {
+        let best = self.engine.best(&self.read(position), lead, monitor)?;
+        Ok(best.map(|child| self.board.text(&child)))
     }
 
     fn read(&self, position: &str) -> Position {
@@ -118,11 +114,6 @@ impl Prover {
     /// What a position shares with all that the search takes for the same.
     pub fn key(&self, position: &str) -> impl Eq + std::hash::Hash + use<> {
         self.engine.game.key(&self.read(position))
-    }
-
-    /// The `symmetries` of the header of its certificates.
-    pub fn symmetries(&self) -> Vec<Vec<usize>> {
-        self.board.permutations()
     }
 
     /// Writes the nodes of a claim, and counts them.

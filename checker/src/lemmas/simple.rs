@@ -1,9 +1,13 @@
-//! Simple rules: a move is one instance of one pattern, and nothing else happens in a turn.
+//! Simple rules: a whole turn is one instance, which may be composed of several.
 
 use crate::game::condition::Condition;
-use crate::game::pattern::{Instance, Pattern};
-use crate::game::rules::{Outcome, Section, Turn};
+use crate::game::pattern::{Instance, Pattern, Touch, Write};
+use crate::game::position::contains;
+use crate::game::rules::{Outcome, Turn};
 use crate::game::{Game, Side};
+
+/// The most instances and the most whole turns of a side, where a turn can have several rules.
+const MAX_TURNS: usize = 8192;
 
 pub struct Simple {
     /// The instances of each side.
@@ -32,17 +36,65 @@ impl Simple {
     }
 }
 
+/// Every whole turn, if a player may stop after each rule and nothing has a condition.
 fn moves(turn: &Turn) -> Option<Pattern> {
-    let entries = match &turn.lists[0][..] {
-        [] => &[][..],
-        [Section { entries, has_pass: false }] => entries,
-        _ => return None,
-    };
-    let is_plain = entries.iter().all(|entry| {
-        entry.when == Condition::Always(true)
-            && entry.then.is_none()
-            && !entry.rule.pattern.needs_focus()
-    });
-    let instances = entries.iter().flat_map(|entry| entry.rule.pattern.instances());
-    (is_plain && turn.after.is_empty()).then(|| Pattern::new(instances.cloned().collect()))
+    let entries = turn.lists.iter().flatten().flat_map(|section| &section.entries);
+    let count: usize = entries.map(|entry| entry.rule.pattern.instances().len()).sum();
+    let (mut turns, mut unfinished) = (Vec::new(), vec![(None, 0)]);
+    while let Some((before, list)) = unfinished.pop() {
+        let entries = match &turn.lists[list][..] {
+            [] => continue,
+            [section] if section.has_pass == before.is_some() => &section.entries,
+            _ => return None,
+        };
+        for entry in entries {
+            let mut conditions = entry.then.iter().map(|then| &then.1).chain([&entry.when]);
+            if conditions.any(|condition| *condition != Condition::Always(true)) {
+                return None;
+            }
+            let focus = before.as_ref().and_then(|before: &Instance| before.leaves_focus);
+            for instance in entry.rule.pattern.search(focus, |_, _| true) {
+                let whole = match &before {
+                    None => instance.clone(),
+                    Some(_) if count.max(turns.len()) > MAX_TURNS => return None,
+                    Some(before) if copies(before) || copies(instance) => return None,
+                    Some(before) => match compose(before, instance) {
+                        // A turn of several rules that changes nothing is no move.
+                        Some(both) => Some(both).filter(is_sure_to_change)?,
+                        None => continue,
+                    },
+                };
+                unfinished.extend(entry.then.as_ref().map(|then| (Some(whole.clone()), then.0)));
+                turns.push(Instance { touches: whole.touches, ..Instance::default() });
+            }
+        }
+    }
+    turn.after.is_empty().then(|| Pattern::new(turns))
+}
+
+fn copies(instance: &Instance) -> bool {
+    instance.touches.iter().any(|touch| matches!(touch.write, Write::Copy(_)))
+}
+
+fn is_sure_to_change(instance: &Instance) -> bool {
+    let changes = |it: &Touch| matches!(it.write, Write::Put(letter) if !contains(it.fits, letter));
+    instance.touches.iter().any(changes)
+}
+
+/// One instance and then another, unless the second can never follow the first.
+fn compose(first: &Instance, second: &Instance) -> Option<Instance> {
+    let mut both = Instance { leaves_focus: second.leaves_focus, ..first.clone() };
+    for &later in &second.touches {
+        match both.touches.iter_mut().find(|earlier| earlier.cell == later.cell) {
+            None => both.touches.push(later),
+            Some(earlier) => match earlier.write {
+                Write::Put(letter) if !contains(later.fits, letter) => return None,
+                Write::Put(_) if later.write == Write::Keep => {}
+                Write::Put(_) => earlier.write = later.write,
+                _ if earlier.fits & later.fits == 0 => return None,
+                _ => *earlier = Touch { fits: earlier.fits & later.fits, ..later },
+            },
+        }
+    }
+    Some(both)
 }

@@ -6,6 +6,7 @@ use std::io::Write;
 use kalmar_bitboards::Side;
 
 use crate::bits::ones;
+use crate::games::pairing::Pairing;
 use crate::games::{Child, Estimate};
 use crate::learn::network::Network;
 use crate::monitor::Stop;
@@ -57,7 +58,11 @@ impl Writer<'_, '_> {
         if let Some(fact) = regression.ended(&self.path) {
             return self.add(position.side, fact.zone, "");
         }
-        if let Some((fact, pairs)) = regression.paired() {
+        // The search may have found pairs in another position, which serve this one too.
+        let recover = |pairing: &Pairing| {
+            pairing.recover(self.search.store.find(position, need, false)?.fact.zone)
+        };
+        if let Some((fact, pairs)) = regression.paired().or_else(|| regression.paired_by(recover)) {
             let name = |&pair: &u64| {
                 Vec::from_iter(ones(pair).map(|it| game.board.number(it).to_string())).join("-")
             };

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use kalmar_bitboards::Side;
 use kalmar_language::internal::Compiled;
-use kalmar_language::internal::ground::{Ground, Instance, Item, Stuck, Sum, Write};
+use kalmar_language::internal::ground::{Ground, Instance, Item, MOVES, Stuck, Sum, Write};
 
 use super::{Child, Features, Game};
 use crate::bits::{Lanes, fast, highest, lanes, lowest, ones, union};
+use crate::rules::Lead;
 use crate::rules::board::Board;
 use crate::rules::position::{EMPTY, Letters, Position, stone};
-use crate::rules::{Lead, unconditional};
+use crate::rules::turns::unconditional;
 
 /// The most that a lead may differ from the count of discs, so that it fits a table's entry.
 const MAX_KOMI: i64 = 1000;
@@ -236,7 +237,7 @@ fn rows(ground: &Ground, board: &Board, side: Side) -> Option<BTreeSet<Vec<u32>>
         let cells = Vec::from_iter(instance.touches.iter().map(|touch| board.bit(touch.cell)));
         (is_row && focus == Some(instance.touches[0].cell)).then_some(cells)
     };
-    let plays = unconditional(turn)?;
+    let plays = unconditional(turn, MOVES).filter(|_| turn.lists.len() == 1)?;
     let moves = plays.iter().flat_map(|play| &play.rule.instances);
     let moves = moves.map(|it| {
         row(it, (EMPTY, put), Write::Keep, it.leaves_focus.filter(|_| it.needs_focus.is_none()))

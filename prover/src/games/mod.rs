@@ -7,10 +7,12 @@
 //! | [`custodial`] | A disc flips the rows that it traps | Its own search of the last moves |
 
 mod attacks;
+mod contacts;
 mod counting;
 pub mod custodial;
 pub mod gravity;
 mod lines;
+mod liveness;
 pub mod pairing;
 pub mod regions;
 pub mod rewriting;

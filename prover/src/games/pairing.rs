@@ -14,6 +14,7 @@ type LineSet = u128;
 const BRANCHES: usize = 3;
 /// How many pairs are tried in all. Few pairings are found after the first wrong turn.
 const MAX_STEPS: u32 = 30;
+const MAX_RECOVERY_STEPS: u32 = 3000;
 
 pub struct Pairing {
     /// The side that is to be kept from a line.
@@ -54,12 +55,23 @@ impl Pairing {
     /// Pairs that hold a position, if a short search finds some.
     #[inline(always)]
     pub fn find(&self, position: &Position) -> Option<Vec<u64>> {
-        let blockers = ones(self.blockers(position));
+        let free = position.atoms().cells_with(EMPTY);
+        self.search(self.blockers(position), free, MAX_STEPS)
+    }
+
+    /// Pairs that hold throughout a zone. If it was made by [`Pairing::zone`], it shows which cells
+    /// they have, so this finds them where [`Pairing::find`] may not.
+    pub fn recover(&self, zone: Zone) -> Option<Vec<u64>> {
+        let without_maker = zone.cells_with(stone(self.maker));
+        let pinned = without_maker & zone.cells_with(EMPTY);
+        self.search(pinned, without_maker ^ pinned, MAX_RECOVERY_STEPS)
+    }
+
+    #[inline(always)]
+    fn search(&self, blockers: u64, free: u64, mut steps: u32) -> Option<Vec<u64>> {
         let all = LineSet::MAX.unbounded_shr(LineSet::BITS - self.lines.len() as u32);
-        let open = blockers.fold(all, |open, cell| open & !self.through[cell as usize]);
-        let free = position.atoms().cells_with(EMPTY) & self.placeable;
-        let mut steps = MAX_STEPS;
-        self.extend(open, free, &mut steps)
+        let open = ones(blockers).fold(all, |open, cell| open & !self.through[cell as usize]);
+        self.extend(open, free & self.placeable, &mut steps)
     }
 
     /// Where some pairs hold, around a position that they hold.

@@ -14,37 +14,44 @@
 
 use std::sync::Mutex;
 
-use dashmap::DashMap;
 use kalmar_bitboards::Side;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::liveness::{Liveness, Possible};
 use super::values::{Value, Values, ZERO};
 use crate::bits::{fast, lowest, ones};
 use crate::rules::Rules;
 use crate::rules::board::Board;
+use crate::rules::links::flood;
 use crate::rules::position::{Atoms, EMPTY, Letters, Position};
 use crate::rules::stencil::Stencil;
+use crate::shared_table::Cache;
 
 /// The most cells of a region that is valued, as in `docs/proof-format.md`.
 const MAX_CELLS: u32 = 8;
-/// The most stencils of both sides for which regions are looked for.
-const MAX_STENCILS: usize = 32;
+const CACHE_BYTES: usize = 24 << 20;
 /// What a region or a set takes in the tables, with their spare room and its share of the values.
 const ENTRY_BYTES: usize = 160;
 
 pub struct Regions {
     stencils: [Vec<Stencil>; 2],
+    liveness: Liveness,
     /// The letters that some move reads.
     read: Letters,
     all: u64,
     is_valued: bool,
     /// The most entries of each table.
     capacity: usize,
-    /// The value of each region where it lies, and its negative.
-    by_place: DashMap<[u64; 2], [Value; 2], FxBuildHasher>,
-    /// Sets of values: the number of a set and one more value, which is not below the others.
-    sets: DashMap<(u32, Value), u32, FxBuildHasher>,
+    /// The value of each region where it lies.
+    ///
+    /// ```text
+    /// 31      2 1                    0
+    /// | value  | negative - value + 2 |
+    /// ```
+    places: Cache,
+    /// The numbers of [`Tables::sets`].
+    sets: Cache,
     tables: Mutex<Tables>,
 }
 
@@ -52,36 +59,33 @@ pub struct Regions {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Tables {
     values: Values,
-    sets: Vec<(u32, Value)>,
+    /// The number of a set with one more value, which is not below the others. The empty set is 0.
+    sets: FxHashMap<(u32, Value), u32>,
     /// The value of each region by its letters and its instances, wherever it lies.
     #[serde(skip)]
     by_shape: FxHashMap<Vec<u16>, Value>,
-    /// How many regions have been noted by their place.
-    #[serde(skip)]
-    places: usize,
-}
-
-/// The anchors of each stencil that may yet be played, and their cells.
-struct Possible {
-    anchors: [u64; MAX_STENCILS],
-    cells: u64,
 }
 
 impl Regions {
     pub fn new(rules: &Rules, board: &Board, bytes: usize) -> Option<Regions> {
-        let stencils = rules.moves.iter().flatten();
-        let read =
-            stencils.clone().flat_map(|it| &it.terms).fold(0, |letters, term| letters | term.fits);
-        let has_room = read.count_ones() == 1 || board.all >> 48 == 0;
-        let fits = read.count_ones() < 4 && stencils.count() <= MAX_STENCILS;
-        (fits && rules.ends.iter().all(Vec::is_empty)).then(|| Regions {
+        let stencils = Vec::from_iter(rules.moves.iter().flatten());
+        let terms = stencils.iter().flat_map(|stencil| &stencil.terms);
+        let read = terms.fold(0, |letters, term| letters | term.fits);
+        let letters = read.count_ones() as usize;
+        if letters == 4 || rules.ends.iter().any(|ends| !ends.is_empty()) {
+            return None;
+        }
+        let has_room = letters == 1 || board.all >> 48 == 0;
+        let cache = || Cache::new(CACHE_BYTES.min(bytes / 8));
+        Some(Regions {
             stencils: rules.moves.clone(),
+            liveness: Liveness::new(&stencils, read)?,
             read,
             all: board.all,
             is_valued: has_room && rules.stuck < 0 && uses_up(rules),
             capacity: bytes / 3 / ENTRY_BYTES,
-            by_place: DashMap::default(),
-            sets: DashMap::default(),
+            places: cache(),
+            sets: cache(),
             tables: Mutex::new(Tables { values: Values::new(), ..Tables::default() }),
         })
     }
@@ -89,7 +93,7 @@ impl Regions {
     #[inline(always)]
     pub fn key(&self, position: &Position, board: &Board) -> Position {
         let atoms = position.atoms() & Atoms::of(self.read, self.all);
-        let possible = self.possible(atoms);
+        let possible = self.liveness.possible(atoms);
         let (valued, set) =
             if self.is_valued { self.small_regions(atoms, &possible) } else { (0, 0) };
         let planes = self.planes(atoms, possible.cells ^ valued);
@@ -110,33 +114,7 @@ impl Regions {
 
     /// Goes on with the numbers of an earlier search. No key may have been made yet.
     pub fn restore(&self, tables: Tables) {
-        self.by_place.clear();
-        self.sets.clear();
-        for (number, &set) in (1..).zip(&tables.sets) {
-            self.sets.insert(set, number);
-        }
         *self.tables.lock().expect("no thread panics") = tables;
-    }
-
-    /// The instances that could be played if no piece ever went away.
-    #[inline(always)]
-    fn possible(&self, mut reached: Atoms) -> Possible {
-        let mut possible = Possible { anchors: [0; MAX_STENCILS], cells: 0 };
-        loop {
-            let (before, sets) = (reached, reached.sets());
-            for (anchors, stencil) in
-                possible.anchors.iter_mut().zip(self.stencils.iter().flatten())
-            {
-                *anchors = stencil.matches(&sets);
-                for term in &stencil.terms {
-                    possible.cells |= *anchors << term.shift;
-                    reached |= Atoms::of(term.puts & self.read, *anchors << term.shift);
-                }
-            }
-            if reached == before {
-                return possible;
-            }
-        }
     }
 
     #[inline(always)]
@@ -155,8 +133,10 @@ impl Regions {
     fn small_regions(&self, atoms: Atoms, possible: &Possible) -> (u64, u32) {
         let (mut valued, mut rest) = (0, possible.cells);
         let (mut values, mut count) = ([ZERO; 64], 0);
+        let mut buffer = Default::default();
+        let links = self.liveness.links(possible, &mut buffer);
         while rest != 0 {
-            let region = self.region(lowest(rest), possible);
+            let region = flood(links, rest, lowest(rest));
             rest ^= region;
             if region.count_ones() > MAX_CELLS {
                 continue;
@@ -176,48 +156,32 @@ impl Regions {
         set.map_or((0, 0), |set| (valued, set))
     }
 
-    #[inline(always)]
-    fn region(&self, mut region: u64, possible: &Possible) -> u64 {
-        loop {
-            let before = region;
-            for (anchors, stencil) in possible.anchors.iter().zip(self.stencils.iter().flatten()) {
-                region |= stencil.cover(anchors & stencil.touching(region));
-            }
-            if region == before {
-                return region;
-            }
-        }
-    }
-
     /// The number of a set with one more value, unless the tables are full.
+    #[inline(always)]
     fn with(&self, set: u32, value: Value) -> Option<u32> {
-        if let Some(number) = self.sets.get(&(set, value)) {
-            return Some(*number);
-        }
-        let sets = &mut self.tables.lock().expect("no thread panics").sets;
-        (sets.len() < self.capacity).then(|| {
-            *self.sets.entry((set, value)).or_insert_with(|| {
-                sets.push((set, value));
-                sets.len() as u32
-            })
+        let key = u128::from(set) << 64 | u128::from(value);
+        self.sets.get_or(key, || {
+            let sets = &mut self.tables.lock().expect("no thread panics").sets;
+            let next = sets.len() + 1;
+            if next <= self.capacity {
+                sets.entry((set, value)).or_insert(next as u32);
+            }
+            sets.get(&(set, value)).copied()
         })
     }
 
     /// The value of a region and its negative, unless the tables are full.
+    #[inline(always)]
     fn value(&self, atoms: Atoms, region: u64) -> Option<[Value; 2]> {
-        let place = self.planes(atoms, region);
-        if let Some(known) = self.by_place.get(&place) {
-            return Some(*known);
-        }
-        let tables = &mut *self.tables.lock().expect("no thread panics");
-        let value = self.value_of_shape(atoms & Atoms::of(self.read, region), tables)?;
-        tables.places += 1;
-        if tables.places.is_multiple_of(self.capacity.max(1)) {
-            self.by_place.clear();
-        }
-        let known = [value, tables.values.negative(value)];
-        self.by_place.insert(place, known);
-        Some(known)
+        let [low, high] = self.planes(atoms, region);
+        let key = u128::from(high) << 64 | u128::from(low);
+        let record = self.places.get_or(key, || {
+            let tables = &mut *self.tables.lock().expect("no thread panics");
+            let value = self.value_of_shape(atoms & Atoms::of(self.read, region), tables)?;
+            Some(value << 2 | (tables.values.negative(value) + 2 - value))
+        })?;
+        let value = record >> 2;
+        Some([value, value + (record & 3) - 2])
     }
 
     fn value_of_shape(&self, atoms: Atoms, tables: &mut Tables) -> Option<Value> {
@@ -249,7 +213,7 @@ impl Regions {
     /// those cells.
     #[inline(always)]
     fn shape(&self, atoms: Atoms) -> Vec<u16> {
-        let possible = self.possible(atoms);
+        let possible = self.liveness.possible(atoms);
         let local = |cells: u64| {
             let mut local = 0;
             for cell in ones(cells) {
@@ -258,7 +222,7 @@ impl Regions {
             local
         };
         let mut shape = Vec::from_iter(self.planes(atoms, possible.cells).map(local));
-        for (&anchors, stencil) in possible.anchors.iter().zip(self.stencils.iter().flatten()) {
+        for (&anchors, stencil) in possible.anchors().iter().zip(self.stencils.iter().flatten()) {
             for anchor in ones(anchors) {
                 shape.push(local(stencil.cover(1 << anchor)));
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kalmar_bitboards::Side;
 
 use super::attacks::Attacks;
+use super::contacts::Contacts;
 use super::counting::Counting;
 use super::lines::Lines;
 use super::pairing::Pairing;
@@ -41,6 +42,7 @@ enum Feature {
     /// For each side to be joined, the empty cells that are near it, and those near all sides.
     Joins(Joins),
     Attacks(Attacks),
+    Contacts(Contacts),
 }
 
 impl Feature {
@@ -48,6 +50,7 @@ impl Feature {
         match self {
             Feature::Letter(_) | Feature::Legal(_) => 1,
             Feature::Attacks(_) => Attacks::PLANES,
+            Feature::Contacts(contacts) => contacts.planes(),
             Feature::Lines(..) => 4 * (MISSING - 1),
             Feature::Joins(joins) => 2 * joins.sides.len() + 2,
         }
@@ -135,7 +138,9 @@ fn observed(rules: &Rules, board: &Board) -> Vec<Feature> {
     let is_shown = |stencil: &&Stencil| attacks.is_none() && stencil.terms.len() > 1;
     let legal = Vec::from_iter(stencils().filter(is_shown).cloned().map(Feature::Legal));
     let mut observed: Vec<Feature> = Vec::new();
-    for feature in letters.map(Feature::Letter).chain(goals).chain(attacks).chain(legal) {
+    let contacts = Contacts::new(rules).map(Feature::Contacts);
+    let pieces = letters.map(Feature::Letter);
+    for feature in pieces.chain(goals).chain(attacks).chain(contacts).chain(legal) {
         let planes = feature.planes() + observed.iter().map(Feature::planes).sum::<usize>();
         if planes <= MAX_PLANES && !observed.iter().any(|it| it.repeats(&feature)) {
             observed.push(feature);
@@ -187,6 +192,7 @@ impl Game for Rewriting {
                     Feature::Attacks(attacks) => {
                         attacks.features(&sets).as_flattened().iter().for_each(|&plane| push(plane))
                     }
+                    Feature::Contacts(contacts) => contacts.features(&sets, &mut push),
                     Feature::Joins(joins) => {
                         let mut shared = [u64::MAX; 2];
                         for &side in &joins.sides {

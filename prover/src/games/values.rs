@@ -32,6 +32,7 @@ impl Values {
         values
     }
 
+    /// Its number differs by at most 1.
     pub fn negative(&self, value: Value) -> Value {
         self.negatives[value as usize]
     }

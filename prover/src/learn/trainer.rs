@@ -22,6 +22,9 @@ const TIED_RATE: f32 = 2.5;
 const TIED_SPREAD: f32 = 40.0;
 /// The weight of an error in the cost, where one in the chance of winning has 1.
 const COST_WEIGHT: f32 = 0.1;
+/// A unit's sum is pulled back from beyond this, since the search's integers end at 128.
+const MAX_SUM: f32 = 24.0;
+const PULL: f32 = 0.02;
 /// The average is over this share of all examples so far, and at most so many.
 const AVERAGED_SHARE: f32 = 0.01;
 const MAX_AVERAGED: f32 = 1e5;
@@ -110,8 +113,9 @@ impl Trainer {
             add(&mut gradient, &extra[head], error);
             add(&mut extra[head], &active, rate * HEAD_RATE * error);
         }
-        for (gradient, active) in gradient.0.iter_mut().zip(active.0) {
-            *gradient = if active > 0.0 { *gradient } else { LEAK * *gradient };
+        for (gradient, sum) in gradient.0.iter_mut().zip(sum.0) {
+            let excess = sum - sum.clamp(-MAX_SUM, MAX_SUM);
+            *gradient = if sum > 0.0 { *gradient } else { LEAK * *gradient } - PULL * excess;
         }
         add(&mut extra[BIAS], &gradient, rate);
         for (row, excess) in tied.into_iter().map_while(|it| it) {

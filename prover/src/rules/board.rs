@@ -142,14 +142,4 @@ impl Board {
             move |symmetry: &Symmetry| Atoms(lanes(|letter| symmetry.image(atoms.0[letter])));
         std::iter::once(atoms).chain(self.symmetries.iter().map(image))
     }
-
-    /// The symmetries but for the identity, by the numbers of a certificate.
-    pub fn permutations(&self) -> Vec<Vec<usize>> {
-        let permutation = |symmetry: &Symmetry| {
-            ones(self.all)
-                .map(|cell| self.number(symmetry.image(1 << cell).trailing_zeros()))
-                .collect()
-        };
-        self.symmetries.iter().map(permutation).collect()
-    }
 }

@@ -1,10 +1,9 @@
 //! The conditions of `ends`: their truth in a position, and a zone in which it stays the same.
 
-use std::collections::BTreeMap;
-
 use kalmar_language::internal::ground::{self, Item};
 
 use super::board::Board;
+use super::links::{self, Link, beside_two, flood, neighbours};
 use super::position::{ANY, Atoms, EMPTY, Letters, Sets, Zone};
 use super::stencil::Stencil;
 use crate::bits::{lowest, ones};
@@ -22,8 +21,7 @@ pub enum Condition {
 #[derive(Clone, PartialEq)]
 pub struct Joins {
     selection: Selection,
-    /// For each distance between connected bits, the lower ones.
-    links: Vec<(u32, u64)>,
+    links: Vec<Link>,
     pub sides: Vec<u64>,
 }
 
@@ -194,14 +192,9 @@ impl Selection {
 
 impl Joins {
     fn new(joins: &ground::Joins, board: &Board) -> Option<Joins> {
-        let mut links: BTreeMap<u32, u64> = BTreeMap::new();
-        for &(a, b) in &joins.links {
-            let (a, b) = (board.bit(a), board.bit(b));
-            *links.entry(a.abs_diff(b)).or_default() |= 1 << a.min(b);
-        }
         Some(Joins {
             selection: Selection::new(&joins.item, board)?,
-            links: links.into_iter().collect(),
+            links: links::of_pairs(joins.links.iter().map(|&(a, b)| (board.bit(a), board.bit(b)))),
             sides: joins.zones.iter().map(|&zone| board.cells_of(zone)).collect(),
         })
     }
@@ -212,48 +205,24 @@ impl Joins {
         self.selection.of(sets)
     }
 
-    /// The stones that are connected to one of the `seeds`.
+    /// The stones of the groups that touch every side.
     #[inline(always)]
-    fn flood(&self, stones: u64, seeds: u64) -> u64 {
-        let (mut group, mut before) = (stones & seeds, 0);
-        while group != before {
-            before = group;
-            group |= self.neighbours(group) & stones;
-        }
-        group
-    }
-
-    #[inline(always)]
-    fn neighbours(&self, cells: u64) -> u64 {
-        self.links
-            .iter()
-            .fold(0, |all, &(by, lows)| all | (cells & lows) << by | cells >> by & lows)
-    }
-
-    /// The cells that have at least two neighbours among some cells.
-    #[inline(always)]
-    fn beside_two(&self, cells: u64) -> u64 {
-        let (mut once, mut twice) = (0, 0);
-        for &(by, lows) in &self.links {
-            let (above, below) = ((cells & lows) << by, cells >> by & lows);
-            twice |= once & (above | below) | above & below;
-            once |= above | below;
-        }
-        twice
+    fn joined(&self, stones: u64) -> u64 {
+        self.sides.iter().fold(stones, |stones, &side| flood(&self.links, stones, side))
     }
 
     /// The empty cells at a two-distance of 1 from a side, and at most 2. A stone counts as joined
     /// to the side if it has two ways there, of which the other player can block only one.
     #[inline(always)]
     pub fn reach(&self, side: u64, stones: u64, empty: u64) -> [u64; 2] {
-        let mut joined = stones & side;
+        let (links, mut joined) = (&self.links, stones & side);
         loop {
-            let beside = self.neighbours(joined);
+            let beside = neighbours(links, joined);
             let near = (beside | side) & empty;
-            let beside_two = self.beside_two(near);
+            let beside_two = beside_two(links, near);
             let more = (beside | beside_two) & stones & !joined;
             if more == 0 {
-                let touched = self.neighbours(self.neighbours(near) & stones & !joined);
+                let touched = neighbours(links, neighbours(links, near) & stones & !joined);
                 return [near, (near | beside_two | touched) & empty];
             }
             joined |= more;
@@ -262,8 +231,7 @@ impl Joins {
 
     #[inline(always)]
     fn holds(&self, stones: u64) -> bool {
-        self.sides.iter().all(|side| side & stones != 0)
-            && self.sides.iter().fold(stones, |stones, &side| self.flood(stones, side)) != 0
+        self.sides.iter().all(|side| side & stones != 0) && self.joined(stones) != 0
     }
 
     fn pin(&self, truth: bool, witness: &Witness, zone: &mut Zone) {
@@ -273,7 +241,7 @@ impl Joins {
             // The latest stones are spared first, since their cells stay in the zones above.
             let order =
                 witness.path.iter().rev().copied().chain(ones(stones).map(|cell| 1 << cell));
-            let joined = self.sides.iter().fold(stones, |stones, &side| self.flood(stones, side));
+            let joined = self.joined(stones);
             let spare = |kept: u64, cells: u64| match kept & cells != 0 && self.holds(kept & !cells)
             {
                 true => kept & !cells,

@@ -1,16 +1,18 @@
-//! Simple rules on one-word bitboards: each move is one instance, with no condition.
+//! Simple rules on one-word bitboards: each turn is one instance, with no condition.
 
 pub mod board;
 pub mod condition;
+pub mod links;
 pub mod position;
 mod ranking;
 pub mod stencil;
+pub mod turns;
 
 use board::Board;
 use condition::Condition;
 use kalmar_bitboards::Side;
 use kalmar_language::internal::Compiled;
-use kalmar_language::internal::ground::{self, Entry, Finish, Stuck, Turn};
+use kalmar_language::internal::ground::{self, Finish, Stuck, Turn};
 use position::{EMPTY, STONES, Sets, stone};
 use stencil::Stencil;
 
@@ -93,24 +95,6 @@ impl End {
     }
 }
 
-/// The entries of a turn that an option has not switched off, if each is a whole turn with no
-/// condition.
-pub fn unconditional(turn: &Turn) -> Option<Vec<&ground::Play>> {
-    let [sections] = &turn.lists[..] else { return None };
-    let [section] = &sections[..] else { return None };
-    let mut plays = Vec::new();
-    for entry in section {
-        let Entry::Play(play) = entry else { return None };
-        match play.when {
-            ground::Condition::Always(true) => plays.push(&**play),
-            ground::Condition::Always(false) => {}
-            _ => return None,
-        }
-    }
-    Some(plays)
-}
-
 fn moves(turn: &Turn, board: &Board) -> Option<Vec<Stencil>> {
-    let plays = unconditional(turn).filter(|_| turn.after.is_empty())?;
-    Stencil::group(plays.iter().flat_map(|play| &play.rule.instances), board)
+    Stencil::group(&turns::whole_turns(turn)?, board)
 }

@@ -44,6 +44,8 @@ pub struct Graph {
     /// The bits of the greatest estimated cost of a job.
     job_cost: AtomicU32,
     frontier: Mutex<Vec<(Position, Lead)>>,
+    /// It rises when the network has changed enough for the estimates to be made again.
+    pub generation: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -54,6 +56,8 @@ struct Node {
     visited: u64,
     /// The threads that are at or below it.
     threads: u32,
+    /// That of the graph when its estimate was last made from its whole subgraph.
+    generation: u32,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -83,6 +87,7 @@ impl Graph {
             job_size: FIRST_JOB_SIZE,
             job_cost: AtomicU32::new(12f32.to_bits()),
             frontier: Mutex::default(),
+            generation: 0,
         }
     }
 
@@ -111,6 +116,10 @@ impl Graph {
     pub fn recent(&self, random: &mut Xoshiro256PlusPlus) -> Option<(Position, Lead)> {
         let frontier = self.frontier.lock().expect("no thread panics");
         frontier.get(random.random_range(0..frontier.len().max(1))).copied()
+    }
+
+    fn node(&self, key: &Position) -> Node {
+        self.nodes.get(key).map(|node| *node).unwrap_or_default()
     }
 
     fn job_cost(&self) -> f32 {
@@ -148,6 +157,7 @@ impl Walker<'_, '_> {
                 State::Expanded => {}
             }
             node.threads += 1;
+            node.generation = self.graph.generation;
             before
         };
         let visit = match node.state {
@@ -155,6 +165,9 @@ impl Walker<'_, '_> {
                 Some(answer) => Ok(Visit::Answered(answer)),
                 None => self.descend(position, &key, need, None),
             }),
+            _ if node.generation < self.graph.generation => {
+                self.descend(position, &key, need, None)
+            }
             _ => self.descend(position, &key, need, Some(node.estimate)),
         };
         let mut node = self.graph.nodes.entry(key).or_default();
@@ -214,6 +227,9 @@ impl Walker<'_, '_> {
         let mut open = Vec::new();
         let mut is_decided = self.game.candidates(position, need, &mut open).is_some()
             || self.network.estimate(self.game, position, need, &mut open).is_some();
+        if before.is_none() && !is_decided {
+            self.reestimate(&open, need)?;
+        }
         let mut has_worked = false;
         loop {
             is_decided = is_decided || self.refresh(&mut open, need) || open.is_empty();
@@ -252,13 +268,25 @@ impl Walker<'_, '_> {
         }
     }
 
+    /// Visits the children whose estimates come from an older network. Otherwise a move that was
+    /// once misjudged would never be looked at again.
+    fn reestimate(&mut self, children: &[Child], need: Lead) -> Result<(), Spent> {
+        for child in children {
+            let node = self.graph.node(&self.game.key(&child.position));
+            if node.state == State::Expanded && node.generation < self.graph.generation {
+                self.visit(&child.position, 1 - need, child.estimate)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Drops the children that are known to win, and gives the rest their latest estimates. It
     /// tells whether one is known to lose.
     fn refresh(&mut self, children: &mut Vec<Child>, need: Lead) -> bool {
         let mut has_lost_child = false;
         children.retain_mut(|child| {
             let key = self.game.key(&child.position);
-            let node = self.graph.nodes.get(&key).map(|node| *node).unwrap_or_default();
+            let node = self.graph.node(&key);
             let answer = match node.state {
                 State::Answered(answer) => Some(answer),
                 _ => self.depth_first.known(&child.position, &key, 1 - need),
@@ -279,12 +307,7 @@ impl Walker<'_, '_> {
     fn in_order(&self, children: &[Child], parent: Estimate) -> Vec<Child> {
         let seems_won = parent.logit > 0.0;
         let mut ranked = Vec::from_iter(children.iter().map(|child| {
-            let node = self
-                .graph
-                .nodes
-                .get(&self.game.key(&child.position))
-                .map(|it| *it)
-                .unwrap_or_default();
+            let node = self.graph.node(&self.game.key(&child.position));
             let Estimate { logit, cost } = child.estimate;
             let rank = match seems_won {
                 true => {

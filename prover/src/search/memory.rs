@@ -68,6 +68,15 @@ impl Memory {
         }
     }
 
+    /// The least share of the time that learning is worth. Better moves give wider zones, so these
+    /// gain from it long after single positions have stopped.
+    pub fn min_learning_share(&self) -> f32 {
+        match self {
+            Memory::Positions { .. } => 0.0,
+            Memory::Zones { .. } => 0.55,
+        }
+    }
+
     /// How many positions may have been visited in all before the table should grow.
     pub fn room(&self) -> u64 {
         match self {

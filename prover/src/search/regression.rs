@@ -5,6 +5,7 @@
 
 use crate::bits::{fast, ones};
 use crate::games::Child;
+use crate::games::pairing::Pairing;
 use crate::games::rewriting::Rewriting;
 use crate::rules::Lead;
 use crate::rules::condition::Witness;
@@ -53,8 +54,16 @@ impl<'a> Regression<'a> {
 
     /// The fact that a pairing keeps the side to move from winning, and the pairs.
     pub fn paired(&self) -> Option<(Fact, Vec<u64>)> {
+        self.paired_by(|pairing| pairing.find(self.position))
+    }
+
+    /// The same, with another way to `find` the pairs.
+    pub fn paired_by(
+        &self,
+        find: impl FnOnce(&Pairing) -> Option<Vec<u64>>,
+    ) -> Option<(Fact, Vec<u64>)> {
         let pairing = self.game.pairings[!self.position.side].as_ref().filter(|_| self.need > 0)?;
-        let pairs = pairing.find(self.position)?;
+        let pairs = find(pairing)?;
         Some((Fact { wins: false, zone: pairing.zone(self.position, &pairs) }, pairs))
     }
 

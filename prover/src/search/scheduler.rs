@@ -70,11 +70,11 @@ impl Accounts {
 
     /// Learning gets most of the time at first, and less as a proof goes on. A position that is
     /// quick beside all the learning so far gets none.
-    fn is_learning_due(&self) -> bool {
+    fn is_learning_due(&self, min_share: f32) -> bool {
         let spent = self.spent().saturating_sub(Duration::from_nanos(self.learned_before / 4));
         let spent = spent.as_secs_f32();
         let share = FIRST_SHARE * (1.0 + spent / SHARE_SECONDS).powf(-0.35);
-        self.learning.load(Relaxed) as f32 * 1e-9 < share * spent
+        self.learning.load(Relaxed) as f32 * 1e-9 < share.max(min_share) * spent
     }
 }
 
@@ -90,6 +90,7 @@ pub struct Round<'a> {
     /// It ends when the accounts reach either of these.
     pub max_spent: Duration,
     pub max_visited: u64,
+    pub min_learning_share: f32,
 }
 
 impl Round<'_> {
@@ -125,7 +126,7 @@ impl Round<'_> {
         let mut is_idle = false;
         while !meter.is_halted() && !self.is_over() {
             let (began, visited, network) = (Instant::now(), meter.visited, self.learner.network());
-            if std::mem::take(&mut is_idle) || accounts.is_learning_due() {
+            if std::mem::take(&mut is_idle) || accounts.is_learning_due(self.min_learning_share) {
                 self.learn(&network, &mut random, meter);
                 accounts.learning.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
                 continue;

@@ -19,6 +19,8 @@ use crate::rules::position::{Atoms, Position};
 
 /// Above this estimated cost, all children are looked up before one is searched.
 const MIN_LOOKUP_COST: f32 = 8.0;
+/// Beyond these log-odds, the unexpected result is too rare to be worth a lookup.
+const LIKELY: f32 = 2.5;
 /// A fact that took less work is quicker to find again than to send to another thread.
 const MIN_SHARED_WORK: u32 = 2;
 /// How many zones a store may hold at first. It gains one for every 16 that it is given.
@@ -140,8 +142,8 @@ impl<'a> ZoneSearch<'a> {
             return Ok(fact);
         }
         let expected = guess.logit > 0.0;
-        let is_sure = guess.logit.abs() > SURE;
-        for wins in [expected, !expected].into_iter().take(if is_sure { 1 } else { 2 }) {
+        let is_likely = guess.logit.abs() > LIKELY;
+        for wins in [expected, !expected].into_iter().take(if is_likely { 1 } else { 2 }) {
             if let Some(entry) = self.store.find(position, need, wins) {
                 return Ok(entry.fact);
             }

@@ -8,10 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use kalmar_bitboards::{Position, Rules};
 use kalmar_language::RulesFile;
 use kalmar_language::internal::Compiled;
-use kalmar_prover::{Answer, Claim, Monitor};
+use kalmar_prover::{Claim, Lead, Monitor};
 
 use crate::Error;
 use crate::search::{Limits, Stop};
+use crate::table::Value;
 use crate::util::memory::Bytes;
 
 /// With less memory than this, the general search does the work.
@@ -19,10 +20,17 @@ const MIN_MEMORY: Bytes = Bytes(4 << 20);
 
 pub(super) struct Derived {
     prover: kalmar_prover::Prover,
-    /// The last position whose value was proved, which a certificate asks about again.
-    last: Option<(Position, Answer)>,
+    last: Option<Answer>,
     /// The positions that it has visited, until they are taken.
     pub visited: u64,
+}
+
+/// The last position whose value was proved. Its best move and its certificate ask about it again.
+struct Answer {
+    position: Position,
+    value: Value,
+    /// The position after a move that keeps the value, once that has been asked for.
+    best: Option<String>,
 }
 
 impl Derived {
@@ -41,27 +49,52 @@ impl Derived {
         self.prover.has_margin()
     }
 
-    pub fn symmetries(&self) -> Vec<Vec<usize>> {
-        self.prover.symmetries()
+    fn last_answer(&self, position: &Position) -> Option<&Answer> {
+        self.last.as_ref().filter(|last| last.position == *position)
     }
 
-    /// Its answer on the value of a position, if that is the last one that it has proved.
-    pub fn last_answer(&self, position: &Position) -> Option<&Answer> {
-        self.last.as_ref().filter(|last| last.0 == *position).map(|last| &last.1)
+    /// Whether a position is the last one whose value it has proved.
+    pub fn has_just_proved(&self, position: &Position) -> bool {
+        self.last_answer(position).is_some()
     }
 
-    pub fn value(&mut self, position: &Position, limits: &Limits) -> Result<Answer, Stop> {
+    /// What [`Derived::best`] has told of that position.
+    pub fn last_best(&self, position: &Position) -> Option<&str> {
+        self.last_answer(position)?.best.as_deref()
+    }
+
+    pub fn value(&mut self, position: &Position, limits: &Limits) -> Result<Value, Stop> {
         if let Some(answer) = self.last_answer(position) {
-            return Ok(answer.clone());
+            return Ok(answer.value);
         }
-        let answer =
+        let lead =
             self.run(limits, None, |it, monitor| it.value(&position.to_string(), monitor))?;
-        self.last = Some((position.clone(), answer.clone()));
-        Ok(answer)
+        let value = [Value::Loss, Value::Draw, Value::Win][(lead + 1) as usize];
+        self.last = Some(Answer { position: position.clone(), value, best: None });
+        Ok(value)
     }
 
-    pub fn margin(&mut self, position: &Position, limits: &Limits) -> Result<Answer, Stop> {
-        self.run(limits, None, |prover, monitor| prover.margin(&position.to_string(), monitor))
+    /// The position after a move that keeps the value.
+    pub fn best(&mut self, position: &Position, limits: &Limits) -> Result<Option<String>, Stop> {
+        let value = self.value(position, limits)?;
+        let lead = (value != Value::Loss).then_some(Lead::from(value == Value::Win));
+        let text = position.to_string();
+        let best = self.run(limits, None, |prover, monitor| prover.best(&text, lead, monitor))?;
+        self.last = Some(Answer { position: position.clone(), value, best: best.clone() });
+        Ok(best)
+    }
+
+    /// The lead at the end, and the position after a move that keeps it.
+    pub fn margin(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<(Lead, Option<String>), Stop> {
+        let text = position.to_string();
+        self.run(limits, None, |prover, monitor| {
+            let lead = prover.margin(&text, monitor)?;
+            Ok((lead, prover.best(&text, Some(lead), monitor)?))
+        })
     }
 
     /// Writes the nodes of a true claim to the file at `path`, and counts them.

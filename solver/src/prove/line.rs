@@ -133,7 +133,7 @@ fn keeps_score(
     let mut known = possible.and(Bounds::without_search(&legal.to));
     let is_excluded = |known: Bounds| best < known.lower || best > known.upper;
     if best == Score::DRAW {
-        return Ok(portfolio.value_from(&legal.to, &mut known, limits)?.value == Value::Draw);
+        return Ok(portfolio.value_from(&legal.to, &mut known, limits)? == Value::Draw);
     }
     portfolio.narrow(&legal.to, &mut known, Some(Target(threshold)), is_excluded, limits)?;
     Ok(!is_excluded(known))

@@ -94,12 +94,12 @@ impl Komi {
     ) -> Result<Found, Stop> {
         if self.sign > 0
             && portfolio.derived_for(position)?.is_some_and(|it| it.has_margin())
-            && let Some(answer) =
+            && let Some((lead, best)) =
                 portfolio.ask_derived("Proving the margin", position, limits, Derived::margin)?
         {
-            let of_x = if position.side() == Side::X { answer.lead } else { -answer.lead };
+            let of_x = if position.side() == Side::X { lead } else { -lead };
             let level = self.points - of_x;
-            return Ok(Found { margin: self.at(Some(level + 1), Some(level)), best: answer.best });
+            return Ok(Found { margin: self.at(Some(level + 1), Some(level)), best });
         }
         portfolio.clear()?;
         let known = BTreeMap::from([(self.sign * self.points, for_x(value, position))]);
@@ -158,14 +158,14 @@ impl KomiSearch<'_, '_> {
         let rules = rules.map_err(Error::from)?;
         let position = &rules.parse(&self.position.to_string()).map_err(Error::from)?;
         let mut variant = Portfolio::new(&rules, Purpose::Value, self.portfolio.memory, &[])?;
-        let valued = variant.value(position, self.limits);
+        let value = variant.value(position, self.limits);
         self.portfolio.visited_elsewhere += variant.visited();
-        let valued = valued?;
-        self.known.insert(help, for_x(valued.value, position));
+        let value = value?;
+        self.known.insert(help, for_x(value, position));
         let mut saving = self.known.iter().filter(|it| for_x(*it.1, position) >= Value::Draw);
         let least = if position.side() == Side::X { saving.next() } else { saving.next_back() };
         if least.is_some_and(|it| *it.0 == help) {
-            self.best = super::best_child(&mut variant, position, valued, self.limits)?;
+            self.best = super::best_child(&mut variant, position, value, self.limits)?;
         }
         Ok(())
     }

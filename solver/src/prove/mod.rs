@@ -22,7 +22,7 @@ use checkpoint::Checkpoint;
 use kalmar_bitboards::{Move, Position, Rules, Score};
 use margin::Komi;
 pub use margin::ScoreMargin;
-use portfolio::{Portfolio, Purpose, Setup, Valued};
+use portfolio::{Portfolio, Purpose, Setup};
 pub use searcher::{Finding, Searcher};
 pub(crate) use strategy::Advice;
 pub use strategy::Strategy;
@@ -218,10 +218,9 @@ impl Proved {
         if wanted.each_move {
             self.moves = line::by_name(position)?.into_iter().map(|it| (it, None)).collect();
         }
-        let valued = portfolio.value(position, limits)?;
-        let value = *self.value.insert(valued.value);
+        let value = *self.value.insert(portfolio.value(position, limits)?);
         if wanted.best {
-            self.best = move_to(position, best_child(portfolio, position, valued, limits)?)?;
+            self.best = move_to(position, best_child(portfolio, position, value, limits)?)?;
         }
         if let Some((path, leans)) = out {
             let written = certificate::write(portfolio, position, value, path, leans, limits)?;
@@ -250,7 +249,7 @@ impl Proved {
         let is_told = |legal: &Move| value == Value::Loss || Some(&legal.name) == best;
         self.moves.iter_mut().for_each(|(legal, worth)| *worth = is_told(legal).then_some(value));
         let mut prove = |legal: &Move, limits: &Limits| {
-            let after = portfolio.value(&legal.to, limits)?.value;
+            let after = portfolio.value(&legal.to, limits)?;
             Ok(if legal.to.side() == position.side() { after } else { !after })
         };
         let count = self.moves.len();
@@ -281,11 +280,13 @@ fn can_cycle(position: &Position) -> bool {
 fn best_child(
     portfolio: &mut Portfolio,
     position: &Position,
-    valued: Valued,
+    value: Value,
     limits: &Limits,
 ) -> Result<Option<String>, Stop> {
-    let at_least = match valued.value {
-        _ if valued.best.is_some() => return Ok(valued.best),
+    if let Some(best) = portfolio.derived_best(position, limits)? {
+        return Ok(Some(best));
+    }
+    let at_least = match value {
         Value::Loss => Score::loss(0),
         value => portfolio.known(position)?.and(Bounds::of_value(value)).lower,
     };

@@ -118,12 +118,6 @@ pub(super) struct Portfolio<'a> {
     pub visited_elsewhere: u64,
 }
 
-/// A value, and the position after a move that keeps it if the method has told one.
-pub(super) struct Valued {
-    pub value: Value,
-    pub best: Option<String>,
-}
-
 impl<'a> Portfolio<'a> {
     pub fn new(
         rules: &Rules,
@@ -180,7 +174,7 @@ impl<'a> Portfolio<'a> {
         Ok(Bounds::without_search(position).and(self.remembered(position.walk().as_mut())?))
     }
 
-    pub fn value(&mut self, position: &Position, limits: &Limits) -> Result<Valued, Stop> {
+    pub fn value(&mut self, position: &Position, limits: &Limits) -> Result<Value, Stop> {
         self.value_from(position, &mut Bounds::without_search(position), limits)
     }
 
@@ -190,25 +184,23 @@ impl<'a> Portfolio<'a> {
         position: &Position,
         known: &mut Bounds,
         limits: &Limits,
-    ) -> Result<Valued, Stop> {
+    ) -> Result<Value, Stop> {
         let has_value = |known: Bounds| known.value().is_some();
         // Once another method has been needed, it is likely needed for what follows too.
         let purpose = if self.visited_elsewhere > 0 { Purpose::Value } else { self.purpose };
         let first_look = purpose.first_look(limits.deadline.left());
         let mut goal = Goal::new(position, None);
-        let mut best = None;
         while !self.is_done(position, known, has_value, limits)? {
             if !goal.is_nontrivial() || goal.spent < first_look {
                 self.narrower.take_turn(&mut goal, known, limits)?;
-            } else if let Some(valued) = self.derived_value(position, limits)? {
-                *known = known.and(Bounds::of_value(valued.value));
-                best = valued.best;
+            } else if let Some(value) = self.derived_value(position, limits)? {
+                *known = known.and(Bounds::of_value(value));
             } else {
                 let far = Goal::at_full_horizon(position);
                 self.pursue(position, (&mut goal, far), known, has_value, limits)?;
             }
         }
-        Ok(Valued { value: known.value().expect("the loop ends with a value"), best })
+        Ok(known.value().expect("the loop ends with a value"))
     }
 
     /// Narrows what is `known` of a score by the general search, until that is exact or `is_enough`.
@@ -314,9 +306,21 @@ impl<'a> Portfolio<'a> {
         Ok(self.derived()?.filter(|derived| derived.accepts(position)))
     }
 
-    /// The position after a move that keeps the value, if the derived prover has just told one.
+    /// The position after a move that keeps the value, if the derived prover has just proved that.
+    pub fn derived_best(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<Option<String>, Stop> {
+        if !self.derived_in_use().is_some_and(|derived| derived.has_just_proved(position)) {
+            return Ok(None);
+        }
+        Ok(self.ask_derived("Proving", position, limits, Derived::best)?.flatten())
+    }
+
+    /// What [`Portfolio::derived_best`] has just told.
     pub fn proved_best(&self, position: &Position) -> Option<&str> {
-        self.derived.as_ref()?.as_ref()?.last_answer(position)?.best.as_deref()
+        self.derived.as_ref()?.as_ref()?.last_best(position)
     }
 
     /// The derived prover, if it has been made.
@@ -328,9 +332,8 @@ impl<'a> Portfolio<'a> {
         &mut self,
         position: &Position,
         limits: &Limits,
-    ) -> Result<Option<Valued>, Stop> {
-        let answer = self.ask_derived("Proving", position, limits, Derived::value)?;
-        Ok(answer.map(|it| Valued { value: value_of_lead(it.lead), best: it.best }))
+    ) -> Result<Option<Value>, Stop> {
+        self.ask_derived("Proving", position, limits, Derived::value)
     }
 
     /// The derived prover's answer, if it takes the position. It is paused for each checkpoint.
@@ -426,10 +429,6 @@ impl<'a> Portfolio<'a> {
             checkpoint.save(&self.narrower.save(), derived, limits.progress);
         }
     }
-}
-
-pub(super) fn value_of_lead(lead: i32) -> Value {
-    [Value::Loss, Value::Draw, Value::Win][(lead.signum() + 1) as usize]
 }
 
 pub(super) fn contradiction(position: &Position) -> Error {

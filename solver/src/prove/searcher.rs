@@ -149,6 +149,8 @@ pub(super) fn settle(
     limits: &Limits,
 ) -> Result<(), Stop> {
     portfolio.value_from(position, known, limits)?;
+    // This is the move to guess if the time does not suffice for the depth.
+    portfolio.derived_best(position, limits)?;
     portfolio.narrow(position, known, None, |_| false, limits)
 }
 

@@ -129,7 +129,7 @@ impl<'a> Strategy<'a> {
         }
         match is_shown {
             true => Ok(self.certificate.value_for(position.side())),
-            false => self.prove(position, |portfolio, own| Ok(portfolio.value(own, limits)?.value)),
+            false => self.prove(position, |portfolio, own| portfolio.value(own, limits)),
         }
     }
 
@@ -203,13 +203,10 @@ impl<'a> Strategy<'a> {
     /// A move that keeps the value. Only the quickest win is sure to end in a game that can cycle.
     fn proved_move(&self, position: &Position, limits: &Limits) -> Result<Option<Move>, Stop> {
         let child = self.prove(position, |portfolio, own| {
-            let valued = portfolio.value(own, limits)?;
+            let value = portfolio.value(own, limits)?;
             // The derived prover takes only games that end.
-            if valued.value != Value::Win
-                || !can_cycle(own)
-                || portfolio.derived_for(own)?.is_some()
-            {
-                return best_child(portfolio, own, valued, limits);
+            if value != Value::Win || !can_cycle(own) || portfolio.derived_for(own)?.is_some() {
+                return best_child(portfolio, own, value, limits);
             }
             let mut known = Bounds::without_search(own);
             settle(portfolio, own, &mut known, limits)?;

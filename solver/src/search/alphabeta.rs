@@ -12,11 +12,12 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use kalmar_bitboards::internal::{Candidate, Walk};
 use kalmar_bitboards::{Position, Score};
+use kalmar_prover::SharedTable;
 
 use super::bounds::{Bounds, Target};
 use super::limits::Limits;
 use super::tables::Tables;
-use super::transpositions::{Transpositions, spread};
+use super::transpositions::Transpositions;
 use crate::util::pace::Pace;
 use crate::{Error, Result};
 
@@ -108,7 +109,7 @@ impl<'a> Attempt<'a> {
     /// Where a position is marked as busy, and with what.
     #[inline]
     fn mark(&self, fingerprint: u128) -> Option<(&AtomicU32, u32)> {
-        let hash = spread(fingerprint);
+        let hash = SharedTable::hash(fingerprint);
         let place = (hash >> 40) as usize & self.busy.len().checked_sub(1)?;
         Some((&self.busy[place], hash as u32 | 1))
     }

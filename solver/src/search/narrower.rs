@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Position, Rules, Score};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::alphabeta::{Attempt, History};

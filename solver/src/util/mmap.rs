@@ -10,7 +10,7 @@ use crate::util::memory::Bytes;
 
 /// The system has refused memory.
 #[derive(Debug)]
-pub(crate) struct Refused(usize);
+pub(crate) struct Refused(pub usize);
 
 impl From<Refused> for Error {
     fn from(Refused(bytes): Refused) -> Error {

@@ -45,24 +45,27 @@ pub(in crate::prove) fn write(
     limits: &Limits,
 ) -> Result<Written, Stop> {
     let leans = leans && !portfolio.tables.is_empty();
-    let derived = if leans { None } else { portfolio.derived_value(position, limits)? };
-    if derived.as_ref().is_some_and(|it| it.value != value) {
+    let file = RulesFile::form_of(&portfolio.rules);
+    let mut header = header(&portfolio.rules, file.as_ref(), position, value);
+    let symmetries = file.as_ref().and_then(Compiled::of).and_then(|it| symmetries(it, &header));
+    // The derived prover uses every symmetry, so the checker must know them all.
+    let derived = match symmetries.is_some() && !leans {
+        true => portfolio.derived_value(position, limits)?,
+        false => None,
+    };
+    if derived.is_some_and(|it| it != value) {
         return Err(contradiction(position).into());
     }
     portfolio.save_if_costly(limits);
-    let file = RulesFile::form_of(&portfolio.rules);
-    let mut header = header(&portfolio.rules, file.as_ref(), position, value);
+    header.symmetries = symmetries.unwrap_or_default();
     let writer = Writer { position, value, path, limits };
     let nodes = match portfolio.derived_in_use().filter(|_| derived.is_some()) {
-        Some(derived) => {
-            header.symmetries = derived.symmetries();
-            writer.file(&header, |out| {
-                writer.claims(out, |(prover, wins), out| {
-                    let claim = Claim { is_for_mover: prover == position.side(), wins };
-                    derived.certify(position, claim, (out, path), limits)
-                })
-            })?
-        }
+        Some(derived) => writer.file(&header, |out| {
+            writer.claims(out, |(prover, wins), out| {
+                let claim = Claim { is_for_mover: prover == position.side(), wins };
+                derived.certify(position, claim, (out, path), limits)
+            })
+        })?,
         None => writer.general(portfolio, file.as_ref(), header, leans)?,
     };
     let size = Bytes(path.metadata().map_or(0, |file| file.len()));
@@ -84,11 +87,11 @@ fn header(rules: &Rules, file: Option<&Rules>, position: &Position, value: Value
 }
 
 /// The symmetries of a rules file if the checker confirms them all. Some alone may be no group.
-fn symmetries(file: &Compiled, header: &Header) -> Vec<Vec<usize>> {
+fn symmetries(file: &Compiled, header: &Header) -> Option<Vec<Vec<usize>>> {
     let found = file.symmetries_of_notation();
     let text = header.rules.as_deref().unwrap_or_default();
     let confirmed = confirmed_symmetries(text, &header.options, &found).unwrap_or_default();
-    if confirmed.len() == found.len() { found } else { Vec::new() }
+    (confirmed.len() == found.len()).then_some(found)
 }
 
 struct Writer<'a> {
@@ -107,11 +110,8 @@ impl Writer<'_> {
         mut header: Header,
         leans: bool,
     ) -> Result<u64, Stop> {
-        let equivalence = match file.and_then(Compiled::of) {
-            Some(file) => {
-                header.symmetries = symmetries(file, &header);
-                Equivalence::Cells(header.symmetries.clone())
-            }
+        let equivalence = match file {
+            Some(_) => Equivalence::Cells(header.symmetries.clone()),
             None => Equivalence::Classes,
         };
         let trusted = portfolio.tables.iter().filter(|_| leans).map(|it| (it, false)).collect();

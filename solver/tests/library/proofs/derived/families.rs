@@ -12,12 +12,13 @@ pub enum Family {
     Gravity,
     Filling,
     Capture,
+    Jumps,
     Flipping,
 }
 
-pub const FAMILIES: [Family; 7] = {
+pub const FAMILIES: [Family; 8] = {
     use Family::*;
-    [Race, Lines, Joins, Gravity, Filling, Capture, Flipping]
+    [Race, Lines, Joins, Gravity, Filling, Capture, Jumps, Flipping]
 };
 
 struct Dice(Xoshiro256PlusPlus);
@@ -104,6 +105,20 @@ pub fn invent(family: Family, seed: u64) -> (String, Vec<&'static str>) {
             dice.pick("x o -> . x; x o -> . x; x o . -> . . x; x [xo] -> . x; x o -> x .; x .* o -> . $2 x"),
             dice.pick("orthogonal; orthogonal; all; forward left right"),
         ),
+        Family::Jumps => {
+            let ways = dice.pick("e w; orthogonal; e n; forward forward-left");
+            let again = dice.pick("^x o . -> . . x; ^x o . -> . . x; ^x o -> . x; x o -> x .; ^x . -> . x");
+            format!(
+                "board = '5x3'\nstart = '{}'\n\
+                 moves = [{{ do = 'x o . -> . . x along {ways}', then = 'more {}' }}]\n\
+                 parts.more = [{}{{ do = '{again} along {ways}'{} }}]\n{}\nstuck = '{stuck}'",
+                dice.board(5, 3, "xxoo."),
+                dice.pick(";;;;; if count(o) > 2"),
+                dice.pick("'pass',; 'pass',; 'pass',; 'pass',; "),
+                dice.pick(";;, then = 'more'"),
+                dice.pick(";; ends = ['win if count(o) < 3']"),
+            )
+        }
         Family::Flipping => {
             let ways = dice.pick("all; all; orthogonal; n e s w ne");
             options.push(dice.pick("komi=0; komi=0; komi=1; komi=-2"));

@@ -60,19 +60,21 @@ fn sample(rules: &Rules, games: usize, seed: u64) -> Vec<Position> {
 /// Checks values and best moves. Gives how many positions share a key with one that is not their image.
 fn check_values(prover: &mut Prover, table: &Solved, positions: &[Position], text: &str) -> usize {
     let (mut firsts, mut merged) = (HashMap::new(), 0);
+    let symmetries = Compiled::of(table.rules()).unwrap().symmetries_of_notation();
     let cells = |position: &str| Vec::from_iter(position.bytes().filter(|&it| it != b'/'));
     for position in positions.iter().rev().map(Position::to_string) {
         let value = table.at(&position).value;
-        let answer = prover.value(&position, &no_limit()).unwrap();
-        assert_eq!(answer.lead, lead(value), "{position} in {}\n{text}", table.rules());
-        assert_eq!(table.at(&answer.best.unwrap()).value, !value, "{position} in\n{text}");
+        let found = prover.value(&position, &no_limit()).unwrap();
+        assert_eq!(found, lead(value), "{position} in {}\n{text}", table.rules());
+        let best = prover.best(&position, Some(found).filter(|&it| it >= 0), &no_limit());
+        assert_eq!(table.at(&best.unwrap().unwrap()).value, !value, "{position} in\n{text}");
         let own = cells(&position);
         let (first_value, first) =
             firsts.entry(prover.key(&position)).or_insert((value, own.clone()));
         assert_eq!(*first_value, value, "{position} has the key of another in\n{text}");
         let is_image =
             |images: &Vec<usize>| images.iter().zip(&own).all(|(&to, it)| first[to] == *it);
-        merged += usize::from(*first != own && !prover.symmetries().iter().any(is_image));
+        merged += usize::from(*first != own && !symmetries.iter().any(is_image));
     }
     merged
 }
@@ -111,11 +113,12 @@ fn every_shortcut_fires_and_agrees_with_the_general_engine() {
                 note("regions", merged)
             }
             Family::Capture => note("dead cells", merged),
+            Family::Jumps => note("composed turns", positions.len()),
             _ => {}
         }
         let is_short = |it: &&Position| family == Family::Flipping && it.pieces() >= 14;
         for position in positions.iter().filter(is_short).take(8) {
-            let found = derived.margin(&position.to_string(), &no_limit()).unwrap().lead;
+            let found = derived.margin(&position.to_string(), &no_limit()).unwrap();
             assert_eq!(
                 found,
                 margin(position, &rules, text.contains("bonus")),
@@ -139,7 +142,7 @@ fn every_shortcut_fires_and_agrees_with_the_general_engine() {
             }
         }
     }
-    assert!(fired.len() == 9 && fired.values().all(|&times| times >= 5), "{fired:?}");
+    assert!(fired.len() == 10 && fired.values().all(|&times| times >= 5), "{fired:?}");
 }
 
 /// Proves the start in ever longer stretches, each by a new prover that has only what was saved.
@@ -156,7 +159,7 @@ fn resumed_lead(game: &str, memory: usize) -> i32 {
             answer => {
                 assert!(stretch > 0, "{game} was never interrupted");
                 assert!(prover.load(&mut &saved[..]).is_err());
-                return answer.unwrap().lead;
+                return answer.unwrap();
             }
         }
         prover.save(&mut saved).unwrap();
