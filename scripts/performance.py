@@ -133,9 +133,10 @@ def cells(row: Row, programs: Path, args: argparse.Namespace) -> list[str]:
     return [*found, f"{theirs.seconds:.3g} s", f"{theirs.seconds / ours.seconds:.3g}"]
 
 
-def build() -> Path:
+def build(package: str = "kalmar-benches") -> Path:
+    """Builds the program and one more package, and gives the folder that has them."""
     target = ROOT / "target"
-    command = "cargo build --release --package kalmar --package kalmar-benches --target-dir"
+    command = f"cargo build --release --package kalmar --package {package} --target-dir"
     subprocess.run([*command.split(), str(target)], cwd=ROOT, check=True)
     return target / "release"
 
