@@ -5,7 +5,8 @@
 //! the two costs a constant factor at most.
 //!
 //! The whole game may be cheaper than what follows one position, since its start keeps its
-//! symmetries. So both are planned.
+//! symmetries. So both are planned. It also serves later positions, so the searches of earlier ones
+//! count towards its cost.
 
 use std::time::{Duration, Instant};
 
@@ -36,6 +37,9 @@ const MAX_BACKOFF: u32 = 16;
 pub(super) struct Listings {
     whole: Option<Table>,
     latest: Option<Table>,
+    /// The time of all finished searches, and what that was when it last led to a plan.
+    pub searched: Duration,
+    planned_at: Duration,
 }
 
 impl Listings {
@@ -53,6 +57,18 @@ impl Listings {
     /// Whether a listing of the whole game would add to them.
     pub fn lack_whole(&self, depths: bool) -> bool {
         self.whole.as_ref().is_none_or(|table| depths && !table.summary().has_depths)
+    }
+
+    /// A schedule for the whole game with the time of all searches, each time that has doubled.
+    pub fn schedule_of_whole(&mut self, depths: bool) -> Option<Schedule> {
+        if !self.lack_whole(depths) || self.searched <= FIRST_PLAN.max(2 * self.planned_at) {
+            return None;
+        }
+        self.planned_at = self.searched;
+        Some(Schedule {
+            began: Some(Instant::now().checked_sub(self.searched)?),
+            ..Schedule::new()
+        })
     }
 
     /// Keeps a listing of these rules, with half of the `cache` that they all share.

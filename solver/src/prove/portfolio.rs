@@ -6,7 +6,7 @@
 //! 4. Otherwise, in turns: iterative deepening with its graph, alpha-beta at the full horizon in a
 //!    game that cannot cycle, and a [listing](super::listing) once that looks quicker than both.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use kalmar_bitboards::internal::Walk;
 use kalmar_bitboards::{Position, Rules, Score};
@@ -226,10 +226,13 @@ impl<'a> Portfolio<'a> {
         limits: &Limits,
     ) -> Result<(), Stop> {
         let ratio = self.purpose.full_horizon_ratio();
-        let mut schedule = Schedule::new();
+        let (began, mut schedule) = (Instant::now(), Schedule::new());
         while !self.is_done(position, known, is_enough, limits)? {
             self.save_if_due(limits);
-            if schedule.is_due() && self.list(position, near, &mut schedule, limits)? {
+            if schedule.is_due()
+                && (self.list_whole(near, limits)?
+                    || self.list(position, near, &mut schedule, limits)?)
+            {
                 continue;
             }
             let is_behind = |far: &&mut Goal| far.spent < near.spent.mul_f64(ratio);
@@ -241,6 +244,7 @@ impl<'a> Portfolio<'a> {
                 turn => turn?,
             }
         }
+        self.listings.searched += began.elapsed();
         Ok(())
     }
 
@@ -261,6 +265,14 @@ impl<'a> Portfolio<'a> {
             limits.check()?;
         }
         Ok(is_done)
+    }
+
+    /// Lists the whole game if the earlier searches have paid for that, and says whether it did.
+    fn list_whole(&mut self, goal: &Goal, limits: &Limits) -> Result<bool, Stop> {
+        match self.listings.schedule_of_whole(self.lists_depths) {
+            Some(mut schedule) => self.list(&self.rules.start(), goal, &mut schedule, limits),
+            None => Ok(false),
+        }
     }
 
     /// Lists the game from a position if the schedule allows, and says whether it did.
