@@ -143,16 +143,23 @@ impl Writer<'_, '_> {
                 return Ok(child);
             }
         }
-        for child in children {
-            let answer = self.search.search(
-                &child.position,
-                1 - self.need,
-                Estimate::COSTLY,
-                self.network,
-                &mut self.meter,
-            )?;
-            if -answer >= self.need {
-                return Ok(*child);
+        let child = self.quickest_win(children);
+        self.meter.limit = u64::MAX;
+        child
+    }
+
+    /// Searches the children in turns, with rising limits. The search has found a cheap win here,
+    /// but another move may take very long to settle.
+    fn quickest_win(&mut self, children: &[Child]) -> Result<Child, Stop> {
+        let Writer { search, network, meter, need, .. } = self;
+        for positions in (0..u64::BITS).step_by(3).map(|exponent| 1u64 << exponent) {
+            for (place, child) in (1..).zip(children) {
+                meter.limit = meter.visited + positions.div_ceil(place);
+                match search.search(&child.position, 1 - *need, Estimate::COSTLY, network, meter) {
+                    Ok(answer) if -answer >= *need => return Ok(*child),
+                    Err(spent) if meter.is_halted() => return Err(spent.into()),
+                    _ => {}
+                }
             }
         }
         unreachable!("a proved claim has a move that keeps it")

@@ -28,13 +28,15 @@ impl<'a> Meter<'a> {
     #[inline(always)]
     pub fn tick(&mut self) -> Result<(), Spent> {
         self.visited += 1;
-        if self.visited.is_multiple_of(POLL) { self.poll() } else { Ok(()) }
+        let is_halted = self.visited.is_multiple_of(POLL) && self.poll();
+        if is_halted || self.visited > self.limit { Err(Spent) } else { Ok(()) }
     }
 
+    /// Reports progress, and tells whether to stop.
     #[cold]
-    fn poll(&mut self) -> Result<(), Spent> {
+    fn poll(&mut self) -> bool {
         self.monitor.advance(POLL);
-        if self.is_halted() || self.visited >= self.limit { Err(Spent) } else { Ok(()) }
+        self.is_halted()
     }
 
     pub fn is_halted(&self) -> bool {
