@@ -24,7 +24,7 @@ use crate::rules::position::Position;
 const BATCH: usize = 1024;
 /// The share of the time that learning has at first, and the seconds after which that falls.
 const FIRST_SHARE: f32 = 0.7;
-const SHARE_SECONDS: f32 = 3.0;
+const SHARE_SECONDS: f32 = 0.5;
 /// The longest that a thread searches before it goes back to the root, with the latest network.
 const MAX_SLICE: Duration = Duration::from_millis(30);
 
