@@ -48,7 +48,7 @@ def cells(game: str, programs: Path, threads: int) -> list[str]:
         f"{statistics.median(it.seconds for it in runs):.3g} s",
         f"{certified.seconds:.3g} s",
         f"{certified.answer['bytes'] / 1e6:.2g} MB",
-        f"{checked.seconds:.2g} s",
+        f"{checked.seconds:.3g} s",
     ]
 
 
