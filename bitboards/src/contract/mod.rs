@@ -103,6 +103,7 @@ fn check_key(rules: &Rules, position: &Position) {
 fn check_symmetry(rules: &Rules, position: &Position, random: &mut Random) {
     let class = position.class();
     assert!(class.contains(position), "{rules}: {position} is not among its own images");
+    assert_eq!(position.class_key(), class[0].key(), "{rules}: {position} has a wrong least image");
     let image = &class[random.random_range(0..class.len())];
     let looks = |position: &Position| {
         let mut children: Vec<u128> =

@@ -39,6 +39,8 @@ pub struct Cube {
     pub steps: Vec<Step>,
     /// How the game ends in an unfinished lane with no move. If none holds, it is lost.
     pub blocked: Vec<End>,
+    /// The lanes with a move that wins at once, if [`Cubes::describe_wins`] has described it.
+    pub wins: Vec<(Guard, Filter)>,
     /// The leaves of all their filters.
     pub leaves: Vec<Leaf>,
     /// How many patterns were tried and boards made to describe it, where the game counts that.
@@ -54,6 +56,7 @@ impl Cube {
         self.endings.clear();
         self.steps.clear();
         self.blocked.clear();
+        self.wins.clear();
         self.work = 0;
         self.leaves.clear();
         self.leaves.push([u64::MAX; 8]);
@@ -76,11 +79,27 @@ impl Cube {
         Ok(())
     }
 
+    /// [`Cube::describe`] by [`Cubes::describe_wins`].
+    pub fn describe_wins(
+        &mut self,
+        cubes: &dyn Cubes,
+        tier: usize,
+        layout: Layout,
+        first: u32,
+        axes: u32,
+    ) -> Result<(), LimitError> {
+        self.reset(first, axes);
+        cubes.describe_wins(tier, layout, self)?;
+        self.narrow();
+        Ok(())
+    }
+
     /// Makes constants of the axes beyond the slab.
     pub fn narrow(&mut self) {
         let Cube { first, axes, .. } = *self;
         self.endings
             .retain_mut(|end| end.when.within(first, axes).map(|it| end.when = it).is_some());
+        self.wins.retain_mut(|(when, _)| when.within(first, axes).map(|it| *when = it).is_some());
         self.steps.retain_mut(|step| step.within(first, axes).map(|it| *step = it).is_some());
     }
 

@@ -279,53 +279,85 @@ impl Logic<'_> {
         let (inner_weights, outer_weights) = weights.split_at(LEAF_AXES as usize);
         let mut inner = Sums::of(constant);
         for (axis, &weight) in inner_weights.iter().enumerate().filter(|it| *it.1 != 0) {
-            inner = inner.plus(weight, Lanes::ALL.fixing(1 << axis, u32::MAX).inner());
+            inner.add(weight, Lanes::ALL.fixing(1 << axis, u32::MAX).inner());
         }
         let weighed =
             (0..).zip(outer_weights).fold(0, |set, (bit, &it)| set | u32::from(it != 0) << bit);
-        let mut known: SmallVec<[(i64, Leaf); 16]> = SmallVec::new();
+        if others.is_empty() {
+            return self.by_offset(weighed, outer_weights, |offset| inner.accepted(offset, accept));
+        }
         self.tabulate(
             others.iter().fold(weighed, |outer, it| outer | it.1.outer()),
             |logic, vector| {
                 let offset: i64 = ones(vector & weighed).map(|bit| outer_weights[bit]).sum();
-                if let Some(&(_, leaf)) = known.iter().find(|known| known.0 == offset) {
-                    return leaf;
-                }
-                if others.is_empty() {
-                    known.push((offset, inner.accepted(offset, accept)));
-                    return known[known.len() - 1].1;
-                }
-                let add = |sums: Sums, &(weight, lanes): &(i64, Lanes)| {
-                    sums.plus(weight, logic.at(lanes, vector))
-                };
-                others.iter().fold(inner.clone(), add).accepted(offset, accept)
+                let mut sums = inner.clone();
+                others
+                    .iter()
+                    .for_each(|&(weight, lanes)| sums.add(weight, logic.at(lanes, vector)));
+                sums.accepted(offset, accept)
             },
         )
     }
+
+    /// The set whose leaf depends only on the sum of the `weights` of a vector's `outer` bits.
+    fn by_offset(&mut self, outer: u32, weights: &[i64], leaf: impl Fn(i64) -> Leaf) -> Lanes {
+        // The few distinct sums, and which of them each vector has. Each bit doubles the vectors.
+        let mut sums: SmallVec<[i64; 32]> = SmallVec::from_slice(&[0]);
+        let mut sum_of: SmallVec<[u32; 64]> = SmallVec::from_slice(&[0]);
+        for weight in ones(outer).map(|bit| weights[bit]) {
+            let raised = SmallVec::<[u32; 32]>::from_iter((0..sums.len()).map(|known| {
+                let sum = sums[known] + weight;
+                sums.iter().position(|&it| it == sum).unwrap_or_else(|| {
+                    sums.push(sum);
+                    sums.len() - 1
+                }) as u32
+            }));
+            let half = sum_of.len();
+            sum_of.resize(2 * half, 0);
+            let (without, with) = sum_of.split_at_mut(half);
+            with.iter_mut()
+                .zip(without)
+                .for_each(|(with, without)| *with = raised[*without as usize]);
+        }
+        let leaves: SmallVec<[Leaf; 16]> = sums.into_iter().map(leaf).collect();
+        let (leaves, start) = (&leaves[..], self.leaves.len());
+        self.leaves.extend(sum_of.iter().map(|&sum| leaves[sum as usize]));
+        self.close(start, outer)
+    }
 }
 
-/// The lanes of a leaf, parted by a sum.
+/// The lanes of a leaf, parted by a sum, from the least.
 #[derive(Clone)]
 struct Sums(SmallVec<[(i64, Leaf); 10]>);
 
 impl Sums {
     fn of(constant: i64) -> Sums {
-        Sums(SmallVec::from_slice(&[(constant, ONES)]))
+        let mut sums = SmallVec::new();
+        sums.push((constant, ONES));
+        Sums(sums)
     }
 
-    /// The sums with a weight added in some lanes.
-    fn plus(&self, weight: i64, lanes: Leaf) -> Sums {
-        let mut sums =
-            Sums(self.0.iter().map(|&(sum, own)| (sum, zip(own, lanes, |a, b| a & !b))).collect());
-        for &(sum, own) in &self.0 {
+    /// Adds a weight in some lanes.
+    fn add(&mut self, weight: i64, lanes: Leaf) {
+        // Adding it there is taking it off elsewhere, once all have it.
+        if weight < 0 {
+            self.0.iter_mut().for_each(|part| part.0 += weight);
+            return self.add(-weight, lanes.map(|word| !word));
+        }
+        // From the greatest, so that no lane moves twice.
+        for part in (0..self.0.len()).rev() {
+            let (sum, own) = self.0[part];
             let moved = zip(own, lanes, |a, b| a & b);
-            match sums.0.iter_mut().find(|it| it.0 == sum + weight) {
-                Some(known) => known.1 = zip(known.1, moved, |a, b| a | b),
-                None if is_zero(moved) => {}
-                None => sums.0.push((sum + weight, moved)),
+            self.0[part].1 = zip(own, lanes, |a, b| a & !b);
+            let to = part + self.0[part..].iter().take_while(|it| it.0 < sum + weight).count();
+            match self.0.get_mut(to) {
+                Some(known) if known.0 == sum + weight => {
+                    known.1 = zip(known.1, moved, |a, b| a | b)
+                }
+                _ if is_zero(moved) => {}
+                _ => self.0.insert(to, (sum + weight, moved)),
             }
         }
-        sums
     }
 
     fn accepted(&self, offset: i64, accept: &dyn Fn(i64) -> bool) -> Leaf {

@@ -153,6 +153,18 @@ pub trait Cubes: Send + Sync {
     #[doc(hidden)]
     fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) -> Result<(), LimitError>;
 
+    /// Appends a layout's endings to `cube`, and its [`Cube::wins`] if the game tells those.
+    /// A table is read by both, so the lanes that they select must never change.
+    #[doc(hidden)]
+    fn describe_wins(
+        &self,
+        tier: usize,
+        layout: Layout,
+        cube: &mut Cube,
+    ) -> Result<(), LimitError> {
+        self.describe(tier, layout, cube)
+    }
+
     /// In an endgame, the lanes of `cube`'s slab that it begins with, in every view.
     #[doc(hidden)]
     fn roots(&self, _layout: Layout, _cube: &mut Cube) -> Option<Share> {

@@ -78,17 +78,6 @@ fn occupied(layout: Layout) -> Cells {
     Cells::from_words([layout & ((1 << COUNT_SHIFT) - 1)])
 }
 
-/// The least image of some cells, and the view that gives it.
-#[inline]
-fn least(views: &Symmetries, cells: Cells) -> (Cells, usize) {
-    // As one number, `| image | view 8 |`, they are compared without a branch.
-    let mut least = u64::MAX;
-    for view in views.all() {
-        least = least.min(views.image(view, cells).words()[0] << 8 | view as u64);
-    }
-    (Cells::from_words([least >> 8]), least as u8 as usize)
-}
-
 /// One layout while its game describes it.
 pub struct CubeBuilder<'a> {
     /// The occupied cells.
@@ -124,7 +113,7 @@ impl CubeBuilder<'_> {
     #[inline]
     pub fn step(&mut self, when: Guard, after: Cells, origin: impl Fn(usize) -> Option<usize>) {
         let views = &self.geometry.views[Side::O];
-        let (child, view) = least(views, after);
+        let (child, view) = views.least(after);
         let (mut sources, mut flips) = ([CONSTANT; 32], 0);
         for (axis, cell) in child.iter().enumerate() {
             let from = origin(views.origin(view, cell));
@@ -215,7 +204,7 @@ impl<G: Owners> TwoViewCubes for OwnerCubes<G> {
     fn locate(&self, key: Key) -> Option<Place> {
         let position: Stones = Stones::unpack(self.geometry.area, &mut KeyReader(key));
         let views = &self.geometry.views[position.side];
-        let (occupied, view) = least(views, position.occupied());
+        let (occupied, view) = views.least(position.occupied());
         let layout = layout(occupied);
         let tier = self.geometry.tier_of[TwoViewCubes::axes(self, layout) as usize]?.into();
         let lane = extract(views.image(view, position.mine()).words()[0], occupied.words()[0]);

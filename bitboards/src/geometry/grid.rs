@@ -130,7 +130,14 @@ impl Grid {
     /// A cell's name, such as `b3`.
     pub fn name(self, cell: usize) -> String {
         let (file, rank) = self.place(cell);
-        format!("{}{}", file_letter(file), rank + 1)
+        // Each listed move has a name or two, and `format!` would take most of the time.
+        let mut name = String::with_capacity(8);
+        name.push(file_letter(file));
+        match char::from_digit(rank as u32 + 1, 10) {
+            Some(digit) => name.push(digit),
+            None => name += &(rank + 1).to_string(),
+        }
+        name
     }
 
     /// The cell with this name, if the board has it.
@@ -155,8 +162,8 @@ impl Grid {
 
     /// A direction's name, such as `ne`.
     pub fn compass((east, north): Direction) -> String {
-        let letter = |step: i32, letters: [&'static str; 3]| letters[(step.signum() + 1) as usize];
-        [letter(north, ["s", "", "n"]), letter(east, ["w", "", "e"])].concat()
+        const NAMES: [[&str; 3]; 3] = [["sw", "s", "se"], ["w", "", "e"], ["nw", "n", "ne"]];
+        NAMES[(north.signum() + 1) as usize][(east.signum() + 1) as usize].to_owned()
     }
 
     /// Appends the ranks from top to bottom, joined by `/`, with one letter for each cell.

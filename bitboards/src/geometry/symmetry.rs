@@ -1,5 +1,7 @@
 //! Turning and mirroring sets of cells.
 
+use std::hint::select_unpredictable;
+
 use super::Cells;
 
 /// A group of permutations of a board's cells, numbered from 0, the identity first.
@@ -7,9 +9,17 @@ use super::Cells;
 pub struct Symmetries {
     maps: Vec<Vec<usize>>,
     inverses: Vec<Vec<usize>>,
-    /// On boards of up to 64 cells: for each symmetry and each byte of a set, every value's image.
-    by_byte: Vec<Vec<[u64; 256]>>,
+    /// On boards of up to 64 cells: for each byte of a set and each of its values, the images under
+    /// all symmetries side by side. Padding at the end lets [`AT_ONCE`] be read from any of them.
+    by_byte: Vec<u64>,
+    /// How many bytes of a set that is for, or 0 on a larger board.
+    bytes: usize,
 }
+
+/// How many images are found together, in vector registers.
+const AT_ONCE: usize = 8;
+/// The most symmetries that `least_with_ties` takes.
+const MAX_TIES: usize = u32::BITS as usize;
 
 impl Symmetries {
     /// The group of these permutations, each of which lists the image of every cell.
@@ -21,19 +31,25 @@ impl Symmetries {
     }
 
     fn in_order(maps: Vec<Vec<usize>>) -> Symmetries {
-        let images_of_byte = |targets: &[usize]| -> [u64; 256] {
-            std::array::from_fn(|byte| {
-                targets.iter().enumerate().map(|(bit, to)| (byte as u64 >> bit & 1) << to).sum()
-            })
-        };
-        let small = maps.iter().filter(|map| map.len() <= 64);
-        let by_byte = small.map(|map| map.chunks(8).map(images_of_byte).collect()).collect();
+        let cells = maps.first().map_or(0, Vec::len);
+        let bytes = if cells <= 64 { cells.div_ceil(8) } else { 0 };
+        let mut by_byte = vec![0; 256 * bytes * maps.len() + AT_ONCE];
+        for row in (0..256 * bytes).filter(|row| row % 256 != 0) {
+            // A value's image is that of its lowest cell, with that of the others.
+            let lowest = row.trailing_zeros() as usize;
+            let others = row & (row - 1);
+            for (symmetry, map) in maps.iter().enumerate() {
+                let image = map.get(row / 256 * 8 + lowest).map_or(0, |to| 1 << to);
+                by_byte[row * maps.len() + symmetry] =
+                    image | by_byte[others * maps.len() + symmetry];
+            }
+        }
         let inverse = |map: &Vec<usize>| {
             let mut origins: Vec<usize> = (0..map.len()).collect();
             origins.sort_unstable_by_key(|&cell| map[cell]);
             origins
         };
-        Symmetries { inverses: maps.iter().map(inverse).collect(), maps, by_byte }
+        Symmetries { inverses: maps.iter().map(inverse).collect(), maps, by_byte, bytes }
     }
 
     /// The subgroup of the permutations that `keep` accepts.
@@ -121,15 +137,79 @@ impl Symmetries {
     /// The image of a set.
     #[inline]
     pub fn image<const N: usize>(&self, symmetry: usize, cells: Cells<N>) -> Cells<N> {
-        let Some(tables) = self.by_byte.get(symmetry) else {
+        if self.bytes == 0 {
             return cells.iter().map(|cell| self.cell(symmetry, cell)).collect();
-        };
-        let bytes = cells.words()[0].to_le_bytes();
-        let mut words = [0; N];
-        for (table, byte) in tables.iter().zip(bytes) {
-            words[0] |= table[usize::from(byte)];
         }
+        let mut words = [0; N];
+        words[0] =
+            self.rows(cells.words()[0]).fold(0, |all, row| all | self.by_byte[row + symmetry]);
         Cells::from_words(words)
+    }
+
+    /// The least image of a set, and the first symmetry that gives it.
+    #[inline]
+    pub(crate) fn least(&self, cells: Cells) -> (Cells, usize) {
+        if self.bytes == 0 || self.maps.len() > MAX_TIES {
+            let images = self.all().map(|symmetry| (self.image(symmetry, cells), symmetry));
+            return images.min().expect("a group has an identity");
+        }
+        let (least, tied) = self.least_with_ties(cells.words()[0]);
+        (Cells::from_words([least]), tied.trailing_zeros() as usize)
+    }
+
+    /// The least image of some sets, as arrays are ordered.
+    #[inline]
+    pub fn least_image<const N: usize, const K: usize>(
+        &self,
+        sets: [Cells<N>; K],
+    ) -> [Cells<N>; K] {
+        let image = |symmetry: usize| sets.map(|set| self.image(symmetry, set));
+        if self.bytes == 0 || self.maps.len() > MAX_TIES {
+            return self.all().skip(1).map(image).fold(sets, Ord::min);
+        }
+        let (least_first, mut tied) = self.least_with_ties(sets[0].words()[0]);
+        let mut least = sets;
+        least[0] = Cells::<1>::from_words([least_first]).resized();
+        for (least, &set) in least.iter_mut().zip(&sets).skip(1) {
+            *least = self.image(tied.trailing_zeros() as usize, set);
+        }
+        // Only a set that is itself symmetric has more than one.
+        while tied & (tied - 1) != 0 {
+            tied &= tied - 1;
+            least = least.min(image(tied.trailing_zeros() as usize));
+        }
+        least
+    }
+
+    /// The least image of a set, and a bit for each symmetry that gives it. It has no branch that
+    /// depends on the set.
+    #[inline]
+    fn least_with_ties(&self, set: u64) -> (u64, u32) {
+        const BEYOND: &[u64] = [[0; AT_ONCE], [u64::MAX; AT_ONCE]].as_flattened();
+        let mut least = u64::MAX;
+        let mut tied = 0;
+        for first in self.all().step_by(AT_ONCE) {
+            let mut images = [0; AT_ONCE];
+            for row in self.rows(set) {
+                let parts = &self.by_byte[row + first..][..AT_ONCE];
+                images = std::array::from_fn(|at| images[at] | parts[at]);
+            }
+            // What lies beyond the last symmetry is of the next row.
+            let beyond = &BEYOND[AT_ONCE - AT_ONCE.min(self.maps.len() - first)..][..AT_ONCE];
+            images = std::array::from_fn(|at| images[at] | beyond[at]);
+            let own = images.into_iter().fold(least, u64::min);
+            let own_ties = images.into_iter().rfold(0, |ties, it| ties << 1 | u32::from(it == own));
+            tied = select_unpredictable(own < least, 0, tied) | own_ties << first;
+            least = own;
+        }
+        (least, tied & u32::MAX >> (MAX_TIES - self.maps.len()))
+    }
+
+    /// Where the images of each byte of a set begin.
+    #[inline]
+    fn rows(&self, set: u64) -> impl Iterator<Item = usize> {
+        let count = self.maps.len();
+        (0..self.bytes).map(move |byte| (256 * byte + (set >> (8 * byte) & 255) as usize) * count)
     }
 }
 

@@ -174,10 +174,31 @@ pub trait Game: Send + Sync + 'static {
         Ok(count)
     }
 
-    /// The names of all moves in order, for a game in which each depends on the others.
+    /// Calls `each` with the names of an unfinished position's moves in order, in a game that names
+    /// them all at once. `None` leaves it to [`Game::move_name`].
     #[doc(hidden)]
-    fn move_names(&self, _position: &Self::Position) -> Option<Vec<String>> {
+    fn name_moves(
+        &self,
+        _position: &Self::Position,
+        _each: &mut dyn FnMut(&str),
+    ) -> Option<Result<(), LimitError>> {
         None
+    }
+
+    /// Where the move with just this name leads, if that is quicker to tell than all names are.
+    /// The position may be finished, and what is said of it then is ignored.
+    #[doc(hidden)]
+    fn play_named(&self, _position: &Self::Position, _name: &str) -> Option<Self::Position> {
+        None
+    }
+
+    /// The least of [`Game::images`].
+    #[doc(hidden)]
+    #[inline]
+    fn least_image(&self, position: &Self::Position) -> Self::Position {
+        let mut least = *position;
+        self.images(position, |image| least = least.min(image));
+        least
     }
 
     /// The least position that is known to have the same verdict, even by a symmetry that moves
@@ -185,9 +206,7 @@ pub trait Game: Send + Sync + 'static {
     #[doc(hidden)]
     #[inline]
     fn least_equivalent(&self, position: &Self::Position) -> Self::Position {
-        let mut least = *position;
-        self.images(position, |image| least = least.min(image));
-        least
+        self.least_image(position)
     }
 
     /// The game as the cube engine needs it, from [`stone_cubes`](crate::stone_cubes). Unless

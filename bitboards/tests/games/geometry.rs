@@ -1,7 +1,7 @@
 //! The quick geometry against the same thing done cell by cell.
 
 use kalmar_bitboards::Side;
-use kalmar_bitboards::geometry::{Cells, Grid, Runs, Stones, Walks};
+use kalmar_bitboards::geometry::{Cells, Grid, Runs, Stones, Symmetries, Walks};
 use kalmar_bitboards::internal::Random;
 use rand::prelude::*;
 
@@ -56,5 +56,24 @@ fn letters_written_by_fours_are_those_of_each_cell() {
         stones.write(grid, &mut fast);
         grid.write(&mut plain, |cell| stones.owner(cell).map_or('.', Side::letter));
         assert_eq!(fast, plain);
+    }
+}
+
+#[test]
+fn the_least_image_is_the_least_of_those_made_cell_by_cell() {
+    let mut random = Random::seed_from_u64(2);
+    for _ in 0..300 {
+        // The turns of a ring, from a single one to more than are compared at once.
+        let turns = random.random_range(1..=40);
+        let step = random.random_range(1..=70 / turns);
+        let cells = turns * step;
+        let map = |turn: usize| (0..cells).map(|cell| (cell + turn * step) % cells).collect();
+        let symmetries = Symmetries::new((0..turns).map(map));
+        let sets: [Cells<2>; 3] = std::array::from_fn(|_| {
+            let density = *[0.0, 0.05, 0.5, 1.0].choose(&mut random).unwrap();
+            (0..cells).filter(|_| random.random_bool(density)).collect()
+        });
+        let image = |k| sets.map(|set| set.iter().map(|cell| symmetries.cell(k, cell)).collect());
+        assert_eq!(Some(symmetries.least_image(sets)), symmetries.all().map(image).min());
     }
 }

@@ -142,6 +142,7 @@ impl Board {
             .contents
             .iter()
             .zip(&other.contents)
+            .filter(|(a, b)| a != b)
             .flat_map(|(a, b)| a.bits.into_iter().zip(b.bits));
         for (a, b) in bits.filter(|(a, b)| a != b) {
             lanes = logic.any(&[false, true].map(|value| a.is(value, b.is(value, lanes))));

@@ -16,18 +16,27 @@ use crate::bits::ones;
 use crate::ground::views::Element;
 use crate::ground::{Finish, MOVES, Stuck, counters};
 
+/// A turn that an earlier step takes over costs about as much as trying so many instances.
+const MERGED_TURN_WORK: usize = 8;
+
 impl FileCubes {
-    pub(super) fn describe_slab(&self, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {
+    /// Appends a slab's endings. Unless they leave no move to describe, it gives the slab's sector,
+    /// its board, and the lanes that are positions.
+    pub(super) fn describe_endings(
+        &self,
+        layout: Layout,
+        cube: &mut Cube,
+    ) -> Option<(&Sector, Board, Lanes)> {
         let (sector, masks) = self.split(layout);
         let board =
             Board::new(&self.scheme.groups, masks, sector.key.tallies, cube.first, cube.axes);
-        let Cube { endings, blocked, steps, leaves, axes, work, .. } = cube;
+        let Cube { endings, leaves, axes, .. } = cube;
         let logic = &mut Logic { leaves };
-        let positions = self.positions(sector, &board, *axes, logic);
+        let [positions, others] = self.positions(sector, &board, *axes, logic);
         // A lane that is no position is closed as a draw, which no position ever looks at.
-        end(endings, logic.not(positions), Ending::Drawn);
+        end(endings, others, Ending::Drawn);
         if positions.is_none() {
-            return Ok(());
+            return None;
         }
         let turn = &self.turns[sector.key.side];
         for (finish, when) in turn.ends.iter().filter(|_| sector.key.list == MOVES) {
@@ -37,17 +46,28 @@ impl FileCubes {
                 .into_iter()
                 .for_each(|lanes| finish_in(endings, lanes, *finish, turn, &board, logic));
         }
-        if endings.iter().any(|it| lanes_of(it) == Lanes::ALL) {
-            return Ok(());
-        }
+        endings.iter().all(|it| lanes_of(it) != Lanes::ALL).then_some((sector, board, positions))
+    }
 
+    pub(super) fn describe_slab(&self, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {
+        let Some((sector, board, positions)) = self.describe_endings(layout, cube) else {
+            return Ok(());
+        };
+        let Cube { endings, blocked, steps, leaves, work, .. } = cube;
+        let logic = &mut Logic { leaves };
+        let turn = &self.turns[sector.key.side];
         let mut maker =
             StepMaker { cubes: self, sector, endings, steps, last_of: FxHashMap::default() };
-        let sink: Sink = &mut |board, list, lanes, logic| maker.add(board, list, lanes, logic);
+        let mut turns = 0;
+        let sink: Sink = &mut |board, list, lanes, logic| {
+            turns += 1;
+            maker.add(board, list, lanes, logic)
+        };
         let limits = self.slab_limits;
         let mut expander =
             TurnExpander { turn, halves: &self.scheme.halves, limits, positions, logic, sink };
         *work += expander.play(&board, sector.key.list, Lanes::ALL)?;
+        *work += MERGED_TURN_WORK * (turns - maker.steps.len().min(turns));
         let finish = match self.ground.stuck {
             _ if sector.key.list != MOVES => return Ok(()),
             Stuck::Ends(finish) => finish,
@@ -120,7 +140,7 @@ impl FileCubes {
     }
 }
 
-fn lanes_of(end: &End) -> Lanes {
+pub(super) fn lanes_of(end: &End) -> Lanes {
     Lanes { fixed: end.when.fixed, value: end.when.value, filter: end.filter }
 }
 
@@ -218,17 +238,18 @@ impl StepMaker<'_> {
         Ok(())
     }
 
-    /// Adds a step, or widens an earlier one that does the same.
+    /// Adds a step, or widens an earlier one to do its work too.
     fn push(&mut self, step: Step, mut lanes: Lanes, logic: &mut Logic) {
         if self.last_of.is_empty() {
             self.last_of.reserve(56);
         }
         let number = self.last_of.entry(step.child).or_insert(self.steps.len());
-        match self.steps.get(*number) {
-            Some(it)
-                if (it.sources, it.flips, it.frame) == (step.sources, step.flips, step.frame) =>
-            {
-                lanes = logic.any(&[lanes, legal_lanes(it)]);
+        let alike = |it: &&mut Step| (it.sources, it.frame) == (step.sources, step.frame);
+        match self.steps.get_mut(*number).filter(alike) {
+            Some(it) if it.flips == step.flips => lanes = logic.any(&[lanes, legal_lanes(it)]),
+            Some(it) if let Some(merged) = merged_by_copy(it, step.flips, lanes) => {
+                *it = merged;
+                return;
             }
             _ => {
                 *number = self.steps.len();
@@ -276,4 +297,25 @@ impl StepMaker<'_> {
 
 fn legal_lanes(step: &Step) -> Lanes {
     Lanes { fixed: step.when.fixed, value: step.when.value, filter: step.filter }
+}
+
+/// One step for both `step` and its twin with other `flips` and `lanes`, if they differ only in what
+/// they need on one axis and put on one. So it is when a man or a king makes the same move.
+fn merged_by_copy(step: &Step, flips: u32, lanes: Lanes) -> Option<Step> {
+    let needed = step.when.value ^ lanes.value;
+    let put = step.flips ^ flips;
+    let (from, to) = (needed.trailing_zeros() as u8, put.trailing_zeros() as usize);
+    let is_twin = (step.when.fixed, step.filter) == (lanes.fixed, lanes.filter)
+        && needed.is_power_of_two()
+        && put.is_power_of_two()
+        && step.sources[to] == CONSTANT
+        && !step.sources.contains(&from);
+    is_twin.then(|| {
+        let mut merged = *step;
+        merged.sources[to] = from;
+        merged.flips = if lanes.value & needed == 0 { flips } else { step.flips };
+        merged.when.fixed &= !needed;
+        merged.when.value &= !needed;
+        merged
+    })
 }

@@ -23,6 +23,7 @@ mod scheme;
 mod sectors;
 mod shares;
 mod turns;
+mod wins;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -231,6 +232,10 @@ impl Cubes for FileCubes {
 
     fn describe(&self, _: usize, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {
         self.describe_slab(layout, cube)
+    }
+
+    fn describe_wins(&self, _: usize, layout: Layout, cube: &mut Cube) -> Result<(), LimitError> {
+        self.describe_slab_wins(layout, cube)
     }
 
     fn roots(&self, layout: Layout, cube: &mut Cube) -> Option<Share> {

@@ -31,9 +31,15 @@ pub struct Sector {
     /// How many materials its lanes have, positions or not.
     all_materials: usize,
     pub pieces: RangeInclusive<u32>,
-    /// The lanes of a whole cube that are positions, with their leaves. All its layouts share them.
-    positions: OnceLock<(Lanes, Vec<Leaf>)>,
+    /// The lanes of a whole cube that are positions. All its layouts share them.
+    positions: OnceLock<Positions>,
     pub shares: OnceLock<Shares>,
+}
+
+/// The lanes of a slab that are positions, and the others.
+struct Positions {
+    lanes: [Lanes; 2],
+    leaves: Vec<Leaf>,
 }
 
 impl Sector {
@@ -107,22 +113,27 @@ impl FileCubes {
         })
     }
 
-    /// The lanes of a slab of so many `axes` that are positions. `logic` has made no set yet.
+    /// The lanes of a slab of so many `axes` that are positions, and the others. `logic` has made
+    /// no set yet.
     pub(super) fn positions(
         &self,
         sector: &Sector,
         board: &Board,
         axes: u32,
         logic: &mut Logic,
-    ) -> Lanes {
+    ) -> [Lanes; 2] {
+        let find = |logic: &mut Logic| {
+            let positions = self.lanes_with(sector, board, logic, &sector.materials);
+            [positions, logic.not(positions)]
+        };
         if axes < sector.axes {
-            return self.lanes_with(sector, board, logic, &sector.materials);
+            return find(logic);
         }
-        let (lanes, leaves) = sector.positions.get_or_init(|| {
-            (self.lanes_with(sector, board, logic, &sector.materials), logic.leaves.clone())
-        });
-        logic.leaves.clone_from(leaves);
-        *lanes
+        let known = sector
+            .positions
+            .get_or_init(|| Positions { lanes: find(logic), leaves: logic.leaves.clone() });
+        logic.leaves.clone_from(&known.leaves);
+        known.lanes
     }
 
     /// The lanes of a board that have one of some of its sector's materials.

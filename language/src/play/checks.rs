@@ -151,7 +151,11 @@ impl<const W: usize> Flood<W> {
         let meets_all = |cells: Cells<W>| self.zones.iter().all(|&zone| cells.meets(zone));
         let mut left = self.item.cells(position, focus);
         while meets_all(left) {
-            let mut group: Cells<W> = (left & self.zones[0]).iter().take(1).collect();
+            let mut group = left & self.zones[0];
+            // With two zones it does not matter which cell of the first is joined to the second.
+            if self.zones.len() > 2 {
+                group = group.iter().take(1).collect();
+            }
             let mut before = Cells::EMPTY;
             while group != before {
                 before = group;

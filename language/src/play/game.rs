@@ -1,12 +1,13 @@
 //! The plain rules as a [`Game`].
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use kalmar_bitboards::board::Board;
+use kalmar_bitboards::geometry::Symmetries;
 use kalmar_bitboards::{Contents, Error, Game, KeyReader, KeyWriter, LimitError, Outcome, Side};
-use rustc_hash::FxHashSet;
 
+use super::fixed_names::FixedNames;
 use super::position::{LetterMask, Position};
 use super::{Child, PlainRules, names};
 use crate::ground::board::Cell;
@@ -18,6 +19,10 @@ pub struct FileGame<const W: usize, const P: usize> {
     rules: Arc<PlainRules<W, P>>,
     /// The symmetries that make a class, but for the identity.
     images: Vec<Element>,
+    /// The same with the identity, as a group of their own.
+    class: Symmetries,
+    /// For each side, once a move has been named.
+    fixed_names: [OnceLock<Option<FixedNames>>; 2],
     /// Letters whose count falls with every turn: a monotone measure, which bounds the game's length.
     monotone_letters: Option<LetterMask>,
     /// The letters that an endgame places.
@@ -28,10 +33,41 @@ impl<const W: usize, const P: usize> FileGame<W, P> {
     pub fn new(rules: Arc<PlainRules<W, P>>, folded: bool) -> Self {
         let mut images =
             if folded { rules.symmetries.all().collect() } else { rules.views.keeping.clone() };
+        let map = |&element: &Element| {
+            (0..rules.ground.board.len()).map(|cell| rules.symmetries.cell(element, cell)).collect()
+        };
+        let class = Symmetries::new(images.iter().map(map));
         images.remove(0);
         let monotone_letters = monotone_letters(&rules.ground).map(LetterMask::new);
         let in_play = rules.ground.letters_in_play();
-        FileGame { rules, images, monotone_letters, in_play }
+        FileGame {
+            rules,
+            images,
+            class,
+            fixed_names: Default::default(),
+            monotone_letters,
+            in_play,
+        }
+    }
+
+    fn fixed_names(&self, side: Side) -> Option<&FixedNames> {
+        let new = || FixedNames::new(&self.rules.ground, &self.rules.turns[side], side);
+        self.fixed_names[side].get_or_init(new).as_ref()
+    }
+
+    /// The names of an unfinished position's moves, each of which may depend on the others.
+    fn names(&self, position: &Position<W, P>) -> Result<Vec<String>, LimitError> {
+        let mut children = Vec::new();
+        self.rules.children(position, &mut children)?;
+        // The turns come in the order of the children, but may come again.
+        let mut unnamed = children.iter().peekable();
+        let is_next = |child: &Position<W, P>| unnamed.next_if(|it| it.1 == *child).is_some();
+        let mut spellings = Vec::with_capacity(children.len());
+        self.rules.shortest_routes(position, is_next, &mut |turn, _| {
+            spellings.push(names::spellings(&self.rules.ground, turn));
+        });
+        let is_pass = spellings.len() < children.len();
+        Ok(if is_pass { vec!["pass".to_owned()] } else { names::distinct(spellings) })
     }
 
     /// The cells of a least set of pieces for which the end that holds would still hold.
@@ -155,20 +191,23 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
     }
 
     fn move_name(&self, position: &Self::Position, played: u32) -> String {
-        self.move_names(position).unwrap_or_default().swap_remove(played as usize)
+        self.names(position).unwrap_or_default().swap_remove(played as usize)
     }
 
-    fn move_names(&self, position: &Self::Position) -> Option<Vec<String>> {
-        if self.outcome(position).is_some() {
-            return None;
+    fn name_moves(
+        &self,
+        position: &Self::Position,
+        each: &mut dyn FnMut(&str),
+    ) -> Option<Result<(), LimitError>> {
+        let turn = &self.rules.turns[position.side()];
+        if self.fixed_names(position.side()).is_some_and(|it| it.list(turn, position, each)) {
+            return Some(Ok(()));
         }
-        let mut seen = FxHashSet::default();
-        let mut spellings = Vec::new();
-        self.rules.shortest_routes(position, |child| seen.insert(*child), &mut |turn, _| {
-            spellings.push(names::spellings(&self.rules.ground, turn));
-        });
-        let names = names::distinct(&spellings);
-        Some(if names.is_empty() { vec!["pass".to_owned()] } else { names })
+        Some(self.names(position).map(|names| names.iter().for_each(|name| each(name))))
+    }
+
+    fn play_named(&self, position: &Self::Position, name: &str) -> Option<Self::Position> {
+        self.fixed_names(position.side())?.play(&self.rules.turns[position.side()], position, name)
     }
 
     fn other_spelling(&self, position: &Self::Position, text: &str) -> Option<Self::Position> {
@@ -224,9 +263,13 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
     }
 
     #[inline]
+    fn least_image(&self, position: &Self::Position) -> Self::Position {
+        position.least_image(&self.class)
+    }
+
+    #[inline]
     fn least_equivalent(&self, position: &Self::Position) -> Self::Position {
-        let others = self.rules.symmetries.all().skip(1);
-        others.fold(*position, |least, element| least.min(self.rules.image(element, position)))
+        position.least_image(&self.rules.symmetries)
     }
 
     fn plies_left(&self, position: &Self::Position) -> Option<u32> {

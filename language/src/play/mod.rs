@@ -4,6 +4,7 @@
 //! position. [`FileGame`] presents them as a [`Game`](kalmar_bitboards::Game).
 
 mod checks;
+mod fixed_names;
 mod game;
 mod inspect;
 mod keys;

@@ -7,32 +7,41 @@
 //! | `a1xc3xe5`, `a1-a4xd7` | Several parts |
 //! | `c3:X`, `c3~2` | What is put, or else a number, where names would be equal |
 
+use kalmar_bitboards::Side;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::ground::board::Cell;
-use crate::ground::{Ground, State, Write};
+use crate::ground::letters::Letter;
+use crate::ground::{Ground, Write};
 
 /// One rule of a turn, as it was played.
 #[derive(Clone)]
 pub struct PlayedRule {
-    pub before: State,
-    pub after: State,
-    /// The cells of its match in order, and what it does to each.
-    pub writes: Vec<(Cell, Write)>,
+    pub side: Side,
+    /// The cells of its match, in order.
+    pub cells: SmallVec<[PlayedCell; 4]>,
+}
+
+/// What a rule has done to one cell.
+#[derive(Clone, Copy)]
+pub struct PlayedCell {
+    pub cell: Cell,
+    pub write: Write,
+    pub before: Letter,
+    pub after: Letter,
 }
 
 /// The ways to write one turn, from the shortest.
 pub type Spellings = [String; 2];
 
 pub fn spellings(ground: &Ground, turn: &[PlayedRule]) -> Spellings {
-    let named = Vec::from_iter(turn.iter().filter(|played| turn.len() == 1 || played.changes()));
-    let Some((last, end)) = named.last().zip(turn.last()) else {
-        return ["pass"; 2].map(String::from);
-    };
-    let (_, cell) = last.ends(ground);
-    let put = ground.alphabet.signs[usize::from(end.after.letters[usize::from(cell)])];
-    let name = joined(ground, named);
-    [name.clone(), format!("{name}:{put}")]
+    let named = || turn.iter().filter(|played| turn.len() == 1 || played.changes());
+    let Some(last) = named().next_back() else { return ["pass"; 2].map(String::from) };
+    let name = joined(ground, named());
+    let mut longer = String::with_capacity(name.len() + 2) + &name + ":";
+    longer.push(ground.alphabet.signs[usize::from(last.ends(ground).1.after)]);
+    [name, longer]
 }
 
 /// How the name of every turn of several rules begins, if these rules are its first.
@@ -50,10 +59,10 @@ pub fn two_ends(ground: &Ground, turn: &[PlayedRule]) -> Option<String> {
 }
 
 fn joined<'a>(ground: &Ground, rules: impl IntoIterator<Item = &'a PlayedRule>) -> String {
-    let mut name = String::new();
+    let mut name = String::with_capacity(16);
     let mut last = None;
     for played in rules {
-        let (from, to) = played.ends(ground);
+        let [from, to] = <[_; 2]>::from(played.ends(ground)).map(|it| it.cell);
         let takes = played.takes(ground);
         if last != Some(from) {
             let joint = if takes && from == to { "x" } else { "/" };
@@ -70,12 +79,17 @@ fn joined<'a>(ground: &Ground, rules: impl IntoIterator<Item = &'a PlayedRule>) 
 }
 
 /// For each turn the shortest name that no other has.
-pub fn distinct(all: &[Spellings]) -> Vec<String> {
+pub fn distinct(all: Vec<Spellings>) -> Vec<String> {
     let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-    all.iter().flatten().for_each(|name| *uses.entry(name).or_default() += 1);
+    uses.reserve(2 * all.len());
+    all.iter().for_each(|[short, _]| *uses.entry(short).or_default() += 1);
+    if uses.len() == all.len() {
+        return all.into_iter().map(|[short, _]| short).collect();
+    }
+    all.iter().for_each(|[_, long]| *uses.entry(long).or_default() += 1);
     let mut numbers: FxHashMap<&str, usize> = FxHashMap::default();
     let mut names = Vec::new();
-    for spellings @ [short, long] in all {
+    for spellings @ [short, long] in &all {
         // A pass has one spelling, which was counted twice.
         let alone = 1 + usize::from(short == long);
         names.push(spellings.iter().find(|it| uses[it.as_str()] == alone).cloned().unwrap_or_else(
@@ -100,39 +114,37 @@ pub fn cells_only(name: &str) -> String {
 }
 
 impl PlayedRule {
-    fn changes(&self) -> bool {
-        self.before != self.after
+    pub fn changes(&self) -> bool {
+        self.cells.iter().any(|it| it.before != it.after)
     }
 
     /// Where a piece of the mover comes from and goes to, if one does.
     fn step(&self, ground: &Ground) -> Option<(Cell, Cell)> {
         let (first, to) = self.ends(ground);
-        let from = if first == to { self.writes[0].0 } else { first };
-        let arrives = is_movers(ground, &self.before, from) && is_movers(ground, &self.after, to);
-        (arrives && from != to).then_some((from, to))
+        let from = if first.cell == to.cell { self.cells[0] } else { first };
+        let arrives = self.is_movers(ground, from.before) && self.is_movers(ground, to.after);
+        (arrives && from.cell != to.cell).then_some((from.cell, to.cell))
     }
 
     /// The first and the last cell that it writes, from where a piece of the mover leaves.
-    fn ends(&self, ground: &Ground) -> (Cell, Cell) {
-        let mut written = self.writes.iter().filter(|it| it.1 != Write::Keep).map(|it| it.0);
-        let first = written.next().unwrap_or(self.writes[0].0);
+    fn ends(&self, ground: &Ground) -> (PlayedCell, PlayedCell) {
+        let mut written = self.cells.iter().copied().filter(|it| it.write != Write::Keep);
+        let first = written.next().unwrap_or(self.cells[0]);
         let last = written.next_back().unwrap_or(first);
-        let is_backwards = is_movers(ground, &self.before, last)
-            && !is_movers(ground, &self.after, last)
-            && !is_movers(ground, &self.before, first)
-            && self.writes.iter().all(|it| !matches!(it.1, Write::Copy(_)));
+        let is_backwards = self.is_movers(ground, last.before)
+            && !self.is_movers(ground, last.after)
+            && !self.is_movers(ground, first.before)
+            && self.cells.iter().all(|it| !matches!(it.write, Write::Copy(_)));
         if is_backwards { (last, first) } else { (first, last) }
     }
 
     fn takes(&self, ground: &Ground) -> bool {
-        let enemies = |state: &State| {
-            let letters = self.writes.iter().map(|&(cell, _)| state.letters[usize::from(cell)]);
-            letters.filter(|&it| ground.alphabet.owner(it) == Some(!state.side)).count()
-        };
-        enemies(&self.after) < enemies(&self.before)
+        let is_enemy = |letter: Letter| ground.alphabet.owner(letter) == Some(!self.side);
+        let before = self.cells.iter().filter(|it| is_enemy(it.before)).count();
+        self.cells.iter().filter(|it| is_enemy(it.after)).count() < before
     }
-}
 
-fn is_movers(ground: &Ground, state: &State, cell: Cell) -> bool {
-    ground.alphabet.owner(state.letters[usize::from(cell)]) == Some(state.side)
+    fn is_movers(&self, ground: &Ground, letter: Letter) -> bool {
+        ground.alphabet.owner(letter) == Some(self.side)
+    }
 }

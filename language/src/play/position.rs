@@ -9,7 +9,7 @@
 //! ```
 
 use kalmar_bitboards::Side;
-use kalmar_bitboards::geometry::Cells;
+use kalmar_bitboards::geometry::{Cells, Symmetries};
 
 use crate::ground::State;
 use crate::ground::board::{Cell, Zone};
@@ -94,6 +94,12 @@ impl<const W: usize, const P: usize> Position<W, P> {
         for plane in 0..P {
             self.planes[plane] ^= (self.planes[plane] ^ other.planes[plane]) & cells;
         }
+    }
+
+    /// The least of its images.
+    #[inline]
+    pub fn least_image(&self, symmetries: &Symmetries) -> Self {
+        Position { planes: symmetries.least_image(self.planes), ..*self }
     }
 
     /// A quick hash, whose high bits are the best.

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::PlainRules;
-use super::names::{self, PlayedRule};
+use super::names::{self, PlayedCell, PlayedRule};
 use super::position::Position;
 use super::stencil::Match;
 use super::turn_search::TurnSearch;
@@ -23,6 +23,8 @@ const MAX_LISTED: usize = 4000;
 #[derive(Clone)]
 struct PartialRoute<const W: usize, const P: usize> {
     played: Vec<PlayedRule>,
+    /// The position that each was played in.
+    before: Vec<Position<W, P>>,
     position: Position<W, P>,
     focus: Option<Cell>,
 }
@@ -36,8 +38,8 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
     pub(super) fn parse_turn(&self, origin: &Position<W, P>, text: &str) -> Option<Position<W, P>> {
         let (ground, typed) = (&*self.ground, names::cells_only(text));
         let is_typed = |name: &String| names::cells_only(name) == typed;
-        let begins_text = |turn: &[PlayedRule]| {
-            typed.starts_with(&names::cells_only(&names::route(ground, turn)))
+        let begins_text = |route: &PartialRoute<W, P>| {
+            typed.starts_with(&names::cells_only(&names::route(ground, &route.played)))
         };
         let mut meant = FxHashSet::default();
         self.follow_routes(origin, limits::TURNS, &begins_text, &mut |turn, child| {
@@ -65,9 +67,9 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
             }
         };
         self.shortest_routes(origin, |_| true, &mut list);
-        let has_no_loop = |turn: &[PlayedRule]| {
-            let last = turn.last().filter(|last| last.before != last.after);
-            last.is_none_or(|last| turn.iter().all(|earlier| earlier.before != last.after))
+        let has_no_loop = |route: &PartialRoute<W, P>| {
+            !route.played.last().is_some_and(PlayedRule::changes)
+                || !route.before.contains(&route.position)
         };
         self.follow_routes(origin, MAX_LISTED, &has_no_loop, &mut list);
     }
@@ -87,12 +89,12 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
             ends.extend(wanted(&child).then_some((child, link)));
             Ok(())
         });
+        let mut turn = Vec::new();
         for (child, link) in ends {
-            let matches = turn_search.played(link).into_iter();
-            each(
-                &Vec::from_iter(matches.map(|(before, found)| self.played(&before, found))),
-                child,
-            );
+            turn.clear();
+            turn.extend(turn_search.played(link).map(|(before, found)| played(&before, found)));
+            turn.reverse();
+            each(&turn, child);
         }
     }
 
@@ -101,7 +103,7 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
         &self,
         origin: &Position<W, P>,
         limit: usize,
-        wanted: &dyn Fn(&[PlayedRule]) -> bool,
+        wanted: &dyn Fn(&PartialRoute<W, P>) -> bool,
         each: Each<W, P>,
     ) {
         let turn = &self.turns[origin.side()];
@@ -110,19 +112,21 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
                 each(&route.played, turn.finish(route.position, route.focus));
             }
         };
-        let first = PartialRoute { played: Vec::new(), position: *origin, focus: None };
+        let first =
+            PartialRoute { played: Vec::new(), before: Vec::new(), position: *origin, focus: None };
         let mut waiting = VecDeque::from([(first, MOVES)]);
         let mut seen = FxHashSet::default();
         while let Some((route, list)) = waiting.pop_front() {
             let is_legal = turn.choices(list, &route.position, route.focus, |choice| {
                 let Some((play, found)) = choice else { return end(&route) };
                 let (position, focus) = (play.apply(found, &route.position), found.leaves_focus());
-                let played = [&route.played[..], &[self.played(&route.position, found)]].concat();
-                let next = PartialRoute { played, position, focus };
+                let played = [&route.played[..], &[played(&route.position, found)]].concat();
+                let before = [&route.before[..], &[route.position]].concat();
+                let next = PartialRoute { played, before, position, focus };
                 let Some(list) = play.goes_on(&position, focus) else { return end(&next) };
                 // A rule that changes no cell adds nothing to the name, and may repeat for ever.
                 let key = || (position, focus, list, names::route(&self.ground, &next.played));
-                if seen.len() < limit && wanted(&next.played) && seen.insert(key()) {
+                if seen.len() < limit && wanted(&next) && seen.insert(key()) {
                     waiting.push_back((next, list));
                 }
             });
@@ -131,15 +135,22 @@ impl<const W: usize, const P: usize> PlainRules<W, P> {
             }
         }
     }
+}
 
-    /// A match as it is played in a position, in the form that names are made from.
-    fn played(&self, before: &Position<W, P>, found: Match<W, P>) -> PlayedRule {
-        let cells = self.ground.board.len();
-        let touches = found.stencil.instance.touches.iter();
-        PlayedRule {
-            before: before.state(cells),
-            after: found.apply(before).state(cells),
-            writes: touches.map(|it| (it.cell + found.anchor, it.write)).collect(),
+/// A match as it is played in a position, in the form that names are made from.
+pub fn played<const W: usize, const P: usize>(
+    before: &Position<W, P>,
+    found: Match<W, P>,
+) -> PlayedRule {
+    let after = found.apply(before);
+    let cells = found.stencil.instance.touches.iter().map(|touch| {
+        let cell = touch.cell + found.anchor;
+        PlayedCell {
+            cell,
+            write: touch.write,
+            before: before.letter(cell),
+            after: after.letter(cell),
         }
-    }
+    });
+    PlayedRule { side: before.side(), cells: cells.collect() }
 }

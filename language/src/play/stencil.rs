@@ -114,6 +114,13 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
         ControlFlow::Continue(())
     }
 
+    /// Every match that there can be.
+    pub fn all(&self) -> impl Iterator<Item = Match<'_, W, P>> {
+        self.stencils.iter().flat_map(|stencil| {
+            stencil.anchors.iter().map(move |anchor| Match { stencil, anchor: anchor as Cell })
+        })
+    }
+
     /// How many matches there are without a focus.
     #[inline(always)]
     pub fn count(&self, position: &Position<W, P>) -> usize {

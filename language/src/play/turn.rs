@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use kalmar_bitboards::geometry::Cells;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::checks::{Check, CheckBuilder, Total};
@@ -21,7 +21,7 @@ pub struct MoveGenerator<const W: usize, const P: usize> {
     lists: Vec<Vec<Section<W, P>>>,
     pub after: Vec<Rule<W, P>>,
     /// Whether every match of `moves` is a whole turn that no other one leads to.
-    is_distinct: bool,
+    pub is_distinct: bool,
 }
 
 struct Section<const W: usize, const P: usize> {
@@ -75,6 +75,12 @@ impl<const W: usize, const P: usize> MoveGenerator<W, P> {
     #[inline(always)]
     pub fn is_simple(&self) -> bool {
         self.is_distinct && self.after.is_empty()
+    }
+
+    /// Every match that an entry of `moves` can have.
+    pub fn all_matches(&self) -> impl Iterator<Item = Match<'_, W, P>> {
+        let plays = self.lists[MOVES].iter().flat_map(|section| &section.plays);
+        plays.flat_map(|play| play.rule.matcher.all())
     }
 
     /// How many turns there are, if there is one and that is just the number of matches.
@@ -215,8 +221,8 @@ impl<const W: usize, const P: usize> Rule<W, P> {
 }
 
 /// Whether each match is a whole turn, is sure to change every cell that it writes, and leaves a
-/// mark that no other match of its section does. A mark is what it writes of the letters that
-/// `after` neither puts down nor takes away.
+/// mark that no other match of its section can on the same board. A mark is what it writes of the
+/// letters that `after` neither puts down nor takes away.
 fn is_distinct(turn: &ground::Turn) -> bool {
     let unstable = changed_letters(&turn.after);
     let mark = |instance: &ground::Instance| {
@@ -231,14 +237,28 @@ fn is_distinct(turn: &ground::Turn) -> bool {
         Some(writes)
     };
     let has_own_marks = |section: &Vec<Entry>| {
-        let mut seen = FxHashSet::default();
+        let mut by_mark: FxHashMap<_, Vec<&ground::Instance>> = FxHashMap::default();
         section.iter().all(|entry| {
             let Entry::Play(play) = entry else { return false };
-            play.rule.instances.iter().all(|it| mark(it).is_some_and(|it| seen.insert(it)))
+            play.rule.instances.iter().all(|instance| {
+                let Some(alike) = mark(instance).map(|it| by_mark.entry(it).or_default()) else {
+                    return false;
+                };
+                let is_alone = alike.iter().all(|other| exclude_each_other(instance, other));
+                alike.push(instance);
+                is_alone
+            })
         })
     };
     let moves = &turn.lists[MOVES];
     plays(moves).all(|it| it.then.is_none()) && moves.iter().all(has_own_marks)
+}
+
+/// Whether no letter on some cell fits both instances.
+fn exclude_each_other(a: &ground::Instance, b: &ground::Instance) -> bool {
+    let conflicts =
+        |a: &ground::Touch, b: &ground::Touch| a.cell == b.cell && a.fits.0 & b.fits.0 == 0;
+    a.touches.iter().any(|a| b.touches.iter().any(|b| conflicts(a, b)))
 }
 
 /// The letters that some rules may put down or take away.

@@ -3,7 +3,6 @@
 //! They are followed breadth first, and a stage that has come up before is not followed again. So
 //! parts may lead round in circles, and the shortest path to each position is the first.
 
-use hashbrown::HashTable;
 use kalmar_bitboards::LimitError;
 use smallvec::SmallVec;
 
@@ -87,15 +86,15 @@ impl<'a, const W: usize, const P: usize> TurnSearch<'a, W, P> {
         Ok(())
     }
 
-    /// The matches of a path in order, each with the position that it was played in.
-    pub fn played(&self, last: BackPointer<'a, W, P>) -> Vec<(Position<W, P>, Match<'a, W, P>)> {
+    /// The matches of a path from the last, each with the position that it was played in.
+    pub fn played(
+        &self,
+        last: BackPointer<'a, W, P>,
+    ) -> impl Iterator<Item = (Position<W, P>, Match<'a, W, P>)> {
         let before =
             |link: &BackPointer<'a, W, P>| (link.stage > 0).then(|| self.stages[link.stage].1);
         let links = std::iter::successors(Some(last), before);
-        let mut played: Vec<_> =
-            links.filter_map(|link| Some((self.stages[link.stage].0.position, link.by?))).collect();
-        played.reverse();
-        played
+        links.filter_map(|link| Some((self.stages[link.stage].0.position, link.by?)))
     }
 }
 
@@ -105,12 +104,19 @@ pub fn check_turns(count: usize) -> Result<(), LimitError> {
     if count <= limits::TURNS { Ok(()) } else { Err(LimitError::Turns(limits::TURNS as u32)) }
 }
 
-/// Tells new items from those of a list. While that is short, a filter spares most looks at it.
-#[derive(Default)]
+/// Tells new items from those of a list, by a hash table with open addressing.
 pub struct Deduplicator {
-    filter: [u64; 8],
-    /// The places of a long list's items, by their hashes.
-    places: HashTable<u32>,
+    /// One more than the place of each item, or zero. At most half are used.
+    slots: SmallVec<[u32; FIRST_SLOTS]>,
+}
+
+const FIRST_SLOTS: usize = 128;
+
+impl Default for Deduplicator {
+    #[inline(always)]
+    fn default() -> Deduplicator {
+        Deduplicator { slots: SmallVec::from_buf([0; FIRST_SLOTS]) }
+    }
 }
 
 impl Deduplicator {
@@ -124,35 +130,32 @@ impl Deduplicator {
         hash: impl Fn(&T) -> u64,
         are_equal: impl Fn(&T, &T) -> bool,
     ) -> bool {
-        const SHORT: usize = 128;
-        if earlier.len() >= SHORT {
-            return self.is_new_among_many(item, earlier, &hash, &are_equal);
+        if 2 * earlier.len() >= self.slots.len() {
+            self.grow(&mut earlier.iter().map(&hash));
         }
-        let hash = hash(item);
-        let word = &mut self.filter[(hash >> 61) as usize];
-        let bit = 1 << (hash >> 55 & 63);
-        let is_new = *word & bit == 0 || !earlier.iter().any(|it| are_equal(it, item));
-        *word |= bit;
-        is_new
+        self.insert(hash(item), earlier.len(), |place| are_equal(&earlier[place], item))
+    }
+
+    /// Adds a place, unless one under its hash `is_equal`.
+    #[inline(always)]
+    fn insert(&mut self, hash: u64, place: usize, is_equal: impl Fn(usize) -> bool) -> bool {
+        let slots = &mut self.slots[..];
+        let mut at = (hash >> (u64::BITS - slots.len().trailing_zeros())) as usize;
+        while let Some(other) = slots[at].checked_sub(1) {
+            if is_equal(other as usize) {
+                return false;
+            }
+            at = (at + 1) & (slots.len() - 1);
+        }
+        slots[at] = place as u32 + 1;
+        true
     }
 
     #[cold]
-    fn is_new_among_many<T>(
-        &mut self,
-        item: &T,
-        earlier: &[T],
-        hash: &dyn Fn(&T) -> u64,
-        are_equal: &dyn Fn(&T, &T) -> bool,
-    ) -> bool {
-        // The table picks a slot by the low bits.
-        let folded = |item: &T| {
-            let hash = hash(item);
-            hash ^ hash >> 32
-        };
-        let hash_at = |&place: &u32| folded(&earlier[place as usize]);
-        for place in self.places.len() as u32..earlier.len() as u32 {
-            self.places.insert_unique(hash_at(&place), place, hash_at);
+    fn grow(&mut self, hashes: &mut dyn Iterator<Item = u64>) {
+        self.slots = SmallVec::from_vec(vec![0; 8 * self.slots.len()]);
+        for (place, hash) in hashes.enumerate() {
+            self.insert(hash, place, |_| false);
         }
-        self.places.find(folded(item), |&place| are_equal(&earlier[place as usize], item)).is_none()
     }
 }

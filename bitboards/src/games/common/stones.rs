@@ -27,6 +27,11 @@ macro_rules! stones_methods {
         fn images(&self, position: &Self::Position, each: impl FnMut(Self::Position)) {
             self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
         }
+
+        #[inline]
+        fn least_image(&self, position: &Self::Position) -> Self::Position {
+            $crate::geometry::Stones { of: self.symmetries.least_image(position.of), ..*position }
+        }
     };
     (@write on $($grid:tt)+) => {
         fn write(&self, position: &Self::Position, out: &mut String) {

@@ -47,6 +47,9 @@ pub trait Batch: Send + Sync {
     /// Replaces `out` by the positions' endings and children.
     fn expand(&self, keys: &[Key], out: &mut Expansion) -> Result<(), LimitError>;
 
+    /// Calls `each` with the name of each of the children that [`Batch::expand`] gives, in order.
+    fn name_moves(&self, keys: &[Key], each: &mut dyn FnMut(&str)) -> Result<(), LimitError>;
+
     /// The game as cubes, if it describes itself so.
     fn cubes(&self) -> Option<&dyn Cubes>;
 
@@ -112,6 +115,12 @@ impl<G: Game> Batch for Member<G> {
         Ok(())
     }
 
+    fn name_moves(&self, keys: &[Key], each: &mut dyn FnMut(&str)) -> Result<(), LimitError> {
+        let positions = keys.iter().map(|&key| self.unpack(key));
+        let mut unfinished = positions.filter(|position| Member::ending(self, position).is_none());
+        unfinished.try_for_each(|position| Member::name_moves(self, &position, each))
+    }
+
     fn cubes(&self) -> Option<&dyn Cubes> {
         Member::cubes(self)
     }
@@ -130,7 +139,7 @@ impl<G: Game> Batch for Member<G> {
             return;
         };
         let mut each_least = |position: G::Position| {
-            let is_least = !self.symmetric || self.least_image(&position) == position;
+            let is_least = !self.symmetric || self.game.least_image(&position) == position;
             if is_least { each(self.key(&position)) } else { ControlFlow::Continue(()) }
         };
         let mut counts = endgame.pieces(MAX_PIECES);

@@ -156,12 +156,19 @@ impl<G: Game> Member<G> {
         }
     }
 
-    /// The least of a position's images under all the game's symmetries.
-    #[inline]
-    pub fn least_image(&self, position: &G::Position) -> G::Position {
-        let mut least = *position;
-        self.game.images(position, |image| least = least.min(image));
-        least
+    /// Calls `each` with the names of an unfinished position's moves, in order.
+    #[inline(never)]
+    pub fn name_moves(
+        &self,
+        position: &G::Position,
+        each: &mut dyn FnMut(&str),
+    ) -> Result<(), LimitError> {
+        self.game.name_moves(position, each).unwrap_or_else(|| {
+            let mut children = Vec::with_capacity(32);
+            self.expand(position, &mut children)?;
+            children.iter().for_each(|&(played, _)| each(&self.game.move_name(position, played)));
+            Ok(())
+        })
     }
 
     /// Replaces `class` by the distinct positions of a position's symmetry class, in order.
@@ -180,7 +187,7 @@ impl<G: Game> Member<G> {
     /// The key that stands for a position's symmetry class.
     #[inline]
     pub fn class_key(&self, position: &G::Position) -> Option<Key> {
-        if self.symmetric { self.key(&self.least_image(position)) } else { self.key(position) }
+        if self.symmetric { self.key(&self.game.least_image(position)) } else { self.key(position) }
     }
 
     #[inline]

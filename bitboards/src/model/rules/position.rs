@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::member::{Member, in_case};
 use super::walk::GameWalk;
@@ -30,7 +30,7 @@ pub struct Move {
 impl Position {
     #[inline(never)]
     pub(super) fn new<G: Game>(member: &Arc<Member<G>>, position: G::Position) -> Position {
-        Position(Arc::new(Placed { member: member.clone(), position }))
+        Position(Arc::new(Placed { member: member.clone(), position, ending: OnceLock::new() }))
     }
 
     /// Who moves.
@@ -56,7 +56,18 @@ impl Position {
     /// # Errors
     /// If a rules file goes past its limit of turns here.
     pub fn try_moves(&self) -> Result<Vec<Move>, LimitError> {
-        self.0.moves()
+        let mut children = self.0.children()?.into_iter();
+        let mut moves = Vec::with_capacity(children.len());
+        self.name_moves(&mut |name| {
+            moves.extend(children.next().map(|to| Move { name: name.to_owned(), to }));
+        })?;
+        Ok(moves)
+    }
+
+    /// Calls `each` with the name of every legal move in order, without the cost of playing them.
+    #[doc(hidden)]
+    pub fn name_moves(&self, each: &mut dyn FnMut(&str)) -> Result<(), LimitError> {
+        self.0.name_moves(each)
     }
 
     /// How many legal moves there are, without the cost of naming them.
@@ -83,15 +94,31 @@ impl Position {
     /// [`Error::Move`], which offers some legal moves, if there is none.
     pub fn find_move(&self, text: &str) -> Result<Move, Error> {
         let text = text.trim();
-        let find_spelling = self.in_case(text);
+        if let Some(legal) = self.named(text)? {
+            return Ok(legal);
+        }
         let mut moves = self.try_moves()?;
-        let named = moves.iter().position(|legal| self.in_case(&legal.name) == find_spelling);
-        let found = named.or_else(|| {
-            let meant =
-                moves.first().and_then(|_| self.0.other_spelling(&find_spelling))?.to_string();
-            moves.iter().position(|legal| legal.to.to_string() == meant)
-        });
+        let meant = moves.first().and_then(|_| self.0.other_spelling(&self.in_case(text)));
+        let meant = meant.map(|meant| meant.to_string());
+        let found = meant.and_then(|it| moves.iter().position(|legal| legal.to.to_string() == it));
         found.map(|index| moves.swap_remove(index)).ok_or_else(|| self.illegal(text))
+    }
+
+    /// The legal move whose name is `text`, in whatever case the game allows.
+    fn named(&self, text: &str) -> Result<Option<Move>, LimitError> {
+        if let Some(to) = self.0.play_named(text) {
+            return Ok(Some(Move { name: text.to_owned(), to }));
+        }
+        let case_matters = self.0.case_matters();
+        let mut index = 0;
+        let mut found = None;
+        self.name_moves(&mut |name| {
+            if name.eq_ignore_ascii_case(text) && (!case_matters || name == text) {
+                found.get_or_insert_with(|| (index, name.to_owned()));
+            }
+            index += 1;
+        })?;
+        found.map(|(index, name)| Ok(Move { name, to: self.0.child(index)? })).transpose()
     }
 
     /// The position after a list of moves, as [`Position::read_moves`] reads it.
@@ -99,6 +126,9 @@ impl Position {
     /// # Errors
     /// [`Error::Move`] for the first move that is not legal.
     pub fn play(&self, moves: &str) -> Result<Position, Error> {
+        if let Some(next) = self.0.play_named(moves) {
+            return Ok(next);
+        }
         Ok(self.read_moves(moves)?.pop().map_or_else(|| self.clone(), |last| last.to))
     }
 
@@ -131,7 +161,7 @@ impl Position {
     /// The key that stands for the position's symmetry class, if it has one.
     #[doc(hidden)]
     pub fn class_key(&self) -> Option<Key> {
-        self.walk().class_key()
+        self.0.class_key()
     }
 
     /// A line of play that begins here.
@@ -230,7 +260,10 @@ impl Hash for Position {
 trait AnyPosition: Send + Sync {
     fn side(&self) -> Side;
     fn text(&self) -> String;
-    fn moves(&self) -> Result<Vec<Move>, LimitError>;
+    fn children(&self) -> Result<Vec<Position>, LimitError>;
+    fn child(&self, index: usize) -> Result<Position, LimitError>;
+    fn name_moves(&self, each: &mut dyn FnMut(&str)) -> Result<(), LimitError>;
+    fn play_named(&self, name: &str) -> Option<Position>;
     fn move_count(&self) -> Result<usize, LimitError>;
     fn routes(&self) -> Vec<Move>;
     fn case_matters(&self) -> bool;
@@ -241,6 +274,7 @@ trait AnyPosition: Send + Sync {
     fn contents(&self) -> Contents;
     fn class(&self) -> Vec<Position>;
     fn key(&self) -> Option<Key>;
+    fn class_key(&self) -> Option<Key>;
     fn walk(&self) -> Box<dyn Walk>;
     fn advice(&self) -> Vec<(Move, Advice)>;
     fn outcome(&self) -> Option<Outcome>;
@@ -253,13 +287,14 @@ trait AnyPosition: Send + Sync {
 struct Placed<G: Game> {
     member: Arc<Member<G>>,
     position: G::Position,
+    /// [`Member::ending`], which listing the moves and playing one both need.
+    ending: OnceLock<Option<Outcome>>,
 }
 
 impl<G: Game> Placed<G> {
     #[inline(never)]
-    fn named(&self, played: G::Move, child: G::Position) -> Move {
-        let name = self.member.game.move_name(&self.position, played);
-        Move { name, to: Position::new(&self.member, child) }
+    fn ending(&self) -> Option<Outcome> {
+        *self.ending.get_or_init(|| self.member.ending(&self.position))
     }
 }
 
@@ -274,17 +309,25 @@ impl<G: Game> AnyPosition for Placed<G> {
         text
     }
 
-    fn moves(&self) -> Result<Vec<Move>, LimitError> {
-        let (mut children, mut moves) = (Vec::new(), Vec::new());
+    fn children(&self) -> Result<Vec<Position>, LimitError> {
+        let mut children = Vec::new();
         self.member.expand(&self.position, &mut children)?;
-        let mut names = self.member.game.move_names(&self.position).unwrap_or_default().into_iter();
-        for &(played, child) in &children {
-            moves.push(match names.next() {
-                Some(name) => Move { name, to: Position::new(&self.member, child) },
-                None => self.named(played, child),
-            });
-        }
-        Ok(moves)
+        Ok(children.iter().map(|&(_, child)| Position::new(&self.member, child)).collect())
+    }
+
+    fn child(&self, index: usize) -> Result<Position, LimitError> {
+        let mut children = Vec::new();
+        self.member.expand(&self.position, &mut children)?;
+        Ok(Position::new(&self.member, children[index].1))
+    }
+
+    fn name_moves(&self, each: &mut dyn FnMut(&str)) -> Result<(), LimitError> {
+        if self.ending().is_some() { Ok(()) } else { self.member.name_moves(&self.position, each) }
+    }
+
+    fn play_named(&self, name: &str) -> Option<Position> {
+        let child = self.member.game.play_named(&self.position, name)?;
+        self.ending().is_none().then(|| Position::new(&self.member, child))
     }
 
     fn move_count(&self) -> Result<usize, LimitError> {
@@ -293,7 +336,7 @@ impl<G: Game> AnyPosition for Placed<G> {
 
     fn routes(&self) -> Vec<Move> {
         let mut routes = Vec::new();
-        if self.member.ending(&self.position).is_none() {
+        if self.ending().is_none() {
             self.member.game.routes(&self.position, &mut |name, child| {
                 routes.push(Move { name, to: Position::new(&self.member, child) });
             });
@@ -335,26 +378,34 @@ impl<G: Game> AnyPosition for Placed<G> {
         self.member.key(&self.position)
     }
 
+    fn class_key(&self) -> Option<Key> {
+        self.member.class_key(&self.position)
+    }
+
     fn walk(&self) -> Box<dyn Walk> {
         Box::new(GameWalk::new(self.member.clone(), self.position))
     }
 
     fn advice(&self) -> Vec<(Move, Advice)> {
         let (game, mut advised) = (&self.member.game, Vec::new());
-        if !self.member.misere && self.member.ending(&self.position).is_none() {
+        if !self.member.misere && self.ending().is_none() {
             game.advise(&self.position, |played, child, advice| {
-                advised.push((self.named(played, child), advice));
+                let name = game.move_name(&self.position, played);
+                advised.push((Move { name, to: Position::new(&self.member, child) }, advice));
             });
         }
         advised
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        if G::CAN_BLOCK {
-            // A position with too many moves is not blocked.
-            return self.member.expand(&self.position, &mut Vec::new()).unwrap_or(None);
+        if !G::CAN_BLOCK {
+            return self.ending();
         }
-        self.member.ending(&self.position)
+        // A position with too many moves is not blocked.
+        match self.move_count() {
+            Ok(0) => self.member.expand(&self.position, &mut Vec::new()).unwrap_or(None),
+            _ => None,
+        }
     }
 
     fn is_start(&self) -> bool {
@@ -365,7 +416,7 @@ impl<G: Game> AnyPosition for Placed<G> {
         if G::BOTH_CAN_WIN {
             return self.member.game.both_have_won(&self.position);
         }
-        let Some(Outcome::Won(winner)) = self.member.ending(&self.position) else { return false };
+        let Some(Outcome::Won(winner)) = self.ending() else { return false };
         let mut text = self.text();
         text.pop();
         text.push((!self.side()).letter());

@@ -33,6 +33,7 @@ fn moves_and_endings_are_those_of_the_language() {
                 children.len(),
                 "in {position} of\n{game}"
             );
+            check_names(&position, &game.to_string());
             moves += children.len();
             let any_letter = |sign: char| match game.letters.contains(sign) {
                 true => char::from(*game.letters.as_bytes().choose(&mut random).unwrap()),
@@ -53,6 +54,17 @@ fn moves_and_endings_are_those_of_the_language() {
         }
     }
     assert!(moves > 3000, "only {moves} moves were compared");
+}
+
+/// Holds the names, which may come from a list, to the routes, which are spelt from the board.
+fn check_names(position: &Position, text: &str) {
+    let routes = HashSet::<_>::from_iter(position.routes().into_iter().map(|it| (it.name, it.to)));
+    for legal in position.moves().into_iter().take(40).filter(|legal| legal.name != "pass") {
+        let place = format!("{} in {position} of\n{text}", legal.name);
+        assert_eq!(position.find_move(&legal.name).unwrap().to, legal.to, "{place}");
+        let route = legal.name.split([':', '~']).next().unwrap().to_owned();
+        assert!(routes.contains(&(route, legal.to)), "{place}");
+    }
 }
 
 /// How many positions can arise, by the plain rules and with no symmetry.

@@ -283,6 +283,23 @@ impl<W: Word> Cubes for ColumnCubes<W> {
         Ok(())
     }
 
+    fn describe_wins(
+        &self,
+        tier: usize,
+        layout: Layout,
+        cube: &mut Cube,
+    ) -> Result<(), LimitError> {
+        self.describe(tier, layout, cube)?;
+        let occupied = occupied(layout);
+        let playable = self.playable(occupied);
+        let lacks_one = |row: &&Cells| (**row - occupied).count() == 1 && row.meets(playable);
+        let threats =
+            self.rows.iter().filter(lacks_one).map(|&row| (mover(occupied), row & occupied));
+        let wins = self.holding(layout, cube, threats);
+        cube.wins.extend((!wins.is_none()).then(|| (wins.guard(), wins.filter)));
+        Ok(())
+    }
+
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {
         let before = own.len();
         let keeping = self.symmetries.all().skip(1).filter(|&it| self.image(it, layout) == layout);
