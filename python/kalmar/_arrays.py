@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ._native import Position
 
 if TYPE_CHECKING:
+    import numpy
     from numpy.typing import NDArray
 
     from ._native import _RawArray
@@ -22,11 +23,22 @@ def arrays(raw: list[_RawArray]) -> dict[str, NDArray[Any]]:
     return {name: flat[name].reshape(rows, *shape) for name, _, shape, _ in raw}
 
 
+def verdicts(
+    values: bytearray, depths: bytearray
+) -> tuple[NDArray[numpy.int8], NDArray[numpy.int32]]:
+    """The two arrays of some verdicts. They share the memory of the bytes."""
+    import numpy
+
+    return numpy.frombuffer(values, "i1"), numpy.frombuffer(depths, "<i4")
+
+
 def listed(positions: Iterable[Position | str]) -> list[Position | str]:
     """The positions of a list, an iterator, or a column of NumPy, pandas, Polars or Arrow."""
+    if isinstance(positions, list):
+        return positions
     if isinstance(positions, str) or not isinstance(positions, Iterable):
         raise ValueError(f"expected many positions, not {positions!r}; put it in a list")
     for method in ("to_pylist", "to_list", "tolist"):
         if hasattr(positions, method):
             return list(getattr(positions, method)())
-    return positions if isinstance(positions, list) else list(positions)
+    return list(positions)

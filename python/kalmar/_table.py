@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 Value = Literal["win", "draw", "loss"]
 
+FEW_PROBES = 100
+"""So many positions are probed sooner than threads would start."""
+
 
 class Verdict(NamedTuple):
     """The result with perfect play, for the side to move."""
@@ -83,8 +86,11 @@ class Table:
         A value is 1, 0 or -1 for a win, draw or loss, and -128 where `probe` gives None. Where
         there is no depth it is -1.
         """
+        listed = _arrays.listed(positions)
+        if len(listed) <= FEW_PROBES:
+            return _arrays.verdicts(*self._native.probe_few(listed))
         with job() as settings:
-            found = _arrays.arrays(self._native.probe_many(settings, _arrays.listed(positions)))
+            found = _arrays.arrays(self._native.probe_many(settings, listed))
         return found["value"], found["depth"]
 
     def sample(self, size: int, **filters: Unpack[Filters]) -> dict[str, NDArray[Any]]:

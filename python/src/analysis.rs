@@ -38,13 +38,34 @@ impl Tables {
             Tables::Given(table) => return Ok(Some(table.get().inner.clone())),
             Tables::Stored(_) if is_needed => {
                 let store = job.store()?;
-                let solver = || Solver::new(rules).memory(job.memory);
+                let solver = || Solver::new(rules).memory(job.memory());
                 Some(job.run(py, |link| store.table(solver().progress(link), Needs::DEPTHS))?)
             }
             Tables::Stored(true) => job.store()?.open(rules).map_err(raised)?,
             Tables::Stored(false) => None,
         };
         Ok(table.map(|table| Arc::new(table.with_cache(job.half_memory()))))
+    }
+
+    /// [`Tables::whole`], which stays open for the game's next move.
+    fn whole_for_a_move(
+        &self,
+        game: &Game,
+        is_needed: bool,
+        job: &Job,
+        py: Python,
+    ) -> PyResult<Option<Arc<kalmar::Table>>> {
+        let rules = &game.rules;
+        if !matches!(self, Tables::Stored(looks) if *looks || is_needed) {
+            return self.whole(rules, is_needed, job, py);
+        }
+        let last = game.last_table.at(&job.store()?.path(rules));
+        if let Some(last) = last.filter(|it| it.summary().has_depths || !is_needed) {
+            return Ok(Some(last));
+        }
+        let table = self.whole(rules, is_needed, job, py)?;
+        game.last_table.keep(table.clone());
+        Ok(table)
     }
 
     /// The stored endgame tables of the same rules.
@@ -69,7 +90,7 @@ fn aids(rules: &Rules, use_tables: bool, job: &Job) -> PyResult<(Vec<kalmar::Tab
         true => job.store()?.aids(rules, job.half_memory()).map_err(raised)?,
         false => Vec::new(),
     };
-    let memory = if tables.is_empty() { job.memory } else { job.half_memory() };
+    let memory = if tables.is_empty() { job.memory() } else { job.half_memory() };
     Ok((tables, memory))
 }
 
@@ -133,14 +154,21 @@ pub fn choose(
     seed: u64,
 ) -> PyResult<Option<String>> {
     let player: Player = player.parse().map_err(|error: kalmar::Error| raised(error))?;
-    let table = tables.whole(position.rules(), player.needs_table(), job, py)?;
+    let table = tables.whole_for_a_move(position.game.get(), player.needs_table(), job, py)?;
+    let choose = |thinker: Thinker| {
+        let chosen = thinker.table(table.as_deref()).choose(&position.inner, seed)?;
+        Ok(chosen.map(|chosen| chosen.name))
+    };
+    let is_in_table = |table: &kalmar::Table| matches!(table.probe(&position.inner), Ok(Some(_)));
+    let follows_table =
+        !matches!(player, Player::Mcts(_)) && table.as_deref().is_some_and(is_in_table);
+    // Without a search, starting threads would take longer than choosing does.
+    if follows_table || player == Player::Random {
+        return checked(|| choose(Thinker::new(player)));
+    }
     let endgames = tables.endgames(position.rules(), job)?;
     job.run(py, |link| {
-        let thinker = Thinker::new(player)
-            .endgames(&endgames)
-            .table(table.as_deref())
-            .memory(job.half_memory());
-        Ok(thinker.progress(link).choose(&position.inner, seed)?.map(|chosen| chosen.name))
+        choose(Thinker::new(player).endgames(&endgames).memory(job.half_memory()).progress(link))
     })
 }
 
@@ -238,7 +266,7 @@ pub fn odds<'py>(
                 certificate.check_is_of(rules)?;
                 let tables = certificate.trusted_tables(&store, link)?;
                 let tables = trusted[side].get_or_init(|| tables);
-                let strategy = Strategy::new(certificate, tables, Bytes(job.memory.0 / 4), link)?;
+                let strategy = Strategy::new(certificate, tables, Bytes(job.memory().0 / 4), link)?;
                 bots.push((side, Box::new(ProofPlayer::new(strategy))));
             } else if let Entrant::Function(function, name) = entrant {
                 let shared =

@@ -99,10 +99,10 @@ impl Buffers {
                 continue;
             }
             let lists = || (0..rows.len()).map(|row| rows.moves(column, row));
-            self.named(name).extend(lists().flat_map(|list| (list.len() as u32).to_le_bytes()));
-            let lines = lists().flatten().flat_map(|it| it.name.bytes().chain([b'\n']));
+            self.named(name).extend(lists().flat_map(|list| (list.count() as u32).to_le_bytes()));
+            let lines = lists().flatten().flat_map(|(name, _)| name.bytes().chain([b'\n']));
             self.named(&format!("{name}.move")).extend(lines);
-            self.add_verdicts(&format!("{name}."), lists().flatten().map(|it| it.verdict));
+            self.add_verdicts(&format!("{name}."), lists().flatten().map(|(_, it)| it));
         }
     }
 

@@ -12,6 +12,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::error::{checked, loaded};
+use crate::last_table::LastTable;
+use crate::names::Names;
 use crate::position::{Asked, Position};
 use crate::selection::{RawArray, raw_arrays};
 
@@ -21,13 +23,21 @@ use crate::selection::{RawArray, raw_arrays};
 #[pyclass(frozen, module = "kalmar")]
 pub struct Game {
     pub rules: Rules,
+    pub names: Names,
+    pub last_table: LastTable,
     planes: OnceLock<Planes>,
     move_numbers: OnceLock<Result<MoveNumbers, LimitError>>,
 }
 
 impl Game {
     pub fn new(rules: Rules) -> Game {
-        Game { rules, planes: OnceLock::new(), move_numbers: OnceLock::new() }
+        Game {
+            rules,
+            names: Names::default(),
+            last_table: LastTable::default(),
+            planes: OnceLock::new(),
+            move_numbers: OnceLock::new(),
+        }
     }
 
     pub fn encoding(&self) -> &Planes {

@@ -5,10 +5,10 @@
 //! reads would hold its threads.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use kalmar::{Bytes, Progress, Store};
@@ -23,7 +23,8 @@ pub const TICK: Duration = Duration::from_millis(50);
 /// The settings of one long call.
 #[pyclass(frozen, module = "kalmar._native")]
 pub struct Job {
-    pub memory: Bytes,
+    /// The default is found only if it is needed, since that takes longer than a small call.
+    memory: OnceLock<Bytes>,
     threads: usize,
     tables: Option<PathBuf>,
     /// Has the methods `show(phase, done, total)` and `note(message)`.
@@ -39,9 +40,9 @@ impl Job {
         tables: Option<PathBuf>,
         display: Py<PyAny>,
     ) -> PyResult<Job> {
-        let memory = memory.map(str::parse).transpose().map_err(raised)?;
+        let memory = memory.map(str::parse::<Bytes>).transpose().map_err(raised)?;
         Ok(Job {
-            memory: memory.unwrap_or_else(kalmar::available_memory),
+            memory: memory.map_or_else(OnceLock::new, OnceLock::from),
             threads,
             tables,
             display,
@@ -50,9 +51,13 @@ impl Job {
 }
 
 impl Job {
+    pub fn memory(&self) -> Bytes {
+        *self.memory.get_or_init(kalmar::available_memory)
+    }
+
     /// What a table may cache, and so also what that leaves for the work.
     pub fn half_memory(&self) -> Bytes {
-        Bytes(self.memory.0 / 2)
+        Bytes(self.memory().0 / 2)
     }
 
     pub fn store(&self) -> PyResult<Store> {

@@ -6,6 +6,8 @@ mod batches;
 mod error;
 mod game;
 mod job;
+mod last_table;
+mod names;
 mod position;
 mod selection;
 mod table;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kalmar::{Rules, documents};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 
 use crate::error::{Error, checked, raised, wrong};
 use crate::game::{Game, hash};
@@ -57,8 +57,8 @@ impl Position {
     }
 
     /// The names of the legal moves. There are none once the game is over.
-    fn moves(&self) -> PyResult<Vec<String>> {
-        checked(|| Ok(self.inner.try_moves()?.into_iter().map(|legal| legal.name).collect()))
+    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.game.get().names.of_moves(py, &self.inner)
     }
 
     /// The position after a move, or after several parted by spaces.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use kalmar::stats::Stats;
 use kalmar::{Array, Needs, Progress, RankedMove, Solver, Verdict, documents};
 use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
 use rayon::prelude::*;
 
 use crate::analysis::duration;
@@ -47,7 +48,7 @@ pub fn solve(
     let store = job.store()?;
     let table = job.run(game.py(), |link| {
         let solver = Solver::new(rules).depths(depths).census(census);
-        let solver = solver.memory(job.memory).progress(link);
+        let solver = solver.memory(job.memory()).progress(link);
         let mut needs = Needs::VALUES;
         needs.depths = depths;
         needs.census = census;
@@ -98,6 +99,17 @@ impl Table {
         Ok(raw_arrays(py, arrays.into()))
     }
 
+    /// [`Table::probe_many`] on the caller's thread, as the bytes of the values and of the depths.
+    fn probe_few<'py>(
+        &self,
+        py: Python<'py>,
+        positions: Vec<Asked>,
+    ) -> PyResult<[Bound<'py, PyByteArray>; 2]> {
+        let probe = |(index, asked)| self.inner.probe(&self.read(index, asked)?);
+        let verdicts: Vec<_> = checked(|| positions.iter().enumerate().map(probe).collect())?;
+        Ok(Array::of_verdicts(&verdicts).map(|array| PyByteArray::new(py, &array.bytes)))
+    }
+
     fn count(&self, py: Python, job: &Job, selection: Selection) -> PyResult<u64> {
         let export = selection.export(job)?;
         job.run(py, |link| export.count(&self.inner, link))
@@ -138,13 +150,14 @@ impl Table {
 }
 
 impl Table {
+    fn read(&self, index: usize, asked: &Asked) -> kalmar::Result<kalmar::Position> {
+        let at_index = |error| kalmar::Error::Input(format!("at index {index}: {error}"));
+        asked.in_game(self.inner.rules()).map_err(at_index)
+    }
+
     /// `first` is the index of the first of them, for a message.
     fn probe_some(&self, some: &[Asked], first: usize) -> kalmar::Result<Vec<Option<Verdict>>> {
-        let read = |(index, asked): (usize, &Asked)| {
-            let at_index =
-                |error| kalmar::Error::Input(format!("at index {}: {error}", first + index));
-            asked.in_game(self.inner.rules()).map_err(at_index)
-        };
+        let read = |(index, asked)| self.read(first + index, asked);
         let positions: Vec<_> = some.par_iter().enumerate().with_min_len(256).map(read).collect();
         self.inner.probe_many(&positions.into_iter().collect::<kalmar::Result<Vec<_>>>()?)
     }

@@ -130,3 +130,22 @@ def test_tables_move_from_the_cache_folder_to_the_data_folder(tmp_path, monkeypa
     new = kalmar.solve("mnk").path
     assert (new, new.stat().st_ino) == (tmp_path / "data/kalmar/mnk.kalmar", file)
     assert not old.exists()
+
+
+def test_a_few_probes_are_answered_as_many_are():
+    table = kalmar.solve("tic-tac-toe")
+    few = ["x../.../... o", "xx./.../... o", table.game.start.play("a1 a2 b1")]
+    for own, among_many in zip(table.probe_many(few), table.probe_many(few * 100), strict=True):
+        assert (own.dtype, own.tolist()) == (among_many.dtype, among_many[:3].tolist())
+    with pytest.raises(ValueError, match="at index 1"):
+        table.probe_many([few[0], "nonsense"])
+
+
+def test_choose_notices_that_its_table_has_gone(tmp_path, monkeypatch):
+    monkeypatch.setattr(kalmar.settings, "tables", tmp_path)
+    position = kalmar.game("tic-tac-toe").start.play("a1 a2 b1 b2")
+    assert kalmar.choose(position) == "c1"
+    (path,) = tmp_path.glob("*.kalmar")
+    path.unlink()
+    assert kalmar.choose(position) == "c1"
+    assert path.exists()

@@ -6,6 +6,7 @@
 
 mod filter;
 mod format;
+mod move_lists;
 mod npz;
 mod parquet;
 mod planes;

@@ -14,7 +14,7 @@ use parquet::schema::parser::parse_message_type;
 
 use super::filter::Exporter;
 use super::{Column, Rows};
-use crate::table::RankedMove;
+use crate::table::Verdict;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
@@ -105,11 +105,11 @@ fn write_group(
             group.leaf::<Int32Type>(&|rows| Leaf::required(counts(rows)))?;
             continue;
         }
-        let name = |it: &RankedMove| Some(it.name.as_str().into());
+        let name = |name: &str, _| Some(name.into());
         group.leaf::<ByteArrayType>(&|rows| Leaf::listed(rows, column, 1, name))?;
         if column == Column::Moves {
-            let value = |it: &RankedMove| Some(it.verdict.value.name().into());
-            let depth = |it: &RankedMove| it.verdict.depth.map(|depth| depth as i32);
+            let value = |_: &str, it: Verdict| Some(it.value.name().into());
+            let depth = |_: &str, it: Verdict| it.depth.map(|depth| depth as i32);
             group.leaf::<ByteArrayType>(&|rows| Leaf::listed(rows, column, 1, value))?;
             group.leaf::<Int32Type>(&|rows| Leaf::listed(rows, column, 2, depth))?;
         }
@@ -168,13 +168,13 @@ impl<T> Leaf<T> {
         rows: &Rows,
         column: Column,
         present: i16,
-        field: impl Fn(&RankedMove) -> Option<T>,
+        field: impl Fn(&str, Verdict) -> Option<T>,
     ) -> Leaf<T> {
         let mut values = Vec::new();
         let mut levels: Vec<(i16, i16)> = Vec::new();
-        for moves in (0..rows.len()).map(|row| rows.moves(column, row)) {
-            levels.extend(moves.is_empty().then_some((0, 0)));
-            for (i, value) in moves.iter().map(&field).enumerate() {
+        for mut moves in (0..rows.len()).map(|row| rows.moves(column, row).peekable()) {
+            levels.extend(moves.peek().is_none().then_some((0, 0)));
+            for (i, value) in moves.map(|(name, verdict)| field(name, verdict)).enumerate() {
                 levels.push((if value.is_some() { present } else { 1 }, (i > 0).into()));
                 values.extend(value);
             }

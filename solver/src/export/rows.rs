@@ -7,7 +7,8 @@ use kalmar_bitboards::internal::{Expansion, Key, quote};
 use kalmar_bitboards::{Position, Rules};
 use serde_json::{Value as Json, json};
 
-use crate::table::{RankedMove, Table, Value, Verdict};
+use super::move_lists::MoveLists;
+use crate::table::{Table, Value, Verdict};
 use crate::{Error, Result};
 
 /// A column that may follow `position,value,depth`.
@@ -75,7 +76,7 @@ pub struct Rows {
     legal: Vec<u32>,
     winning: Vec<u32>,
     weight: Vec<u32>,
-    moves: Vec<Vec<RankedMove>>,
+    moves: MoveLists,
 }
 
 impl Rows {
@@ -116,20 +117,19 @@ impl Rows {
         }
     }
 
-    /// The moves that a column lists for a row, best first and then by name.
-    pub fn moves(&self, column: Column, row: usize) -> &[RankedMove] {
-        let moves = &self.moves[row];
-        match column {
-            Column::Best => moves.chunk_by(|a, b| a.verdict == b.verdict).next().unwrap_or(&[]),
-            _ => moves,
-        }
+    /// The moves that a column lists for a row, best first and then by name, each with what it is
+    /// worth to its player.
+    pub fn moves(&self, column: Column, row: usize) -> impl Iterator<Item = (&str, Verdict)> {
+        let best = self.moves.of(row).next().map(|(_, verdict)| verdict);
+        self.moves.of(row).take_while(move |it| column != Column::Best || Some(it.1) == best)
     }
 
     /// One cell, as JSON has it.
     pub fn cell(&self, column: Column, row: usize) -> Json {
+        let ranked = |(name, verdict): (&str, Verdict)| json!({"move": name, "value": verdict.value, "depth": verdict.depth});
         match column {
-            Column::Best => self.moves(column, row).iter().map(|best| &best.name[..]).collect(),
-            Column::Moves => json!(self.moves(column, row)),
+            Column::Best => self.moves(column, row).map(|(name, _)| name).collect(),
+            Column::Moves => self.moves(column, row).map(ranked).collect(),
             _ => self.counts(column)[row].into(),
         }
     }
@@ -143,7 +143,7 @@ impl Rows {
             legal: Vec::new(),
             winning: Vec::new(),
             weight: Vec::new(),
-            moves: Vec::new(),
+            moves: MoveLists::default(),
         }
     }
 
@@ -168,8 +168,7 @@ impl Rows {
     /// The rows with these columns worked out.
     pub(super) fn with(mut self, columns: &[Column], table: &Table) -> Result<Rows> {
         if columns.iter().any(|column| column.lists_moves()) {
-            let moves = (0..self.len()).map(|row| table.moves(&self.position(row)));
-            self.moves = moves.collect::<Result<_>>()?;
+            self.moves = MoveLists::new(table, &self.keys, &self.runs)?;
         }
         if columns.iter().all(|column| column.lists_moves()) {
             return Ok(self);
@@ -266,6 +265,6 @@ fn count_moves(
     Ok(totals)
 }
 
-fn lacks_a_child(table: &Table) -> Error {
+pub(super) fn lacks_a_child(table: &Table) -> Error {
     table.damaged("it lacks a position that a move leads to")
 }

@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::filter::Exporter;
 use super::{Column, Rows};
-use crate::table::RankedMove;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
@@ -111,11 +110,16 @@ impl Rows {
         if !column.lists_moves() {
             return out.push_str(digits.format(self.counts(column)[row]));
         }
-        for (i, RankedMove { name, verdict, .. }) in self.moves(column, row).iter().enumerate() {
-            out.extend([if i == 0 { "" } else { " " }, name]);
+        for (i, (name, verdict)) in self.moves(column, row).enumerate() {
+            if i > 0 {
+                out.push(' ');
+            }
+            out.push_str(name);
             if column == Column::Moves {
-                let depth = verdict.depth.map_or("", |depth| digits.format(depth));
-                out.extend([":", verdict.value.name(), ":", depth]);
+                out.push(':');
+                out.push_str(verdict.value.name());
+                out.push(':');
+                out.push_str(verdict.depth.map_or("", |depth| digits.format(depth)));
             }
         }
     }

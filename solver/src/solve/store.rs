@@ -137,6 +137,9 @@ impl Store {
             !file.is_unfinished() && name.contains(ENDGAME) && file.path != own
         };
         let files: Vec<Stored> = self.list()?.into_iter().filter(is_endgame).collect();
+        if files.is_empty() {
+            return Ok(Vec::new());
+        }
         let catalogue = Catalogue::default().with(rules.definition().clone());
         let opened = files.iter().filter_map(|file| Table::open_in(&file.path, &catalogue).ok());
         let mut tables: Vec<Table> = opened.filter(|it| plays_alike(it.rules(), rules)).collect();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use kalmar_bitboards::internal::Key;
+use kalmar_bitboards::internal::{Expansion, Key};
 use kalmar_bitboards::{Position, Side};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -20,6 +20,8 @@ const SAMPLE: usize = 1 << 16;
 /// How many positions all the samples may have.
 const MAX_SAMPLED: usize = 1 << 21;
 const CHUNK: usize = 512;
+/// The fewest candidates that are sought for each puzzle.
+const MIN_CHOICE: usize = 8;
 /// About how much memory a position of a sample takes on its way, and a puzzle that may be chosen.
 const SAMPLED_BYTES: usize = 256;
 const CANDIDATE_BYTES: usize = 2048;
@@ -41,7 +43,7 @@ pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzl
     let bytes = (setup.budget().0 as usize / 4).max(MIN_BYTES);
     let max_keys = (bytes / size_of::<Key>()).min(MAX_READ as usize);
     let sample = (bytes / SAMPLED_BYTES).min(SAMPLE);
-    let enough = (100 + 10 * count).min((bytes / CANDIDATE_BYTES).max(2 * count));
+    let mut enough = (100 + 10 * count).min((bytes / CANDIDATE_BYTES).max(2 * count));
     let mut random = Random::seed_from_u64(setup.seed);
     let mut found = Vec::new();
     for _ in 0..if reads_all { 1 } else { MAX_SAMPLED / sample } {
@@ -59,6 +61,8 @@ pub(super) fn candidates(composer: &Composer, table: &Table) -> Result<Vec<Puzzl
                 return Ok(found);
             }
         }
+        // Where puzzles are rare, a wide choice is not worth the wait.
+        enough = (enough / 2).max(MIN_CHOICE * count).min(enough);
     }
     Ok(found)
 }
@@ -107,7 +111,7 @@ pub(super) fn puzzle(
     depths: &RangeInclusive<u32>,
 ) -> Result<Option<Puzzle>> {
     let is_won = table.probe(position)?.is_some_and(|verdict| is_sought(verdict, depths));
-    if !is_won || position.move_count()? == 1 {
+    if !is_won || position.move_count()? == 1 || has_second_win(table, position)? {
         return Ok(None);
     }
     // Depth first through the longest defences, for one that leaves the winner no second way.
@@ -135,11 +139,27 @@ pub(super) fn puzzle(
 
 /// The winner's winning move if there is just one, or the loser's longest defences, first one last.
 fn continuations(table: &Table, position: &Position, winner: Side) -> Result<Vec<RankedMove>> {
+    if position.side() == winner && has_second_win(table, position)? {
+        return Ok(Vec::new());
+    }
     let mut moves = table.moves(position)?;
     let best = moves.first().map(|first| first.verdict);
-    let has_second_win = moves.get(1).is_some_and(|second| second.verdict.value == Value::Win);
-    let has_dual = position.side() == winner && has_second_win;
-    moves.retain(|ranked| !has_dual && Some(ranked.verdict) == best);
+    moves.retain(|ranked| Some(ranked.verdict) == best);
     moves.reverse();
     Ok(moves)
+}
+
+/// Whether two moves win. That is so in most won positions, and shows without naming any move.
+fn has_second_win(table: &Table, position: &Position) -> Result<bool> {
+    let mut expansion = Expansion::default();
+    table.rules().batch().expand(position.key().as_slice(), &mut expansion)?;
+    let mut wins = 0;
+    for (&child, &side) in expansion.children.iter().zip(&expansion.child_sides) {
+        let verdict = table.get(child)?.map(|it| it.before_move(side == position.side()));
+        wins += usize::from(verdict.is_some_and(|it| it.value == Value::Win));
+        if wins == 2 {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

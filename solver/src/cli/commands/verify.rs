@@ -8,6 +8,9 @@ use crate::cli::{Context, Failure, Result, certificates, output};
 use crate::prove::Certificate;
 use crate::solve::Needs;
 use crate::table::Verifier;
+use crate::util::memory::Bytes;
+
+const SAMPLE_CACHE: Bytes = Bytes(512 << 20);
 
 /// Check a certificate, or a table's checksums and entries, by the plain rules
 #[derive(clap::Args)]
@@ -30,7 +33,12 @@ pub fn run(args: Args, context: &Context) -> Result {
         }
         return verify_certificate(&certificate, context);
     }
-    let table = context.cached(context.table(&args.subject, Needs::VALUES)?);
+    let table = context.table(&args.subject, Needs::VALUES)?;
+    // A sample seldom comes back to a block of a large table.
+    let table = match args.sample {
+        Some(_) if context.uncached().0 > 2 * SAMPLE_CACHE.0 => table.with_cache(SAMPLE_CACHE),
+        _ => context.cached(table),
+    };
     let bar = Bar::new();
     let verifier = Verifier::new(&table).sample(args.sample).seed(args.seed);
     let verifier = verifier.memory(context.memory()).progress(&bar);

@@ -186,7 +186,12 @@ struct Empty {
 /// All 64 bits must be well mixed, since the low ones pick a slot and the high ones a tag.
 #[inline]
 pub(crate) fn hash(key: Key) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(&key.to_le_bytes())
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = |word: u64| {
+        let product = u128::from(word) * u128::from(ODD);
+        product as u64 ^ (product >> 64) as u64
+    };
+    mixed(mixed(key as u64) ^ (key >> 64) as u64)
 }
 
 #[cfg(test)]
