@@ -51,6 +51,7 @@ ROWS = [
     Row("solve shove-off", baseline="shove-off", simd="avx2"),
     Row("solve six-mens-morris"),
     Row("solve draughts endgame=..5"),
+    Row("solve alquerque endgame=..12 --values-only --no-census"),
     Row("solve push size=4x4 line=4"),
     Row("solve push size=4x4 line=4 --engine general"),
     Row("solve connect-four size=6x5"),
