@@ -19,6 +19,8 @@ mod util;
 
 mod games;
 
+mod kernel;
+
 mod table;
 
 mod solve;
@@ -77,5 +79,5 @@ pub mod program {
 /// What Kalmar's own benchmarks need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::solve::cube::kernel::{Simd, Trial, bytes_pulled};
+    pub use crate::kernel::{Simd, Trial, bytes_pulled};
 }

@@ -9,7 +9,6 @@ use std::path::Path;
 use std::time::Duration;
 
 use choice::{BRIEF_COMPILE, Choice};
-pub(crate) use cube::kernel::Simd;
 pub(crate) use cube::{Communicator, count_boards};
 use cube::{CubeGame, Placement};
 use general::Estimator;
@@ -18,6 +17,7 @@ use kalmar_bitboards::Rules;
 use serde::Serialize;
 pub use store::{Needs, Store, Stored};
 
+use crate::kernel::Simd;
 use crate::table::{Draft, Engine, Summary, Table};
 use crate::util::memory::{Bytes, available_memory};
 use crate::util::progress::Progress;

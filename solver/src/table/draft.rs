@@ -29,6 +29,8 @@ use crate::{Error, Result};
 
 /// A checkpoint costs two syncs, which a solve of a moment's length should not pay.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(700);
+/// Nor does a checkpoint come before the solve has run this many times as long as the last one took.
+const WORK_FOR_EACH_CHECKPOINT: u32 = 30;
 
 /// What an engine has found, besides the frames that it appended.
 pub(crate) struct Contents {
@@ -56,7 +58,7 @@ pub(crate) struct Draft {
     summary: Summary,
     /// The CRC of the whole partial file, so that a resumed solve builds on nothing damaged.
     checksum: crc32fast::Hasher,
-    checkpointed: Instant,
+    next_checkpoint: Instant,
     finished: bool,
 }
 
@@ -85,7 +87,7 @@ impl Draft {
             partial,
             summary,
             checksum: crc32fast::Hasher::new(),
-            checkpointed: Instant::now(),
+            next_checkpoint: Instant::now() + CHECKPOINT_INTERVAL,
             finished: false,
         })
     }
@@ -165,11 +167,12 @@ impl Draft {
 
     /// Whether enough work has been done since the last checkpoint to be worth another.
     pub fn checkpoint_is_due(&self) -> bool {
-        self.checkpointed.elapsed() >= CHECKPOINT_INTERVAL
+        Instant::now() >= self.next_checkpoint
     }
 
     /// Makes the frames so far, and `state`, survive a crash.
     pub fn checkpoint(&mut self, state: &impl Serialize) -> Result<()> {
+        let began = Instant::now();
         let checkpoint = Checkpoint {
             summary: serde_json::json!(self.summary),
             len: self.partial.len,
@@ -183,7 +186,8 @@ impl Draft {
         write_atomically(&self.slot.resume, &self.slot.next_resume(), &(), |mut file| {
             file.write_all(&bytes).map_err(&failed)
         })?;
-        self.checkpointed = Instant::now();
+        let pause = CHECKPOINT_INTERVAL.max(WORK_FOR_EACH_CHECKPOINT * began.elapsed());
+        self.next_checkpoint = Instant::now() + pause;
         Ok(())
     }
 
@@ -199,7 +203,7 @@ impl Draft {
             longest: census.as_ref().map(Census::longest).unwrap_or_default(),
             ..self.summary.clone()
         };
-        let tail = format::tail(self.partial.len, &index, &Header { summary, census });
+        let tail = format::tail(self.partial.len, &index, &Header::new(summary, census));
         self.write(&tail.map_err(Error::io(&self.target))?)?;
         sync(&self.partial.file).map_err(Error::io(&self.target))?;
         check_replaceable(&self.target)?;

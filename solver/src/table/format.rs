@@ -18,18 +18,19 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Census, Summary};
+use super::{Census, Engine, Summary};
 use crate::util::files::read_at;
 use crate::{Error, Result};
 
 const MAGIC: [u8; 8] = *b"\x89KALMAR\n";
-/// Format 2 adds what the rules compiler makes. A table with none of that is written as format 1.
-const VERSION: u32 = 2;
+/// Format 2 adds what the rules compiler makes, and format 3 the cube engine's denser codings.
+/// A table of the general engine is written as format 1 or 2, which earlier releases open too.
+const VERSION: u32 = 3;
 const PREAMBLE_LEN: u64 = 12;
 const TRAILER_LEN: u64 = 28;
 const RECORD_LEN: usize = 72;
 /// No frame unpacks to more, so that a damaged length cannot ask for a huge allocation.
-const MAX_FRAME_BYTES: u32 = 16 << 20;
+pub(super) const MAX_FRAME_BYTES: u32 = 16 << 20;
 
 /// Where one compressed frame lies in the file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,6 +133,16 @@ pub(super) fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
 pub(super) struct Header {
     pub summary: Summary,
     pub census: Option<Census>,
+    /// The version again, under the checksum. The summary implies those before 3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    format: Option<u32>,
+}
+
+impl Header {
+    /// The header of a table that this release writes.
+    pub fn new(summary: Summary, census: Option<Census>) -> Header {
+        Header { format: Some(version_for(&summary)).filter(|&it| it >= 3), summary, census }
+    }
 }
 
 pub(super) fn preamble(summary: &Summary) -> Vec<u8> {
@@ -139,7 +150,11 @@ pub(super) fn preamble(summary: &Summary) -> Vec<u8> {
 }
 
 fn version_for(summary: &Summary) -> u32 {
-    if summary.addressing.is_some() { VERSION } else { 1 }
+    if summary.engine == Engine::Cube { VERSION } else { oldest_version_for(summary) }
+}
+
+fn oldest_version_for(summary: &Summary) -> u32 {
+    if summary.addressing.is_some() { 2 } else { 1 }
 }
 
 /// Everything that follows the frames, which end at `offset`.
@@ -241,7 +256,7 @@ impl TableFile {
         let header = self.read(header_offset, trailer_offset - header_offset)?;
         let header: Header = serde_json::from_slice(&header)
             .map_err(|error| self.damaged(format!("its header is unreadable ({error})")))?;
-        if version != version_for(&header.summary) {
+        if version != header.format.unwrap_or(oldest_version_for(&header.summary)) {
             return Err(self.damaged("its format version does not go with its header"));
         }
         let index = self.read(index_offset, header_offset - index_offset)?;

@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 use block::Block;
 pub(crate) use block::Classes;
 use cache::Cache;
-use cubes::CubeBlock;
+use cubes::{Codec, CubeBlock};
 pub(crate) use draft::{Contents, Draft};
 pub(crate) use format::{Extent, Frame, IndexRecord};
 use format::{Header, TableFile};
@@ -36,11 +36,14 @@ pub use verdict::{Value, Verdict};
 pub use verify::{Verified, Verifier};
 
 use crate::games::Catalogue;
+use crate::kernel::Simd;
 use crate::util::memory::Bytes;
 use crate::{Error, Result};
 
 /// Enough for the blocks of a probe's best line, and little enough for a small process.
 const DEFAULT_CACHE: Bytes = Bytes(16 << 20);
+/// The planes of a block with depths of up to 255.
+const LIKELY_PLANES: u64 = 10;
 
 /// The verdict of every position of a game, in a file that is read as it is needed.
 pub struct Table {
@@ -115,8 +118,7 @@ impl Table {
         let orbits = Compiled::of(&rules).and_then(Compiled::orbits);
         let file_cubes = header.summary.file_cubes(&rules).map_err(foreign)?;
         let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);
-        let cache = new_cache(&index, header.summary.engine, DEFAULT_CACHE);
-        Ok(Table {
+        let table = Table {
             file,
             rules,
             orbits,
@@ -125,8 +127,9 @@ impl Table {
             header,
             index,
             most_pieces,
-            cache,
-        })
+            cache: Cache::new(std::iter::empty(), Bytes(0)),
+        };
+        Ok(table.with_cache(DEFAULT_CACHE))
     }
 
     /// The most pieces that one of its positions can have.
@@ -142,7 +145,15 @@ impl Table {
     /// Lets the table keep this much of itself in memory, which speeds up many probes.
     #[must_use]
     pub fn with_cache(mut self, memory: Bytes) -> Table {
-        self.cache = new_cache(&self.index, self.summary().engine, memory);
+        // The index does not say how many planes a block has, and so they are guessed.
+        let views = self.cubes().map(|cubes| cubes.views() as u64);
+        let planes = if self.summary().has_depths { LIKELY_PLANES } else { 2 };
+        let reach = if self.summary().has_census { views.unwrap_or(0) } else { 0 };
+        let decoded_bytes = |record: &IndexRecord| match views {
+            Some(views) => u64::from(record.entries) / (8 * views) * (planes + reach),
+            None => u64::from(record.entries) * keyed::ENTRY_BYTES,
+        };
+        self.cache = Cache::new(self.index.iter().map(decoded_bytes), memory);
         self
     }
 
@@ -217,28 +228,21 @@ impl Table {
 
     /// A block of the cube engine, with its reach or without.
     pub(crate) fn cube_block(&self, record: &IndexRecord, with_reach: bool) -> Result<CubeBlock> {
-        let (plain, has_depths) = (self.file.frame(record.verdicts)?, self.summary().has_depths);
-        let block =
-            self.cubes().and_then(|cubes| CubeBlock::decode(cubes, record, plain, has_depths));
-        let mut block = block.ok_or_else(|| self.malformed(record))?;
-        if with_reach {
-            let reach = self.file.frame(record.reach)?;
-            block.set_reach(reach).ok_or_else(|| self.malformed(record))?;
-        }
-        Ok(block)
+        let malformed = || self.malformed(record);
+        let cubes = self.cubes().ok_or_else(malformed)?;
+        let plain = self.file.frame(record.verdicts)?;
+        let (codec, verdicts) =
+            Codec::decode_verdicts(cubes, Simd::chosen()?, record, plain).ok_or_else(malformed)?;
+        let reach = match with_reach {
+            true => codec.decode_reach(self.file.frame(record.reach)?).ok_or_else(malformed)?,
+            false => Vec::new(),
+        };
+        Ok(codec.into_block(verdicts, reach, self.summary().has_depths))
     }
 
     fn malformed(&self, record: &IndexRecord) -> Error {
         self.damaged(format!("the block at byte {} is malformed", record.verdicts.offset))
     }
-}
-
-fn new_cache(index: &[IndexRecord], engine: Engine, budget: Bytes) -> Cache {
-    let decoded_bytes = |record: &IndexRecord| match engine {
-        Engine::Cube => u64::from(record.verdicts.plain_len) + u64::from(record.reach.plain_len),
-        Engine::General => u64::from(record.entries) * keyed::ENTRY_BYTES,
-    };
-    Cache::new(index.iter().map(decoded_bytes), budget)
 }
 
 impl std::fmt::Debug for Table {

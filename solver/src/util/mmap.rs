@@ -37,6 +37,26 @@ pub(crate) fn huge_pages(bytes: usize) -> Result<MmapMut, Refused> {
     Ok(pages)
 }
 
+/// [`huge_pages`] with any contents, made of `old` ones if the system can resize those.
+#[cfg_attr(not(target_os = "linux"), allow(unused_mut))]
+pub(crate) fn resized(mut old: MmapMut, bytes: usize) -> Result<MmapMut, Refused> {
+    #[cfg(target_os = "linux")]
+    #[allow(unsafe_code, reason = "clearing fresh pages takes an eighth of a large solve")]
+    // SAFETY: the map is anonymous, so no file can be too short for it, and nothing borrows it.
+    if unsafe { old.remap(whole_pages(bytes), memmap2::RemapOptions::new().may_move(true)) }.is_ok()
+    {
+        return Ok(old);
+    }
+    drop(old);
+    huge_pages(whole_pages(bytes))
+}
+
+/// A length of whole huge pages. Linux aligns only such maps, and splits the pages of any other.
+pub(crate) fn whole_pages(bytes: usize) -> usize {
+    const HUGE_PAGE: usize = 2 << 20;
+    if bytes < 16 * HUGE_PAGE { bytes } else { bytes.next_multiple_of(HUGE_PAGE) }
+}
+
 /// Returns freed heap memory to the system. glibc would keep it in each thread's arena.
 pub(crate) fn give_back() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

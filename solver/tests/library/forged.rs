@@ -50,7 +50,8 @@ impl Parts {
 
     fn file(&self) -> Vec<u8> {
         let (magic, mut tail) = (b"\x89KALMAR\n", Vec::new());
-        let mut file = [&magic[..], &1u32.to_le_bytes()].concat();
+        let version = self.header["format"].as_u64().unwrap_or(1) as u32;
+        let mut file = [&magic[..], &version.to_le_bytes()].concat();
         for block in &self.blocks {
             tail.extend(&block.record);
             for plain in &block.frames {

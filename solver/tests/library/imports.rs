@@ -9,7 +9,7 @@ const LAYERS: [(&str, &str); 4] = [
     ("prover", "bits monitor shared_table rules games learn search engine certificate checkpoint"),
     (
         "solver",
-        "error util games table solve search prove players render analysis export api web cli",
+        "error util games kernel table solve search prove players render analysis export api web cli",
     ),
 ];
 

@@ -4,17 +4,28 @@ use serde::{Deserialize, Serialize};
 
 use super::Job;
 use super::index::{Slab, Span, TierIndex};
-use super::kernel::{Vector, vectors};
 use super::planes::{View, ViewMut};
 use super::tally::{Grouping, tally};
-use crate::table::cubes::CubeBlock;
+use crate::kernel::{Vector, vectors};
+use crate::table::cubes::{Codec, Shape};
 use crate::table::{Census, Frame, IndexRecord, cubes};
 use crate::{Error, Result};
 
-/// The spans that become blocks. They depend only on the layouts and the kind of table.
+/// A reader of a block that is coded by groups asks the rules about each of its cubes. With more
+/// than this many, that would take longer than unpacking a plain block does.
+const MAX_GROUPED_CUBES: usize = 24;
+
+/// The spans that become blocks. They depend only on the rules and the kind of table.
 pub fn pages(job: &Job, index: &TierIndex) -> Vec<Span> {
     let axes = if job.depths { 18 } else { 19 };
-    index.spans(vectors(axes), axes)
+    let pages = index.spans(vectors(axes), usize::MAX, axes);
+    let middle = pages.get(pages.len() / 2).filter(|page| page.cubes.len() > MAX_GROUPED_CUBES);
+    match middle {
+        Some(page) if codec(job, index, page).stored_share() < 1.0 => {
+            index.spans(vectors(axes), MAX_GROUPED_CUBES, axes)
+        }
+        _ => pages,
+    }
 }
 
 /// The verdicts of one page, ready to be appended to a draft.
@@ -27,8 +38,8 @@ pub struct Encoded {
     pub census: Census,
 }
 
-pub fn encode_reach(index: &TierIndex, span: &Span, reach: View) -> Frame {
-    cubes::encode_reach(to_bytes(index, span, reach), reach.planes)
+pub fn encode_reach(job: &Job, index: &TierIndex, span: &Span, reach: View) -> Frame {
+    codec(job, index, span).encode_reach(to_bytes(job, index, span, reach))
 }
 
 /// Also counts the positions in `reach`, which is the uncompressed frame of the page's reach.
@@ -39,15 +50,13 @@ pub fn encode_verdicts(
     verdicts: View,
     reach: Option<Vec<u8>>,
 ) -> Result<Encoded> {
-    let slabs: Vec<Slab> = index.slabs(span).collect();
-    let layouts = slabs.iter().map(|slab| slab.layout).collect();
-    let bytes = to_bytes(index, span, verdicts);
-    let mut block =
-        CubeBlock::new(job.cubes, layouts, slabs[0].first, bytes, verdicts.planes, job.depths);
-    let (record, frame) = block.encode(job.cubes, index.tier, job.tiers[index.tier].cyclic);
+    let codec = codec(job, index, span);
+    let verdicts = to_bytes(job, index, span, verdicts);
+    let (record, frame) = codec.encode_verdicts(&verdicts, job.tiers[index.tier].cyclic);
     let mut census = Census::default();
     if let Some(reach) = reach {
-        block.set_reach(reach).ok_or_else(mismatch)?;
+        let reach = codec.decode_reach(reach).ok_or_else(mismatch)?;
+        let block = codec.into_block(verdicts, reach, job.depths);
         for ([pieces, _], side, verdict, positions) in
             tally(job.simd, job.cubes, &block, Grouping::Census)
         {
@@ -74,10 +83,8 @@ impl<'a> Decoded<'a> {
         frame: Vec<u8>,
     ) -> Result<Self> {
         let bytes = match record {
-            Some(it) => {
-                CubeBlock::decode(job.cubes, &it, frame, job.depths).map(CubeBlock::into_planes)
-            }
-            None => cubes::decode_reach(frame, job.cubes.views()),
+            Some(it) => Codec::decode_verdicts(job.cubes, job.simd, &it, frame).map(|it| it.1),
+            None => codec(job, index, span).decode_reach(frame),
         };
         Ok(Decoded { index, span, bytes: bytes.ok_or_else(mismatch)? })
     }
@@ -102,21 +109,36 @@ fn mismatch() -> Error {
     Error::Input(cause.to_owned())
 }
 
+fn codec<'a>(job: &Job<'a>, index: &TierIndex, span: &Span) -> Codec<'a> {
+    let layouts = index.slabs(span).map(|slab| slab.layout).collect();
+    let first_lane = index.slabs(span).next().map_or(0, |slab| slab.first);
+    let shape = Shape::new(job.cubes, layouts, first_lane, plane_bytes(index, span));
+    Codec::new(job.cubes, job.simd, index.tier, shape.expect("a page's slabs fill it"))
+}
+
+fn plane_bytes(index: &TierIndex, span: &Span) -> usize {
+    index.slabs(span).map(|slab| cubes::bytes_of(slab.axes)).sum()
+}
+
 /// The planes of a span, one after another.
-fn to_bytes(index: &TierIndex, span: &Span, source: View) -> Vec<u8> {
-    let len: usize = index.slabs(span).map(|slab| cubes::bytes_of(slab.axes)).sum();
+fn to_bytes(job: &Job, index: &TierIndex, span: &Span, source: View) -> Vec<u8> {
+    let len = plane_bytes(index, span);
     let mut bytes = vec![0; len * source.planes];
     let mut at = 0;
-    for slab in index.slabs(span) {
-        let used = vector_bytes(&slab);
-        for vector in slab.vectors.clone() {
-            for (plane, bits) in source.at(vector).iter().enumerate() {
-                bytes[plane * len + at..][..used]
-                    .copy_from_slice(&bytemuck::bytes_of(bits)[..used]);
+    job.simd.run(
+        #[inline(always)]
+        |_| {
+            for slab in index.slabs(span) {
+                let used = vector_bytes(&slab);
+                for vector in slab.vectors.clone() {
+                    for (plane, bits) in source.at(vector).iter().enumerate() {
+                        bits.write_to(&mut bytes[plane * len + at..][..used]);
+                    }
+                    at += used;
+                }
             }
-            at += used;
-        }
-    }
+        },
+    );
     bytes
 }
 

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use serde::{Deserialize, Serialize};
 use zstd::bulk::{Compressor, Decompressor};
 
-use super::kernel::Vector;
 use super::planes::{View, ViewMut};
+use crate::kernel::Vector;
 
 /// A page is compressed many times and soon replaced, so speed matters more than size.
 const LEVEL: i32 = -16;

@@ -5,11 +5,10 @@
 
 use super::Job;
 use super::index::TierIndex;
-use super::kernel::{Pulled, Scratch, Simd, Vector};
-use super::planes::{DEPTH, LOST, ViewMut, WON, Window, planes_for};
+use super::planes::{DEPTH, LOST, Pair, ViewMut, WON, Window, planes_for};
 use super::program::Ops;
 use super::schedule::State;
-use super::worker::Terminal;
+use crate::kernel::{Pulled, Scratch, Simd, Terminal, Vector};
 
 /// The order and the depth of a tier's exits.
 pub struct Exits {
@@ -88,13 +87,24 @@ fn pull_best(
             #[inline(always)]
             |child| {
                 let legal = child.legal & ops.leaf(op.filter, child.vector);
-                if legal.any() {
+                if own_planes == DEPTH {
+                    keep_better_value(values.at(child.vector), &child, legal, passes_turn);
+                } else if legal.any() {
                     let (best, deeper) = values.at(child.vector)[..own_planes].split_at_mut(planes);
                     keep_better(best, deeper, &child, legal, passes_turn);
                 }
             },
         );
     }
+}
+
+/// [`keep_better`] where there are no depths.
+#[inline(always)]
+fn keep_better_value(best: &mut [Vector], child: &Pulled, legal: Vector, passes_turn: bool) {
+    let won = child.plane(WON ^ usize::from(passes_turn));
+    let lost = child.plane(LOST ^ usize::from(passes_turn));
+    let best: &mut Pair = best.first_chunk_mut().expect("values have two planes");
+    *best = [best[WON] | legal & won, best[LOST] & (!legal | lost)];
 }
 
 /// Replaces `best` by the child's verdict in the legal lanes where that is better for the mover.

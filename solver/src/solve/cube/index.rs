@@ -7,8 +7,8 @@ use kalmar_bitboards::internal::{Layout, Place};
 
 use super::Job;
 use super::budget::Lease;
-use super::kernel::{VECTOR_AXES, vectors};
 use crate::Result;
+use crate::kernel::{VECTOR_AXES, vectors};
 
 /// Which cube a layout is, and the number of its first vector.
 #[derive(Clone, Copy, Debug)]
@@ -123,16 +123,18 @@ impl TierIndex {
         cubes.map(span).collect()
     }
 
-    /// Cuts the tier into spans of at most `most` vectors where its cubes allow, and cubes of over
-    /// `slab_axes` axes into slabs.
-    pub fn spans(&self, most: usize, slab_axes: u32) -> Vec<Span> {
+    /// Cuts the tier into spans of at most `most_cubes` and, where they allow, `most` vectors.
+    /// Cubes of over `slab_axes` axes are cut into slabs.
+    pub fn spans(&self, most: usize, most_cubes: usize, slab_axes: u32) -> Vec<Span> {
         let mut spans: Vec<Span> = Vec::new();
         let mut may_grow = false;
         for cube in 0..self.cubes() {
             let Range { start, end } = self.extent(cube);
             let is_whole = u32::from(self.axes[cube]) <= slab_axes;
+            let has_room =
+                |last: &Span| end - last.vectors.start <= most && last.cubes.len() < most_cubes;
             match spans.last_mut() {
-                Some(last) if may_grow && is_whole && end - last.vectors.start <= most => {
+                Some(last) if may_grow && is_whole && has_room(last) => {
                     last.cubes.end = cube + 1;
                     last.vectors.end = end;
                 }
@@ -150,7 +152,7 @@ impl TierIndex {
     /// Spans small enough to keep every thread busy, and large enough to share routes.
     pub fn tasks(&self, slab_axes: u32) -> Vec<Span> {
         let most = self.vectors() / (16 * rayon::current_num_threads());
-        self.spans(most.clamp(16, 2048), slab_axes)
+        self.spans(most.clamp(16, 2048), usize::MAX, slab_axes)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 //!
 //! A game describes itself as [`Cubes`]. A solve is a [`schedule`] of tasks, which the [`driver`]
 //! runs. The census goes through the tiers forwards and finds their [`reach`]. The solve then goes
-//! backwards, by each tier's [`exits`] and [`cycles`]. Both run on the one [`kernel`].
+//! backwards, by each tier's [`exits`] and [`cycles`]. Both run on the one [`kernel`](crate::kernel).
 //!
 //! The tiers in hand are in one of two stores: whole in [`memory`], or [`paged`] on a disk or a
 //! cluster. The stores differ only in the order in which they bring slabs to the kernel. They share
@@ -18,7 +18,6 @@ mod estimate;
 mod exits;
 mod index;
 mod journal;
-pub(crate) mod kernel;
 mod memory;
 mod meter;
 mod paged;
@@ -31,7 +30,7 @@ mod tally;
 mod transfer;
 mod worker;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use budget::Budget;
 pub(crate) use communicator::Communicator;
@@ -42,10 +41,10 @@ use index::{Span, TierIndex};
 use journal::Journal;
 use kalmar_bitboards::internal::{CheckError, Cubes, Place, Tier, check_cubes};
 use kalmar_language::internal::{CompileBudget, Compiled, FileCubes, NoCubes};
-use kernel::Simd;
 use meter::Meter;
 pub(crate) use tally::count_boards;
 
+use crate::kernel::Simd;
 use crate::solve::{Plan, Solver};
 use crate::table::{Contents, Draft, Engine};
 use crate::util::memory::Bytes;
@@ -65,6 +64,8 @@ pub(crate) struct CubeGame<'a> {
     first: usize,
     /// Only an endgame may lack the start.
     start: Option<Place>,
+    /// The share of the lanes that its table will store, once that has been sampled.
+    stored_share: OnceLock<f64>,
 }
 
 /// What every part of one solve needs. The fields that it shares with [`CubeGame`] mean the same.
@@ -110,7 +111,15 @@ impl<'a> CubeGame<'a> {
         let children =
             |tier| cubes.children(tier).into_iter().filter(|&it| it < tiers.len()).collect();
         let children = (0..tiers.len()).map(children).collect();
-        Ok(CubeGame { built_in, from_file, tiers, children, first, start })
+        Ok(CubeGame {
+            built_in,
+            from_file,
+            tiers,
+            children,
+            first,
+            start,
+            stored_share: OnceLock::new(),
+        })
     }
 
     pub fn cubes(&self) -> &dyn Cubes {

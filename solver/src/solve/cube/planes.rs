@@ -13,12 +13,14 @@
 use std::ops::Range;
 use std::slice::ChunksExactMut;
 
+use rayon::prelude::*;
+
 use super::Job;
 use super::budget::Lease;
 use super::index::{Slab, Span, TierIndex};
-use super::kernel::{Scratch, Simd, Vector};
 use super::pool::{Buffer, BufferPool};
 use crate::Result;
+use crate::kernel::{Scratch, Simd, Vector};
 use crate::table::Verdict;
 
 pub const WON: usize = 0;
@@ -60,6 +62,23 @@ impl Planes {
     /// Zeroed planes for a whole tier.
     pub fn new(job: &Job, index: &TierIndex, count: usize) -> Result<Planes> {
         Planes::with_capacity(job, index.vectors(), count, count)
+    }
+
+    /// Planes for a whole tier that may hold anything, in the memory of a tier that is spent.
+    pub fn reusing(job: &Job, index: &TierIndex, count: usize, spent: Buffer) -> Result<Planes> {
+        let vectors = index.vectors();
+        let memory = vec![job.budget.take((count * vectors * size_of::<Vector>()) as u64)?];
+        Ok(Planes { count, vectors, buffer: spent.resized(count * vectors)?, memory })
+    }
+
+    /// Sets all lanes to zero.
+    pub fn clear(&mut self) {
+        self.all_mut().par_chunks_mut(1 << 14).for_each(|part| part.fill(Vector::ZERO));
+    }
+
+    /// Gives the memory up to the budget, and hands it over for [`Planes::reusing`].
+    pub fn into_spent(self) -> Buffer {
+        self.buffer
     }
 
     /// Zeroed planes for some vectors, whose memory the caller accounts for.

@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex};
 
 use memmap2::MmapMut;
 
-use super::kernel::Vector;
 use super::lock;
 use crate::Result;
-use crate::util::mmap::{give_back, huge_pages, ready_pages};
+use crate::kernel::Vector;
+use crate::util::mmap::{give_back, huge_pages, ready_pages, resized, whole_pages};
 
 /// A buffer of fewer vectors would share its huge pages with others, and keep them from being freed.
 const LARGE: usize = 1 << 17;
@@ -110,8 +110,19 @@ impl Memory {
 impl Buffer {
     /// Zeros outside any pool, which take no memory until they are written.
     pub fn mapped(vectors: usize) -> Result<Buffer> {
-        let memory = Memory::Mapped(huge_pages(vectors.max(1) * size_of::<Vector>())?);
+        let memory = Memory::Mapped(huge_pages(whole_pages(vectors.max(1) * size_of::<Vector>()))?);
         Ok(Buffer { memory, pool: None })
+    }
+
+    /// A [`Buffer::mapped`] with any contents, which keeps as many of these pages as it needs.
+    pub fn resized(mut self, vectors: usize) -> Result<Buffer> {
+        let Memory::Mapped(old) = self.take_memory() else { return Buffer::mapped(vectors) };
+        let memory = Memory::Mapped(resized(old, vectors.max(1) * size_of::<Vector>())?);
+        Ok(Buffer { memory, pool: None })
+    }
+
+    fn take_memory(&mut self) -> Memory {
+        std::mem::replace(&mut self.memory, Memory::Heap(Vec::new()))
     }
 }
 
@@ -143,8 +154,7 @@ impl Drop for Buffer {
         let len = self.len();
         let mut idle = lock(&pool.0);
         idle.vectors += len;
-        let memory = std::mem::replace(&mut self.memory, Memory::Heap(Vec::new()));
-        idle.buffers.entry(len).or_default().push(memory);
+        idle.buffers.entry(len).or_default().push(self.take_memory());
     }
 }
 

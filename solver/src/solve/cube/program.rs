@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, Lease};
 use super::index::CubeAt;
-use super::kernel::{Mask, Pull, Route, Simd, Vector};
 use super::planes::View;
+use crate::kernel::{Mask, Pull, Route, Simd, Vector};
 
 /// A step whose route is worked out, and whose other cube is found.
 #[derive(Clone, Copy)]

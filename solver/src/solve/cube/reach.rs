@@ -10,11 +10,11 @@ use std::sync::Mutex;
 use kalmar_bitboards::internal::Filter;
 
 use super::index::{Slab, Span, TierIndex};
-use super::kernel::{Scratch, Simd, VECTOR_AXES, Vector};
 use super::planes::{Planes, View, ViewMut};
 use super::program::Ops;
-use super::worker::{Selection, Worker};
+use super::worker::Worker;
 use super::{Job, lock};
+use crate::kernel::{Scratch, Selection, Simd, VECTOR_AXES, Vector};
 
 /// The most views that are pulled at once.
 const VIEWS_AT_ONCE: usize = 32;

@@ -4,10 +4,9 @@ use kalmar_bitboards::Side;
 use kalmar_bitboards::internal::{Cube, Cubes, Filter, Guard, Share};
 use rustc_hash::FxHashMap;
 
-use super::kernel::{Simd, Vector};
 use super::planes::{DEPTH, LOST, WON};
-use super::worker::Selection;
 use crate::Result;
+use crate::kernel::{Selection, Simd, Vector};
 use crate::table::cubes::CubeBlock;
 use crate::table::{Value, Verdict};
 
@@ -45,6 +44,7 @@ pub fn tally(
     let mut cube = Cube::default();
     let mut shares = Vec::new();
     let mut parts = Vec::new();
+    let planes = if grouping == Grouping::Census { block.planes() } else { DEPTH };
     simd.run(
         #[inline(always)]
         |_| {
@@ -70,9 +70,8 @@ pub fn tally(
                     for &Share { when, filter, pieces: [x, o] } in &shares {
                         let wanted = Selection::new(&cube, when, filter);
                         let pieces = if grouping == Grouping::Census { [x + o, 0] } else { [x, o] };
-                        let row = rows
-                            .entry((pieces, side))
-                            .or_insert_with(|| vec![0; 1 << block.planes()]);
+                        let row =
+                            rows.entry((pieces, side)).or_insert_with(|| vec![0; 1 << planes]);
                         for (vector, at) in slab.bytes.clone().step_by(64).enumerate() {
                             let bytes = at..slab.bytes.end.min(at + 64);
                             let mut lanes = wanted.lanes(vector);
@@ -80,10 +79,9 @@ pub fn tally(
                                 lanes &= Vector::from_bytes(&reach[bytes.clone()]);
                             }
                             if lanes.any() {
-                                split(lanes, block, bytes, &mut parts);
-                                for &(code, lanes) in &parts {
-                                    row[code] += weight * lanes.count();
-                                }
+                                let plane =
+                                    |plane| Vector::from_bytes(&block.plane(plane)[bytes.clone()]);
+                                add(lanes, plane, planes, weight, &mut parts, row);
                             }
                         }
                     }
@@ -98,26 +96,38 @@ pub fn tally(
     rows.into_iter().flat_map(counts).collect()
 }
 
-/// Splits `lanes` into the parts that agree on every plane, each with its bits there.
+/// Adds `weight` to `row` for each of some lanes, at its bits on the first `planes`.
 #[inline(always)]
-fn split(
+fn add(
     lanes: Vector,
-    block: &CubeBlock,
-    bytes: std::ops::Range<usize>,
+    plane: impl Fn(usize) -> Vector,
+    planes: usize,
+    weight: u64,
     parts: &mut Vec<(usize, Vector)>,
+    row: &mut [u64],
 ) {
-    let won = lanes & Vector::from_bytes(&block.plane(WON)[bytes.clone()]);
-    let lost = lanes & Vector::from_bytes(&block.plane(LOST)[bytes.clone()]);
+    let won = lanes & plane(WON);
+    let lost = lanes & plane(LOST);
+    row[0] += weight * (lanes & !won & !lost).count();
+    if planes == DEPTH {
+        row[1 << WON] += weight * won.count();
+        row[1 << LOST] += weight * lost.count();
+        return;
+    }
+    // The lanes are split into the parts that agree on every plane.
     parts.clear();
-    parts.extend([(0, lanes & !won & !lost), (1 << WON, won), (1 << LOST, lost)]);
-    for plane in (DEPTH..block.planes()).rev() {
-        let bits = Vector::from_bytes(&block.plane(plane)[bytes.clone()]);
-        for part in 1..parts.len() {
+    parts.extend([(1 << WON, won), (1 << LOST, lost)]);
+    for number in (DEPTH..planes).rev() {
+        let bits = plane(number);
+        for part in 0..parts.len() {
             let (code, lanes) = parts[part];
             if (lanes & bits).any() {
                 parts[part].1 = lanes & !bits;
-                parts.push((code | 1 << plane, lanes & bits));
+                parts.push((code | 1 << number, lanes & bits));
             }
         }
+    }
+    for &(code, lanes) in &*parts {
+        row[code] += weight * lanes.count();
     }
 }

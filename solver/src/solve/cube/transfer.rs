@@ -11,11 +11,11 @@ use super::blocks::Decoded;
 use super::communicator::Communicator;
 use super::driver::{Blocks, Driver, Writer};
 use super::index::{Span, TierIndex, chunks};
-use super::kernel::Vector;
 use super::planes::{Planes, View, verdict_at};
 use super::schedule::Role;
 use super::{Job, blocks};
 use crate::Result;
+use crate::kernel::Vector;
 use crate::table::IndexRecord;
 
 /// The transfer of one tier's reach or values. Each rank encodes and decodes the pages that it
@@ -68,7 +68,7 @@ impl Transfer<'_> {
         for chunk in self.chunks_from(self.communicator.broadcast(begun)) {
             (self.pause)(driver, 0)?;
             let encode =
-                |page, ()| Ok(blocks::encode_reach(index, &pages[page], load(page)?.view()));
+                |page, ()| Ok(blocks::encode_reach(job, index, &pages[page], load(page)?.view()));
             let frames = self.map(driver, chunk.clone(), |_, _| Ok(()), encode)?;
             job.meter.advance(pages[chunk].iter().map(|page| page.vectors.len()).sum());
             let Some(Writer { written, draft, .. }) = &mut driver.writer else { continue };

@@ -3,22 +3,13 @@
 use std::ops::Range;
 
 use kalmar_bitboards::LimitError;
-use kalmar_bitboards::internal::{Cube, End, Ending, Filter, Guard, Layout, Step};
+use kalmar_bitboards::internal::{Cube, Layout, Step};
 
 use super::Job;
 use super::index::{Slab, TierIndex};
-use super::kernel::{Mask, Scratch, Simd, Vector};
 use super::planes::Pair;
 use super::program::Compiler;
-
-/// The lanes of one vector in which nobody moves.
-#[derive(Clone, Copy)]
-pub struct Terminal {
-    /// The lanes that are finished, or are no positions at all.
-    pub all: Vector,
-    pub won: Vector,
-    pub lost: Vector,
-}
+use crate::kernel::{Scratch, Simd, Terminals};
 
 /// Which way the bits go along a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,8 +24,7 @@ pub enum Flow {
 pub struct Worker {
     /// The slab that was last described.
     pub cube: Cube,
-    pub terminal: Vec<Terminal>,
-    blocked: Vec<Vector>,
+    pub terminals: Terminals,
     /// The runs of steps that share a child, and that child's layout and cube.
     runs: Vec<Range<usize>>,
     children: Vec<(Layout, usize)>,
@@ -42,27 +32,6 @@ pub struct Worker {
     pub scratch: Scratch,
     /// What the steps of a slab have found in a dense pass.
     pub found: Vec<Pair>,
-}
-
-/// The lanes of a described slab that pass a guard and a filter.
-#[derive(Clone, Copy)]
-pub struct Selection<'a> {
-    mask: Mask,
-    filter: Filter,
-    cube: &'a Cube,
-}
-
-impl<'a> Selection<'a> {
-    #[inline(always)]
-    pub fn new(cube: &'a Cube, when: Guard, filter: Filter) -> Self {
-        Selection { mask: Mask::within(when, cube.axes), filter, cube }
-    }
-
-    #[inline(always)]
-    pub fn lanes(&self, vector: usize) -> Vector {
-        let leaf = || Vector(self.cube.leaves[self.filter.leaf(vector)]);
-        self.mask.at(vector).map_or(Vector::ZERO, |lanes| lanes & leaf())
-    }
 }
 
 impl Worker {
@@ -124,64 +93,16 @@ impl Worker {
         self.compile(simd, from, to, flow);
     }
 
-    /// Works out `terminal` for the described slab, but for the lanes that are blocked.
+    /// Works out `terminals` for the described slab, but for the lanes that are blocked.
     #[inline(always)]
     pub fn find_finished(&mut self, job: &Job, slab: &Slab) {
-        let positions = job.cubes.lanes(slab.layout).within(slab.first, slab.axes);
-        let positions = Mask::within(positions.unwrap_or(Guard::ALL.counting(1, 0)), slab.axes);
-        self.terminal.clear();
-        for vector in 0..slab.vectors.len() {
-            let all = !positions.lanes(vector);
-            self.terminal.push(Terminal { all, won: Vector::ZERO, lost: Vector::ZERO });
-        }
-        for &End { when, filter, ending } in &self.cube.endings {
-            let finished = Selection::new(&self.cube, when, filter);
-            for (vector, terminal) in self.terminal.iter_mut().enumerate() {
-                terminal.end(finished.lanes(vector), ending, job.misere);
-            }
-        }
+        self.terminals.find_finished(&self.cube, job.cubes.lanes(slab.layout), job.misere);
     }
 
-    /// Works out `terminal` for the described slab.
+    /// Works out `terminals` for the described slab.
     #[inline(always)]
     pub fn find_terminal(&mut self, job: &Job, slab: &Slab) {
         self.find_finished(job, slab);
-        self.blocked.clear();
-        for terminal in &self.terminal {
-            self.blocked.push(!terminal.all);
-        }
-        for step in &self.cube.steps {
-            let legal = Selection::new(&self.cube, step.when, step.filter);
-            let mut left = Vector::ZERO;
-            for (vector, blocked) in self.blocked.iter_mut().enumerate() {
-                *blocked &= !legal.lanes(vector);
-                left |= *blocked;
-            }
-            if !left.any() {
-                return;
-            }
-        }
-        let otherwise = End { when: Guard::ALL, filter: Filter::ALL, ending: Ending::Lost };
-        for &End { when, filter, ending } in self.cube.blocked.iter().chain([&otherwise]) {
-            let ended = Selection::new(&self.cube, when, filter);
-            for (vector, (terminal, &blocked)) in
-                self.terminal.iter_mut().zip(&self.blocked).enumerate()
-            {
-                terminal.end(blocked & ended.lanes(vector), ending, job.misere);
-            }
-        }
-    }
-}
-
-impl Terminal {
-    /// Ends the game in those of `lanes` that are still open.
-    #[inline(always)]
-    fn end(&mut self, lanes: Vector, ending: Ending, misere: bool) {
-        match (ending, misere) {
-            (Ending::Won, false) | (Ending::Lost, true) => self.won |= lanes & !self.all,
-            (Ending::Lost, false) | (Ending::Won, true) => self.lost |= lanes & !self.all,
-            (Ending::Drawn, _) => {}
-        }
-        self.all |= lanes;
+        self.terminals.add_blocked(&self.cube, job.misere);
     }
 }

@@ -36,6 +36,20 @@ fn a_table_of_every_released_family_still_opens_and_holds_what_the_rules_say() {
     assert_eq!(families.len(), FAMILIES);
 }
 
+/// These pin the codings of format 3, and the groups that the rules give. They too must never be
+/// written again.
+#[test]
+fn the_stored_tables_of_format_3_open() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-3");
+    let paths = Vec::from_iter(folder.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+    assert!(paths.len() >= 4);
+    for path in paths {
+        let table = Table::open(&path).unwrap_or_else(|error| panic!("{error}"));
+        let verifier = Verifier::new(&table).sample(20_000);
+        assert!(verifier.verify().unwrap_or_else(|error| panic!("{error}")).entries > 0);
+    }
+}
+
 /// Looks positions up in both ways: all that can arise, or a random game's worth from a large table.
 fn check_reader(table: &Table) {
     let reader = Reader::open(table.path());

@@ -1,4 +1,4 @@
-//! A reader of format 1 that uses nothing of Kalmar. Each part follows a section of the manual.
+//! A reader of the tables of built-in games that uses nothing of Kalmar. Each part follows a section of the manual.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -48,6 +48,32 @@ fn leb128(mut bytes: &[u8]) -> Vec<u128> {
     numbers
 }
 
+/// The bits of all `planes` at one bit of a block of coding 2.
+fn transposed_code(mut data: &[u8], planes: usize, cubes: usize, len: usize, bit: usize) -> u32 {
+    let [with_ones, with_zeros] = [(); 2].map(|()| {
+        let last = data.iter().position(|&byte| byte < 0x80).unwrap();
+        leb128(data.split_off(..=last).unwrap())[0] as u32
+    });
+    let lanes = 8 * len / cubes;
+    let rows = cubes.next_multiple_of(8);
+    let at = bit % lanes * rows + bit / lanes;
+    let varying = Vec::from_iter((0..planes).filter(|it| (with_ones & with_zeros) >> it & 1 == 1));
+    let mut code = with_ones & !with_zeros;
+    for (number, layer) in varying.chunks(8).enumerate() {
+        let data = &data[number * lanes * rows..];
+        for (place, plane) in layer.iter().enumerate() {
+            let bits = match layer.len() {
+                1 => data[at / 8] >> (at % 8),
+                2 => data[at / 4] >> (4 * place + at % 4),
+                _ => data[at] >> place,
+            };
+            code |= u32::from(bits & 1) << plane;
+        }
+    }
+    code ^= code >> 2 & 1;
+    code ^ (code & 1) << 1
+}
+
 /// A letter for each cell, by its number.
 #[derive(Clone, PartialEq)]
 struct Board {
@@ -90,7 +116,8 @@ impl Reader {
     pub fn open(path: &Path) -> Reader {
         let bytes = std::fs::read(path).unwrap();
         let trailer = &bytes[bytes.len() - 28..];
-        assert!(bytes.starts_with(MAGIC) && trailer.ends_with(MAGIC) && number(&bytes[8..12]) == 1);
+        assert!(bytes.starts_with(MAGIC) && trailer.ends_with(MAGIC));
+        assert!([1, 3].contains(&number(&bytes[8..12])));
         let [index, header] = [0, 8].map(|at| number(&trailer[at..at + 8]) as usize);
         let checksum = crc32fast::hash(&bytes[index..bytes.len() - 12]);
         assert_eq!(u128::from(checksum), number(&trailer[16..20]));
@@ -236,7 +263,13 @@ impl Reader {
         let plain = self.frame(&record.0[32..52]);
         let [ref body @ .., planes, coding] = plain[..] else { panic!("the block is empty") };
         let plane_bytes = record.entries() / 16;
-        let (data, later) = body.split_at(plane_bytes * usize::from([planes, 8][coding as usize]));
+        let (data, later) = match coding {
+            0 | 1 => body.split_at(plane_bytes * usize::from([planes, 8][coding as usize])),
+            _ => {
+                let end = body.iter().position(|&byte| byte == 0).unwrap();
+                (&body[end + 1..], &body[..end])
+            }
+        };
 
         let first = record.place().1;
         let mut bit = 0;
@@ -257,7 +290,9 @@ impl Reader {
         }
         let code = match coding {
             0 => (0..planes.into()).map(|plane| u32::from(on(data, plane)) << plane).sum(),
-            _ => u32::from(data[bit]),
+            1 => u32::from(data[bit]),
+            2 => transposed_code(data, planes.into(), leb128(later).len() + 1, plane_bytes, bit),
+            _ => panic!("coding {coding} needs the rules"),
         };
         Some((["draw", "win", "loss"][code as usize % 4], code >> 2))
     }

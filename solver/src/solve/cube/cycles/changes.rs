@@ -1,17 +1,23 @@
 //! What has lately been settled in each cube of a tier.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::kernel::VECTOR_AXES;
 use crate::solve::cube::Job;
 use crate::solve::cube::budget::Lease;
 use crate::solve::cube::index::{Slab, TierIndex};
-use crate::solve::cube::kernel::VECTOR_AXES;
 use crate::solve::cube::planes::{LOST, Pair, WON};
 use crate::solve::cube::program::Op;
 
-/// Listing lanes pays only where cubes have, on average, at least this many vectors.
-const LARGE_CUBE: usize = 4;
+/// The most changed lanes of a slab that are worth listing: about one for each vector. A pull of a
+/// few vectors takes longer than its size would say, unless it fits in one register.
+#[inline(always)]
+fn max_listed(slab: &Slab) -> usize {
+    (slab.vectors.len() + 6).min((1 << slab.axes) / 128)
+}
 
 /// A lane of a cube, and whether it is won or lost: `| lane | plane 1 |`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -52,75 +58,90 @@ impl Change {
 
     /// Its lanes, if they are few enough to be followed one by one.
     pub fn listed(&self) -> Option<&[Settled]> {
-        self.lanes.as_deref().filter(|lanes| lanes.len() <= self.slab.vectors.len())
+        self.lanes.as_deref().filter(|lanes| lanes.len() <= max_listed(&self.slab))
     }
 }
 
 pub struct Changes {
     /// For each cube, the last round in which its won and its lost lanes changed.
     last: Vec<[u32; 2]>,
-    /// A list for each cube, or none at all if the tier's cubes are small.
-    lists: Vec<List>,
-    /// The first rounds of the pass before this one, and of this one.
-    pass_starts: [u32; 2],
-    /// How many lanes the lists have, and how many they may have.
-    listed: usize,
-    max_listed: usize,
+    /// The lanes that the pass before this one has settled, and those of this one.
+    lists: [Lists; 2],
     _memory: Lease,
 }
 
-/// The lanes of a cube that were settled in this pass and the one before, each with its round.
+/// The lanes that one pass has settled, cube after cube.
+struct Lists {
+    /// It never grows past its first capacity.
+    lanes: Vec<Settled>,
+    segments: Vec<Segment>,
+    /// The rounds of the pass that have changed anything. Earlier segments are left over.
+    rounds: Range<u32>,
+}
+
+/// Where the lanes of one cube are in their [`Lists`].
 #[derive(Clone, Default)]
-struct List {
-    lanes: Vec<(u32, Settled)>,
-    /// The last round whose lanes were too many to list: over one for each vector.
-    overflowed: u32,
+struct Segment {
+    /// [`Segment::UNLISTED`] if they were too many.
+    lanes: Range<u32>,
+    /// The last round that has added to it.
+    round: u32,
+}
+
+/// Some newly settled lanes of the child of one op.
+pub struct News {
+    pub op: usize,
+    pass: usize,
+    lanes: Range<u32>,
+}
+
+impl Segment {
+    const UNLISTED: Range<u32> = u32::MAX..u32::MAX;
 }
 
 impl Changes {
-    /// The most that the lists take for each vector: a lane in each of two passes, and spare room.
-    pub const BYTES_PER_VECTOR: usize = 3 * size_of::<(u32, Settled)>();
+    /// The most that the lists take for each vector: three lanes in each of two passes.
+    pub const BYTES_PER_VECTOR: usize = 2 * 3 * size_of::<Settled>();
 
     /// What the rest takes for each cube.
-    pub const BYTES_PER_CUBE: usize = size_of::<[u32; 2]>() + size_of::<List>();
+    pub const BYTES_PER_CUBE: usize = size_of::<[u32; 2]>() + 2 * size_of::<Segment>();
 
-    /// Changes whose lists take at most `bytes`.
+    /// Changes whose listed lanes take at most `bytes`.
     pub fn new(job: &Job, index: &TierIndex, bytes: usize) -> Result<Changes> {
-        let listed = if index.vectors() >= LARGE_CUBE * index.cubes() { index.cubes() } else { 0 };
-        Ok(Changes {
-            last: vec![[0; 2]; index.cubes()],
-            lists: vec![List::default(); listed],
-            pass_starts: [0; 2],
-            listed: 0,
-            max_listed: 2 * (bytes / Changes::BYTES_PER_VECTOR),
-            _memory: job.budget.take(bytes as u64)?,
-        })
+        let memory = job.budget.take((bytes + index.cubes() * Changes::BYTES_PER_CUBE) as u64)?;
+        let capacity = (bytes / 2 / size_of::<Settled>()).min(u32::MAX as usize - 1);
+        let lists = [(); 2].map(|()| Lists {
+            lanes: Vec::with_capacity(capacity),
+            segments: vec![Segment::default(); index.cubes()],
+            rounds: 0..0,
+        });
+        Ok(Changes { last: vec![[0; 2]; index.cubes()], lists, _memory: memory })
     }
 
     /// Forgets what every slab has seen by now.
     pub fn begin_pass(&mut self, round: u32) {
-        self.pass_starts = [self.pass_starts[1], round];
-        for list in &mut self.lists {
-            list.lanes.retain(|&(round, _)| round >= self.pass_starts[0]);
-            list.lanes.shrink_to_fit();
-        }
-        self.listed = self.lists.iter().map(|list| list.lanes.len()).sum();
+        self.lists.swap(0, 1);
+        self.lists[1].lanes.clear();
+        self.lists[1].rounds = round..round;
     }
 
     /// A slab's newly won and lost lanes as a list, if they are worth listing.
     #[inline(always)]
-    pub fn list(&self, slab: &Slab, fresh: &[Pair]) -> Option<Vec<Settled>> {
-        if self.lists.is_empty() {
-            return None;
+    pub fn list(slab: &Slab, fresh: &[Pair]) -> Option<Vec<Settled>> {
+        let mut count = 0;
+        for fresh in fresh {
+            count += (fresh[WON] | fresh[LOST]).count() as usize;
+            if count > max_listed(slab) {
+                return None;
+            }
         }
-        let mut lanes = Vec::new();
+        let mut lanes = Vec::with_capacity(count);
         for (vector, fresh) in (0..).zip(fresh) {
             for plane in [WON, LOST].into_iter().filter(|&plane| fresh[plane].any()) {
                 let first = slab.first + (vector << VECTOR_AXES);
-                lanes.extend(fresh[plane].lanes().map(|lane| Settled::new(first + lane, plane)));
-            }
-            if lanes.len() > slab.vectors.len() {
-                return None;
+                for lane in fresh[plane].lanes() {
+                    lanes.push(Settled::new(first + lane, plane));
+                }
             }
         }
         Some(lanes)
@@ -137,14 +158,19 @@ impl Changes {
         for plane in [WON, LOST].into_iter().filter(|&plane| planes[plane]) {
             self.last[cube][plane] = round;
         }
-        let Some(list) = self.lists.get_mut(cube) else { return };
-        match lanes.filter(|lanes| self.listed + lanes.len() <= self.max_listed) {
-            Some(lanes) => {
-                self.listed += lanes.len();
-                list.lanes.extend(lanes.iter().map(|&lane| (round, lane)));
-            }
-            None => list.overflowed = round,
-        }
+        let Lists { lanes: all, segments, rounds } = &mut self.lists[1];
+        let segment = &mut segments[cube];
+        let end = all.len() as u32;
+        // A large cube comes slab by slab, and can be extended only while it is the last.
+        let so_far = if rounds.contains(&segment.round) { segment.lanes.clone() } else { end..end };
+        let fits =
+            |lanes: &&[Settled]| so_far.end == end && lanes.len() <= all.capacity() - all.len();
+        let listed = lanes.filter(fits).map(|lanes| {
+            all.extend(lanes);
+            so_far.start..all.len() as u32
+        });
+        *segment = Segment { lanes: listed.unwrap_or(Segment::UNLISTED), round };
+        rounds.end = round + 1;
     }
 
     /// Whether a plane of an op's child has changed in round `seen` or later.
@@ -161,25 +187,36 @@ impl Changes {
         latest.map(|round| round >= seen)
     }
 
-    /// Whether all that is new in the children is listed, and is quicker to follow lane by lane
-    /// than to pull `vectors` vectors through each op.
+    /// Replaces `news` by the ops whose children have changed in round `seen` or later. Returns
+    /// false if some lanes are not listed, or it is quicker to pull a slab of `axes` through each op.
+    /// Following a lane takes about as long as pulling a vector.
     #[inline(always)]
-    pub fn are_few(&self, ops: &[Op], seen: u32, vectors: usize) -> bool {
-        let mut lanes = 0;
-        let mut changed =
-            ops.iter().filter(|op| self.has_new(op, WON, seen) || self.has_new(op, LOST, seen));
-        !self.lists.is_empty()
-            && changed.all(|op| {
-                lanes += self.new_lanes(op, seen).len();
-                self.lists[op.other.cube as usize].overflowed < seen && lanes < ops.len() * vectors
-            })
+    pub fn find_news(&self, ops: &[Op], seen: u32, axes: u32, news: &mut Vec<News>) -> bool {
+        news.clear();
+        let mut left = (ops.len() << axes) >> VECTOR_AXES;
+        for (pass, lists) in self.lists.iter().enumerate() {
+            let since = seen.max(lists.rounds.start);
+            if since >= lists.rounds.end {
+                continue;
+            }
+            for (number, op) in ops.iter().enumerate() {
+                let segment = &lists.segments[op.other.cube as usize];
+                if segment.round < since {
+                    continue;
+                }
+                if segment.lanes == Segment::UNLISTED || segment.lanes.len() > left {
+                    return false;
+                }
+                left -= segment.lanes.len();
+                news.push(News { op: number, pass, lanes: segment.lanes.clone() });
+            }
+        }
+        true
     }
 
-    /// The listed lanes of an op's child that were settled in round `seen` or later.
+    /// The lanes of some news. A few may be known already.
     #[inline(always)]
-    pub fn new_lanes(&self, op: &Op, seen: u32) -> impl ExactSizeIterator<Item = Settled> + Clone {
-        let has_any = self.has_new(op, WON, seen) || self.has_new(op, LOST, seen);
-        let lanes = if has_any { &self.lists[op.other.cube as usize].lanes[..] } else { &[] };
-        lanes[lanes.partition_point(|&(round, _)| round < seen)..].iter().map(|&(_, lane)| lane)
+    pub fn lanes(&self, news: &News) -> &[Settled] {
+        &self.lists[news.pass].lanes[news.lanes.start as usize..news.lanes.end as usize]
     }
 }

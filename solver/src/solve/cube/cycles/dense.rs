@@ -1,7 +1,7 @@
 //! Playing a slab's steps in all its lanes.
 
 use super::round::{Query, Round, SAFE, WINNING};
-use crate::solve::cube::kernel::{Scratch, Simd, Vector};
+use crate::kernel::{Scratch, Simd, Vector};
 use crate::solve::cube::planes::{LOST, Pair, WON, Window};
 use crate::solve::cube::program::{Op, Ops};
 

@@ -2,7 +2,7 @@
 
 use super::round::within;
 use super::sparse::Candidates;
-use crate::solve::cube::kernel::{VECTOR_AXES, Vector};
+use crate::kernel::{VECTOR_AXES, Vector};
 use crate::solve::cube::planes::{DEPTH, LOST, ViewMut, WON};
 
 /// What a scan of the best exits of a slab's open lanes has found.

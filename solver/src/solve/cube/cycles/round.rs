@@ -4,9 +4,9 @@ use super::Pass;
 use super::changes::{Change, Changes};
 use super::due::{Due, find_due};
 use super::sparse::Candidates;
+use crate::kernel::{Simd, VECTOR_AXES, Vector};
 use crate::solve::cube::Job;
 use crate::solve::cube::index::{Slab, TierIndex};
-use crate::solve::cube::kernel::{Simd, VECTOR_AXES, Vector};
 use crate::solve::cube::planes::{DEPTH, LOST, Pair, ViewMut, WON};
 use crate::solve::cube::program::Ops;
 
@@ -132,8 +132,11 @@ impl Round<'_> {
         if !may_lose && !new[LOST] && !due.planes[WON] {
             return None;
         }
-        if seen > 0 && !due.are_many && self.changes.are_few(ops.list, seen, slab.vectors.len()) {
-            self.find_candidates(simd, slab, ops, seen, candidates, values);
+        if seen > 0
+            && !due.are_many
+            && self.changes.find_news(ops.list, seen, slab.axes, &mut candidates.news)
+        {
+            self.find_candidates(simd, slab, ops, candidates, values);
             return Some(Mode::Sparse);
         }
         Some(Mode::Dense(Query { seen, may_lose, exit_wins: seen == 0 || due.planes[WON] }))
@@ -155,7 +158,7 @@ impl Round<'_> {
             status.seen = None;
         }
         if won || lost {
-            let lanes = self.changes.list(&slab, found);
+            let lanes = Changes::list(&slab, found);
             if lanes.is_none() {
                 updates.fresh.reserve_exact(updates.max_fresh - updates.fresh.len());
                 updates.fresh.extend(&*found);

@@ -3,10 +3,12 @@
 //! Most lanes of a large cube are settled in a few passes, and the rest in a long tail of passes
 //! that each settle a handful. Those are found by taking the steps back, one lane at a time.
 
-use super::changes::{Change, Settled};
+use kalmar_bitboards::internal::{CONSTANT, Step};
+
+use super::changes::{Change, News, Settled};
 use super::round::{Round, Updates, close, within};
+use crate::kernel::{Simd, VECTOR_AXES, Vector};
 use crate::solve::cube::index::Slab;
-use crate::solve::cube::kernel::{Simd, VECTOR_AXES, Vector};
 use crate::solve::cube::planes::{DEPTH, LOST, ViewMut, WON, Window};
 use crate::solve::cube::program::Ops;
 
@@ -17,6 +19,62 @@ pub struct Candidates {
     pub winning: Vec<u32>,
     /// The lanes that may have lost their last safe step, each with scratch for a child's lane.
     pub losing: Vec<(u32, u32)>,
+    /// What they are found from.
+    pub news: Vec<News>,
+}
+
+/// A step taken back, from a lane of its child to the lanes that lead there.
+struct Inverse {
+    step: Step,
+    /// The child's axes that no axis of the parent feeds.
+    constant: u32,
+    /// The parent's axes that the child does not tell: those that the guard fixes, with its values,
+    /// and those that may be anything.
+    given: u32,
+    lost: u32,
+}
+
+impl Inverse {
+    #[inline(always)]
+    fn new(step: Step, parent_axes: u32) -> Inverse {
+        let mut copied = 0;
+        let mut constant = 0;
+        for to in 0..32 {
+            // A constant sets bit 31, which no lane has.
+            copied |= 1 << (step.sources[to] % 32);
+            constant |= u32::from(step.sources[to] == CONSTANT) << to;
+        }
+        let uncopied = ((1 << parent_axes) - 1) & !copied;
+        Inverse {
+            step,
+            constant,
+            given: uncopied & step.when.value,
+            lost: uncopied & !step.when.fixed,
+        }
+    }
+
+    /// Calls `each` with the lanes that pass the step's guard and lead to `child`.
+    #[inline(always)]
+    fn parents(&self, child: u32, mut each: impl FnMut(u32)) {
+        let bits = child ^ self.step.flips;
+        if bits & self.constant != 0 {
+            return;
+        }
+        let mut known = self.given;
+        for to in 0..32 {
+            known |= (bits >> to & 1) << (self.step.sources[to] % 32);
+        }
+        let mut chosen = 0u32;
+        loop {
+            if self.step.when.holds(known | chosen) {
+                each(known | chosen);
+            }
+            chosen = chosen.wrapping_sub(self.lost) & self.lost;
+            if chosen == 0 {
+                return;
+            }
+        }
+    }
 }
 
 #[inline(always)]
@@ -33,6 +91,7 @@ impl Candidates {
     /// Keeps only the losing candidates that have no safe step among `ops`.
     #[inline(always)]
     pub fn confirm_losses(&mut self, simd: Simd, ops: Ops, settled: Window) {
+        const ILLEGAL: u32 = u32::MAX;
         for op in ops.list {
             if self.losing.is_empty() {
                 break;
@@ -40,46 +99,52 @@ impl Candidates {
             let step = ops.step(op);
             let settled = settled.from(op.other.start);
             for (lane, child) in &mut self.losing {
-                *child = step.apply(*lane);
-                simd.prefetch(&settled.at(vector(*child))[WON]);
+                *child = ILLEGAL;
+                if step.when.holds(*lane) && ops.leaf(op.filter, vector(*lane)).has(*lane) {
+                    *child = step.apply(*lane);
+                    simd.prefetch(&settled.at(vector(*child))[WON]);
+                }
             }
-            self.losing.retain(|&(lane, child)| {
-                let is_legal = step.when.holds(lane) && ops.leaf(op.filter, vector(lane)).has(lane);
-                !is_legal || settled.at(vector(child))[WON].has(child)
+            self.losing.retain(|&(_, child)| {
+                child == ILLEGAL || settled.at(vector(child))[WON].has(child)
             });
         }
     }
 }
 
 impl Round<'_> {
-    /// Adds the lanes that lead to what is new since round `seen` to the `candidates`.
+    /// Adds the lanes that lead to the `candidates`' news to them.
     #[inline(always)]
     pub fn find_candidates(
         &self,
         simd: Simd,
         slab: &Slab,
         ops: Ops,
-        seen: u32,
         candidates: &mut Candidates,
         values: &mut ViewMut,
     ) {
-        let Candidates { winning, losing } = candidates;
+        let Candidates { winning, losing, news } = candidates;
         // A step to a new loss wins, and a step to a new win may have been the last safe one.
-        for op in ops.list {
-            let changed = self.changes.new_lanes(op, seen);
-            if changed.len() == 0 {
-                continue;
-            }
-            for back in ops.step(op).reversed(slab.axes, self.index.axes(op.other.cube as usize)) {
-                for child in changed.clone().filter(|child| back.when.holds(child.lane())) {
-                    let lane = back.apply(child.lane());
-                    if !ops.leaf(op.filter, vector(lane)).has(lane) {
-                        continue;
-                    }
-                    simd.prefetch(&values.at(vector(lane))[WON]);
-                    simd.prefetch(&values.at(vector(lane))[LOST]);
-                    if child.plane() == LOST { winning.push(lane) } else { losing.push((lane, 0)) }
-                }
+        for news in &*news {
+            let op = &ops.list[news.op];
+            let inverse = Inverse::new(ops.step(op), slab.axes);
+            for child in self.changes.lanes(news) {
+                inverse.parents(
+                    child.lane(),
+                    #[inline(always)]
+                    |lane| {
+                        if !ops.leaf(op.filter, vector(lane)).has(lane) {
+                            return;
+                        }
+                        simd.prefetch(&values.at(vector(lane))[WON]);
+                        simd.prefetch(&values.at(vector(lane))[LOST]);
+                        if child.plane() == LOST {
+                            winning.push(lane)
+                        } else {
+                            losing.push((lane, 0))
+                        }
+                    },
+                );
             }
         }
         losing.retain(|&(lane, _)| has(values, LOST, lane) & !has(values, WON, lane));
@@ -90,7 +155,7 @@ impl Round<'_> {
     pub fn conclude_sparsely(
         &self,
         slab: Slab,
-        Candidates { winning, losing }: &Candidates,
+        Candidates { winning, losing, .. }: &Candidates,
         values: &mut ViewMut,
         updates: &mut Updates,
     ) {

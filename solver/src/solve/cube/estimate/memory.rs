@@ -25,7 +25,8 @@ impl CubeGame<'_> {
         };
         let mut peak = if solver.census { self.census_memory() } else { 0.0 };
         for tier in (*first..tiers.len()).filter(|&tier| !tiers[tier].half_move) {
-            let working = if tiers[tier].cyclic { pass_bytes(&tiers[tier], solver) } else { 0.0 };
+            let working =
+                if tiers[tier].cyclic { pass_bytes(&tiers[tier], solver.depths) } else { 0.0 };
             peak = peak.max(solved(tier) + f64::max(of_children(tier), working));
             let of_halves = halves(tier).map(solved).sum::<f64>();
             peak = peak.max(of_halves + halves(tier).map(of_children).fold(0.0, f64::max));
@@ -60,9 +61,10 @@ impl CubeGame<'_> {
 
 /// What the passes of a tier with cycles take: its settled lanes, one round's updates, and the
 /// lists.
-fn pass_bytes(tier: &Tier, solver: &Solver) -> f64 {
-    let pairs = tier.vectors() + vectors_a_round(tier.vectors(), solver.depths);
-    pairs * size_of::<Pair>() as f64 + tier.vectors() * Changes::BYTES_PER_VECTOR as f64
+pub fn pass_bytes(tier: &Tier, depths: bool) -> f64 {
+    let pairs = tier.vectors() + vectors_a_round(tier.vectors(), depths);
+    let lists = tier.vectors() * Changes::BYTES_PER_VECTOR as f64;
+    pairs * size_of::<Pair>() as f64 + lists + tier.cubes() * Changes::BYTES_PER_CUBE as f64
 }
 
 /// The most memory that a tier of `planes` planes takes.

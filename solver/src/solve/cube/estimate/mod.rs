@@ -1,12 +1,13 @@
-//! What a cube solve will take, judged from the [`size`]s of the tiers alone, and so where it keeps
-//! them: in [`memory`], or [`paged`].
+//! What a cube solve will take, judged from the [`size`]s of the tiers, and so where it keeps
+//! them: in [`memory`], or [`paged`]. Only the [`disk`] for its table needs a sample.
 
+mod disk;
 mod memory;
 mod paged;
 mod size;
 
 use kalmar_bitboards::internal::{LayoutCost, Tier};
-pub use memory::max_bytes;
+pub use memory::{max_bytes, pass_bytes};
 use paged::PagedCost;
 pub use paged::{bytes_in_transit, record_bytes};
 pub use size::TierSize;
@@ -23,7 +24,7 @@ use crate::util::memory::{Bytes, for_threads};
 pub const LIKELY_DEPTH: u32 = 63;
 /// The depth that a plan allows for.
 const PLANNED_DEPTH: u32 = 127;
-/// How much of its plain size a table tends to keep.
+/// How much of the plain size of its stored lanes a table tends to keep.
 const TABLE_COMPRESSION: f64 = 0.35;
 /// A game may count its layouts a little short.
 const MARGIN: f64 = 1.03;
@@ -123,7 +124,7 @@ impl CubeGame<'_> {
         let stored =
             || self.tiers.iter().zip(&planes).skip(self.first).filter(|(tier, _)| !tier.half_move);
         let bits: f64 = stored().map(|(tier, planes)| tier.lanes() * planes).sum();
-        let disk = bits / 8.0 * TABLE_COMPRESSION * self.cubes().share_of_positions() + 4096.0;
+        let disk = bits / 8.0 * TABLE_COMPRESSION * self.stored_share() + 4096.0;
         let memory = self.peak_memory(solver, PLANNED_DEPTH);
         Plan {
             engine: Engine::Cube,

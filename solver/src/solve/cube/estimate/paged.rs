@@ -3,9 +3,9 @@
 use kalmar_bitboards::internal::Tier;
 
 use super::{MARGIN, PLANNED_DEPTH, TierSize, overhead};
+use crate::kernel::{Vector, vectors};
 use crate::solve::Solver;
 use crate::solve::cube::CubeGame;
-use crate::solve::cube::kernel::{Vector, vectors};
 use crate::solve::cube::paged::{BYTES_PER_CYCLIC_CUBE, PAGES_A_THREAD, PagedTier};
 use crate::util::memory::Bytes;
 

@@ -2,7 +2,7 @@
 
 use kalmar_bitboards::internal::{SLAB_AXES, Tier};
 
-use crate::solve::cube::kernel::{VECTOR_AXES, Vector};
+use crate::kernel::{VECTOR_AXES, Vector};
 
 pub trait TierSize {
     /// How many parts of at most `axes` axes its cubes have.

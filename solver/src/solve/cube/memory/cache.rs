@@ -74,7 +74,7 @@ impl MemoryStore<'_> {
         if self.unwritten.is_some_and(|tier| evicted.contains(&tier)) {
             self.flush(driver)?;
         }
-        self.tiers.retain(|tier, _| !evicted.contains(tier));
+        evicted.into_iter().for_each(|tier| self.forget(tier));
         Ok(())
     }
 
@@ -91,6 +91,7 @@ impl MemoryStore<'_> {
                 self.read(driver, Role::Values, tier)?;
             }
         }
+        self.spent = None;
         Ok(())
     }
 }

@@ -46,7 +46,8 @@ pub fn spread_within(
                     worker.describe(job, index, &slab)?;
                     worker.compile(simd, index, index, Flow::Forward);
                     worker.find_finished(job, &slab);
-                    for (views, terminal) in followed.of(&slab).each().zip(&worker.terminal) {
+                    for (views, terminal) in followed.of(&slab).each().zip(worker.terminals.iter())
+                    {
                         views.fill(terminal.all);
                     }
                 }
@@ -133,7 +134,7 @@ pub fn spread_onward(
                         reached,
                         len,
                         #[inline(always)]
-                        |vector, _, lanes| lanes & !worker.terminal[vector].all,
+                        |vector, _, lanes| lanes & !worker.terminals.all[vector],
                     );
                     if frontier.is_empty() {
                         continue;

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::passes::Beginning;
 use super::{MemoryStore, ResidentTier};
 use crate::Result;
 use crate::solve::cube::compressed::CompressedPage;
@@ -69,7 +70,7 @@ impl MemoryStore<'_> {
                     0
                 });
                 let values = ResidentTier::for_values(job, tier, count)?;
-                self.settled = Some(Planes::new(job, &values.index, 2)?);
+                self.beginning = Some(Beginning::new(job, &values.index)?);
                 (Role::Values, values)
             }
             _ => unreachable!("no other task has only one tier"),
@@ -77,10 +78,10 @@ impl MemoryStore<'_> {
         let pages = blocks::pages(job, &resident.index);
         for entry in writer.journal.replay()? {
             let Entry::Page((role, tier), page, compressed) = entry? else { continue };
-            let planes = match &mut self.settled {
+            let planes = match &mut self.beginning {
                 _ if tier != resident.index.tier => continue,
                 _ if role == own_role => &mut resident.planes,
-                Some(settled) if role == Role::Settled => settled,
+                Some(beginning) if role == Role::Settled => &mut beginning.settled,
                 _ => continue,
             };
             let out = pages.get(page..=page).and_then(|span| planes.split(span).pop());

@@ -14,19 +14,21 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 pub use checkpoint::can_resume;
+use passes::Beginning;
 pub use passes::vectors_a_round;
 
 use super::communicator::SingleProcess;
 use super::driver::{Driver, Until, Writer};
-use super::estimate::{LIKELY_DEPTH, max_bytes};
+use super::estimate::{LIKELY_DEPTH, max_bytes, pass_bytes};
 use super::exits::{Child, Exits};
 use super::index::{Span, TierIndex};
-use super::kernel::Vector;
 use super::planes::{Planes, planes_for};
+use super::pool::Buffer;
 use super::schedule::{Action, Role};
 use super::transfer::{Page, Transfer};
 use super::{Job, blocks, lock};
 use crate::Result;
+use crate::kernel::Vector;
 
 /// How many pages each thread encodes before they are written.
 const PAGES_A_THREAD: usize = 16;
@@ -35,12 +37,14 @@ struct MemoryStore<'a> {
     job: &'a Job<'a>,
     /// The reach of some tiers during the census, and afterwards the values of some.
     tiers: BTreeMap<usize, ResidentTier>,
-    /// The settled lanes of the tier in hand, if the solve resumes between two of its passes.
-    settled: Option<Planes>,
+    /// What is ready for the passes of the tier in hand, from its exits or from a checkpoint.
+    beginning: Option<Beginning>,
     /// The tier that was solved last, until it is written.
     unwritten: Option<usize>,
     /// For each tier, how many of the remaining tasks play steps into it.
     uses_left: Vec<usize>,
+    /// The memory of the tier that was dropped last, for the next to take over.
+    spent: Option<Buffer>,
 }
 
 struct ResidentTier {
@@ -51,8 +55,14 @@ struct ResidentTier {
 /// Solves and writes all that the draft lacks.
 pub fn solve(job: &Job, writer: &mut Writer) -> Result<()> {
     let uses_left = vec![0; job.tiers.len()];
-    let mut store =
-        MemoryStore { job, tiers: BTreeMap::new(), settled: None, unwritten: None, uses_left };
+    let mut store = MemoryStore {
+        job,
+        tiers: BTreeMap::new(),
+        beginning: None,
+        unwritten: None,
+        uses_left,
+        spent: None,
+    };
     let state = store.restore(writer)?;
     for &(_, tier) in state.tasks.iter().filter(|(action, _)| *action == Action::Exits) {
         job.children[tier].iter().for_each(|&child| store.uses_left[child] += 1);
@@ -65,6 +75,10 @@ pub fn solve(job: &Job, writer: &mut Writer) -> Result<()> {
 impl MemoryStore<'_> {
     fn run(&mut self, driver: &mut Driver, action: &Action, tier: usize) -> Result<()> {
         let job = self.job;
+        if matches!(action, Action::SpreadWithin | Action::Passes) {
+            // The budget counts it as free, and these fill the budget with other things.
+            self.spent = None;
+        }
         match action {
             // The cache reads and evicts the values of whole tiers itself, by the budget.
             Action::Read(Role::Values) | Action::Forget(Role::Values)
@@ -72,7 +86,7 @@ impl MemoryStore<'_> {
             Action::Write(Role::Values) => self.unwritten = Some(tier),
             Action::Read(role) => self.read(driver, *role, tier)?,
             Action::Write(role) => self.tiers[&tier].write(driver, *role)?,
-            Action::Forget(_) => _ = self.tiers.remove(&tier),
+            Action::Forget(_) => self.forget(tier),
             Action::Seed => census::seed(job, self.reach(tier)?),
             Action::SpreadWithin => census::spread_within(driver, self.reach(tier)?)?,
             Action::Symmetrise => census::symmetrise(job, self.reach(tier)?),
@@ -85,7 +99,7 @@ impl MemoryStore<'_> {
             Action::Exits => self.exits(driver, tier)?,
             Action::Passes => {
                 let values = self.tiers.get_mut(&tier).expect("its exits came before");
-                passes::solve(driver, values, self.settled.take())?;
+                passes::solve(driver, values, self.beginning.take())?;
             }
         }
         Ok(())
@@ -98,8 +112,31 @@ impl MemoryStore<'_> {
     }
 
     fn take_reach(&mut self, tier: usize) -> Result<ResidentTier> {
-        let empty = || ResidentTier::new(self.job, tier, self.job.cubes.views());
-        self.tiers.remove(&tier).map_or_else(empty, Ok)
+        if let Some(reach) = self.tiers.remove(&tier) {
+            return Ok(reach);
+        }
+        let was_used = self.spent.is_some();
+        let mut reach = self.allocate(tier, self.job.cubes.views())?;
+        if was_used {
+            reach.planes.clear();
+        }
+        Ok(reach)
+    }
+
+    /// A tier with `count` planes, which may hold anything if a spent tier's memory is at hand.
+    fn allocate(&mut self, tier: usize, count: usize) -> Result<ResidentTier> {
+        let index = TierIndex::new(self.job, tier)?;
+        let planes = match self.spent.take() {
+            Some(spent) => Planes::reusing(self.job, &index, count, spent)?,
+            None => Planes::new(self.job, &index, count)?,
+        };
+        Ok(ResidentTier { index, planes })
+    }
+
+    fn forget(&mut self, tier: usize) {
+        if let Some(resident) = self.tiers.remove(&tier) {
+            self.spent = Some(resident.planes.into_spent());
+        }
     }
 
     /// Finds a tier's best exits, in one sweep for each group of its children that fits beside it.
@@ -110,17 +147,28 @@ impl MemoryStore<'_> {
         let capacity = self.capacity().saturating_sub(own_bytes);
         let groups = self.group(driver, &exits.children, capacity);
         self.evict(driver, &exits.children[groups[0].clone()], capacity)?;
-        let mut values = ResidentTier::for_values(job, tier, exits.planes)?;
+        let mut values = if job.depths && job.tiers[tier].cyclic {
+            self.spent = None;
+            ResidentTier::for_values(job, tier, exits.planes)?
+        } else {
+            self.allocate(tier, exits.planes)?
+        };
         for group in groups {
             let children = &exits.children[group.clone()];
             self.load(driver, children, capacity)?;
+            let is_last = group.end == exits.children.len();
+            // A plan counts on the children being gone before the passes begin.
+            let has_room = job.budget.surplus() as f64 >= pass_bytes(&job.tiers[tier], job.depths);
+            let begins = is_last && job.tiers[tier].cyclic && has_room;
+            self.beginning = begins.then(|| Beginning::new(job, &values.index)).transpose()?;
             let unwritten = self.unwritten.take().map(|tier| &self.tiers[&tier]);
             let children =
                 Vec::from_iter(children.iter().map(|it| self.tiers[it].as_child(driver)));
             // Writing a tier has parts that only one thread can do, so it overlaps with the sweep.
+            let beginning = self.beginning.as_mut();
             let (written, gathered) = rayon::join(
                 || unwritten.map_or(Ok(()), |solved| solved.write(driver, Role::Values)),
-                || exits::gather(job, &exits, group, &children, &mut values),
+                || exits::gather(job, &exits, group, &children, &mut values, beginning),
             );
             written.and(gathered)?;
         }
@@ -140,7 +188,7 @@ impl MemoryStore<'_> {
 
     /// Reads a tier back from the draft.
     fn read(&mut self, driver: &mut Driver, role: Role, tier: usize) -> Result<()> {
-        let mut resident = ResidentTier::new(self.job, tier, driver.planes(role, tier))?;
+        let mut resident = self.allocate(tier, driver.planes(role, tier))?;
         let pages = blocks::pages(self.job, &resident.index);
         let planes = Vec::from_iter(resident.planes.split(&pages).into_iter().map(Mutex::new));
         transfer(self.job, role, &resident.index, &pages)
@@ -156,12 +204,6 @@ fn value_planes(job: &Job, tier: usize, count: usize) -> usize {
 }
 
 impl ResidentTier {
-    /// A tier with `count` planes of zeros.
-    fn new(job: &Job, tier: usize, count: usize) -> Result<ResidentTier> {
-        let index = TierIndex::new(job, tier)?;
-        Ok(ResidentTier { planes: Planes::new(job, &index, count)?, index })
-    }
-
     /// A tier with at least `count` planes of zeros, which can widen if its cycles make it deeper.
     fn for_values(job: &Job, tier: usize, count: usize) -> Result<ResidentTier> {
         let index = TierIndex::new(job, tier)?;

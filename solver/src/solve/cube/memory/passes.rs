@@ -5,11 +5,11 @@ use rayon::prelude::*;
 
 use super::{ResidentTier, checkpoint};
 use crate::Result;
+use crate::kernel::{Simd, VECTOR_AXES};
 use crate::solve::cube::Job;
 use crate::solve::cube::cycles::{self, Candidates, Changes, Mode, Round, SlabStatus, Updates};
 use crate::solve::cube::driver::Driver;
-use crate::solve::cube::index::Span;
-use crate::solve::cube::kernel::{Simd, VECTOR_AXES};
+use crate::solve::cube::index::{Slab, Span, TierIndex};
 use crate::solve::cube::planes::{LOST, Pair, Planes, ViewMut, WON, Window};
 use crate::solve::cube::program::CachedProgram;
 use crate::solve::cube::schedule::Role;
@@ -34,10 +34,29 @@ pub fn vectors_a_round(vectors: f64, depths: bool) -> f64 {
     if depths { vectors } else { vectors.min(most as f64) }
 }
 
-/// Turns a tier's best exits into its verdicts. A solve that resumes has some lanes `settled`.
-pub fn solve(driver: &mut Driver, tier: &mut ResidentTier, settled: Option<Planes>) -> Result<()> {
+/// What the passes begin with, besides the tier's best exits.
+pub struct Beginning {
+    pub settled: Planes,
+    /// For each span, its compiled steps if there is memory for them. `None` until every slab has
+    /// been through [`begin_slab`].
+    pub programs: Option<Vec<Option<CachedProgram>>>,
+}
+
+impl Beginning {
+    pub fn new(job: &Job, index: &TierIndex) -> Result<Beginning> {
+        Ok(Beginning { settled: Planes::new(job, index, 2)?, programs: None })
+    }
+}
+
+/// Turns a tier's best exits into its verdicts.
+pub fn solve(
+    driver: &mut Driver,
+    tier: &mut ResidentTier,
+    beginning: Option<Beginning>,
+) -> Result<()> {
     let job = driver.job;
-    let mut settled = settled.map_or_else(|| Planes::new(job, &tier.index, 2), Ok)?;
+    let Beginning { mut settled, programs } =
+        beginning.map_or_else(|| Beginning::new(job, &tier.index), Ok)?;
     let spans = tier.index.tasks(SLAB_AXES);
     // A tier is empty if its pieces do not fit on the board.
     let round_len = if job.depths { spans.len().max(1) } else { spans_a_round() };
@@ -46,7 +65,12 @@ pub fn solve(driver: &mut Driver, tier: &mut ResidentTier, settled: Option<Plane
     let _updates =
         job.budget.take((vectors.min(round_len * largest) * size_of::<Pair>()) as u64)?;
     let mut changes = Changes::new(job, &tier.index, vectors * Changes::BYTES_PER_VECTOR)?;
-    let mut states = begin(job, &spans, tier, &mut settled)?;
+    let programs = programs.map_or_else(|| begin(job, &spans, tier, &mut settled), Ok)?;
+    let mut states = Vec::from_iter(spans.iter().zip(programs).map(|(span, cached)| SpanState {
+        span,
+        cached,
+        statuses: vec![SlabStatus::NEW; span.cubes.len()],
+    }));
     let mut updates = Vec::from_iter((0..round_len).map(|_| Updates::default()));
     let ResidentTier { index, planes } = tier;
     let mut number = 0;
@@ -89,36 +113,46 @@ pub fn solve(driver: &mut Driver, tier: &mut ResidentTier, settled: Option<Plane
     Ok(())
 }
 
-/// Settles the terminal lanes, and compiles the steps.
-fn begin<'a>(
+/// Takes every slab through [`begin_slab`], and gives the programs of the spans.
+fn begin(
     job: &Job,
-    spans: &'a [Span],
+    spans: &[Span],
     ResidentTier { index, planes }: &mut ResidentTier,
     settled: &mut Planes,
-) -> Result<Vec<SpanState<'a>>> {
+) -> Result<Vec<Option<CachedProgram>>> {
     let work = (planes.split(spans), settled.split_pairs(spans), spans).into_par_iter();
-    let states = work.map_init(Worker::default, |worker, (mut values, settled, span)| {
-        job.simd.run(
-            #[inline(always)]
-            |simd| -> Result<()> {
-                for slab in index.slabs(span) {
-                    worker.describe(job, index, &slab)?;
-                    worker.compile(simd, index, index, Flow::Back);
-                    worker.find_terminal(job, &slab);
-                    let mut values = values.of(&slab);
-                    let vectors = values.each().zip(slab.part(settled));
-                    for ((verdicts, settled), terminal) in vectors.zip(&worker.terminal) {
-                        *settled = [settled[WON] | terminal.won, settled[LOST] | terminal.lost];
-                        cycles::close(verdicts, terminal.all, 0);
-                    }
-                }
-                Ok(())
-            },
-        )?;
-        let statuses = vec![SlabStatus::NEW; span.cubes.len()];
-        Ok(SpanState { span, cached: worker.compiler.cache(&job.budget), statuses })
+    let programs = work.map_init(Worker::default, |worker, (mut values, settled, span)| {
+        for slab in index.slabs(span) {
+            worker.describe(job, index, &slab)?;
+            begin_slab(job, worker, index, &slab, values.of(&slab), slab.part(settled));
+        }
+        Ok(worker.compiler.cache(&job.budget))
     });
-    states.collect()
+    programs.collect()
+}
+
+/// Settles the terminal lanes of the described slab, and compiles its steps within the tier.
+pub fn begin_slab(
+    job: &Job,
+    worker: &mut Worker,
+    index: &TierIndex,
+    slab: &Slab,
+    mut values: ViewMut,
+    settled: &mut [Pair],
+) {
+    job.simd.run(
+        #[inline(always)]
+        |simd| {
+            worker.compile(simd, index, index, Flow::Back);
+            worker.find_terminal(job, slab);
+            for ((verdicts, settled), terminal) in
+                values.each().zip(settled).zip(worker.terminals.iter())
+            {
+                *settled = [settled[WON] | terminal.won, settled[LOST] | terminal.lost];
+                cycles::close(verdicts, terminal.all, 0);
+            }
+        },
+    );
 }
 
 impl SpanState<'_> {

@@ -9,8 +9,8 @@ use super::sweep::{Loaded, Sweep};
 use super::tier::PagedTier;
 use super::windows::{PageFlags, Windows};
 use crate::Result;
+use crate::kernel::Scratch;
 use crate::solve::cube::driver::Driver;
-use crate::solve::cube::kernel::Scratch;
 use crate::solve::cube::planes::Planes;
 use crate::solve::cube::program::Program;
 use crate::solve::cube::reach::{self, Frontier, Targets};
@@ -124,7 +124,7 @@ impl<'a> Spread<'a> {
                     } else {
                         worker.describe(job, &tier.index, &slab)?;
                         worker.find_finished(job, &slab);
-                        for (views, terminal) in lanes.each().zip(&worker.terminal) {
+                        for (views, terminal) in lanes.each().zip(worker.terminals.iter()) {
                             views.iter_mut().for_each(|view| *view &= !terminal.all);
                         }
                     }

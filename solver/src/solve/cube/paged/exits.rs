@@ -7,14 +7,14 @@ use super::sweep::{Loaded, Sweep};
 use super::tier::PagedTier;
 use super::windows::{PageFlags, Windows};
 use crate::Result;
+use crate::kernel::{Scratch, Terminal, Vector};
 use crate::solve::cube::cycles::close;
 use crate::solve::cube::driver::Driver;
 use crate::solve::cube::exits::{Child, Exits, add_ply, end};
-use crate::solve::cube::kernel::{Scratch, Vector};
 use crate::solve::cube::planes::{LOST, Planes, WON};
 use crate::solve::cube::program::Program;
 use crate::solve::cube::schedule::Role;
-use crate::solve::cube::worker::{Flow, Terminal, Worker};
+use crate::solve::cube::worker::{Flow, Worker};
 
 struct Page {
     number: usize,
@@ -93,7 +93,8 @@ fn load(
                     worker.compile(simd, &tier.index, &child.index, Flow::Back);
                 }
                 worker.find_terminal(job, &slab);
-                for (endings, it) in slab.part(endings.pairs_mut()).iter_mut().zip(&worker.terminal)
+                for (endings, it) in
+                    slab.part(endings.pairs_mut()).iter_mut().zip(worker.terminals.iter())
                 {
                     *endings = [it.all & !it.lost, it.all & !it.won];
                 }

@@ -19,13 +19,13 @@ use super::sweep::{Loaded, Sweep};
 use super::tier::PagedTier;
 use super::windows::{PageFlags, Windows};
 use crate::Result;
+use crate::kernel::Scratch;
 use crate::solve::cube::budget::Quota;
 use crate::solve::cube::cycles::{
     self, Candidates, Changes, Mode, Round, Settled, SlabStatus, Updates,
 };
 use crate::solve::cube::driver::Driver;
 use crate::solve::cube::index::Slab;
-use crate::solve::cube::kernel::Scratch;
 use crate::solve::cube::lock;
 use crate::solve::cube::planes::{LOST, Planes, Window, planes_for};
 use crate::solve::cube::program::{Op, Ops, Program};
@@ -99,7 +99,9 @@ struct Delta {
 /// Turns a tier's stored exits into its verdicts.
 pub fn solve(context: &Context, driver: &mut Driver, tier: &PagedTier) -> Result<()> {
     let (job, index) = (context.job, &tier.index);
-    let _per_cube = job.budget.take(index.cubes() as u64 * BYTES_PER_CYCLIC_CUBE)?;
+    let _per_cube = job
+        .budget
+        .take(index.cubes() as u64 * (BYTES_PER_CYCLIC_CUBE - Changes::BYTES_PER_CUBE as u64))?;
     let list_bytes =
         (index.vectors() * Changes::BYTES_PER_VECTOR).min(job.budget.free() as usize / 12);
     let mut changes = Changes::new(job, index, list_bytes)?;
@@ -261,7 +263,11 @@ impl Passes<'_> {
     fn end_round(&self, deltas: Vec<Delta>, changes: &mut Changes, round: u32) {
         let tier = self.tier.number();
         self.context.store.merge((Role::Next, tier), (Role::Settled, tier));
-        for delta in self.context.communicator.all_gather(deltas).into_iter().flatten() {
+        let mut deltas =
+            Vec::from_iter(self.context.communicator.all_gather(deltas).into_iter().flatten());
+        // The slabs of a cube can be listed only if they come together.
+        deltas.sort_by_key(|delta| delta.cube);
+        for delta in deltas {
             changes.record(delta.cube as usize, delta.planes, delta.lanes.as_deref(), round);
         }
     }
@@ -322,6 +328,7 @@ impl Page {
                         }
                         candidates = Candidates::default();
                     }
+                    candidates.news = Vec::new();
                     candidates.winning.shrink_to_fit();
                     candidates.losing.shrink_to_fit();
                     self.visits.push(Visit { compiled, mode, candidates });
@@ -359,7 +366,7 @@ impl Page {
 
 impl Loaded for Page {
     fn bytes(&self) -> u64 {
-        let of_visit = |Visit { candidates: Candidates { winning, losing }, .. }: &Visit| {
+        let of_visit = |Visit { candidates: Candidates { winning, losing, .. }, .. }: &Visit| {
             size_of::<Visit>() + size_of_val(&winning[..]) + size_of_val(&losing[..])
         };
         let visits: usize = self.visits.iter().map(of_visit).sum();

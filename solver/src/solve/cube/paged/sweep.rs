@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::Context;
 use super::tier::PagedTier;
 use crate::Result;
+use crate::kernel::Vector;
 use crate::solve::cube::driver::Driver;
 use crate::solve::cube::estimate;
-use crate::solve::cube::kernel::Vector;
 use crate::solve::cube::worker::Worker;
 use crate::util::mmap::give_back;
 

@@ -39,6 +39,15 @@ impl Vector {
         vector
     }
 
+    /// Writes as many of its lanes as `bytes` hold.
+    #[inline(always)]
+    pub fn write_to(&self, bytes: &mut [u8]) {
+        match bytes.first_chunk_mut::<64>() {
+            Some(whole) => *whole = bytemuck::cast(*self),
+            None => bytes.copy_from_slice(&bytemuck::bytes_of(self)[..bytes.len()]),
+        }
+    }
+
     /// Whether a lane of a cube is set, given that it lies in this vector.
     #[inline(always)]
     pub fn has(&self, lane: u32) -> bool {

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::Register;
-use crate::solve::cube::kernel::Vector;
+use crate::kernel::Vector;
 
 /// A longer source is not fetched ahead, as it would not stay in the second-level cache.
 const MAX_VECTORS: usize = 2048;

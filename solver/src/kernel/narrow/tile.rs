@@ -12,7 +12,7 @@ use super::register::{Quarter, Register};
 use super::route::{GROUP, QUARTER_AXES, TiledRoute};
 use super::zip::zip;
 use super::{Filled, NarrowScratch, lengthen};
-use crate::solve::cube::kernel::{Pull, VECTOR_AXES, Vector, take_lowest};
+use crate::kernel::{Pull, VECTOR_AXES, Vector, take_lowest};
 
 /// How far a pull has got. Where the guard fixes a name, only that side of its axis is visited.
 #[derive(Default)]

@@ -3,9 +3,9 @@
 use std::arch::x86_64::*;
 
 use super::avx2::Ymm;
-use crate::solve::cube::kernel::narrow::Register;
-use crate::solve::cube::kernel::narrow::bit_map::{BitMap, BitMapper};
-use crate::solve::cube::kernel::narrow::gather::Gather;
+use crate::kernel::narrow::Register;
+use crate::kernel::narrow::bit_map::{BitMap, BitMapper};
+use crate::kernel::narrow::gather::Gather;
 
 #[inline(always)]
 pub fn is_detected() -> bool {
@@ -53,8 +53,8 @@ mod tests {
 
     use super::super::{avx2, portable};
     use super::*;
-    use crate::solve::cube::kernel::Vector;
-    use crate::solve::cube::kernel::narrow::bit_map::Nibbles;
+    use crate::kernel::Vector;
+    use crate::kernel::narrow::bit_map::Nibbles;
 
     /// What `gf2p8affineqb` makes of one byte, by Intel's definition.
     fn affine(byte: u8, matrix: u64) -> u8 {

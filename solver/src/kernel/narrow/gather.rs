@@ -14,8 +14,8 @@ use super::register::{
 };
 use super::route::{GROUP, TiledRoute};
 use super::tile::Cursor;
-use crate::solve::cube::kernel::pull::Strided;
-use crate::solve::cube::kernel::{Pull, Vector};
+use crate::kernel::pull::Strided;
+use crate::kernel::{Pull, Vector};
 
 pub struct Gather<'a, R> {
     pub(super) step: &'a Pull<'a>,

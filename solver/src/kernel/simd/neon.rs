@@ -5,8 +5,8 @@ use std::arch::aarch64::*;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Path, Simd};
-use crate::solve::cube::kernel::narrow::{NarrowScratch, Quarter, Register};
-use crate::solve::cube::kernel::{Pull, Pulled, Route, narrow};
+use crate::kernel::narrow::{NarrowScratch, Quarter, Register};
+use crate::kernel::{Pull, Pulled, Route, narrow};
 
 pub fn is_detected() -> bool {
     std::arch::is_aarch64_feature_detected!("neon")
@@ -46,6 +46,18 @@ pub fn prefetch(address: *const u8) {
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
+}
+
+#[inline]
+#[target_feature(enable = "neon")]
+pub fn extract(word: u64, mask: u64) -> u64 {
+    super::portable::extract(word, mask)
+}
+
+#[inline]
+#[target_feature(enable = "neon")]
+pub fn deposit(bits: u64, mask: u64) -> u64 {
+    super::portable::deposit(bits, mask)
 }
 
 /// Private, and used only by [`route`] and [`pull`]: so wherever it is, the CPU has NEON.

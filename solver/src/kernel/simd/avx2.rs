@@ -5,10 +5,10 @@ use std::arch::x86_64::*;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Path, Simd, gfni};
-use crate::solve::cube::kernel::narrow::bit_map::Nibbles;
-use crate::solve::cube::kernel::narrow::gather::Gather;
-use crate::solve::cube::kernel::narrow::{NarrowScratch, Quarter, Register};
-use crate::solve::cube::kernel::{Pull, Pulled, Route, narrow};
+use crate::kernel::narrow::bit_map::Nibbles;
+use crate::kernel::narrow::gather::Gather;
+use crate::kernel::narrow::{NarrowScratch, Quarter, Register};
+use crate::kernel::{Pull, Pulled, Route, narrow};
 
 pub fn is_detected() -> bool {
     is_x86_feature_detected!("avx2")
@@ -49,6 +49,18 @@ pub unsafe fn pull(
 #[target_feature(enable = "avx2")]
 pub fn prefetch(address: *const u8) {
     _mm_prefetch::<_MM_HINT_T0>(address.cast());
+}
+
+#[inline]
+#[target_feature(enable = "bmi2")]
+pub fn extract(word: u64, mask: u64) -> u64 {
+    _pext_u64(word, mask)
+}
+
+#[inline]
+#[target_feature(enable = "bmi2")]
+pub fn deposit(bits: u64, mask: u64) -> u64 {
+    _pdep_u64(bits, mask)
 }
 
 /// It is used only by way of [`route`] and [`pull`]: so wherever it is, the CPU has AVX2.

@@ -8,7 +8,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use super::bit_map::{BitMap, BitMapper, Nibbles};
 use super::opening::{Opened, closing};
 use super::register::{Register, Shuffle, byte_swap, byte_swap_mask, splat_byte};
-use crate::solve::cube::kernel::{Pull, VECTOR_AXES, Vector};
+use crate::kernel::{Pull, VECTOR_AXES, Vector};
 
 /// A shuffle, a bit map, three byte swaps and a shuffle.
 #[derive(Clone, Debug)]

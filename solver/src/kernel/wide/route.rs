@@ -36,7 +36,7 @@
 
 use kalmar_bitboards::internal::{CONSTANT, MAX_AXES};
 
-use crate::solve::cube::kernel::{VECTOR_AXES, set_of, take_lowest};
+use crate::kernel::{VECTOR_AXES, set_of, take_lowest};
 
 const INNER: u8 = VECTOR_AXES as u8;
 const MAX_OUTER: usize = (MAX_AXES - VECTOR_AXES) as usize;

@@ -36,7 +36,7 @@ use std::hint::select_unpredictable;
 
 use super::opening::{NOWHERE, Opened, Opening, closing};
 use super::register::Shuffle;
-use crate::solve::cube::kernel::{VECTOR_AXES, set_of, take_lowest};
+use crate::kernel::{VECTOR_AXES, set_of, take_lowest};
 
 /// How many axes lie within a quarter.
 pub const QUARTER_AXES: usize = 7;

@@ -146,7 +146,7 @@ impl Simd {
     /// Runs a copy of `work` that is compiled for this path, and in which the path is a constant.
     /// That takes `#[inline(always)]` on `work` and on all that it calls.
     #[inline(always)]
-    pub(in crate::solve::cube) fn run<R>(self, work: impl FnOnce(Simd) -> R) -> R {
+    pub(crate) fn run<R>(self, work: impl FnOnce(Simd) -> R) -> R {
         on_path!(self, run(work))
     }
 
@@ -176,6 +176,18 @@ impl Simd {
         on_wide_path!(self, transpose(source))
     }
 
+    /// Gathers the bits of `word` under the ones of `mask` into the low bits, as PEXT does.
+    #[inline(always)]
+    pub(crate) fn extract(self, word: u64, mask: u64) -> u64 {
+        on_path!(self, extract(word, mask))
+    }
+
+    /// Spreads the low `bits` over the ones of `mask`, as PDEP does.
+    #[inline(always)]
+    pub(crate) fn deposit(self, bits: u64, mask: u64) -> u64 {
+        on_path!(self, deposit(bits, mask))
+    }
+
     /// [`Route::narrow`] on the path's registers, in one copy for all callers.
     #[inline(always)]
     pub(super) fn narrow_route(self, targets: &[u8; 32], axes: u32) -> Route {
@@ -196,7 +208,7 @@ impl Simd {
 
     /// Starts to bring the first bytes of something into the cache.
     #[inline(always)]
-    pub(in crate::solve::cube) fn prefetch<T>(self, wanted: &T) {
+    pub(crate) fn prefetch<T>(self, wanted: &T) {
         self.prefetch_address(std::ptr::from_ref(wanted).cast());
     }
 

@@ -8,7 +8,7 @@ use kalmar_bitboards::internal::CONSTANT;
 
 use super::bit_map::BitMap;
 use super::register::Shuffle;
-use crate::solve::cube::kernel::{set_of, take_lowest};
+use crate::kernel::{set_of, take_lowest};
 
 /// A name that no target has, and no guard.
 pub const NOWHERE: u8 = 31;

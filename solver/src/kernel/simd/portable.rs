@@ -1,6 +1,7 @@
 //! Plain Rust, for every other CPU.
 
 use bytemuck::cast;
+use kalmar_bitboards::geometry::Cells;
 
 use super::{Path, Simd, Vector};
 use crate::util::bits::transposed;
@@ -54,3 +55,15 @@ pub fn transpose(source: Vector) -> Vector {
 
 #[inline(always)]
 pub fn prefetch(_: *const u8) {}
+
+#[inline]
+pub fn extract(word: u64, mask: u64) -> u64 {
+    let places = Cells::from_words([mask]).iter().enumerate();
+    places.fold(0, |bits, (bit, place)| bits | (word >> place & 1) << bit)
+}
+
+#[inline]
+pub fn deposit(bits: u64, mask: u64) -> u64 {
+    let places = Cells::from_words([mask]).iter().enumerate();
+    places.fold(0, |word, (bit, place)| word | (bits >> bit & 1) << place)
+}

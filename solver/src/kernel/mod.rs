@@ -1,4 +1,4 @@
-//! The kernel: it plays one step in all lanes of a cube, and knows nothing of values or games.
+//! The kernel: it plays one step in all lanes of a cube, and finds the lanes in which a game ends.
 //!
 //! A step's lanes are in the *target* cube, and lead to lanes of the *source*. To *pull* a plane is
 //! to give every target lane the bit of the source lane that it leads to. Each axis of the source
@@ -9,7 +9,9 @@ mod mask;
 mod narrow;
 mod pull;
 mod route;
+mod selection;
 mod simd;
+mod terminals;
 mod trial;
 mod vector;
 mod wide;
@@ -17,7 +19,9 @@ mod wide;
 pub use mask::Mask;
 pub use pull::{Pull, Pulled, Scratch, bytes_pulled};
 pub use route::Route;
+pub use selection::Selection;
 pub use simd::Simd;
+pub use terminals::{Terminal, Terminals};
 pub use trial::Trial;
 pub use vector::{VECTOR_AXES, Vector};
 
