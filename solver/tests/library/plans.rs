@@ -128,3 +128,13 @@ mod slow {
         }
     }
 }
+
+#[test]
+fn a_plan_knows_how_little_a_table_of_few_open_lanes_takes() {
+    for (member, bytes) in [("connect-four size=5x5", 7.1e6), ("dots-and-boxes size=3x3", 1.2e6)] {
+        let rules = kalmar::game(member).unwrap();
+        let plan = kalmar::Solver::new(&rules).engine(kalmar::Engine::Cube).plan().unwrap();
+        let ratio = plan.disk.0 as f64 / bytes;
+        assert!((1.0 / 3.0..3.0).contains(&ratio), "{member}: {ratio}");
+    }
+}

@@ -13,6 +13,8 @@ const SAMPLES: usize = 24;
 const SAMPLE_AXES: u32 = 16;
 /// A tier with more layouts is not listed just to draw some.
 const MAX_LISTED: f64 = 2e4;
+/// A sample may well miss every stored lane where their share is less than this.
+const MIN_SHARE: f64 = 1.0 / 128.0;
 
 impl CubeGame<'_> {
     /// About what share of all lanes the table stores. The rules tell the others.
@@ -33,7 +35,7 @@ impl CubeGame<'_> {
             }
             match shares.len() {
                 0 => cubes.share_of_positions(),
-                count => shares.iter().sum::<f64>() / count as f64,
+                count => MIN_SHARE.max(shares.iter().sum::<f64>() / count as f64),
             }
         })
     }
