@@ -1,4 +1,4 @@
-"""Prints the first table of docs/performance.md: `python3 scripts/performance.py`.
+"""Prints the first two tables of docs/performance.md as one: `python3 scripts/performance.py`.
 
 To add a row, add it to ROWS. With all baselines this takes some twenty minutes, and 9 GB of memory.
 """
@@ -143,7 +143,7 @@ def build(package: str = "kalmar-benches") -> Path:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Print the first table of docs/performance.md.")
+    parser = argparse.ArgumentParser(description="Print the first rows of docs/performance.md.")
     parser.add_argument("only", nargs="*", help="only the rows that have one of these texts")
     parser.add_argument("--threads", type=int, default=2, help="default: 2")
     parser.add_argument("--no-baseline", action="store_true", help="leave out the ratios")
