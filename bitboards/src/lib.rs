@@ -51,7 +51,7 @@ pub mod internal {
     pub use crate::cubes::{
         CONSTANT, Cube, Cubes, End, Ending, Filter, Guard, LEAF_AXES, Lanes, Layout, LayoutCost,
         Leaf, Logic, MAX_AXES, Place, SLAB_AXES, Share, Step, Tier, Twin, TwinPosition, is_zero,
-        zip,
+        submasks, zip,
     };
     pub use crate::games::catalogue::{find_definition, find_member, split_options};
     pub use crate::games::classics::connect_four::column_cubes;

@@ -110,8 +110,8 @@ fn ones(bits: u32) -> impl Iterator<Item = usize> {
 }
 
 /// The numbers that have no bit outside `bits`, rising.
-#[inline]
-fn subsets(bits: u32) -> impl Iterator<Item = u32> {
+#[inline(always)]
+pub fn submasks(bits: u32) -> impl Iterator<Item = u32> {
     std::iter::successors(Some(0), move |&subset: &u32| {
         (subset != bits).then(|| subset.wrapping_sub(bits) & bits)
     })
@@ -136,7 +136,7 @@ impl Logic<'_> {
     #[inline]
     pub fn tabulate(&mut self, outer: u32, mut leaf: impl FnMut(&Self, u32) -> Leaf) -> Lanes {
         let start = self.leaves.len();
-        for vector in subsets(outer) {
+        for vector in submasks(outer) {
             let leaf = leaf(self, vector);
             self.leaves.push(leaf);
         }
@@ -160,7 +160,7 @@ impl Logic<'_> {
             return lanes.is_none();
         }
         let inner = lanes.inner();
-        subsets(lanes.filter.outer & !(lanes.fixed >> LEAF_AXES)).all(|free| {
+        submasks(lanes.filter.outer & !(lanes.fixed >> LEAF_AXES)).all(|free| {
             is_zero(zip(inner, self.leaf(lanes.filter, free | lanes.value >> LEAF_AXES), |a, b| {
                 a & b
             }))
@@ -246,7 +246,7 @@ impl Logic<'_> {
         self.leaves.resize(union.leaves().end, ZEROS);
         for set in sets {
             let inner = set.inner();
-            for free in subsets(outer & !(set.fixed >> LEAF_AXES)) {
+            for free in submasks(outer & !(set.fixed >> LEAF_AXES)) {
                 let vector = free | set.value >> LEAF_AXES;
                 let own = zip(inner, self.leaf(set.filter, vector), |a, b| a & b);
                 let leaf = &mut self.leaves[union.leaf(vector as usize)];

@@ -22,7 +22,7 @@ use std::ops::RangeInclusive;
 
 pub use cube::{Cube, End, Ending, SLAB_AXES};
 pub use filter::{Filter, LEAF_AXES, Leaf};
-pub use lanes::{Lanes, Logic, is_zero, zip};
+pub use lanes::{Lanes, Logic, is_zero, submasks, zip};
 pub(crate) use layouts::{choose, deposit, extract, subsets};
 pub use owners::{CubeBuilder, Owners, owner_cubes};
 pub use step::{CONSTANT, Guard, MAX_AXES, Step};

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use kalmar_bitboards::internal::Guard;
+use kalmar_bitboards::internal::{Guard, submasks};
 
 use super::route::{Method, Route};
 use super::{Mask, Simd, VECTOR_AXES, Vector, narrow, wide};
@@ -138,8 +138,8 @@ pub(super) struct Spaced<'a> {
 pub(super) struct Output<F> {
     mask: Mask,
     /// Of the route's unused bits: those that the guard leaves free, and the values of the others.
-    spare: usize,
-    given: usize,
+    spare: u32,
+    given: u32,
     sink: F,
 }
 
@@ -148,8 +148,8 @@ impl<F: FnMut(Pulled)> Output<F> {
     pub fn new(pull: &Pull, sink: F) -> Self {
         Output {
             mask: Mask::new(pull.when),
-            spare: (pull.route.unused() & !(pull.when.fixed >> VECTOR_AXES)) as usize,
-            given: (pull.route.unused() & pull.when.value >> VECTOR_AXES) as usize,
+            spare: pull.route.unused() & !(pull.when.fixed >> VECTOR_AXES),
+            given: pull.route.unused() & pull.when.value >> VECTOR_AXES,
             sink,
         }
     }
@@ -179,9 +179,7 @@ impl<F: FnMut(Pulled)> Output<F> {
     #[inline(always)]
     fn unused(&self) -> impl Iterator<Item = usize> + use<F> {
         let Output { spare, given, .. } = *self;
-        let next =
-            move |&chosen: &usize| Some(chosen.wrapping_sub(spare) & spare).filter(|&it| it != 0);
-        std::iter::successors(Some(0), next).map(move |chosen| chosen | given)
+        submasks(spare).map(move |chosen| (chosen | given) as usize)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The lanes of a described slab, as vectors, that a rule selects.
 
-use kalmar_bitboards::internal::{Cube, Filter, Guard};
+use kalmar_bitboards::internal::{Cube, Filter, Guard, submasks};
 
 use super::{Mask, VECTOR_AXES, Vector};
 
@@ -30,12 +30,10 @@ impl<'a> Selection<'a> {
     /// Sets its lanes in a plane of the slab. Only the vectors that the guard allows are visited.
     #[inline(always)]
     pub fn add_to(&self, plane: &mut [Vector]) {
-        let all = plane.len() - 1;
-        let free = all & !(self.when.fixed >> VECTOR_AXES) as usize;
-        let given = all & (self.when.value >> VECTOR_AXES) as usize;
-        let next =
-            move |&chosen: &usize| Some(chosen.wrapping_sub(free) & free).filter(|&it| it != 0);
-        let vectors = std::iter::successors(Some(0), next).map(move |chosen| chosen | given);
+        let all = plane.len() as u32 - 1;
+        let free = all & !(self.when.fixed >> VECTOR_AXES);
+        let given = (all & self.when.value >> VECTOR_AXES) as usize;
+        let vectors = submasks(free).map(move |chosen| chosen as usize | given);
         if self.when.counts() || self.filter != Filter::ALL {
             for vector in vectors {
                 plane[vector] |= self.lanes(vector);

@@ -111,7 +111,7 @@ pub(super) fn puzzle(
     depths: &RangeInclusive<u32>,
 ) -> Result<Option<Puzzle>> {
     let is_won = table.probe(position)?.is_some_and(|verdict| is_sought(verdict, depths));
-    if !is_won || position.move_count()? == 1 || has_second_win(table, position)? {
+    if !is_won || position.move_count()? == 1 {
         return Ok(None);
     }
     // Depth first through the longest defences, for one that leaves the winner no second way.

@@ -3,7 +3,7 @@
 //! Most lanes of a large cube are settled in a few passes, and the rest in a long tail of passes
 //! that each settle a handful. Those are found by taking the steps back, one lane at a time.
 
-use kalmar_bitboards::internal::{CONSTANT, Step};
+use kalmar_bitboards::internal::{CONSTANT, Step, submasks};
 
 use super::changes::{Change, News, Settled};
 use super::round::{Round, Updates, close, within};
@@ -64,14 +64,10 @@ impl Inverse {
         for to in 0..32 {
             known |= (bits >> to & 1) << (self.step.sources[to] % 32);
         }
-        let mut chosen = 0u32;
-        loop {
-            if self.step.when.holds(known | chosen) {
-                each(known | chosen);
-            }
-            chosen = chosen.wrapping_sub(self.lost) & self.lost;
-            if chosen == 0 {
-                return;
+        for chosen in submasks(self.lost) {
+            let parent = known | chosen;
+            if self.step.when.holds(parent) {
+                each(parent);
             }
         }
     }
