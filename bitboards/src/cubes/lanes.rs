@@ -109,7 +109,7 @@ pub fn is_zero([a, b, c, d, e, f, g, h]: Leaf) -> bool {
 }
 
 #[inline(always)]
-fn ones(bits: u32) -> impl Iterator<Item = usize> {
+pub(super) fn ones(bits: u32) -> impl Iterator<Item = usize> {
     Cells::from_words([bits.into()]).iter()
 }
 

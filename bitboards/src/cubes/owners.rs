@@ -82,6 +82,7 @@ fn occupied(layout: Layout) -> Cells {
 pub struct CubeBuilder<'a> {
     /// The occupied cells.
     pub occupied: Cells,
+    tier: u8,
     geometry: &'a Geometry,
     axis_of: [u8; 64],
     cube: &'a mut Cube,
@@ -114,22 +115,19 @@ impl CubeBuilder<'_> {
     pub fn step(&mut self, when: Guard, after: Cells, origin: impl Fn(usize) -> Option<usize>) {
         let views = &self.geometry.views[Side::O];
         let (child, view) = views.least(after);
-        let (mut sources, mut flips) = ([CONSTANT; 32], 0);
-        for (axis, cell) in child.iter().enumerate() {
-            let from = origin(views.origin(view, cell));
-            sources[axis] = from.map_or(CONSTANT, |cell| self.axis_of[cell]);
-            flips |= u32::from(from.is_some()) << axis;
+        let origins = views.origins(view);
+        let step = self.cube.steps.push_mut(Step { when, ..Step::STAY });
+        let mut flips = 0;
+        let mut pieces = 0;
+        for cell in child.iter() {
+            let from = origin(origins[cell]);
+            step.sources[pieces % 32] = from.map_or(CONSTANT, |cell| self.axis_of[cell % 64]);
+            flips |= u32::from(from.is_some()) << pieces;
+            pieces += 1;
         }
-        let tier = |cells: Cells| self.geometry.tier_of[cells.count() as usize];
-        let onward = (tier(child) != tier(self.occupied)).into();
-        self.cube.steps.push(Step {
-            when,
-            onward,
-            child: layout(child),
-            sources,
-            flips,
-            ..Step::STAY
-        });
+        step.flips = flips;
+        step.child = (pieces as Layout) << COUNT_SHIFT | child.words()[0];
+        step.onward = (self.geometry.tier_of[pieces] != Some(self.tier)).into();
     }
 
     fn axes(&self, cells: Cells) -> u32 {
@@ -171,10 +169,11 @@ impl<G: Owners> TwoViewCubes for OwnerCubes<G> {
         Guard::ALL.counting(*share.start(), *share.end())
     }
 
-    fn describe(&self, _: usize, layout: Layout, cube: &mut Cube) {
+    fn describe(&self, tier: usize, layout: Layout, cube: &mut Cube) {
         let (occupied, geometry) = (occupied(layout), &self.geometry);
         self.game.describe(&mut CubeBuilder {
             occupied,
+            tier: tier as u8,
             geometry,
             axis_of: axis_of(occupied),
             cube,

@@ -1,6 +1,6 @@
 //! Moves between cubes, and the sets of lanes in which they are legal.
 
-use super::layouts::deposit;
+use super::lanes::{ones, submasks};
 use super::{Filter, Layout, Leaf};
 
 /// The most axes that a cube may have.
@@ -137,8 +137,8 @@ impl Step {
         })
     }
 
-    /// The steps from the child's lanes back to those of the parent that lead to them: one for
-    /// each value of the parent axes that are neither copied nor fixed. `child` is left as it is.
+    /// Appends the steps from the child's lanes back to those of the parent that lead to them: one
+    /// for each value of the parent axes that are neither copied nor fixed. `child` is left as it is.
     ///
     /// A parent axis is of one of three kinds, and each is known from the child's lane:
     ///
@@ -154,47 +154,43 @@ impl Step {
     /// not copied, which a step knows. The rest are on the copied axes, so they are the child's
     /// ones there or, if all those are flipped, its zeros. Then add the child's constant ones.
     /// That is why such a step may not flip some copied axes and leave others.
-    #[inline]
-    pub fn reversed(&self, parent_axes: u32, child_axes: u32) -> impl Iterator<Item = Step> {
-        let mut back = Step { when: Guard::ALL, sources: [CONSTANT; 32], flips: 0, ..*self };
+    #[inline(always)]
+    pub fn reverse(&self, parent_axes: u32, child_axes: u32, out: &mut Vec<Step>) {
+        // It is made in place: copying bytes that have just been written would wait for each.
+        let first = out.len();
+        let sources = &mut out.push_mut(Step { sources: [CONSTANT; 32], ..*self }).sources;
+        let mut flips = 0u32;
         let mut copied = 0u32;
-        let mut constant = (1u32 << child_axes) - 1;
-        for (to, from) in self.copies() {
-            let flip = self.flips >> to & 1;
-            back.sources[from as usize] = to as u8;
-            back.flips |= flip << from;
+        let mut constant = 0;
+        // A constant is taken for a copy of axis 31, which no cube has, so that it needs no branch.
+        for (to, &source) in (0..child_axes).zip(&self.sources) {
+            let from = source % 32;
+            sources[usize::from(from)] = to as u8;
+            flips |= (self.flips >> to & 1) << from;
             copied |= 1 << from;
-            constant ^= 1 << to;
-            let is_fixed = self.when.fixed >> from & 1;
-            let value = self.when.value >> from & 1;
-            back.when = back.when.fixing(is_fixed << to, (value ^ flip) << to);
+            constant |= u32::from(source == CONSTANT) << to;
         }
-        back.when = back.when.fixing(constant, self.flips);
+        sources[31] = CONSTANT;
+        copied &= !(1 << 31);
+        flips &= copied;
+        let mut when = Guard::ALL.fixing(constant, self.flips);
+        for from in ones(self.when.fixed & copied) {
+            let value = (self.when.value ^ flips) >> from & 1;
+            when = when.fixing(1 << sources[from], value << sources[from]);
+        }
         let constant_ones = (self.flips & constant).count_ones() as i8;
-        let lost = ((1 << parent_axes) - 1) & !copied & !self.when.fixed;
-        (0..1 << lost.count_ones()).map(move |choice| {
-            let uncopied = deposit(choice, lost.into()) as u32 | self.when.value & !copied;
-            let mut when = back.when;
+        for choice in submasks(((1 << parent_axes) - 1) & !copied & !self.when.fixed) {
+            let uncopied = choice | self.when.value & !copied;
             if self.when.counts() {
                 let (fewest, most) = self.when.with_more_ones(-(uncopied.count_ones() as i8)).ones;
                 let all = copied.count_ones() as i8;
                 let (fewest, most) =
-                    if back.flips == 0 { (fewest, most) } else { (all - most, all - fewest) };
+                    if flips == 0 { (fewest, most) } else { (all - most, all - fewest) };
                 when.ones = (fewest + constant_ones, most + constant_ones);
             }
-            Step { when, flips: back.flips | uncopied, ..back }
-        })
-    }
-
-    /// Each child axis that has a source, with that source.
-    #[inline]
-    fn copies(&self) -> impl Iterator<Item = (u32, u32)> {
-        let has_source = |to: usize| u32::from(self.sources[to] != CONSTANT) << to;
-        let mut left = (0..32).fold(0, |axes, to| axes | has_source(to));
-        std::iter::from_fn(move || {
-            let to = (left != 0).then(|| left.trailing_zeros())?;
-            left &= left - 1;
-            Some((to, u32::from(self.sources[to as usize])))
-        })
+            let back = if choice == 0 { &mut out[first] } else { out.push_mut(out[first]) };
+            back.when = when;
+            back.flips = flips | uncopied;
+        }
     }
 }

@@ -9,17 +9,19 @@ use super::Cells;
 pub struct Symmetries {
     maps: Vec<Vec<usize>>,
     inverses: Vec<Vec<usize>>,
-    /// On boards of up to 64 cells: for each byte of a set and each of its values, the images under
-    /// all symmetries side by side. Padding at the end lets [`AT_ONCE`] be read from any of them.
-    by_byte: Vec<u64>,
-    /// How many bytes of a set that is for, or 0 on a larger board.
+    /// On boards of up to 64 cells: a table for each [`AT_ONCE`] symmetries and each byte of a set.
+    tables: Vec<ByteTable>,
+    /// How many bytes of a set those are for, or 0 on a larger board.
     bytes: usize,
 }
 
+/// For each value of a byte, its images side by side. The last symmetry fills up the row.
+type ByteTable = [[u64; AT_ONCE]; 256];
+
 /// How many images are found together, in vector registers.
 const AT_ONCE: usize = 8;
-/// The most symmetries that `least_with_ties` takes.
-const MAX_TIES: usize = u32::BITS as usize;
+/// The most symmetries that [`Symmetries::least_with_ties`] takes.
+const MAX_TIES: usize = u64::BITS as usize;
 
 impl Symmetries {
     /// The group of these permutations, each of which lists the image of every cell.
@@ -30,26 +32,20 @@ impl Symmetries {
         Symmetries::in_order(maps)
     }
 
-    fn in_order(maps: Vec<Vec<usize>>) -> Symmetries {
+    /// Some permutations under their own numbers. Images need them to be no group.
+    #[doc(hidden)]
+    pub fn in_order(maps: Vec<Vec<usize>>) -> Symmetries {
         let cells = maps.first().map_or(0, Vec::len);
         let bytes = if cells <= 64 { cells.div_ceil(8) } else { 0 };
-        let mut by_byte = vec![0; 256 * bytes * maps.len() + AT_ONCE];
-        for row in (0..256 * bytes).filter(|row| row % 256 != 0) {
-            // A value's image is that of its lowest cell, with that of the others.
-            let lowest = row.trailing_zeros() as usize;
-            let others = row & (row - 1);
-            for (symmetry, map) in maps.iter().enumerate() {
-                let image = map.get(row / 256 * 8 + lowest).map_or(0, |to| 1 << to);
-                by_byte[row * maps.len() + symmetry] =
-                    image | by_byte[others * maps.len() + symmetry];
-            }
-        }
+        let tables =
+            maps.chunks(AT_ONCE).flat_map(|maps| (0..bytes).map(|byte| byte_table(maps, byte)));
+        let tables = tables.collect();
         let inverse = |map: &Vec<usize>| {
             let mut origins: Vec<usize> = (0..map.len()).collect();
             origins.sort_unstable_by_key(|&cell| map[cell]);
             origins
         };
-        Symmetries { inverses: maps.iter().map(inverse).collect(), maps, by_byte, bytes }
+        Symmetries { inverses: maps.iter().map(inverse).collect(), maps, tables, bytes }
     }
 
     /// The subgroup of the permutations that `keep` accepts.
@@ -128,6 +124,12 @@ impl Symmetries {
         self.inverses[symmetry][cell]
     }
 
+    /// [`Symmetries::origin`] of every cell.
+    #[inline]
+    pub(crate) fn origins(&self, symmetry: usize) -> &[usize] {
+        &self.inverses[symmetry]
+    }
+
     /// Whether no image of a set is less than it.
     #[inline]
     pub(crate) fn is_least(&self, cells: Cells) -> bool {
@@ -140,9 +142,9 @@ impl Symmetries {
         if self.bytes == 0 {
             return cells.iter().map(|cell| self.cell(symmetry, cell)).collect();
         }
+        let rows = self.rows(symmetry / AT_ONCE, cells.words()[0]);
         let mut words = [0; N];
-        words[0] =
-            self.rows(cells.words()[0]).fold(0, |all, row| all | self.by_byte[row + symmetry]);
+        words[0] = rows.fold(0, |all, row| all | row[symmetry % AT_ONCE]);
         Cells::from_words(words)
     }
 
@@ -167,6 +169,10 @@ impl Symmetries {
         if self.bytes == 0 || self.maps.len() > MAX_TIES {
             return self.all().skip(1).map(image).fold(sets, Ord::min);
         }
+        if K == 2 && self.bytes <= 4 {
+            let least = self.least_pair(sets[0].words()[0], sets[1].words()[0]);
+            return std::array::from_fn(|set| Cells::from_words([least[set]]).resized());
+        }
         let (least_first, mut tied) = self.least_with_ties(sets[0].words()[0]);
         let mut least = sets;
         least[0] = Cells::<1>::from_words([least_first]).resized();
@@ -181,36 +187,78 @@ impl Symmetries {
         least
     }
 
-    /// The least image of a set, and a bit for each symmetry that gives it. It has no branch that
-    /// depends on the set.
+    /// The least image of a set on up to 64 cells, and a bit for each symmetry that gives it. It has
+    /// no branch that depends on the set.
+    #[doc(hidden)]
     #[inline]
-    fn least_with_ties(&self, set: u64) -> (u64, u32) {
-        const BEYOND: &[u64] = [[0; AT_ONCE], [u64::MAX; AT_ONCE]].as_flattened();
+    pub fn least_with_ties(&self, set: u64) -> (u64, u64) {
         let mut least = u64::MAX;
         let mut tied = 0;
-        for first in self.all().step_by(AT_ONCE) {
-            let mut images = [0; AT_ONCE];
-            for row in self.rows(set) {
-                let parts = &self.by_byte[row + first..][..AT_ONCE];
-                images = std::array::from_fn(|at| images[at] | parts[at]);
-            }
-            // What lies beyond the last symmetry is of the next row.
-            let beyond = &BEYOND[AT_ONCE - AT_ONCE.min(self.maps.len() - first)..][..AT_ONCE];
-            images = std::array::from_fn(|at| images[at] | beyond[at]);
+        for chunk in self.chunks() {
+            let images = self.images(chunk, set);
             let own = images.into_iter().fold(least, u64::min);
-            let own_ties = images.into_iter().rfold(0, |ties, it| ties << 1 | u32::from(it == own));
-            tied = select_unpredictable(own < least, 0, tied) | own_ties << first;
+            let own_ties = images.into_iter().rfold(0, |ties, it| 2 * ties + u64::from(it == own));
+            tied = select_unpredictable(own < least, 0, tied) | own_ties << (AT_ONCE * chunk);
             least = own;
         }
-        (least, tied & u32::MAX >> (MAX_TIES - self.maps.len()))
+        (least, tied & u64::MAX >> (MAX_TIES - self.maps.len()))
     }
 
-    /// Where the images of each byte of a set begin.
-    #[inline]
-    fn rows(&self, set: u64) -> impl Iterator<Item = usize> {
-        let count = self.maps.len();
-        (0..self.bytes).map(move |byte| (256 * byte + (set >> (8 * byte) & 255) as usize) * count)
+    /// The least image of two sets on up to 32 cells, which compare as the halves of one word.
+    #[inline(always)]
+    fn least_pair(&self, first: u64, second: u64) -> [u64; 2] {
+        let mut least = u64::MAX;
+        for chunk in self.chunks() {
+            let pairs = self.images(chunk, first).into_iter().zip(self.images(chunk, second));
+            least = pairs.map(|(first, second)| first << 32 | second).fold(least, u64::min);
+        }
+        [least >> 32, least & 0xffff_ffff]
     }
+
+    /// The numbers of the runs of [`AT_ONCE`] symmetries.
+    #[inline(always)]
+    fn chunks(&self) -> std::ops::Range<usize> {
+        0..self.maps.len().div_ceil(AT_ONCE)
+    }
+
+    /// A set's images under one chunk of the symmetries.
+    #[inline(always)]
+    fn images(&self, chunk: usize, set: u64) -> [u64; AT_ONCE] {
+        let mut images = [0; AT_ONCE];
+        for &row in self.rows(chunk, set) {
+            images = union(images, row);
+        }
+        images
+    }
+
+    /// The same for each byte of the set alone.
+    #[inline(always)]
+    fn rows(&self, chunk: usize, mut set: u64) -> impl Iterator<Item = &[u64; AT_ONCE]> {
+        self.tables[chunk * self.bytes..][..self.bytes].iter().map(move |table| {
+            let byte = set as u8;
+            set >>= 8;
+            &table[usize::from(byte)]
+        })
+    }
+}
+
+#[inline(always)]
+fn union(a: [u64; AT_ONCE], b: [u64; AT_ONCE]) -> [u64; AT_ONCE] {
+    std::array::from_fn(|at| a[at] | b[at])
+}
+
+fn byte_table(maps: &[Vec<usize>], byte: usize) -> ByteTable {
+    let mut table = [[0; AT_ONCE]; 256];
+    for bit in 0..8 {
+        let of_cell = std::array::from_fn(|at| {
+            maps[at.min(maps.len() - 1)].get(8 * byte + bit).map_or(0, |to| 1 << to)
+        });
+        // A value's image is that of its highest cell, with that of the others.
+        for others in 0..1 << bit {
+            table[1 << bit | others] = union(table[others], of_cell);
+        }
+    }
+    table
 }
 
 /// The length of each cycle of a permutation.

@@ -80,19 +80,21 @@ impl FileCubes {
         Ok(())
     }
 
-    /// The step to a layout under a symmetry, with no guard, tier or child yet. Fails with an axis
-    /// that two cells copy.
+    /// Gives a step the frame, sources and flips that lead to a layout under a symmetry. Fails with
+    /// an axis that two cells copy.
     #[inline]
-    pub(super) fn step_to(
+    pub(super) fn map_axes(
         &self,
+        step: &mut Step,
         board: &Board,
         masks: &Masks,
         symmetry: Element,
-    ) -> Result<Step, u8> {
-        let mut step = Step { frame: self.views.inverses[symmetry] as u8, ..Step::STAY };
+    ) -> Result<(), u8> {
+        step.frame = self.views.inverses[symmetry] as u8;
         let origins = &self.geometry.origins[symmetry];
         let mut axis = 0;
         let mut copied = 0u32;
+        let mut flips = 0;
         for (group, &mask) in masks[..self.scheme.groups.len()].iter().enumerate() {
             let swapped = if symmetry < self.colour_preserving { 0 } else { self.swapped[group].1 };
             for place in 0..self.scheme.groups.bits(group) {
@@ -105,17 +107,17 @@ impl FileCubes {
                     }
                     copied |= as_set;
                     step.sources[axis % 32] = source;
-                    step.flips |=
-                        u32::from(bit.is_flipped() != (swapped >> place & 1 == 1)) << axis;
+                    flips |= u32::from(bit.is_flipped() != (swapped >> place & 1 == 1)) << axis;
                     axis += 1;
                 }
             }
         }
-        Ok(step)
+        step.flips = flips;
+        Ok(())
     }
 
     /// The stored form of a layout: its sector, its cells, and the symmetry that gives them.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stored(
         &self,
         masks: &Masks,
@@ -124,19 +126,21 @@ impl FileCubes {
         tallies: u64,
     ) -> (SectorKey, Masks, Element) {
         let mut key = SectorKey { side, list, tallies, sizes: [0; MAX_GROUPS] };
-        let mut symmetries = 0..self.colour_preserving;
-        let mut own = *masks;
-        if side == Side::O && self.scheme.symmetries.len() > self.colour_preserving {
-            symmetries = self.colour_preserving..2 * self.colour_preserving;
+        let swaps = side == Side::O && self.scheme.symmetries.len() > self.colour_preserving;
+        if swaps {
             key.side = Side::X;
             key.tallies = counters::swapped(tallies, &self.ground.counters);
-            self.swapped.iter().zip(masks).for_each(|(&(image, _), &mask)| own[image] = mask);
         }
-        for (size, mask) in key.sizes.iter_mut().zip(&own[..self.scheme.groups.len()]) {
-            *size = mask.count_ones() as u8;
+        let mut own = [0; MAX_GROUPS];
+        let mut sizes = 0;
+        for (group, &mask) in masks[..self.scheme.groups.len()].iter().enumerate() {
+            let image = if swaps { self.swapped[group].0 } else { group };
+            own[image] = mask;
+            sizes |= u128::from(mask.count_ones()) << (8 * image);
         }
-        let symmetry = self.geometry.least(&own, symmetries);
-        (key, self.geometry.images(symmetry, &own), symmetry)
+        key.sizes = sizes.to_le_bytes();
+        let symmetry = self.geometry.minimise(&mut own, swaps);
+        (key, own, symmetry)
     }
 }
 
@@ -216,48 +220,44 @@ impl StepMaker<'_> {
         let Some(sector) = sector.filter(is_planned) else {
             return self.check_unplayed(lanes, logic);
         };
-        match cubes.step_to(board, &masks, symmetry) {
-            Ok(step) => {
-                let child = sector.first + cubes.geometry.rank(&masks);
-                self.push(
-                    Step { child, onward: (sector.tier - from.tier) as u32, ..step },
-                    lanes,
-                    logic,
-                );
-            }
-            // No step can copy an axis twice, so each of its values gets a step of its own.
-            Err(axis) => {
-                for lanes in [0, u32::MAX].map(|value| lanes.fixing(1 << axis, value)) {
-                    if !logic.is_empty(lanes) {
-                        let contents = board.contents.map(|content| content.within(lanes));
-                        self.add(&Board { contents, ..board.clone() }, list, lanes, logic)?;
-                    }
-                }
+        // It is made in place: copying bytes that have just been written would wait for each.
+        let step = self.steps.push_mut(Step {
+            when: lanes.guard(),
+            filter: lanes.filter,
+            child: sector.first + cubes.geometry.rank(&masks),
+            onward: (sector.tier - from.tier) as u32,
+            ..Step::STAY
+        });
+        let Err(axis) = cubes.map_axes(step, board, &masks, symmetry) else {
+            self.merge_last(logic);
+            return Ok(());
+        };
+        // No step can copy an axis twice, so each of its values gets a step of its own.
+        self.steps.pop();
+        for lanes in [0, u32::MAX].map(|value| lanes.fixing(1 << axis, value)) {
+            if !logic.is_empty(lanes) {
+                let contents = board.contents.map(|content| content.within(lanes));
+                self.add(&Board { contents, ..board.clone() }, list, lanes, logic)?;
             }
         }
         Ok(())
     }
 
-    /// Adds a step, or widens an earlier one to do its work too.
-    fn push(&mut self, step: Step, mut lanes: Lanes, logic: &mut Logic) {
+    /// Drops the last step, if an earlier one can be widened to do its work too.
+    fn merge_last(&mut self, logic: &mut Logic) {
         if self.last_of.is_empty() {
             self.last_of.reserve(56);
         }
-        let number = self.last_of.entry(step.child).or_insert(self.steps.len());
-        let alike = |it: &&mut Step| (it.sources, it.frame) == (step.sources, step.frame);
-        match self.steps.get_mut(*number).filter(alike) {
-            Some(it) if it.flips == step.flips => lanes = logic.any(&[lanes, legal_lanes(it)]),
-            Some(it) if let Some(merged) = merged_by_copy(it, step.flips, lanes) => {
-                *it = merged;
-                return;
+        let last = self.steps.len() - 1;
+        let number = self.last_of.entry(self.steps[last].child).or_insert(last);
+        let Ok([earlier, step]) = self.steps.get_disjoint_mut([*number, last]) else { return };
+        match merged(earlier, step, logic) {
+            Some(merged) => {
+                *earlier = merged;
+                self.steps.pop();
             }
-            _ => {
-                *number = self.steps.len();
-                self.steps.push(step);
-            }
+            None => *number = last,
         }
-        self.steps[*number].when = lanes.guard();
-        self.steps[*number].filter = lanes.filter;
     }
 
     /// Adds the pass of a side that has no move, where the other has one. Gives the work.
@@ -297,6 +297,18 @@ impl StepMaker<'_> {
 
 fn legal_lanes(step: &Step) -> Lanes {
     Lanes { fixed: step.when.fixed, value: step.when.value, filter: step.filter }
+}
+
+/// One step for two that have the same child, if there is one.
+fn merged(earlier: &Step, step: &Step, logic: &mut Logic) -> Option<Step> {
+    if (earlier.sources, earlier.frame) != (step.sources, step.frame) {
+        return None;
+    }
+    if earlier.flips != step.flips {
+        return merged_by_copy(earlier, step.flips, legal_lanes(step));
+    }
+    let lanes = logic.any(&[legal_lanes(step), legal_lanes(earlier)]);
+    Some(Step { when: lanes.guard(), filter: lanes.filter, ..*earlier })
 }
 
 /// One step for both `step` and its twin with other `flips` and `lanes`, if they differ only in what

@@ -9,14 +9,15 @@
 //! choice = C(first cell, 1) + C(second cell, 2) + ...
 //! ```
 
+use std::cmp::Ordering;
 use std::sync::LazyLock;
 
+use kalmar_bitboards::geometry::{Cells, Symmetries};
 use rustc_hash::FxHashMap;
 
 use super::partition::{MAX_GROUPS, Sizes};
 use crate::bits::ones;
 use crate::ground::symmetry::Symmetry;
-use crate::limits;
 
 /// The cells of each group.
 pub type Masks = [u64; MAX_GROUPS];
@@ -37,26 +38,18 @@ static CHOOSE: LazyLock<[[u64; 65]; 65]> = LazyLock::new(|| {
 pub struct Geometry {
     pub cells: usize,
     pub groups: usize,
-    /// For each byte of a mask and each of its values, the images under every symmetry.
-    images: Vec<u64>,
-    symmetries: usize,
+    /// The symmetries that keep the sides, and those that swap them, which are numbered next.
+    cosets: [Symmetries; 2],
     /// For each symmetry, the cell whose image each cell is.
     pub origins: Vec<[u8; 64]>,
 }
 
 impl Geometry {
     pub fn new(cells: usize, groups: usize, symmetries: &[Symmetry]) -> Geometry {
-        let mut images = Vec::new();
-        for (byte, value) in
-            (0..cells.div_ceil(8)).flat_map(|byte| (0..256).map(move |it| (byte, it)))
-        {
-            let image = |it: &Symmetry| {
-                ones(value << (8 * byte))
-                    .filter_map(|cell| it.cells.get(cell))
-                    .fold(0, |all, to| all | 1 << to)
-            };
-            images.extend(symmetries.iter().map(image));
-        }
+        let (keeping, swapping) = symmetries.split_at(symmetries.partition_point(|it| !it.swaps));
+        let map = |it: &Symmetry| it.cells.iter().map(|&cell| usize::from(cell)).collect();
+        let cosets =
+            [keeping, swapping].map(|it| Symmetries::in_order(it.iter().map(map).collect()));
         let origins = |symmetry: &Symmetry| {
             let mut origins = [0; 64];
             (0..)
@@ -64,76 +57,50 @@ impl Geometry {
                 .for_each(|(cell, &image)| origins[usize::from(image)] = cell);
             origins
         };
-        Geometry {
-            cells,
-            groups,
-            images,
-            symmetries: symmetries.len(),
-            origins: symmetries.iter().map(origins).collect(),
-        }
+        Geometry { cells, groups, cosets, origins: symmetries.iter().map(origins).collect() }
     }
 
     pub fn board(&self) -> u64 {
         u64::MAX >> (64 - self.cells)
     }
 
+    /// Turns a layout into its least image: by the cells of group 1, then by those of group 2, and
+    /// so on. Gives the first symmetry that leads there, among those that do or do not swap sides.
     #[inline]
-    pub fn image(&self, symmetry: usize, mask: u64) -> u64 {
-        let image = |byte: usize| {
-            self.images
-                [(256 * byte + (mask >> (8 * byte) & 255) as usize) * self.symmetries + symmetry]
-        };
-        (0..self.cells.div_ceil(8)).fold(0, |all, byte| all | image(byte))
+    pub fn minimise(&self, masks: &mut Masks, swaps: bool) -> usize {
+        let coset = &self.cosets[usize::from(swaps)];
+        let (first, tied) = coset.least_with_ties(masks[1]);
+        let mut least = tied.trailing_zeros() as usize;
+        masks[0] = self.board() ^ first;
+        masks[1] = first;
+        if self.groups > 2 {
+            for symmetry in ones(tied).skip(1) {
+                if self.later(coset, symmetry, masks).lt(self.later(coset, least, masks)) {
+                    least = symmetry;
+                }
+            }
+            for group in 2..self.groups {
+                masks[group] = image(coset, least, masks[group]);
+                masks[0] ^= masks[group];
+            }
+        }
+        least + usize::from(swaps) * self.cosets[0].all().len()
     }
 
-    /// Of some symmetries, the first that gives the least image: by the cells of group 1, then by
-    /// those of group 2, and so on.
+    /// The images of the groups from 2 on.
+    fn later(&self, coset: &Symmetries, by: usize, masks: &Masks) -> impl Iterator<Item = u64> {
+        masks[..self.groups].iter().skip(2).map(move |&mask| image(coset, by, mask))
+    }
+
+    /// How a layout's image compares with it, under a symmetry that keeps the sides.
     #[inline]
-    pub fn least(&self, masks: &Masks, symmetries: std::ops::Range<usize>) -> usize {
-        // The images under all symmetries lie side by side, so they are found in vectors.
-        let mut images = [0; limits::SYMMETRIES];
-        let images = &mut images[..symmetries.len()];
-        for (byte, value) in
-            masks[1].to_le_bytes().into_iter().enumerate().take(self.cells.div_ceil(8))
-        {
-            let row = &self.images[(256 * byte + usize::from(value)) * self.symmetries..]
-                [symmetries.clone()];
-            images.iter_mut().zip(row).for_each(|(image, part)| *image |= part);
-        }
-        let mut least = (images[0], symmetries.start);
-        for (&image, symmetry) in images.iter().zip(symmetries).skip(1) {
-            let is_less = image < least.0
-                || self.groups > 2
-                    && image == least.0
-                    && self.is_less_later(masks, symmetry, least.1);
-            least = std::hint::select_unpredictable(is_less, (image, symmetry), least);
-        }
-        least.1
+    pub fn compare_image(&self, symmetry: usize, masks: &Masks) -> Ordering {
+        let groups = masks[1..self.groups].iter();
+        groups.clone().map(|&mask| image(&self.cosets[0], symmetry, mask)).cmp(groups.copied())
     }
 
-    fn is_less_later(&self, masks: &Masks, a: usize, b: usize) -> bool {
-        let images =
-            |symmetry| masks[..self.groups].iter().skip(2).map(move |&it| self.image(symmetry, it));
-        images(a).lt(images(b))
-    }
-
-    /// Whether none of so many symmetries gives a lesser image.
-    fn is_least(&self, masks: &Masks, symmetries: usize) -> bool {
-        (1..symmetries).all(|symmetry| match self.image(symmetry, masks[1]).cmp(&masks[1]) {
-            std::cmp::Ordering::Equal => !self.is_less_later(masks, symmetry, 0),
-            order => order.is_gt(),
-        })
-    }
-
-    #[inline]
-    pub fn images(&self, symmetry: usize, masks: &Masks) -> Masks {
-        let mut images = [0; MAX_GROUPS];
-        images[0] = self.board();
-        for group in 1..self.groups {
-            images[group] = self.image(symmetry, masks[group]);
-            images[0] ^= images[group];
-        }
-        images
+    fn is_least(&self, masks: &Masks) -> bool {
+        self.cosets[0].all().skip(1).all(|symmetry| self.compare_image(symmetry, masks).is_ge())
     }
 
     /// How many layouts have these sizes, before symmetry. `None` if that overflows.
@@ -201,13 +168,13 @@ impl Geometry {
         masks
     }
 
-    /// The ranks, rising, of the layouts that are least under so many symmetries.
-    pub fn least_ranks(&self, sizes: &Sizes, symmetries: usize) -> Vec<u64> {
+    /// The ranks, rising, of the layouts that are least under the symmetries that keep the sides.
+    pub fn least_ranks(&self, sizes: &Sizes) -> Vec<u64> {
         let mut ranks = Vec::new();
         let mut rank = 0;
         let mut masks = [0; MAX_GROUPS];
         self.each_layout(sizes, &mut masks, 1, self.board(), &mut |masks| {
-            ranks.extend(self.is_least(masks, symmetries).then_some(rank));
+            ranks.extend(self.is_least(masks).then_some(rank));
             rank += 1;
         });
         ranks
@@ -239,6 +206,11 @@ impl Geometry {
             choice = carried | (choice ^ carried).unbounded_shr(2 + choice.trailing_zeros());
         }
     }
+}
+
+#[inline]
+fn image(symmetries: &Symmetries, symmetry: usize, mask: u64) -> u64 {
+    symmetries.image(symmetry, Cells::from_words([mask])).words()[0]
 }
 
 /// For each of some sizes, how many layouts are least under a group. By Burnside's lemma that is

@@ -117,10 +117,7 @@ impl FileCubes {
 
     fn least_ranks(&self, sizes: &Sizes) -> Arc<[u64]> {
         let mut known = self.ranks.lock().unwrap_or_else(PoisonError::into_inner);
-        known
-            .entry(*sizes)
-            .or_insert_with(|| self.geometry.least_ranks(sizes, self.colour_preserving).into())
-            .clone()
+        known.entry(*sizes).or_insert_with(|| self.geometry.least_ranks(sizes).into()).clone()
     }
 
     /// The layout of a tier that a random number picks.
@@ -130,10 +127,9 @@ impl FileCubes {
             return found.get(random as usize % found.len().max(1)).copied();
         }
         let sector = &sectors[(random >> 48) as usize % sectors.len()];
-        let masks = self.geometry.unrank(&sector.key.sizes, random % sector.layouts);
-        let least =
-            self.geometry.images(self.geometry.least(&masks, 0..self.colour_preserving), &masks);
-        Some(sector.first + self.geometry.rank(&least))
+        let mut masks = self.geometry.unrank(&sector.key.sizes, random % sector.layouts);
+        self.geometry.minimise(&mut masks, false);
+        Some(sector.first + self.geometry.rank(&masks))
     }
 
     fn swaps_in(&self, view: usize) -> bool {
@@ -263,13 +259,12 @@ impl Cubes for FileCubes {
     fn symmetries(&self, layout: Layout, own: &mut Vec<Step>) -> u32 {
         let (sector, masks) = self.split(layout);
         let before = own.len();
-        for symmetry in
-            (1..self.colour_preserving).filter(|&it| self.geometry.images(it, &masks) == masks)
+        for symmetry in (1..self.colour_preserving)
+            .filter(|&it| self.geometry.compare_image(it, &masks).is_eq())
         {
             let board = Board::new(&self.scheme.groups, masks, 0, 0, sector.axes);
-            own.extend(
-                self.step_to(&board, &masks, symmetry).map(|step| Step { child: layout, ..step }),
-            );
+            let mut step = Step { child: layout, ..Step::STAY };
+            own.extend(self.map_axes(&mut step, &board, &masks, symmetry).map(|()| step));
         }
         (self.colour_preserving / (1 + own.len() - before)) as u32
     }
@@ -308,7 +303,8 @@ impl Cubes for FileCubes {
         let (key, masks, symmetry) = self.stored(&board.masks, state.side, MOVES, state.tallies);
         let sector = &self.sectors[*self.sector_of.get(&key)?];
         sector.materials.binary_search(&counts).ok()?;
-        let step = self.step_to(&board, &masks, symmetry).ok()?;
+        let mut step = Step::STAY;
+        self.map_axes(&mut step, &board, &masks, symmetry).ok()?;
         let layout = sector.first + self.geometry.rank(&masks);
         let view = self.views.onward(0, step.frame.into());
         self.has_layout(sector.tier, layout).then_some(Place {

@@ -57,21 +57,29 @@ impl Mask {
     /// The lanes that pass in the vector with this number, unless its higher axes fail.
     #[inline(always)]
     pub fn at(&self, vector: usize) -> Option<Vector> {
-        let Guard { fixed, value, ones: (fewest, most) } = self.guard;
-        if (vector as u32 ^ value >> VECTOR_AXES) & fixed >> VECTOR_AXES != 0 {
-            return None;
-        }
-        if !self.guard.counts() {
-            return Some(self.inner);
-        }
-        let outer = vector.count_ones() as i32;
-        let at_least = |ones: i32| AT_LEAST[(ones - outer).clamp(0, 10) as usize];
-        Some(self.inner & at_least(fewest.into()) & !at_least(i32::from(most) + 1))
+        if self.has_vector(vector) { Some(self.counted(vector)) } else { None }
     }
 
     /// The lanes that pass in the vector with this number.
     #[inline(always)]
     pub fn lanes(&self, vector: usize) -> Vector {
-        self.at(vector).unwrap_or(Vector::ZERO)
+        self.counted(vector) & Vector::splat(self.has_vector(vector))
+    }
+
+    #[inline(always)]
+    fn has_vector(&self, vector: usize) -> bool {
+        (vector as u32 ^ self.guard.value >> VECTOR_AXES) & self.guard.fixed >> VECTOR_AXES == 0
+    }
+
+    /// The lanes of a vector that pass on the inner axes, and by their number of ones.
+    #[inline(always)]
+    fn counted(&self, vector: usize) -> Vector {
+        if !self.guard.counts() {
+            return self.inner;
+        }
+        let (fewest, most) = self.guard.ones;
+        let outer = vector.count_ones() as i32;
+        let at_least = |ones: i32| AT_LEAST[(ones - outer).clamp(0, 10) as usize];
+        self.inner & at_least(fewest.into()) & !at_least(i32::from(most) + 1)
     }
 }

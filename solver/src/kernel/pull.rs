@@ -7,6 +7,7 @@ use kalmar_bitboards::internal::{Guard, submasks};
 
 use super::route::{Method, Route};
 use super::{Mask, Simd, VECTOR_AXES, Vector, narrow, wide};
+use crate::util::prefetch::prefetch;
 
 /// One step, ready to be run.
 #[derive(Clone, Copy)]
@@ -69,7 +70,7 @@ impl Scratch {
         // The wide method fetches ahead within a large cube, and a small map has no time to.
         let at_once = if simd.is_narrow() { 2 * stride } else { 80 };
         if cube.len() <= at_once {
-            cube.iter().for_each(|vector| simd.prefetch(vector));
+            cube.iter().for_each(prefetch);
         } else if simd.is_narrow() {
             self.narrow.prefetcher.push(cube, if planes == 1 { stride } else { 1 });
         }
@@ -93,8 +94,19 @@ impl Pull<'_> {
                 wide::pull_portably(&self, route, &mut scratch.wide, &mut sink);
             }
             Method::Wide(route) if !simd.is_narrow() => {
-                wide::pull(simd, &self, route, &mut scratch.wide, sink);
+                wide::pull(simd, self, route, &mut scratch.wide, sink);
             }
+            _ => panic!("the route was made for another path"),
+        }
+    }
+
+    /// For a target of up to ten axes: the first `P` planes of each of its vectors, whatever the
+    /// guard. That takes a third of the time of [`Pull::run`]. `None` if the map reads too many.
+    #[inline(always)]
+    pub fn small<const P: usize>(&self, simd: Simd) -> Option<[[Vector; P]; 2]> {
+        match &self.route.method {
+            Method::Narrow(route) if simd.is_narrow() => simd.small_narrowly(self, route),
+            Method::Wide(route) if !simd.is_narrow() => route.small(simd, self),
             _ => panic!("the route was made for another path"),
         }
     }

@@ -1,6 +1,7 @@
 //! A step's map of axes, compiled for one path.
 
 use super::{Simd, VECTOR_AXES, narrow, set_of, wide};
+use crate::util::prefetch::prefetch_address;
 
 /// How to pull a cube through one map of axes, whatever the step's guard and flips.
 #[derive(Clone, Debug)]
@@ -63,11 +64,11 @@ impl Route {
     #[inline(always)]
     pub fn prefetch(&self, simd: Simd) {
         let start = std::ptr::from_ref(self).cast::<u8>();
-        simd.prefetch_address(start);
+        prefetch_address(start);
         if simd.is_narrow() {
-            simd.prefetch_address(start.wrapping_add(64));
+            prefetch_address(start.wrapping_add(64));
+            // Beyond this are only the highest axes.
+            prefetch_address(start.wrapping_add(100));
         }
-        // Beyond this are only the highest axes, and before it passes that few wide routes have.
-        simd.prefetch_address(start.wrapping_add(100));
     }
 }

@@ -160,7 +160,9 @@ fn reversed_steps_join_the_same_lanes() {
             let legal = (0..1 << axes).filter(move |&lane| step.when.holds(lane));
             legal.map(move |lane| (lane, step.apply(lane)))
         };
-        let reversed = step.reversed(axes, child_axes).flat_map(|back| pairs(back, child_axes));
+        let mut reversed = Vec::new();
+        step.reverse(axes, child_axes, &mut reversed);
+        let reversed = reversed.into_iter().flat_map(|back| pairs(back, child_axes));
         let mut found: Vec<_> = reversed.map(|(child, parent)| (parent, child)).collect();
         found.sort_unstable();
         assert_eq!(found, pairs(step, axes).collect::<Vec<_>>(), "{step:?}");

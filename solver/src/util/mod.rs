@@ -5,5 +5,6 @@ pub(crate) mod deadline;
 pub(crate) mod files;
 pub(crate) mod memory;
 pub(crate) mod pace;
+pub(crate) mod prefetch;
 pub(crate) mod progress;
 pub(crate) mod sample;

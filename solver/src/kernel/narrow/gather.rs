@@ -16,6 +16,7 @@ use super::route::{GROUP, TiledRoute};
 use super::tile::Cursor;
 use crate::kernel::pull::Strided;
 use crate::kernel::{Pull, Vector};
+use crate::util::prefetch::prefetch_address;
 
 pub struct Gather<'a, R> {
     pub(super) step: &'a Pull<'a>,
@@ -107,10 +108,10 @@ impl<R: Register> Gather<'_, R> {
                     registers[i] = bit_map.apply(read.look_up(shuffle));
                 });
                 if ahead != 0 {
-                    prefetch_group::<R>(low.wrapping_add(to_next_tile), &to_register);
-                    prefetch_group::<R>(high.wrapping_add(to_next_tile), &to_register);
+                    prefetch_group(low.wrapping_add(to_next_tile), &to_register);
+                    prefetch_group(high.wrapping_add(to_next_tile), &to_register);
                 }
-                next_source.fetch::<R>();
+                next_source.fetch();
                 *group = swapped(route, registers);
                 in_tile = in_tile.wrapping_add(groups_a_plane);
                 first = first.wrapping_add(size_of::<Vector>());
@@ -124,10 +125,10 @@ impl<R: Register> Gather<'_, R> {
 
 /// Prefetches one half of each register of a group.
 #[inline(always)]
-fn prefetch_group<R: Register>(first: *const u8, to_register: &[usize; 8]) {
+fn prefetch_group(first: *const u8, to_register: &[usize; 8]) {
     let first = black_box(first);
     unrolled!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
-        R::prefetch(first.wrapping_add(to_register[i]));
+        prefetch_address(first.wrapping_add(to_register[i]));
     });
 }
 

@@ -131,6 +131,26 @@ pub fn pull<R: Register>(
     }
 }
 
+/// See [`Pull::small`].
+#[inline(always)]
+pub fn small<R: Register, const P: usize>(
+    step: &Pull,
+    route: &NarrowRoute,
+) -> Option<[[Vector; P]; 2]> {
+    let step = &Pull { planes: P, ..*step };
+    let mut finished = [[Vector::ZERO; P]; 2];
+    match route {
+        NarrowRoute::Eight(route) => route.pull::<R, 1>(step, &mut finished[0]),
+        NarrowRoute::Nine(route) => route.pull::<R, 2>(step, &mut finished[0]),
+        NarrowRoute::Ten(route) => {
+            route.pull::<R, 4>(step, finished.as_flattened_mut());
+            return Some(finished);
+        }
+        NarrowRoute::Any(_) => return None,
+    }
+    Some([finished[0]; 2])
+}
+
 /// Pulls the first tile or the next one into `scratch`.
 #[inline(never)]
 fn fill<R: Register>(

@@ -6,8 +6,8 @@
 
 use std::collections::VecDeque;
 
-use super::Register;
 use crate::kernel::Vector;
+use crate::util::prefetch::prefetch_address;
 
 /// A longer source is not fetched ahead, as it would not stay in the second-level cache.
 const MAX_VECTORS: usize = 2048;
@@ -29,10 +29,10 @@ pub struct Stream {
 impl Stream {
     /// Starts to fetch the next four, unless none is left.
     #[inline(always)]
-    pub fn fetch<R: Register>(&mut self) {
+    pub fn fetch(&mut self) {
         if self.next < self.end {
             for _ in 0..4 {
-                R::prefetch(std::ptr::without_provenance(self.next));
+                prefetch_address(std::ptr::without_provenance(self.next));
                 self.next = self.next.wrapping_add(self.step);
             }
         }
@@ -66,7 +66,7 @@ impl Prefetcher {
 
     /// If `source` was expected, fetches what is left of it, and moves on to the one after it.
     #[inline(always)]
-    pub fn begin<R: Register>(&mut self, source: &[Vector]) {
+    pub fn begin(&mut self, source: &[Vector]) {
         let start = source.as_ptr().addr();
         if std::mem::replace(&mut self.current, start) == start {
             return;
@@ -80,7 +80,7 @@ impl Prefetcher {
         let mut rest = self.first;
         rest.end = rest.end.min(rest.next.saturating_add(BURST * rest.step));
         while rest.next < rest.end {
-            rest.fetch::<R>();
+            rest.fetch();
         }
         while is_source(&self.first) {
             self.first = self.later.pop_front().unwrap_or_default();

@@ -28,8 +28,6 @@ pub trait Register: Pod {
     fn look_up_across<const N: usize>(table: [Self; N], index: Self) -> Self;
     /// In each quarter, bytes from `self` and `other` by turns: of the low words, then the high.
     fn zip(self, other: Self) -> [Self; 2];
-    /// Starts to bring any address into the cache.
-    fn prefetch(address: *const u8);
 
     /// Reads a tile, with the best bit mapper that the CPU has.
     #[inline(always)]

@@ -65,7 +65,7 @@ pub fn fill<R: Register>(
     let wanted = route.vectors & !step.when.fixed;
     let vectors = 1 << wanted.count_ones();
     if is_first {
-        prefetcher.begin::<R>(step.source);
+        prefetcher.begin(step.source);
         *cursor = Cursor::new(step, route);
         lengthen(tile, len);
         lengthen(finished, vectors * planes);

@@ -8,7 +8,7 @@ use super::{Path, Simd, gfni};
 use crate::kernel::narrow::bit_map::Nibbles;
 use crate::kernel::narrow::gather::Gather;
 use crate::kernel::narrow::{NarrowScratch, Quarter, Register};
-use crate::kernel::{Pull, Pulled, Route, narrow};
+use crate::kernel::{Pull, Pulled, Route, Vector, narrow};
 
 pub fn is_detected() -> bool {
     is_x86_feature_detected!("avx2")
@@ -45,10 +45,14 @@ pub unsafe fn pull(
     narrow::pull::<Ymm>(step, route, scratch, sink);
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn prefetch(address: *const u8) {
-    _mm_prefetch::<_MM_HINT_T0>(address.cast());
+/// # Safety
+/// The CPU must pass [`is_detected`].
+#[inline(always)]
+pub unsafe fn small<const P: usize>(
+    step: &Pull,
+    route: &narrow::NarrowRoute,
+) -> Option<[[Vector; P]; 2]> {
+    narrow::small::<Ymm, P>(step, route)
 }
 
 #[inline]
@@ -145,11 +149,6 @@ impl Register for Ymm {
         let low = avx2!(_mm256_unpacklo_epi8(self.0, other.0));
         let high = avx2!(_mm256_unpackhi_epi8(self.0, other.0));
         [Ymm(low), Ymm(high)]
-    }
-
-    #[inline(always)]
-    fn prefetch(address: *const u8) {
-        avx2!(prefetch(address));
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-pub use super::avx2::{deposit, extract, prefetch};
+pub use super::avx2::{deposit, extract};
 use super::{Path, Simd, Vector};
 
 pub fn is_detected() -> bool {

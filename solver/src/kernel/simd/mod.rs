@@ -224,15 +224,13 @@ impl Simd {
         on_narrow_path!(self, pull(step, route, scratch, sink));
     }
 
-    /// Starts to bring the first bytes of something into the cache.
+    /// [`narrow::small`] on the path's registers.
     #[inline(always)]
-    pub(crate) fn prefetch<T>(self, wanted: &T) {
-        self.prefetch_address(std::ptr::from_ref(wanted).cast());
-    }
-
-    /// The same for any address, valid or not.
-    #[inline(always)]
-    pub(super) fn prefetch_address(self, address: *const u8) {
-        on_path!(self, prefetch(address));
+    pub(super) fn small_narrowly<const P: usize>(
+        self,
+        step: &Pull,
+        route: &narrow::NarrowRoute,
+    ) -> Option<[[Vector; P]; 2]> {
+        on_narrow_path!(self, small(step, route))
     }
 }

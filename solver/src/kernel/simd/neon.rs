@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Path, Simd};
 use crate::kernel::narrow::{NarrowScratch, Quarter, Register};
-use crate::kernel::{Pull, Pulled, Route, narrow};
+use crate::kernel::{Pull, Pulled, Route, Vector, narrow};
 
 pub fn is_detected() -> bool {
     std::arch::is_aarch64_feature_detected!("neon")
@@ -39,13 +39,14 @@ pub unsafe fn pull(
     narrow::pull::<Pair>(step, route, scratch, sink);
 }
 
-#[inline]
-#[target_feature(enable = "neon")]
-pub fn prefetch(address: *const u8) {
-    // SAFETY: the instruction is a hint, which changes nothing and faults at no address.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
+/// # Safety
+/// The CPU must pass [`is_detected`].
+#[inline(always)]
+pub unsafe fn small<const P: usize>(
+    step: &Pull,
+    route: &narrow::NarrowRoute,
+) -> Option<[[Vector; P]; 2]> {
+    narrow::small::<Pair, P>(step, route)
 }
 
 #[inline]
@@ -146,11 +147,5 @@ impl Register for Pair {
         let low = halves!(|half| vzip1q_u8(self.0[half], other.0[half]));
         let high = halves!(|half| vzip2q_u8(self.0[half], other.0[half]));
         [low, high]
-    }
-
-    #[inline(always)]
-    fn prefetch(address: *const u8) {
-        // SAFETY: the CPU has NEON wherever there is a `Pair`.
-        unsafe { prefetch(address) }
     }
 }

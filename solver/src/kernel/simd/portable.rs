@@ -54,9 +54,6 @@ pub fn transpose(source: Vector) -> Vector {
     Vector(source.0.map(|word| transposed(word.swap_bytes())))
 }
 
-#[inline(always)]
-pub fn prefetch(_: *const u8) {}
-
 #[inline]
 pub fn extract(word: u64, mask: u64) -> u64 {
     let places = Cells::from_words([mask]).iter().enumerate();

@@ -6,10 +6,10 @@ use std::arch::wasm32::*;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-pub use super::portable::{deposit, extract, prefetch};
+pub use super::portable::{deposit, extract};
 use super::{Path, Simd};
 use crate::kernel::narrow::{NarrowScratch, Quarter, Register};
-use crate::kernel::{Pull, Pulled, Route, narrow};
+use crate::kernel::{Pull, Pulled, Route, Vector, narrow};
 
 #[inline(never)]
 pub fn run<R>(work: impl FnOnce(Simd) -> R) -> R {
@@ -29,6 +29,11 @@ pub fn pull(
     sink: impl FnMut(Pulled),
 ) {
     narrow::pull::<Pair>(step, route, scratch, sink);
+}
+
+#[inline(always)]
+pub fn small<const P: usize>(step: &Pull, route: &narrow::NarrowRoute) -> Option<[[Vector; P]; 2]> {
+    narrow::small::<Pair, P>(step, route)
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -110,7 +115,4 @@ impl Register for Pair {
         };
         [self.with(other, low), self.with(other, high)]
     }
-
-    #[inline(always)]
-    fn prefetch(_: *const u8) {}
 }

@@ -1,26 +1,142 @@
 //! The wide method, for a CPU that shuffles all 64 bytes of a vector in one instruction. The
-//! portable path uses it too. [`route`] says why it works.
+//! portable path uses it too.
+//!
+//! A byte shuffle can put the six upper axes of a vector, its *places*, in any order. A shuffle of
+//! two vectors can also trade one of them for an outer axis: one *enters* the vector, and one
+//! *leaves*. The three bit axes are reached by transposing the 8 by 8 bits of each word, which
+//! swaps them with the first three places. So any map takes three phases:
+//!
+//! ```text
+//! 1. shuffle, parking three axes that are not to end as bits; transpose
+//! 2. shuffle, gathering the three axes that are to end as bits; transpose
+//! 3. shuffle the other six into place
+//! ```
+//!
+//! A map with at most one trade is pulled [`direct`]ly, in registers. Any other is [`tiled`], with
+//! a pass over the tile for each trade, and [`tiled_route`] says why that works.
 
-mod route;
+mod direct;
+mod tiled;
+mod tiled_route;
 
-use route::Pass;
-pub use route::WideRoute;
+use direct::DirectRoute;
+use kalmar_bitboards::internal::MAX_AXES;
+use tiled_route::TiledRoute;
 
-use super::pull::{Output, Pull, Pulled, Spaced};
-use super::{Simd, VECTOR_AXES, Vector};
+use super::pull::{Output, Pull, Pulled};
+use super::{Simd, VECTOR_AXES, Vector, set_of};
 
 /// The most planes that can be pulled at once: two for the value and 32 for the depth.
 const MAX_PLANES: usize = 34;
 
-/// How many vectors ahead to fetch where there are no tiles. A power of two.
-const LEAD: usize = 16;
+const INNER: u8 = VECTOR_AXES as u8;
+const MAX_OUTER: usize = (MAX_AXES - VECTOR_AXES) as usize;
 
-/// Two tiles: each pass reads one and writes the other.
-pub struct WideScratch([Vec<Vector>; 2]);
+/// The bit of a shuffle's index that picks the second of two vectors.
+const SECOND: u8 = 64;
+
+/// One shuffle, as the columns of [`Simd::index`].
+///
+/// ```text
+///  63                    16 15        8 7          0
+/// | column 0 ... column 5  | leaving   | constant   |
+/// ```
+///
+/// Column `b` has the bit of the place that the axis in place `b` comes from, or [`SECOND`] if it
+/// enters. `leaving` has the bit of the place whose axis now tells two results apart.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed)]
+pub struct Pass(u64);
+
+impl Pass {
+    #[inline(always)]
+    fn has_entering(self) -> bool {
+        self.0 & u64::from_be_bytes([SECOND; 8]) != 0
+    }
+
+    #[inline(always)]
+    fn has_leaving(self) -> bool {
+        self.0 & 0xff00 != 0
+    }
+
+    /// The pass before a transposition. That complements the axes that become bits, so this
+    /// complements them beforehand.
+    #[inline(always)]
+    fn before_transposing(self) -> Pass {
+        Pass(self.0 | (self.0 >> 56 ^ self.0 >> 48 ^ self.0 >> 40) & 0xff)
+    }
+}
+
+/// The shuffles for one map.
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub enum WideRoute {
+    /// No axis enters or leaves.
+    Single(DirectRoute),
+    /// At most one enters, and at most one leaves.
+    Pair(DirectRoute),
+    Tiled(TiledRoute),
+}
+
+impl WideRoute {
+    /// The route on which source axis `a` becomes axis `targets[a]`.
+    #[inline(always)]
+    pub fn new(targets: &[u8; 32]) -> WideRoute {
+        let trades = Trades::of(targets);
+        match trades.entering.count_ones().max(trades.leaving.count_ones()) {
+            0 => WideRoute::Single(DirectRoute::new(targets, trades)),
+            1 => WideRoute::Pair(DirectRoute::new(targets, trades)),
+            _ => WideRoute::Tiled(TiledRoute::new(targets, trades)),
+        }
+    }
+
+    /// See [`Pull::small`].
+    #[inline(always)]
+    pub fn small<const P: usize>(&self, simd: Simd, step: &Pull) -> Option<[[Vector; P]; 2]> {
+        match self {
+            WideRoute::Single(route) => route.small::<1, P>(simd, step),
+            WideRoute::Pair(route) => route.small::<2, P>(simd, step),
+            WideRoute::Tiled(_) => None,
+        }
+    }
+}
+
+/// The target axes that a map has, by whether they are inner or outer in each cube.
+#[derive(Clone, Copy)]
+struct Trades {
+    named: u32,
+    /// Outer in the source only, in the target only, and in both.
+    entering: u32,
+    leaving: u32,
+    carried: u32,
+}
+
+impl Trades {
+    #[inline(always)]
+    fn of(targets: &[u8; 32]) -> Trades {
+        let named = set_of(targets);
+        let inner = set_of(&targets[..INNER.into()]);
+        let outer = named ^ inner;
+        let low = (1 << INNER) - 1;
+        // Trading axis 9 for itself makes every map of ten axes one pair.
+        if outer == 1 << INNER && inner & !low == 0 {
+            return Trades { named, entering: outer, leaving: outer, carried: 0 };
+        }
+        Trades { named, entering: outer & low, leaving: inner & !low, carried: outer & !low }
+    }
+}
+
+pub struct WideScratch {
+    /// The planes of the two vectors that a direct pull has finished.
+    finished: Box<[[Vector; MAX_PLANES]; 2]>,
+    /// Each pass reads one tile and writes the other.
+    tiles: [Vec<Vector>; 2],
+}
 
 impl Default for WideScratch {
     fn default() -> WideScratch {
-        WideScratch([vec![Vector::ZERO; MAX_PLANES], Vec::new()])
+        let finished = Box::new([[Vector::ZERO; MAX_PLANES]; 2]);
+        WideScratch { finished, tiles: Default::default() }
     }
 }
 
@@ -32,104 +148,30 @@ pub fn pull_portably(
     scratch: &mut WideScratch,
     sink: &mut dyn FnMut(Pulled),
 ) {
-    pull(Simd::PORTABLE, step, route, scratch, sink);
+    pull(Simd::PORTABLE, *step, route, scratch, sink);
 }
 
 #[inline(always)]
 pub fn pull(
     simd: Simd,
-    step: &Pull,
+    step: Pull,
     route: &WideRoute,
     scratch: &mut WideScratch,
     sink: impl FnMut(Pulled),
 ) {
-    let Pull { flips, planes, .. } = *step;
-    let WideRoute { entering, leaving, batched, .. } = *route;
-    let source = step.source();
-    let mut output = Output::new(step, sink);
-    let mut read = (flips >> VECTOR_AXES) as usize;
-    let mut write = 0;
-    // The byte axes are complemented in the first pass, and the bit axes as soon as they are bytes.
-    let phase_flips = [u64::from(flips >> 3 & 63), u64::from(flips & 7), 0];
-    let tiles = 1usize << (route.carried - batched);
-    let (tile_reads, other_reads) = route.reads.split_at((batched + entering).into());
-    let (tile_writes, other_writes) = route.writes.split_at((leaving + batched).into());
-    let [tile, spare_tile] = &mut scratch.0;
-
-    if entering + leaving == 0 {
-        let index = |phase: usize| simd.index(route.passes[phase].0 ^ phase_flips[phase], false);
-        let indexes = [index(0), index(1), index(2)];
-        let tile = &mut tile[..planes];
-        let mut ahead = read;
-        gray_step(if LEAD < tiles { LEAD / 2 } else { 0 }, other_reads, &mut ahead);
-        for number in 0..tiles {
-            gray_step(number, other_reads, &mut read);
-            gray_step(number, other_writes, &mut write);
-            if number + LEAD < tiles {
-                gray_step(number + LEAD, other_reads, &mut ahead);
-                simd.prefetch(&source.at(ahead)[0]);
-                simd.prefetch(&source.at(ahead)[planes - 1]);
-            }
-            for (out, &vector) in tile.iter_mut().zip(source.at(read)) {
-                let vector = simd.transpose(simd.shuffle(vector, indexes[0]));
-                *out = simd.shuffle(simd.transpose(simd.shuffle(vector, indexes[1])), indexes[2]);
-            }
-            output.deliver(write, Spaced { vectors: tile, shift: 0 });
-        }
-        return;
+    let output = Output::new(&step, sink);
+    match route {
+        WideRoute::Single(route) => route.pull::<1>(simd, step, &mut scratch.finished, output),
+        WideRoute::Pair(route) => route.pull::<2>(simd, step, &mut scratch.finished, output),
+        WideRoute::Tiled(route) => tiled::pull(simd, step, route, &mut scratch.tiles, output),
     }
+}
 
-    // A trade in phase 2 may make room before the entering axis that fills it comes.
-    let capacity = planes << (batched + (entering + leaving).min(entering.max(leaving) + 3));
-    if spare_tile.len() < capacity {
-        tile.resize(capacity.max(MAX_PLANES), Vector::ZERO);
-        spare_tile.resize(capacity, Vector::ZERO);
-    }
-    for number in 0..tiles {
-        gray_step(number, other_reads, &mut read);
-        gray_step(number, other_writes, &mut write);
-        let mut from = &mut tile[..];
-        let mut to = &mut spare_tile[..];
-
-        let mut at = read;
-        let mut ahead = 0;
-        gray_step((number + 1) & (tiles - 1), other_reads, &mut ahead);
-        for i in 0..1usize << tile_reads.len() {
-            gray_step(i, tile_reads, &mut at);
-            for vector in source.at(at ^ ahead) {
-                simd.prefetch(vector);
-            }
-            let slots = &mut from[(i ^ i >> 1) * planes..][..planes];
-            for (slot, &vector) in slots.iter_mut().zip(source.at(at)) {
-                *slot = vector;
-            }
-        }
-
-        let mut len = planes << tile_reads.len();
-        let mut next = 0;
-        for (phase, end) in route.phase_ends.into_iter().enumerate() {
-            let mut flips = phase_flips[phase];
-            while next < end {
-                let pass = Pass(route.passes[usize::from(next)].0 ^ std::mem::take(&mut flips));
-                next += 1;
-                len = if next == end && phase < 2 {
-                    shuffle_tile::<true>(simd, pass, &from[..len], to)
-                } else {
-                    shuffle_tile::<false>(simd, pass, &from[..len], to)
-                };
-                std::mem::swap(&mut from, &mut to);
-            }
-        }
-
-        let mut at = write;
-        for i in 0..1usize << tile_writes.len() {
-            gray_step(i, tile_writes, &mut at);
-            let batch = (i ^ i >> 1) >> leaving;
-            let left = (i ^ i >> 1) & ((1 << leaving) - 1);
-            let vectors = &from[(batch * planes) << leaving | left..];
-            output.deliver(at, Spaced { vectors, shift: leaving });
-        }
-    }
+/// What each phase complements: the byte axes in the first pass, and the bit axes as soon as they
+/// are bytes.
+#[inline(always)]
+fn phase_flips(flips: u32) -> [u64; 3] {
+    [u64::from(flips >> 3 & 63), u64::from(flips & 7), 0]
 }
 
 /// Moves `at` to the `number`th corner of the cube of `axes`, in the order of the Gray code.
@@ -137,51 +179,5 @@ pub fn pull(
 fn gray_step(number: usize, axes: &[u8], at: &mut usize) {
     if number > 0 {
         *at ^= 1 << axes[number.trailing_zeros() as usize];
-    }
-}
-
-/// Runs one pass, and returns the tile's new length. An entering axis is the highest bit of a
-/// vector's number in the tile, and a leaving axis becomes the lowest.
-#[inline(always)]
-fn shuffle_tile<const TRANSPOSE: bool>(
-    simd: Simd,
-    pass: Pass,
-    from: &[Vector],
-    to: &mut [Vector],
-) -> usize {
-    #[inline(always)]
-    fn finish<const TRANSPOSE: bool>(simd: Simd, vector: Vector) -> Vector {
-        if TRANSPOSE { simd.transpose(vector) } else { vector }
-    }
-    let first = simd.index(pass.0, false);
-    let second = simd.index(pass.0, true);
-    let (lows, highs) = from.split_at(from.len() / 2);
-    match (pass.has_entering(), pass.has_leaving()) {
-        (true, true) => {
-            for ((&low, &high), out) in lows.iter().zip(highs).zip(to.as_chunks_mut::<2>().0) {
-                out[0] = finish::<TRANSPOSE>(simd, simd.shuffle_pair(low, high, first));
-                out[1] = finish::<TRANSPOSE>(simd, simd.shuffle_pair(low, high, second));
-            }
-            from.len()
-        }
-        (true, false) => {
-            for ((&low, &high), out) in lows.iter().zip(highs).zip(to) {
-                *out = finish::<TRANSPOSE>(simd, simd.shuffle_pair(low, high, first));
-            }
-            lows.len()
-        }
-        (false, true) => {
-            for (&vector, out) in from.iter().zip(to.as_chunks_mut::<2>().0) {
-                out[0] = finish::<TRANSPOSE>(simd, simd.shuffle(vector, first));
-                out[1] = finish::<TRANSPOSE>(simd, simd.shuffle(vector, second));
-            }
-            2 * from.len()
-        }
-        (false, false) => {
-            for (&vector, out) in from.iter().zip(to) {
-                *out = finish::<TRANSPOSE>(simd, simd.shuffle(vector, first));
-            }
-            from.len()
-        }
     }
 }

@@ -1,9 +1,11 @@
 //! A tier's cubes, laid end to end, and cut into spans of work.
 
-use std::hint::select_unpredictable;
+use std::hash::BuildHasher;
 use std::ops::Range;
 
+use hashbrown::HashTable;
 use kalmar_bitboards::internal::{Layout, Place};
+use rustc_hash::FxBuildHasher;
 
 use super::Job;
 use super::budget::Lease;
@@ -21,6 +23,8 @@ pub struct CubeAt {
 pub struct TierIndex {
     pub tier: usize,
     layouts: Vec<Layout>,
+    /// The places of the `layouts`, by their hashes.
+    cubes: HashTable<u32>,
     axes: Vec<u8>,
     /// The first vector of each cube, and then the number of vectors.
     starts: Vec<u32>,
@@ -47,19 +51,25 @@ pub struct Slab {
 }
 
 impl TierIndex {
-    /// A layout, its axes and its start, in lists that may have room to spare.
+    /// A layout, its axes and its start take 13, and its part of the hash table from 6 to 11.
     pub const BYTES_PER_CUBE: u64 = 24;
 
     pub fn new(job: &Job, tier: usize) -> Result<TierIndex> {
-        let layouts = job.cubes.layouts(tier);
+        let mut layouts = job.cubes.layouts(tier);
+        layouts.shrink_to_fit();
         let memory = job.budget.take(layouts.len() as u64 * TierIndex::BYTES_PER_CUBE)?;
         let axes: Vec<u8> = layouts.iter().map(|&layout| job.cubes.axes(layout) as u8).collect();
-        let mut starts = vec![0u32];
+        let mut starts = Vec::with_capacity(layouts.len() + 1);
+        starts.push(0u32);
         for (cube, &axes) in axes.iter().enumerate() {
             let end = starts[cube].checked_add(vectors(axes.into()) as u32);
             starts.push(end.ok_or_else(|| job.budget.exceeded(64 << u32::BITS))?);
         }
-        Ok(TierIndex { tier, layouts, axes, starts, _memory: memory })
+        let mut cubes = HashTable::with_capacity(layouts.len());
+        for (cube, &layout) in (0..).zip(&layouts) {
+            cubes.insert_unique(hash(layout), cube, |&other| hash(layouts[other as usize]));
+        }
+        Ok(TierIndex { tier, layouts, cubes, axes, starts, _memory: memory })
     }
 
     pub fn cubes(&self) -> usize {
@@ -75,20 +85,11 @@ impl TierIndex {
         vectors(self.axes.iter().max().map_or(0, |&axes| axes.into()))
     }
 
-    /// Finds the cube of each layout. The binary searches go in step, so that they wait for memory
-    /// together.
+    /// The cube of a layout.
     #[inline(always)]
-    pub fn find(&self, sought: &mut [(Layout, usize)]) {
-        let mut len = self.cubes();
-        while len > 1 {
-            let half = len / 2;
-            for (layout, cube) in &mut *sought {
-                *cube += select_unpredictable(self.layouts[*cube + half] <= *layout, half, 0);
-            }
-            len -= half;
-        }
-        let is_listed = |&(layout, cube): &(Layout, usize)| self.layouts[cube] == layout;
-        assert!(sought.iter().all(is_listed), "a game's steps lead only to layouts that it lists");
+    pub fn find(&self, layout: Layout) -> usize {
+        let found = self.cubes.find(hash(layout), |&cube| self.layouts[cube as usize] == layout);
+        *found.expect("a game's steps lead only to layouts that it lists") as usize
     }
 
     #[inline(always)]
@@ -98,8 +99,7 @@ impl TierIndex {
 
     /// The number of the vector that holds a position of this tier.
     pub fn vector_of(&self, place: Place) -> usize {
-        let cube = self.layouts.partition_point(|&layout| layout < place.layout);
-        (self.starts[cube] + (place.lane >> VECTOR_AXES)) as usize
+        (self.starts[self.find(place.layout)] + (place.lane >> VECTOR_AXES)) as usize
     }
 
     /// A cube's vectors.
@@ -178,6 +178,11 @@ impl TierIndex {
             },
         )
     }
+}
+
+#[inline(always)]
+fn hash(layout: Layout) -> u64 {
+    FxBuildHasher.hash_one(layout)
 }
 
 impl Slab {

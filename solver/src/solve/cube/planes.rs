@@ -22,6 +22,7 @@ use super::pool::{Buffer, BufferPool};
 use crate::Result;
 use crate::kernel::{Scratch, Simd, Vector};
 use crate::table::Verdict;
+use crate::util::prefetch::prefetch_address;
 
 pub const WON: usize = 0;
 pub const LOST: usize = 1;
@@ -243,6 +244,19 @@ impl<'a> Window<'a> {
     #[inline(always)]
     pub fn only(self, planes: Range<usize>) -> Window<'a> {
         Window { view: self.view.only(planes), ..self }
+    }
+
+    /// Starts to fetch `P` planes of `N` vectors from the one with this number on. They need not exist.
+    #[inline(always)]
+    pub fn prefetch<const N: usize, const P: usize>(self, first: u32) {
+        let View { vectors, stride, .. } = self.view;
+        let skipped = (first as usize).wrapping_sub(self.first).wrapping_mul(stride);
+        let first = vectors.as_ptr().wrapping_add(skipped);
+        for vector in 0..N {
+            for plane in 0..P {
+                prefetch_address(first.wrapping_add(vector * stride + plane).cast());
+            }
+        }
     }
 
     /// Tells the kernel that it will soon pull the cube with these vectors.

@@ -1,5 +1,6 @@
 //! Steps compiled for the kernel.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use kalmar_bitboards::internal::{Filter, Guard, Leaf, Step};
@@ -9,6 +10,10 @@ use super::budget::{Budget, Lease};
 use super::index::CubeAt;
 use super::planes::View;
 use crate::kernel::{Mask, Pull, Route, Simd, Vector};
+use crate::util::prefetch::prefetch_address;
+
+/// How many ops ahead memory is asked for, where they are small.
+const LEAD: usize = 16;
 
 /// A step whose route is worked out, and whose other cube is found.
 #[derive(Clone, Copy)]
@@ -64,6 +69,8 @@ pub struct CachedProgram {
 #[derive(Clone, Copy)]
 pub struct Ops<'a> {
     pub list: &'a [Op],
+    /// The program's ops from [`LEAD`] after the first of the list on, whose memory can be fetched.
+    pub ahead: &'a [Op],
     program: &'a Program,
 }
 
@@ -72,7 +79,9 @@ impl Program {
     #[inline(always)]
     pub fn slab(&self, number: usize) -> Ops<'_> {
         let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
-        Ops { list: &self.ops[start as usize..self.ends[number] as usize], program: self }
+        let list = &self.ops[start as usize..self.ends[number] as usize];
+        let ahead = self.ops.get(start as usize + LEAD..).unwrap_or_default();
+        Ops { list, ahead, program: self }
     }
 
     /// Puts each slab's ops in the order of their other cubes.
@@ -96,7 +105,7 @@ impl<'a> Ops<'a> {
     #[inline(always)]
     pub fn within(self, cubes: &Range<usize>) -> Ops<'a> {
         let before = |cube: usize| self.list.partition_point(|op| (op.other.cube as usize) < cube);
-        Ops { list: &self.list[before(cubes.start)..before(cubes.end)], ..self }
+        Ops { list: &self.list[before(cubes.start)..before(cubes.end)], ahead: &[], ..self }
     }
 
     /// One of the ops, on the planes of its other cube.
@@ -120,15 +129,35 @@ impl<'a> Ops<'a> {
         Step { when: op.when, sources, flips: op.flips, ..Step::STAY }
     }
 
-    /// Starts to fetch an op's route.
+    /// Starts to fetch an op's route, and a later op.
     #[inline(always)]
     pub fn prefetch(self, simd: Simd, op: &Op) {
         self.program.routes[op.route as usize].prefetch(simd);
+        // The CPU would stop fetching later ops at the end of each page.
+        prefetch_address(std::ptr::from_ref(op).wrapping_add(2 * LEAD).cast());
     }
 }
 
-/// What a route depends on: a step's sources, and the number of axes.
-type RouteKey = ([u8; 32], u32);
+/// What a route depends on: a step's sources, with the number of axes in place of the last, which
+/// no cube has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct RouteKey([u64; 4]);
+
+impl RouteKey {
+    #[inline(always)]
+    fn new(step: &Step, axes: u32) -> RouteKey {
+        let [a, b, c, d] = bytemuck::cast::<_, [u64; 4]>(step.sources).map(u64::from_le);
+        RouteKey([a, b, c, d ^ u64::from(axes) << 56])
+    }
+}
+
+impl Hash for RouteKey {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        // A product carries only upwards, so the high bytes are folded down first.
+        self.0.iter().for_each(|&word| hasher.write_u64(word ^ word >> 29));
+    }
+}
 
 /// Builds a program, working out each distinct route once.
 #[derive(Default)]
@@ -142,21 +171,26 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    /// Adds a step of a slab that has `axes` axes.
+    /// Adds a step of a slab that has `axes` axes, with a `filter` of the program in place of its own.
     #[inline(always)]
-    pub fn add(&mut self, simd: Simd, step: &Step, axes: u32, other: CubeAt) {
-        let key = (step.sources, axes);
-        let routes = &mut self.program.routes;
-        let route = match self.last {
-            Some((last, route)) if last == key => route,
-            _ => *self.known.entry(key).or_insert(routes.len() as u32),
+    pub fn add(&mut self, simd: Simd, step: &Step, filter: Filter, axes: u32, other: CubeAt) {
+        let key = RouteKey::new(step, axes);
+        let known = match self.last {
+            Some((last, route)) if last == key => Some(route),
+            _ => self.known.get(&key).copied(),
         };
-        if route as usize == routes.len() {
-            routes.push(Route::new(simd, &step.sources, axes));
-            self.program.sources.push(step.sources);
-        }
+        let route = match known {
+            Some(route) => route,
+            None => {
+                let route = self.program.routes.len() as u32;
+                self.program.routes.push(Route::new(simd, &step.sources, axes));
+                self.program.sources.push(step.sources);
+                self.known.insert(key, route);
+                route
+            }
+        };
         self.last = Some((key, route));
-        let Step { flips, when, filter, frame, keeps_turn, .. } = *step;
+        let Step { flips, when, frame, keeps_turn, .. } = *step;
         self.program.ops.push(Op { other, route, flips, when, filter, frame, keeps_turn });
     }
 

@@ -16,6 +16,7 @@ use super::planes::{Planes, View, ViewMut};
 use super::program::Ops;
 use super::worker::Worker;
 use crate::kernel::{Scratch, Selection, Simd, VECTOR_AXES, Vector};
+use crate::util::prefetch::{prefetch, prefetch_address};
 
 /// The most views that are pulled at once.
 const VIEWS_AT_ONCE: usize = 32;
@@ -25,6 +26,9 @@ pub struct Targets<'a> {
     /// The number of the first of `cubes` in its tier.
     first: usize,
     cubes: Vec<Mutex<ViewMut<'a>>>,
+    /// Where the tier's vector 0 would be, and the size of each, to fetch them before they are locked.
+    origin: usize,
+    vector_bytes: usize,
     /// Whether a step into these cubes ends a ply.
     is_ply: bool,
 }
@@ -98,8 +102,11 @@ impl<'a> Targets<'a> {
     /// Some cubes of a tier, whose reach is at the start of `planes`.
     pub fn new(job: &Job, index: &TierIndex, cubes: Range<usize>, planes: &'a mut Planes) -> Self {
         let first = cubes.start;
+        let vector_bytes = planes.count() * size_of::<Vector>();
+        let before = index.cube_at(first).start as usize * vector_bytes;
+        let origin = planes.view().vectors.as_ptr().addr().wrapping_sub(before);
         let cubes = planes.split(&index.cube_spans(cubes)).into_iter().map(Mutex::new).collect();
-        Targets { first, cubes, is_ply: !job.is_half_move(index.tier) }
+        Targets { first, cubes, origin, vector_bytes, is_ply: !job.is_half_move(index.tier) }
     }
 
     /// Makes them the targets of symmetries, which are no moves.
@@ -141,7 +148,10 @@ impl<'a> Targets<'a> {
         frontier: &mut Frontier,
     ) {
         for op in ops.list {
-            simd.prefetch(&self.cubes[op.other.cube as usize - self.first]);
+            prefetch(&self.cubes[op.other.cube as usize - self.first]);
+            let address = self.origin.wrapping_add(op.other.start as usize * self.vector_bytes);
+            prefetch_address(std::ptr::without_provenance(address));
+            prefetch_address(std::ptr::without_provenance(address + self.vector_bytes - 1));
             ops.prefetch(simd, op);
         }
         let live = frontier.live.clone();

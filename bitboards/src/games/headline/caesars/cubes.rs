@@ -121,24 +121,26 @@ impl FaceCubes {
         either_face: Option<usize>,
         steps: &mut Vec<Step>,
     ) {
-        let symmetries = &self.game.symmetries;
         let own = owned(child);
-        let mut sources = [CONSTANT; 32];
+        let origins = self.game.symmetries.origins(view);
+        let first = steps.len();
+        let step = steps.push_mut(Step { onward: 1, child, ..Step::STAY });
         let mut flips = 0;
-        let mut axes_of = [0u32; 2];
+        let mut all_axes = 0u32;
+        let mut axes_of_o = 0;
         let mut dropped = 0;
         for (axis, cell) in self.unanchored(child).iter().enumerate() {
-            let origin = symmetries.origin(view, cell);
-            sources[axis] = faces.axis[origin];
+            let origin = origins[cell];
+            step.sources[axis] = faces.axis[origin];
             flips |= u32::from(faces.turned.has(origin)) << axis;
-            axes_of[usize::from(own[1].has(cell))] |= 1 << axis;
+            all_axes |= 1 << axis;
+            axes_of_o |= u32::from(own[1].has(cell)) << axis;
             dropped |= u32::from(either_face == Some(origin)) << axis;
         }
-        let first = steps.len();
-        steps.push(Step { onward: 1, child, sources, flips, ..Step::STAY });
-        for (pieces, axes) in own.into_iter().zip(axes_of) {
+        step.flips = flips;
+        for (pieces, axes) in own.into_iter().zip([all_axes ^ axes_of_o, axes_of_o]) {
             let Some(anchor) = self.anchor(pieces) else { continue };
-            let origin = symmetries.origin(view, anchor);
+            let origin = origins[anchor];
             if either_face == Some(origin) {
                 dropped = axes;
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::is_small;
 use crate::Result;
 use crate::kernel::VECTOR_AXES;
 use crate::solve::cube::Job;
@@ -12,11 +13,11 @@ use crate::solve::cube::index::{Slab, TierIndex};
 use crate::solve::cube::planes::{LOST, Pair, WON};
 use crate::solve::cube::program::Op;
 
-/// The most changed lanes of a slab that are worth listing: about one for each vector. A pull of a
-/// few vectors takes longer than its size would say, unless it fits in one register.
+/// The most changed lanes of a slab that are worth listing: about one for each vector, and some for
+/// setting a pull up.
 #[inline(always)]
 fn max_listed(slab: &Slab) -> usize {
-    (slab.vectors.len() + 6).min((1 << slab.axes) / 128)
+    if is_small(slab.vectors.len()) { 0 } else { slab.vectors.len() + 6 }
 }
 
 /// A lane of a cube, and whether it is won or lost: `| lane | plane 1 |`.
@@ -65,6 +66,8 @@ impl Change {
 pub struct Changes {
     /// For each cube, the last round in which its won and its lost lanes changed.
     last: Vec<[u32; 2]>,
+    /// The same for any cube. Where the winner makes the last move, a pass changes only one plane.
+    latest: [u32; 2],
     /// The lanes that the pass before this one has settled, and those of this one.
     lists: [Lists; 2],
     _memory: Lease,
@@ -115,7 +118,7 @@ impl Changes {
             segments: vec![Segment::default(); index.cubes()],
             rounds: 0..0,
         });
-        Ok(Changes { last: vec![[0; 2]; index.cubes()], lists, _memory: memory })
+        Ok(Changes { last: vec![[0; 2]; index.cubes()], latest: [0; 2], lists, _memory: memory })
     }
 
     /// Forgets what every slab has seen by now.
@@ -157,6 +160,7 @@ impl Changes {
     ) {
         for plane in [WON, LOST].into_iter().filter(|&plane| planes[plane]) {
             self.last[cube][plane] = round;
+            self.latest[plane] = round;
         }
         let Lists { lanes: all, segments, rounds } = &mut self.lists[1];
         let segment = &mut segments[cube];
@@ -181,10 +185,12 @@ impl Changes {
 
     /// Whether any child has new won lanes since round `seen`, and whether any has new lost ones.
     #[inline(always)]
-    pub fn new_planes(&self, children: impl Iterator<Item = u32>, seen: u32) -> [bool; 2] {
-        let lasts = children.map(|cube| self.last[cube as usize]);
-        let latest = lasts.fold([0; 2], |a, b| [a[WON].max(b[WON]), a[LOST].max(b[LOST])]);
-        latest.map(|round| round >= seen)
+    pub fn new_planes(&self, children: impl Iterator<Item = u32> + Clone, seen: u32) -> [bool; 2] {
+        let has_new = |plane: usize| {
+            self.latest[plane] >= seen
+                && children.clone().any(|cube| self.last[cube as usize][plane] >= seen)
+        };
+        [has_new(WON), has_new(LOST)]
     }
 
     /// Replaces `news` by the ops whose children have changed in round `seen` or later. Returns

@@ -1,6 +1,7 @@
 //! Playing a slab's steps in all its lanes.
 
 use super::round::{Query, Round, SAFE, WINNING};
+use super::small;
 use crate::kernel::{Scratch, Simd, Vector};
 use crate::solve::cube::planes::{LOST, Pair, WON, Window};
 use crate::solve::cube::program::{Op, Ops};
@@ -15,6 +16,9 @@ impl Round<'_> {
         query: Query,
         found: &mut [Pair],
     ) {
+        if small::play(self.job.simd, ops, settled, query, found).is_some() {
+            return;
+        }
         self.job.simd.run(
             #[inline(always)]
             |simd| self.play_densely_on(simd, scratch, ops, settled, query, found),
@@ -28,10 +32,10 @@ impl Round<'_> {
         scratch: &mut Scratch,
         ops: Ops,
         settled: Window,
-        Query { seen, may_lose, .. }: Query,
+        Query { seen, may_lose, step_wins, .. }: Query,
         found: &mut [Pair],
     ) {
-        let may_win = |op: &Op| self.changes.has_new(op, LOST, seen);
+        let may_win = |op: &Op| step_wins && self.changes.has_new(op, LOST, seen);
         for op in ops.list {
             let planes = usize::from(!may_lose)..1 + usize::from(may_win(op));
             if !planes.is_empty() {
@@ -47,7 +51,7 @@ impl Round<'_> {
                 (true, false) => (LOST, WINNING, Vector::ZERO),
                 (false, true) => (WON, SAFE, Vector::ONES),
                 (true, true) => {
-                    ops.pull(op, source).run(
+                    ops.pull(op, source.only(0..2)).run(
                         simd,
                         scratch,
                         #[inline(always)]

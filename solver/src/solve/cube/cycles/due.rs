@@ -19,7 +19,7 @@ pub struct Due {
 #[inline(always)]
 pub fn find_due(
     values: &mut ViewMut,
-    len: usize,
+    max_listed: usize,
     depth: u32,
     candidates: &mut Candidates,
 ) -> (Due, u32) {
@@ -44,7 +44,7 @@ pub fn find_due(
         let [won, lost] = [now & verdicts[WON], now & verdicts[LOST]];
         due.planes = [due.planes[WON] | won.any(), due.planes[LOST] | lost.any()];
         due.are_many |=
-            candidates.winning.len() + candidates.losing.len() + now.count() as usize > 2 * len;
+            candidates.winning.len() + candidates.losing.len() + now.count() as usize > max_listed;
         if !due.are_many {
             candidates.winning.extend(won.lanes().map(|lane| first + lane));
             candidates.losing.extend(lost.lanes().map(|lane| (first + lane, 0)));

@@ -12,7 +12,7 @@
 //!
 //! A slab is visited only if one of its children has [`changes`], or an exit is [`due`]. Its steps
 //! are then played in all lanes ([`dense`]) or, once changes are rare, only in the candidate
-//! parents of the changed lanes ([`sparse`]).
+//! parents of the changed lanes ([`sparse`]). A [`small`] slab is always played in all lanes.
 //!
 //! A pass must not see its own results, or depths would come out too small. Without depths it may.
 //! It is then cut into *rounds* of a few slabs, which takes fewer passes and less memory.
@@ -21,10 +21,12 @@ mod changes;
 mod dense;
 mod due;
 mod round;
+mod small;
 mod sparse;
 
 pub use changes::{Changes, Settled};
 pub use round::{Mode, Round, SlabStatus, Updates, close, nothing_found};
+pub use small::is_small;
 pub use sparse::Candidates;
 
 use super::planes::{DEPTH, LOST, Pair, ViewMut, WON};

@@ -1,10 +1,10 @@
 //! One visit to a slab: whether it needs one, and which of its lanes that settles.
 
-use super::Pass;
 use super::changes::{Change, Changes};
 use super::due::{Due, find_due};
 use super::sparse::Candidates;
-use crate::kernel::{Simd, VECTOR_AXES, Vector};
+use super::{Pass, is_small};
+use crate::kernel::{VECTOR_AXES, Vector};
 use crate::solve::cube::Job;
 use crate::solve::cube::index::{Slab, TierIndex};
 use crate::solve::cube::planes::{DEPTH, LOST, Pair, ViewMut, WON};
@@ -39,7 +39,8 @@ pub struct Query {
     pub seen: u32,
     /// Whether a lane may have lost its last safe step.
     pub may_lose: bool,
-    /// Whether an exit may win at this depth.
+    /// Whether a step may lead to a new loss, and whether an exit may win at this depth.
+    pub step_wins: bool,
     exit_wins: bool,
 }
 
@@ -100,7 +101,11 @@ impl Updates {
 
 impl Round<'_> {
     /// Whether anything may be new to a slab whose steps lead to these cubes.
-    pub fn concerns(&self, status: SlabStatus, children: impl Iterator<Item = u32>) -> bool {
+    pub fn concerns(
+        &self,
+        status: SlabStatus,
+        children: impl Iterator<Item = u32> + Clone,
+    ) -> bool {
         let is_due = self.pass.exits_remain && status.next_due <= self.pass.depth;
         status.seen.is_some_and(|seen| {
             seen == 0 || is_due || self.changes.new_planes(children, seen).contains(&true)
@@ -111,7 +116,6 @@ impl Round<'_> {
     #[inline(always)]
     pub fn choose_mode(
         &self,
-        simd: Simd,
         slab: &Slab,
         ops: Ops,
         status: &mut SlabStatus,
@@ -121,10 +125,11 @@ impl Round<'_> {
         let seen = std::mem::replace(status.seen.as_mut()?, self.number);
         candidates.winning.clear();
         candidates.losing.clear();
+        let is_small = is_small(slab.vectors.len());
         let mut due = Due::default();
         if self.pass.exits_remain && status.next_due <= self.pass.depth {
-            (due, status.next_due) =
-                find_due(values, slab.vectors.len(), self.pass.depth, candidates);
+            let max_listed = if is_small { 0 } else { 2 * slab.vectors.len() };
+            (due, status.next_due) = find_due(values, max_listed, self.pass.depth, candidates);
         }
         // A lane can only become won through a new loss, and lost through a new win.
         let new = self.changes.new_planes(ops.list.iter().map(|op| op.other.cube), seen);
@@ -133,13 +138,15 @@ impl Round<'_> {
             return None;
         }
         if seen > 0
+            && !is_small
             && !due.are_many
             && self.changes.find_news(ops.list, seen, slab.axes, &mut candidates.news)
         {
-            self.find_candidates(simd, slab, ops, candidates, values);
+            self.find_candidates(slab, ops, candidates, values);
             return Some(Mode::Sparse);
         }
-        Some(Mode::Dense(Query { seen, may_lose, exit_wins: seen == 0 || due.planes[WON] }))
+        let exit_wins = seen == 0 || due.planes[WON];
+        Some(Mode::Dense(Query { seen, may_lose, step_wins: new[LOST], exit_wins }))
     }
 
     /// Closes the lanes that are settled by what all a slab's steps have `found`.

@@ -7,10 +7,11 @@ use kalmar_bitboards::internal::{CONSTANT, Step, submasks};
 
 use super::changes::{Change, News, Settled};
 use super::round::{Round, Updates, close, within};
-use crate::kernel::{Simd, VECTOR_AXES, Vector};
+use crate::kernel::{VECTOR_AXES, Vector};
 use crate::solve::cube::index::Slab;
 use crate::solve::cube::planes::{DEPTH, LOST, ViewMut, WON, Window};
 use crate::solve::cube::program::Ops;
+use crate::util::prefetch::prefetch;
 
 /// The candidate parents of what has changed: the lanes that a round may settle.
 #[derive(Default)]
@@ -86,7 +87,7 @@ fn has(values: &mut ViewMut, plane: usize, lane: u32) -> bool {
 impl Candidates {
     /// Keeps only the losing candidates that have no safe step among `ops`.
     #[inline(always)]
-    pub fn confirm_losses(&mut self, simd: Simd, ops: Ops, settled: Window) {
+    pub fn confirm_losses(&mut self, ops: Ops, settled: Window) {
         const ILLEGAL: u32 = u32::MAX;
         for op in ops.list {
             if self.losing.is_empty() {
@@ -98,7 +99,7 @@ impl Candidates {
                 *child = ILLEGAL;
                 if step.when.holds(*lane) && ops.leaf(op.filter, vector(*lane)).has(*lane) {
                     *child = step.apply(*lane);
-                    simd.prefetch(&settled.at(vector(*child))[WON]);
+                    prefetch(&settled.at(vector(*child))[WON]);
                 }
             }
             self.losing.retain(|&(_, child)| {
@@ -113,7 +114,6 @@ impl Round<'_> {
     #[inline(always)]
     pub fn find_candidates(
         &self,
-        simd: Simd,
         slab: &Slab,
         ops: Ops,
         candidates: &mut Candidates,
@@ -132,8 +132,8 @@ impl Round<'_> {
                         if !ops.leaf(op.filter, vector(lane)).has(lane) {
                             return;
                         }
-                        simd.prefetch(&values.at(vector(lane))[WON]);
-                        simd.prefetch(&values.at(vector(lane))[LOST]);
+                        prefetch(&values.at(vector(lane))[WON]);
+                        prefetch(&values.at(vector(lane))[LOST]);
                         if child.plane() == LOST {
                             winning.push(lane)
                         } else {

@@ -183,10 +183,10 @@ impl SpanState<'_> {
                     worker.compiler.program.slab(0)
                 }
             };
-            match round.choose_mode(simd, &slab, ops, status, values, &mut candidates) {
+            match round.choose_mode(&slab, ops, status, values, &mut candidates) {
                 None => {}
                 Some(Mode::Sparse) => {
-                    candidates.confirm_losses(simd, ops, settled);
+                    candidates.confirm_losses(ops, settled);
                     round.conclude_sparsely(slab, &candidates, values, updates);
                 }
                 Some(Mode::Dense(query)) => {

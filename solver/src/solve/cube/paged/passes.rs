@@ -312,14 +312,14 @@ impl Page {
         let mut values = self.values.view_mut();
         round.job.simd.run(
             #[inline(always)]
-            |simd| {
+            |_| {
                 for compiled in slabs {
                     let slab = &compiled.slab;
                     let values = &mut values.of(slab);
                     let ops = self.program.slab(compiled.in_program);
                     let status = &mut statuses[compiled.in_page];
                     let mut candidates = Candidates::default();
-                    let mode = round.choose_mode(simd, slab, ops, status, values, &mut candidates);
+                    let mode = round.choose_mode(slab, ops, status, values, &mut candidates);
                     let Some(mode) = mode else { continue };
                     if let Mode::Dense(_) = mode {
                         let found = slab.part(self.found.pairs_mut());
@@ -379,6 +379,7 @@ impl Visit {
     fn needs(&self, round: &Round, op: &Op) -> bool {
         match self.mode {
             Mode::Sparse => !self.candidates.losing.is_empty(),
+            Mode::Dense(_) if cycles::is_small(self.compiled.slab.vectors.len()) => true,
             Mode::Dense(query) => query.may_lose || round.changes.has_new(op, LOST, query.seen),
         }
     }
@@ -395,7 +396,7 @@ impl Visit {
         match self.mode {
             Mode::Sparse => round.job.simd.run(
                 #[inline(always)]
-                |simd| self.candidates.confirm_losses(simd, ops, settled),
+                |_| self.candidates.confirm_losses(ops, settled),
             ),
             Mode::Dense(query) => {
                 let found = self.compiled.slab.part(found.pairs_mut());

@@ -8,12 +8,13 @@
 //!  | bits of hash | number + 1 |      0 is an empty slot
 //! ```
 
-use std::hint::black_box;
+use std::hint::select_unpredictable;
 
 use kalmar_bitboards::internal::Key;
 use kalmar_system::memory::{Pages, huge_pages};
 
 use super::packed::Packed;
+use crate::util::prefetch::prefetch_address;
 use crate::{Error, Result};
 
 /// The number of a key that is not there.
@@ -21,8 +22,8 @@ pub(crate) const ABSENT: u32 = u32::MAX;
 /// The most keys that an index holds.
 pub(crate) const MAX_KEYS: usize = capacity(u32::BITS) as usize;
 const MIN_SLOT_BITS: u32 = 10;
-/// Keys whose slots are fetched together.
-const RUN: usize = 256;
+/// How many keys ahead memory is asked for.
+const LEAD: usize = 32;
 
 pub(crate) struct Index {
     keys: Packed,
@@ -78,20 +79,30 @@ impl Index {
     /// A key's number, or [`ABSENT`].
     #[inline]
     pub fn number(&self, key: Key) -> u32 {
-        self.probe(key, |number| self.key(number) == key).unwrap_or(ABSENT)
+        self.probe(hash(key), |number| self.key(number) == key).unwrap_or(ABSENT)
     }
 
-    /// Appends [`Index::number`] of each key. Each stage has a loop of its own, so that its cache
-    /// misses overlap.
+    /// Appends [`Index::number`] of each key. It is a software pipeline: a key's slot is asked for,
+    /// then the key that the slot names, and only then are they compared.
     pub fn numbers(&self, keys: &[Key], out: &mut Vec<u32>) {
-        for keys in keys.chunks(RUN) {
-            self.fetch_slots(keys.iter().copied());
-            let first = out.len();
-            out.extend(keys.iter().map(|&key| self.probe(key, |_| true).unwrap_or(ABSENT)));
-            for (number, &key) in out[first..].iter_mut().zip(keys) {
-                if *number != ABSENT && self.key(*number) != key {
+        let first = out.len();
+        out.resize(first + keys.len(), ABSENT);
+        let numbers = &mut out[first..];
+        let mut hashes = [0; LEAD];
+        for at in 0..keys.len() + 2 * LEAD {
+            if let Some(&key) = keys.get(at.wrapping_sub(2 * LEAD)) {
+                let number = &mut numbers[at - 2 * LEAD];
+                let is_named = *number != ABSENT;
+                if is_named & (self.key(select_unpredictable(is_named, *number, 0)) != key) {
                     *number = self.number(key);
                 }
+            }
+            if let Some(number) = numbers.get_mut(at.wrapping_sub(LEAD)) {
+                *number = self.first_tagged(hashes[at % LEAD]);
+                self.keys.prefetch(select_unpredictable(*number == ABSENT, 0, *number) as usize);
+            }
+            if let Some(&key) = keys.get(at) {
+                hashes[at % LEAD] = self.prefetch_slot(key);
             }
         }
     }
@@ -99,18 +110,19 @@ impl Index {
     /// Tells `numbered` the number of each key, which for a new one is the next.
     pub fn insert(&mut self, keys: &[Key], mut numbered: impl FnMut(u32)) -> Result<()> {
         self.reserve(keys.len())?;
-        for keys in keys.chunks(RUN) {
-            self.fetch_slots(keys.iter().copied());
-            for &key in keys {
-                let found = self.probe(key, |number| self.key(number) == key);
+        self.each_prefetched(
+            keys.len(),
+            |_, at| keys[at],
+            |index, at, hash| {
+                let found = index.probe(hash, |number| index.key(number) == keys[at]);
                 numbered(found.unwrap_or_else(|empty| {
-                    self.keys.set(self.len, key);
-                    self.fill(empty, self.len as u32);
-                    self.len += 1;
-                    self.len as u32 - 1
+                    index.keys.set(index.len, keys[at]);
+                    index.fill(empty, index.len as u32);
+                    index.len += 1;
+                    index.len as u32 - 1
                 }));
-            }
-        }
+            },
+        );
         Ok(())
     }
 
@@ -128,25 +140,57 @@ impl Index {
         let mut keys = Packed::new(capacity(slot_bits) as usize, self.key_bits, huge_pages)?;
         keys.copy_in(0, self.key_bytes());
         self.keys = keys;
-        for first in (0..self.len).step_by(RUN) {
-            let numbers = first as u32..self.len.min(first + RUN) as u32;
-            self.fetch_slots(numbers.clone().map(|number| self.key(number)));
-            for number in numbers {
-                if let Err(empty) = self.probe(self.key(number), |_| false) {
-                    self.fill(empty, number);
+        self.each_prefetched(
+            self.len,
+            |index, number| index.keys.get(number),
+            |index, number, hash| {
+                if let Err(empty) = index.probe(hash, |_| false) {
+                    index.fill(empty, number as u32);
                 }
-            }
-        }
+            },
+        );
         Ok(())
     }
 
-    /// The first number under a key's hash that `accept` takes, or else the empty slot.
+    /// Calls `each` with the place and the hash of so many keys, whose slots were asked for earlier.
     #[inline]
-    fn probe(&self, key: Key, accept: impl Fn(u32) -> bool) -> Result<u32, Empty> {
-        let slots = self.slots();
-        let mask = u32::MAX >> (u32::BITS - self.slot_bits);
-        let mut at = hash(key) as u32 & mask;
-        let tag = (hash(key) >> 32) as u32 & !mask;
+    fn each_prefetched(
+        &mut self,
+        len: usize,
+        key: impl Fn(&Index, usize) -> Key,
+        mut each: impl FnMut(&mut Index, usize, u64),
+    ) {
+        let mut hashes = [0; LEAD];
+        for at in 0..len + LEAD {
+            if at >= LEAD {
+                each(self, at - LEAD, hashes[at % LEAD]);
+            }
+            if at < len {
+                hashes[at % LEAD] = self.prefetch_slot(key(self, at));
+            }
+        }
+    }
+
+    /// The first number with a hash's tag, or [`ABSENT`]. The first few slots are tried without a
+    /// branch, since how many it takes cannot be predicted.
+    #[inline]
+    fn first_tagged(&self, hash: u64) -> u32 {
+        let (Empty { at, tag }, mask) = (self.home(hash), self.mask());
+        let window = self.slots()[at as usize..].first_chunk::<4>().unwrap_or(&[u32::MAX; 4]);
+        let first = window.iter().rfold(u32::MAX, |later, &slot| {
+            select_unpredictable((slot == 0) | (slot & !mask == tag), slot, later)
+        });
+        match first {
+            u32::MAX => self.probe(hash, |_| true).unwrap_or(ABSENT),
+            slot => (slot & mask).wrapping_sub(1),
+        }
+    }
+
+    /// The first number under a hash that `accept` takes, or else the empty slot.
+    #[inline]
+    fn probe(&self, hash: u64, accept: impl Fn(u32) -> bool) -> Result<u32, Empty> {
+        let (slots, mask) = (self.slots(), self.mask());
+        let Empty { mut at, tag } = self.home(hash);
         loop {
             match slots[at as usize] {
                 0 => return Err(Empty { at, tag }),
@@ -163,11 +207,26 @@ impl Index {
         bytemuck::cast_slice_mut(&mut self.slots)[at as usize] = tag | (number + 1);
     }
 
-    /// Brings the keys' first slots into the cache.
+    /// Starts to fetch a key's first slots, and gives its hash.
     #[inline]
-    fn fetch_slots(&self, keys: impl Iterator<Item = Key>) {
-        let slots = self.slots();
-        black_box(keys.fold(0, |all, key| all ^ slots[hash(key) as usize & (slots.len() - 1)]));
+    fn prefetch_slot(&self, key: Key) -> u64 {
+        let hash = hash(key);
+        let first = self.slots().as_ptr().wrapping_add(self.home(hash).at as usize);
+        prefetch_address(first.cast());
+        prefetch_address(first.wrapping_add(3).cast());
+        hash
+    }
+
+    /// Where a hash goes in an empty table.
+    #[inline]
+    fn home(&self, hash: u64) -> Empty {
+        Empty { at: hash as u32 & self.mask(), tag: (hash >> 32) as u32 & !self.mask() }
+    }
+
+    /// The bits of a slot that hold a number.
+    #[inline]
+    fn mask(&self) -> u32 {
+        u32::MAX >> (u32::BITS - self.slot_bits)
     }
 
     #[inline]

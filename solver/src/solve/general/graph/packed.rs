@@ -3,7 +3,9 @@
 use kalmar_system::Refused;
 use kalmar_system::memory::Pages;
 
-/// Numbers are read 16 bytes at a time, so this much follows the last one.
+use crate::util::prefetch::prefetch_address;
+
+/// Numbers are read and written 16 bytes at a time, so this much follows the last one.
 const WORD: usize = size_of::<u128>();
 
 /// A fixed count of numbers, each in as few bytes as its bits need.
@@ -38,8 +40,15 @@ impl Packed {
 
     #[inline]
     pub fn set(&mut self, at: usize, number: u128) {
-        let bytes = &number.to_le_bytes()[..self.width];
-        self.pages[at * self.width..][..self.width].copy_from_slice(bytes);
+        let word = &mut self.pages[at * self.width..][..WORD];
+        let later = u128::from_le(bytemuck::pod_read_unaligned(word)) & !self.mask;
+        word.copy_from_slice(&(later | number & self.mask).to_le_bytes());
+    }
+
+    /// Starts to fetch a number, which need not exist.
+    #[inline]
+    pub fn prefetch(&self, at: usize) {
+        prefetch_address(self.pages.as_ptr().wrapping_add(at.wrapping_mul(self.width)));
     }
 
     /// The first `count` numbers, as they are stored.

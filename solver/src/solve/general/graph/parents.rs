@@ -168,11 +168,22 @@ struct Sorted {
 }
 
 impl Parents {
-    /// The parent of each move into a node.
+    /// Calls `each` with the place of each of some children, and the parent of each move into it.
+    /// Each stage has a loop of its own, so that its cache misses overlap.
     #[inline]
-    pub fn of(&self, child: u32) -> impl Iterator<Item = u32> {
-        let Sorted { starts, parents } = &self.0[child as usize / BUCKET];
-        let [start, end] = [0, 1].map(|next| starts.get(child as usize % BUCKET + next) as usize);
-        (start..end).map(|at| parents.get(at) as u32)
+    pub fn each(&self, children: &[u32], mut each: impl FnMut(usize, u32)) {
+        let bucket = |child: u32| &self.0[child as usize / BUCKET];
+        let start = |child: u32, next| bucket(child).starts.get(child as usize % BUCKET + next);
+        for &child in children {
+            bucket(child).starts.prefetch(child as usize % BUCKET);
+        }
+        for &child in children {
+            bucket(child).parents.prefetch(start(child, 0) as usize);
+        }
+        for (place, &child) in children.iter().enumerate() {
+            for at in start(child, 0) as usize..start(child, 1) as usize {
+                each(place, bucket(child).parents.get(at) as u32);
+            }
+        }
     }
 }

@@ -5,7 +5,6 @@
 //! loser the greatest. What is never settled is drawn. A settled node names the winner and not a
 //! value, so extra turns need no care.
 
-use std::hint::black_box;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -17,6 +16,7 @@ use rayon::prelude::*;
 use super::classes::{ClassGraph, Round};
 use super::parents::{MoveLog, Parents};
 use crate::table::Verdict;
+use crate::util::prefetch::prefetch;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
@@ -198,18 +198,18 @@ impl Backward<'_> {
     fn settle_parents(&self, children: &[u32], depth: u32) -> Result<Vec<u32>> {
         self.progress.step(children.len() as u64)?;
         let state = |node: u32| &self.states[node as usize];
-        // An atomic write waits for the reads before it, so let the cache misses overlap first.
-        let parents = children.iter().flat_map(|&child| self.parents.of(child));
-        black_box(parents.fold(0, |all, parent| all ^ state(parent).load(Relaxed)));
-        let mut settled = Vec::new();
-        for &child in children {
-            let winner = State(state(child).load(Relaxed)).side();
+        children.iter().for_each(|&child| prefetch(state(child)));
+        let mut moves = Vec::with_capacity(4 * children.len());
+        self.parents.each(children, |place, parent| {
+            prefetch(state(parent));
+            moves.push((parent, State(state(children[place]).load(Relaxed)).side()));
+        });
+        let settles = |&(parent, winner): &(u32, Side)| {
             let update = |before| Some(State(before).after_child(winner, depth + 1)?.0);
-            settled.extend(self.parents.of(child).filter(|&parent| {
-                let before = state(parent).try_update(Relaxed, Relaxed, update).ok();
-                before.and_then(update).is_some_and(|after| State(after).depth().is_some())
-            }));
-        }
+            let before = state(parent).try_update(Relaxed, Relaxed, update).ok();
+            before.and_then(update).is_some_and(|after| State(after).depth().is_some())
+        };
+        let mut settled = Vec::from_iter(moves.into_iter().filter(settles).map(|it| it.0));
         settled.shrink_to_fit();
         Ok(settled)
     }

@@ -1,16 +1,5 @@
-//! Compiling a step's axes into a few passes of byte shuffles.
-//!
-//! A byte shuffle can put the six upper axes of a vector, its *places*, in any order. A shuffle of
-//! two vectors can also trade one of them for an outer axis: one *enters* the vector, and one
-//! *leaves*. The three bit axes are reached by transposing the 8 by 8 bits of each word, which
-//! swaps them with the first three places. So any map takes three phases, with one pass for each
-//! trade and at least one in each phase:
-//!
-//! ```text
-//! 1. shuffle, parking three axes that are not to end as bits; transpose
-//! 2. shuffle, gathering the three axes that are to end as bits; transpose
-//! 3. shuffle the other six into place
-//! ```
+//! Compiling a map with several trades into passes of byte shuffles: one for each trade, and at
+//! least one in each phase.
 //!
 //! # Why it is right
 //!
@@ -34,50 +23,22 @@
 //! - In phase 3 the six places have only the six axes from 3 to 8 to hold, so while one of them has
 //!   yet to enter, some place is vacant or has an axis that is to leave.
 
-use kalmar_bitboards::internal::{CONSTANT, MAX_AXES};
+use kalmar_bitboards::internal::CONSTANT;
 
-use crate::kernel::{VECTOR_AXES, set_of, take_lowest};
+use super::{INNER, MAX_OUTER, Pass, SECOND, Trades};
+use crate::kernel::take_lowest;
 
-const INNER: u8 = VECTOR_AXES as u8;
-const MAX_OUTER: usize = (MAX_AXES - VECTOR_AXES) as usize;
 /// Nine trades, and two phases without one.
 const MAX_PASSES: usize = 11;
 /// A tile of fewer axes takes more in, so that each pass has a loop worth entering.
 const TILE_AXES: u8 = 4;
 /// A place in the vector along which nothing varies.
 const VACANT: u8 = CONSTANT;
-/// The bit of a shuffle's index that picks the second of two vectors.
-const SECOND: u8 = 64;
-
-/// One shuffle of a whole tile, as the columns of [`Simd::index`](super::Simd::index).
-///
-/// ```text
-///  63                    16 15        8 7          0
-/// | column 0 ... column 5  | leaving   | constant   |
-/// ```
-///
-/// Column `b` has the bit of the place that the axis in place `b` comes from, or [`SECOND`] if it
-/// enters. `leaving` has the bit of the place whose axis now tells two results apart.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, packed)]
-pub struct Pass(pub u64);
-
-impl Pass {
-    #[inline(always)]
-    pub fn has_entering(self) -> bool {
-        self.0 & u64::from_be_bytes([SECOND; 8]) != 0
-    }
-
-    #[inline(always)]
-    pub fn has_leaving(self) -> bool {
-        self.0 & 0xff00 != 0
-    }
-}
 
 /// The passes, and the outer axes around them.
 #[derive(Clone, Debug)]
 #[repr(C)]
-pub struct WideRoute {
+pub struct TiledRoute {
     /// The number of passes up to the end of each phase.
     pub phase_ends: [u8; 3],
     pub entering: u8,
@@ -92,11 +53,15 @@ pub struct WideRoute {
     pub writes: [u8; MAX_OUTER],
 }
 
-impl WideRoute {
-    /// The route on which source axis `a` becomes axis `targets[a]`.
+impl TiledRoute {
     #[inline(always)]
-    pub fn new(targets: &[u8; 32]) -> WideRoute {
-        let mut router = Router::new(targets);
+    pub fn tiles(&self) -> usize {
+        1 << (self.carried - self.batched)
+    }
+
+    #[inline(always)]
+    pub(super) fn new(targets: &[u8; 32], trades: Trades) -> TiledRoute {
+        let mut router = Router::new(targets, trades);
 
         router.trade_if_due(3);
         router.park();
@@ -130,7 +95,7 @@ impl WideRoute {
 
 /// A route under construction.
 struct Router {
-    route: WideRoute,
+    route: TiledRoute,
     passes: usize,
     /// The axis in each of the six places that a shuffle reaches, and its column in this pass.
     axes: [u8; 6],
@@ -150,18 +115,12 @@ struct Router {
 
 impl Router {
     #[inline(always)]
-    fn new(targets: &[u8; 32]) -> Router {
+    fn new(targets: &[u8; 32], trades: Trades) -> Router {
         let (inner, outer) = targets.split_at(INNER.into());
-        let inner_set = set_of(inner);
-        let outer_set = set_of(outer);
-        let low = (1 << INNER) - 1;
-        let count = |set: u32| set.count_ones() as u8;
-        let entering = count(outer_set & low);
-        let leaving = count(inner_set & !low);
-        let carried = count(outer_set & !low);
-        let trades = entering.max(leaving);
-        let batched = if trades == 0 { 0 } else { carried.min(TILE_AXES.saturating_sub(trades)) };
-        let mut route = WideRoute {
+        let [entering, leaving, carried] =
+            [trades.entering, trades.leaving, trades.carried].map(|set| set.count_ones() as u8);
+        let batched = carried.min(TILE_AXES.saturating_sub(entering.max(leaving)));
+        let mut route = TiledRoute {
             phase_ends: [0; 3],
             entering,
             leaving,
@@ -191,8 +150,8 @@ impl Router {
             columns: [0; 6],
             leaving_column: 0,
             parked: [VACANT; 3],
-            named: inner_set | outer_set,
-            entering: outer_set & low,
+            named: trades.named,
+            entering: trades.entering,
             enters_from,
             leaving,
             reserved: 0,
@@ -290,12 +249,11 @@ impl Router {
     /// Ends a phase with a transposition, which brings out `bits` and parks the first three places.
     #[inline(always)]
     fn transpose(&mut self, phase: usize, bits: [u8; 3]) {
-        // It complements the axes that become bits, so they are complemented beforehand.
-        let complement = self.columns[0] ^ self.columns[1] ^ self.columns[2];
         self.parked.copy_from_slice(&self.axes[..3]);
         self.axes[..3].copy_from_slice(&bits);
         self.end_pass();
-        self.route.passes[self.passes - 1].0 |= u64::from(complement);
+        let last = &mut self.route.passes[self.passes - 1];
+        *last = last.before_transposing();
         self.route.phase_ends[phase] = self.passes as u8;
     }
 
@@ -315,7 +273,7 @@ impl Router {
     }
 
     #[inline(always)]
-    fn finish(mut self) -> WideRoute {
+    fn finish(mut self) -> TiledRoute {
         let mut sorted = [0; 7];
         for (axis, column) in self.axes.into_iter().zip(self.columns) {
             sorted[usize::from(axis - 3).min(6)] = column;
