@@ -6,6 +6,7 @@
 //! | pieces   | occupied cells          |      axis a is the a-th occupied cell
 //! ```
 
+use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
 use super::{
@@ -121,7 +122,9 @@ impl CubeBuilder<'_> {
         let mut pieces = 0;
         for cell in child.iter() {
             let from = origin(origins[cell]);
-            step.sources[pieces % 32] = from.map_or(CONSTANT, |cell| self.axis_of[cell % 64]);
+            // No board has the last cell, so that has no axis.
+            step.sources[pieces % 32] =
+                self.axis_of[select_unpredictable(from.is_some(), from.unwrap_or(0), 63) % 64];
             flips |= u32::from(from.is_some()) << pieces;
             pieces += 1;
         }

@@ -1,6 +1,6 @@
 //! Turning and mirroring sets of cells.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use super::Cells;
 
@@ -148,15 +148,38 @@ impl Symmetries {
         Cells::from_words(words)
     }
 
+    /// Calls `each` with the images of some sets under every symmetry in turn.
+    #[inline]
+    pub(crate) fn each_image<const N: usize, const K: usize>(
+        &self,
+        sets: [Cells<N>; K],
+        mut each: impl FnMut([Cells<N>; K]),
+    ) {
+        if self.bytes == 0 {
+            return self.all().for_each(|symmetry| each(sets.map(|set| self.image(symmetry, set))));
+        }
+        for (chunk, maps) in self.maps.chunks(AT_ONCE).enumerate() {
+            let images = sets.map(|set| self.images(chunk, set.words()[0]));
+            for at in 0..maps.len() {
+                each(std::array::from_fn(|set| Cells::from_words([images[set][at]]).resized()));
+            }
+        }
+    }
+
     /// The least image of a set, and the first symmetry that gives it.
     #[inline]
     pub(crate) fn least(&self, cells: Cells) -> (Cells, usize) {
-        if self.bytes == 0 || self.maps.len() > MAX_TIES {
+        if !(1..8).contains(&self.bytes) || self.maps.len() > 256 {
             let images = self.all().map(|symmetry| (self.image(symmetry, cells), symmetry));
             return images.min().expect("a group has an identity");
         }
-        let (least, tied) = self.least_with_ties(cells.words()[0]);
-        (Cells::from_words([least]), tied.trailing_zeros() as usize)
+        // | image 56 | symmetry 8 |
+        let mut least = u64::MAX;
+        for chunk in self.chunks() {
+            let images = self.images(chunk, cells.words()[0]);
+            least = minimum(least, |at| images[at] << 8 | (AT_ONCE * chunk + at) as u64);
+        }
+        (Cells::from_words([least >> 8]), usize::from(least as u8))
     }
 
     /// The least image of some sets, as arrays are ordered.
@@ -209,8 +232,8 @@ impl Symmetries {
     fn least_pair(&self, first: u64, second: u64) -> [u64; 2] {
         let mut least = u64::MAX;
         for chunk in self.chunks() {
-            let pairs = self.images(chunk, first).into_iter().zip(self.images(chunk, second));
-            least = pairs.map(|(first, second)| first << 32 | second).fold(least, u64::min);
+            let (firsts, seconds) = (self.images(chunk, first), self.images(chunk, second));
+            least = minimum(least, |at| firsts[at] << 32 | seconds[at]);
         }
         [least >> 32, least & 0xffff_ffff]
     }
@@ -240,6 +263,16 @@ impl Symmetries {
             &table[usize::from(byte)]
         })
     }
+}
+
+/// The least of a number and a chunk of others.
+#[inline(always)]
+fn minimum(mut least: u64, other: impl Fn(usize) -> u64) -> u64 {
+    for at in 0..AT_ONCE {
+        // Plain x86-64 cannot compare words in vectors, and the compiler's way round that is slow.
+        least = least.min(black_box(other(at)));
+    }
+    least
 }
 
 #[inline(always)]

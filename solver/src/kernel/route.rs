@@ -69,6 +69,9 @@ impl Route {
             prefetch_address(start.wrapping_add(64));
             // Beyond this are only the highest axes.
             prefetch_address(start.wrapping_add(100));
+        } else {
+            // Beyond this are only the carried axes, and the passes of a tile.
+            prefetch_address(start.wrapping_add(32));
         }
     }
 }

@@ -39,8 +39,9 @@ macro_rules! stones_methods {
             Some(&self.symmetries)
         }
 
-        fn images(&self, position: &Self::Position, each: impl FnMut(Self::Position)) {
-            self.symmetries.all().map(|k| position.image(&self.symmetries, k)).for_each(each);
+        fn images(&self, position: &Self::Position, mut each: impl FnMut(Self::Position)) {
+            let image = |of| each($crate::geometry::Stones { of, ..*position });
+            self.symmetries.each_image(position.of, image);
         }
 
         #[inline]

@@ -1,14 +1,12 @@
 //! A tier's cubes, laid end to end, and cut into spans of work.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
-use hashbrown::HashTable;
 use kalmar_bitboards::internal::{Layout, Place};
-use rustc_hash::FxBuildHasher;
 
 use super::Job;
 use super::budget::Lease;
+use super::search_tree::SearchTree;
 use crate::Result;
 use crate::kernel::{VECTOR_AXES, vectors};
 
@@ -22,9 +20,7 @@ pub struct CubeAt {
 /// Where each cube of a tier is.
 pub struct TierIndex {
     pub tier: usize,
-    layouts: Vec<Layout>,
-    /// The places of the `layouts`, by their hashes.
-    cubes: HashTable<u32>,
+    pub layouts: SearchTree,
     axes: Vec<u8>,
     /// The first vector of each cube, and then the number of vectors.
     starts: Vec<u32>,
@@ -51,29 +47,23 @@ pub struct Slab {
 }
 
 impl TierIndex {
-    /// A layout, its axes and its start take 13, and its part of the hash table from 6 to 11.
+    /// A layout, its axes and its start, in lists that may have room to spare.
     pub const BYTES_PER_CUBE: u64 = 24;
 
     pub fn new(job: &Job, tier: usize) -> Result<TierIndex> {
-        let mut layouts = job.cubes.layouts(tier);
-        layouts.shrink_to_fit();
+        let layouts = job.cubes.layouts(tier);
         let memory = job.budget.take(layouts.len() as u64 * TierIndex::BYTES_PER_CUBE)?;
         let axes: Vec<u8> = layouts.iter().map(|&layout| job.cubes.axes(layout) as u8).collect();
-        let mut starts = Vec::with_capacity(layouts.len() + 1);
-        starts.push(0u32);
+        let mut starts = vec![0u32];
         for (cube, &axes) in axes.iter().enumerate() {
             let end = starts[cube].checked_add(vectors(axes.into()) as u32);
             starts.push(end.ok_or_else(|| job.budget.exceeded(64 << u32::BITS))?);
         }
-        let mut cubes = HashTable::with_capacity(layouts.len());
-        for (cube, &layout) in (0..).zip(&layouts) {
-            cubes.insert_unique(hash(layout), cube, |&other| hash(layouts[other as usize]));
-        }
-        Ok(TierIndex { tier, layouts, cubes, axes, starts, _memory: memory })
+        Ok(TierIndex { tier, layouts: SearchTree::new(layouts), axes, starts, _memory: memory })
     }
 
     pub fn cubes(&self) -> usize {
-        self.layouts.len()
+        self.axes.len()
     }
 
     pub fn vectors(&self) -> usize {
@@ -85,13 +75,6 @@ impl TierIndex {
         vectors(self.axes.iter().max().map_or(0, |&axes| axes.into()))
     }
 
-    /// The cube of a layout.
-    #[inline(always)]
-    pub fn find(&self, layout: Layout) -> usize {
-        let found = self.cubes.find(hash(layout), |&cube| self.layouts[cube as usize] == layout);
-        *found.expect("a game's steps lead only to layouts that it lists") as usize
-    }
-
     #[inline(always)]
     pub fn cube_at(&self, cube: usize) -> CubeAt {
         CubeAt { cube: cube as u32, start: self.starts[cube] }
@@ -99,7 +82,8 @@ impl TierIndex {
 
     /// The number of the vector that holds a position of this tier.
     pub fn vector_of(&self, place: Place) -> usize {
-        (self.starts[self.find(place.layout)] + (place.lane >> VECTOR_AXES)) as usize
+        let cube = self.layouts.sorted().partition_point(|&layout| layout < place.layout);
+        (self.starts[cube] + (place.lane >> VECTOR_AXES)) as usize
     }
 
     /// A cube's vectors.
@@ -166,7 +150,7 @@ impl TierIndex {
                 let is_whole = end - start == whole.len();
                 Slab {
                     cube,
-                    layout: self.layouts[cube],
+                    layout: self.layouts.sorted()[cube],
                     first: ((start - whole.start) as u32) << VECTOR_AXES,
                     axes: if is_whole {
                         self.axes[cube].into()
@@ -178,11 +162,6 @@ impl TierIndex {
             },
         )
     }
-}
-
-#[inline(always)]
-fn hash(layout: Layout) -> u64 {
-    FxBuildHasher.hash_one(layout)
 }
 
 impl Slab {

@@ -26,6 +26,7 @@ mod pool;
 mod program;
 mod reach;
 mod schedule;
+mod search_tree;
 mod tally;
 mod transfer;
 mod worker;

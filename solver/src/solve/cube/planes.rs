@@ -22,7 +22,7 @@ use super::pool::{Buffer, BufferPool};
 use crate::Result;
 use crate::kernel::{Scratch, Simd, Vector};
 use crate::table::Verdict;
-use crate::util::prefetch::prefetch_address;
+use crate::util::prefetch::{prefetch, prefetch_address};
 
 pub const WON: usize = 0;
 pub const LOST: usize = 1;
@@ -289,6 +289,15 @@ impl ViewMut<'_> {
     #[inline(always)]
     pub fn each(&mut self) -> ChunksExactMut<'_, Vector> {
         self.vectors.chunks_exact_mut(self.stride)
+    }
+
+    /// Starts to fetch the planes of the first two vectors, and the values of the two after the last.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        self.vectors.iter().take(2 * self.stride).for_each(prefetch);
+        for after in [0, 1, self.stride, self.stride + 1] {
+            prefetch_address(self.vectors.as_ptr_range().end.wrapping_add(after).cast());
+        }
     }
 
     /// All their planes, one vector after another.

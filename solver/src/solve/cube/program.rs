@@ -39,6 +39,8 @@ impl Op {
 /// The ops of some slabs, one slab after another.
 pub struct Program {
     ops: Vec<Op>,
+    /// The other cube of each op again, since a pass looks through far more of those.
+    others: Vec<u32>,
     /// Where each finished slab's ops end.
     ends: Vec<u32>,
     routes: Vec<Route>,
@@ -51,6 +53,7 @@ impl Default for Program {
     fn default() -> Program {
         Program {
             ops: Vec::new(),
+            others: Vec::new(),
             ends: Vec::new(),
             routes: Vec::new(),
             sources: Vec::new(),
@@ -69,6 +72,8 @@ pub struct CachedProgram {
 #[derive(Clone, Copy)]
 pub struct Ops<'a> {
     pub list: &'a [Op],
+    /// The other cube of each.
+    pub others: &'a [u32],
     /// The program's ops from [`LEAD`] after the first of the list on, whose memory can be fetched.
     pub ahead: &'a [Op],
     program: &'a Program,
@@ -79,9 +84,9 @@ impl Program {
     #[inline(always)]
     pub fn slab(&self, number: usize) -> Ops<'_> {
         let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
-        let list = &self.ops[start as usize..self.ends[number] as usize];
+        let own = start as usize..self.ends[number] as usize;
         let ahead = self.ops.get(start as usize + LEAD..).unwrap_or_default();
-        Ops { list, ahead, program: self }
+        Ops { list: &self.ops[own.clone()], others: &self.others[own], ahead, program: self }
     }
 
     /// Puts each slab's ops in the order of their other cubes.
@@ -91,10 +96,13 @@ impl Program {
             self.ops[start..end as usize].sort_by_key(|op| op.other.cube);
             start = end as usize;
         }
+        self.others.iter_mut().zip(&self.ops).for_each(|(other, op)| *other = op.other.cube);
     }
 
     pub fn bytes(&self) -> u64 {
-        let of_ops = size_of_val(&self.ops[..]) + size_of_val(&self.ends[..]);
+        let of_ops = size_of_val(&self.ops[..])
+            + size_of_val(&self.others[..])
+            + size_of_val(&self.ends[..]);
         let of_routes = size_of_val(&self.routes[..]) + size_of_val(&self.sources[..]);
         (of_ops + of_routes + size_of_val(&self.leaves[..])) as u64
     }
@@ -104,8 +112,9 @@ impl<'a> Ops<'a> {
     /// The ops of a sorted program whose other cube is one of these.
     #[inline(always)]
     pub fn within(self, cubes: &Range<usize>) -> Ops<'a> {
-        let before = |cube: usize| self.list.partition_point(|op| (op.other.cube as usize) < cube);
-        Ops { list: &self.list[before(cubes.start)..before(cubes.end)], ahead: &[], ..self }
+        let before = |cube: usize| self.others.partition_point(|&other| (other as usize) < cube);
+        let own = before(cubes.start)..before(cubes.end);
+        Ops { list: &self.list[own.clone()], others: &self.others[own], ahead: &[], ..self }
     }
 
     /// One of the ops, on the planes of its other cube.
@@ -138,24 +147,21 @@ impl<'a> Ops<'a> {
     }
 }
 
-/// What a route depends on: a step's sources, with the number of axes in place of the last, which
-/// no cube has.
+/// What a route depends on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct RouteKey([u64; 4]);
-
-impl RouteKey {
-    #[inline(always)]
-    fn new(step: &Step, axes: u32) -> RouteKey {
-        let [a, b, c, d] = bytemuck::cast::<_, [u64; 4]>(step.sources).map(u64::from_le);
-        RouteKey([a, b, c, d ^ u64::from(axes) << 56])
-    }
+struct RouteKey {
+    sources: [u8; 32],
+    axes: u32,
 }
 
 impl Hash for RouteKey {
     #[inline(always)]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        // A product carries only upwards, so the high bytes are folded down first.
-        self.0.iter().for_each(|&word| hasher.write_u64(word ^ word >> 29));
+        hasher.write_u32(self.axes);
+        for word in bytemuck::cast::<_, [u64; 4]>(self.sources) {
+            // A product carries only upwards, so the high bytes are folded down first.
+            hasher.write_u64(word ^ word >> 29);
+        }
     }
 }
 
@@ -174,9 +180,11 @@ impl Compiler {
     /// Adds a step of a slab that has `axes` axes, with a `filter` of the program in place of its own.
     #[inline(always)]
     pub fn add(&mut self, simd: Simd, step: &Step, filter: Filter, axes: u32, other: CubeAt) {
-        let key = RouteKey::new(step, axes);
+        let key = RouteKey { sources: step.sources, axes };
         let known = match self.last {
-            Some((last, route)) if last == key => Some(route),
+            Some((ref last, route)) if last.sources == step.sources && last.axes == axes => {
+                Some(route)
+            }
             _ => self.known.get(&key).copied(),
         };
         let route = match known {
@@ -192,6 +200,7 @@ impl Compiler {
         self.last = Some((key, route));
         let Step { flips, when, frame, keeps_turn, .. } = *step;
         self.program.ops.push(Op { other, route, flips, when, filter, frame, keeps_turn });
+        self.program.others.push(other.cube);
     }
 
     /// Takes a filter into the program, unless it has one like it.
@@ -225,6 +234,7 @@ impl Compiler {
     /// Forgets the ops, and keeps the routes while they are few enough to stay in the cache.
     pub fn forget_ops(&mut self) {
         self.program.ops.clear();
+        self.program.others.clear();
         self.program.ends.clear();
         self.program.leaves.truncate(1);
         self.filters.clear();
@@ -247,9 +257,10 @@ impl Compiler {
         self.known.clear();
         self.last = None;
         self.filters.clear();
-        let Program { ops, ends, routes, sources, leaves } = &mut self.program;
+        let Program { ops, others, ends, routes, sources, leaves } = &mut self.program;
         let program = Program {
             ops: exact(ops),
+            others: exact(others),
             ends: exact(ends),
             routes: exact(routes),
             sources: exact(sources),

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use kalmar_bitboards::LimitError;
-use kalmar_bitboards::internal::{Cube, Filter, Step};
+use kalmar_bitboards::internal::{Cube, Filter, Layout, Step};
 
 use super::Job;
-use super::index::{CubeAt, Slab, TierIndex};
+use super::index::{Slab, TierIndex};
 use super::planes::Pair;
 use super::program::Compiler;
 use crate::kernel::{Scratch, Simd, Terminals};
@@ -25,9 +25,9 @@ pub struct Worker {
     /// The slab that was last described.
     pub cube: Cube,
     pub terminals: Terminals,
-    /// The runs of steps that share a child, with that child's cube and its axes. All are found
-    /// before any is used, so that the look-ups wait for memory together.
-    runs: Vec<(Range<usize>, CubeAt, u32)>,
+    /// The runs of steps that share a child, and that child's layout and cube.
+    runs: Vec<Range<usize>>,
+    children: Vec<(Layout, usize)>,
     reversed: Vec<Step>,
     child_tiers: Vec<usize>,
     pub compiler: Compiler,
@@ -76,22 +76,24 @@ impl Worker {
     #[inline(always)]
     pub fn compile(&mut self, simd: Simd, from: &TierIndex, to: &TierIndex, flow: Flow) {
         self.runs.clear();
+        self.children.clear();
         let mut first = 0;
         // Two tiers may number their layouts alike, so the number alone does not name a child.
         for run in self.cube.steps.chunk_by(|a, b| (a.child, a.onward) == (b.child, b.onward)) {
             if from.tier + run[0].onward as usize == to.tier {
-                let cube = to.find(run[0].child);
-                self.runs.push((first..first + run.len(), to.cube_at(cube), to.axes(cube)));
+                self.runs.push(first..first + run.len());
+                self.children.push((run[0].child, 0));
             }
             first += run.len();
         }
+        to.layouts.find(&mut self.children);
         let mut steps = &self.cube.steps;
         if flow == Flow::Forward {
             self.reversed.clear();
-            for (run, _, child_axes) in &mut self.runs {
+            for (run, &(_, cube)) in self.runs.iter_mut().zip(&self.children) {
                 let first = self.reversed.len();
                 for step in &steps[run.clone()] {
-                    step.reverse(self.cube.axes, *child_axes, &mut self.reversed);
+                    step.reverse(self.cube.axes, to.axes(cube), &mut self.reversed);
                 }
                 *run = first..self.reversed.len();
             }
@@ -99,13 +101,13 @@ impl Worker {
         }
         // The filter of the last step, in the cube and in the program. Many steps share one.
         let mut filters = (Filter::ALL, Filter::ALL);
-        for &(ref run, child, child_axes) in &self.runs {
-            let axes = if flow == Flow::Back { self.cube.axes } else { child_axes };
+        for (run, &(_, cube)) in self.runs.iter().zip(&self.children) {
+            let axes = if flow == Flow::Back { self.cube.axes } else { to.axes(cube) };
             for step in &steps[run.clone()] {
                 if step.filter != filters.0 {
                     filters = (step.filter, self.compiler.filter(step.filter, &self.cube.leaves));
                 }
-                self.compiler.add(simd, step, filters.1, axes, child);
+                self.compiler.add(simd, step, filters.1, axes, to.cube_at(cube));
             }
         }
         self.compiler.end_slab();

@@ -85,19 +85,24 @@ impl<'a> Discovery<'a, '_> {
         progress.advance(analysis.states.len() as u64);
         let (began, resumed) = (Instant::now(), analysis.states.len());
         let mut round = graph.round(resumed)?;
+        graph.admit(&mut round, self.growth_check(&analysis))?;
         while !round.nodes.is_empty() {
-            graph.admit(&mut round, self.growth_check(&analysis))?;
-            let mut add = || analysis.add(&graph, &round);
-            let next = || graph.round(round.nodes.end);
+            // Linking one round and admitting the next take a thread each, so they go side by side.
             let is_narrow = graph.is_narrow(round.nodes.end);
-            let (added, next) = if is_narrow { (add(), next()) } else { rayon::join(add, next) };
-            added?;
+            let (covered, next) =
+                both(is_narrow, || analysis.cover(&graph), || graph.round(round.nodes.end));
+            covered?;
+            let mut next = next?;
+            let may_grow = self.growth_check(&analysis);
+            let (linked, admitted) =
+                both(is_narrow, || analysis.link_all(&round), || graph.admit(&mut next, may_grow));
+            linked.and(admitted)?;
             let going_on = progress.step(round.nodes.len() as u64);
             if going_on.is_err() || self.checkpoints.is_due() {
                 self.checkpoints.save(self.draft, &graph, &analysis)?;
             }
             going_on?;
-            round = next?;
+            round = next;
             let size = Size::new(graph.len() as f64, analysis.log.moves as f64);
             let done = (round.nodes.end - resumed) as f64 / (graph.len() - resumed) as f64;
             if self.is_beaten(size, began.elapsed().as_secs_f64(), done) {
@@ -125,7 +130,7 @@ impl<'a> Discovery<'a, '_> {
         let mut analysis = Analysis::default();
         let (classes, log) = self.checkpoints.contents(rules.batch().key_bits());
         if classes > 0 {
-            self.check_memory(Size::new(classes as f64, 0.0), log, 0)?;
+            check_memory(self.solver, self.least, Size::new(classes as f64, 0.0), log, 0)?;
             progress.note(&format!("resuming an interrupted solve, with {classes} classes found"));
             self.checkpoints.load(self.draft, &mut graph, &mut analysis)?;
         }
@@ -134,21 +139,39 @@ impl<'a> Discovery<'a, '_> {
 
     /// A check that fails if a solve of that many classes could not be finished in the budget, even
     /// if no more moves were found.
-    fn growth_check(&self, analysis: &Analysis) -> impl Fn(usize) -> Result<()> {
+    fn growth_check(&self, analysis: &Analysis) -> impl Fn(usize) -> Result<()> + Send + use<'a> {
         let lens = || analysis.log.logs().map(<[u8]>::len);
         let log = lens().sum();
         let longest = lens().max().unwrap_or(0);
         let moves = analysis.log.moves as f64;
-        move |classes| self.check_memory(Size::new(classes as f64, moves), log, longest)
+        let (solver, least) = (self.solver, self.least);
+        move |classes| check_memory(solver, least, Size::new(classes as f64, moves), log, longest)
     }
+}
 
-    fn check_memory(&self, size: Size, log: usize, longest: usize) -> Result<()> {
-        let Solver { rules, memory, .. } = *self.solver;
-        let needed = size.memory_with_log(rules, log as f64, longest as f64);
-        if needed <= memory {
-            return Ok(());
-        }
-        let classes = size.classes.max(self.least.classes);
-        Err(Obstacle::Memory(memory).error(rules, classes, needed.max(self.least.memory(rules))))
+/// Fails unless a solve of this `size` fits, with a `log` of moves whose `longest` bucket is given.
+/// The error tells at least the `least` size that the game can have.
+fn check_memory(
+    solver: &Solver,
+    least: Size,
+    size: Size,
+    log: usize,
+    longest: usize,
+) -> Result<()> {
+    let Solver { rules, memory, .. } = *solver;
+    let needed = size.memory_with_log(rules, log as f64, longest as f64);
+    if needed <= memory {
+        return Ok(());
     }
+    let classes = size.classes.max(least.classes);
+    Err(Obstacle::Memory(memory).error(rules, classes, needed.max(least.memory(rules))))
+}
+
+/// Runs two jobs side by side or, if they are too small to share, in turn.
+fn both<A: Send, B: Send>(
+    are_small: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if are_small { (first(), second()) } else { rayon::join(first, second) }
 }

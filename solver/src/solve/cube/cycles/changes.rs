@@ -11,7 +11,6 @@ use crate::solve::cube::Job;
 use crate::solve::cube::budget::Lease;
 use crate::solve::cube::index::{Slab, TierIndex};
 use crate::solve::cube::planes::{LOST, Pair, WON};
-use crate::solve::cube::program::Op;
 
 /// The most changed lanes of a slab that are worth listing: about one for each vector, and some for
 /// setting a pull up.
@@ -177,36 +176,36 @@ impl Changes {
         rounds.end = round + 1;
     }
 
-    /// Whether a plane of an op's child has changed in round `seen` or later.
+    /// Whether a plane of a cube has changed in round `seen` or later.
     #[inline(always)]
-    pub fn has_new(&self, op: &Op, plane: usize, seen: u32) -> bool {
-        self.last[op.other.cube as usize][plane] >= seen
+    pub fn has_new(&self, cube: u32, plane: usize, seen: u32) -> bool {
+        self.last[cube as usize][plane] >= seen
     }
 
     /// Whether any child has new won lanes since round `seen`, and whether any has new lost ones.
     #[inline(always)]
-    pub fn new_planes(&self, children: impl Iterator<Item = u32> + Clone, seen: u32) -> [bool; 2] {
+    pub fn new_planes(&self, children: &[u32], seen: u32) -> [bool; 2] {
         let has_new = |plane: usize| {
             self.latest[plane] >= seen
-                && children.clone().any(|cube| self.last[cube as usize][plane] >= seen)
+                && children.iter().any(|&cube| self.has_new(cube, plane, seen))
         };
         [has_new(WON), has_new(LOST)]
     }
 
-    /// Replaces `news` by the ops whose children have changed in round `seen` or later. Returns
+    /// Replaces `news` by the ops whose `children` have changed in round `seen` or later. Returns
     /// false if some lanes are not listed, or it is quicker to pull a slab of `axes` through each op.
     /// Following a lane takes about as long as pulling a vector.
     #[inline(always)]
-    pub fn find_news(&self, ops: &[Op], seen: u32, axes: u32, news: &mut Vec<News>) -> bool {
+    pub fn find_news(&self, children: &[u32], seen: u32, axes: u32, news: &mut Vec<News>) -> bool {
         news.clear();
-        let mut left = (ops.len() << axes) >> VECTOR_AXES;
+        let mut left = (children.len() << axes) >> VECTOR_AXES;
         for (pass, lists) in self.lists.iter().enumerate() {
             let since = seen.max(lists.rounds.start);
             if since >= lists.rounds.end {
                 continue;
             }
-            for (number, op) in ops.iter().enumerate() {
-                let segment = &lists.segments[op.other.cube as usize];
+            for (number, &cube) in children.iter().enumerate() {
+                let segment = &lists.segments[cube as usize];
                 if segment.round < since {
                     continue;
                 }

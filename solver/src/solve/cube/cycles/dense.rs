@@ -1,7 +1,6 @@
 //! Playing a slab's steps in all its lanes.
 
 use super::round::{Query, Round, SAFE, WINNING};
-use super::small;
 use crate::kernel::{Scratch, Simd, Vector};
 use crate::solve::cube::planes::{LOST, Pair, WON, Window};
 use crate::solve::cube::program::{Op, Ops};
@@ -16,7 +15,7 @@ impl Round<'_> {
         query: Query,
         found: &mut [Pair],
     ) {
-        if small::play(self.job.simd, ops, settled, query, found).is_some() {
+        if self.play_small(ops, settled, query, found).is_some() {
             return;
         }
         self.job.simd.run(
@@ -35,7 +34,7 @@ impl Round<'_> {
         Query { seen, may_lose, step_wins, .. }: Query,
         found: &mut [Pair],
     ) {
-        let may_win = |op: &Op| step_wins && self.changes.has_new(op, LOST, seen);
+        let may_win = |op: &Op| step_wins && self.changes.has_new(op.other.cube, LOST, seen);
         for op in ops.list {
             let planes = usize::from(!may_lose)..1 + usize::from(may_win(op));
             if !planes.is_empty() {

@@ -101,11 +101,7 @@ impl Updates {
 
 impl Round<'_> {
     /// Whether anything may be new to a slab whose steps lead to these cubes.
-    pub fn concerns(
-        &self,
-        status: SlabStatus,
-        children: impl Iterator<Item = u32> + Clone,
-    ) -> bool {
+    pub fn concerns(&self, status: SlabStatus, children: &[u32]) -> bool {
         let is_due = self.pass.exits_remain && status.next_due <= self.pass.depth;
         status.seen.is_some_and(|seen| {
             seen == 0 || is_due || self.changes.new_planes(children, seen).contains(&true)
@@ -132,7 +128,7 @@ impl Round<'_> {
             (due, status.next_due) = find_due(values, max_listed, self.pass.depth, candidates);
         }
         // A lane can only become won through a new loss, and lost through a new win.
-        let new = self.changes.new_planes(ops.list.iter().map(|op| op.other.cube), seen);
+        let new = self.changes.new_planes(ops.others, seen);
         let may_lose = seen == 0 || new[WON] || due.planes[LOST];
         if !may_lose && !new[LOST] && !due.planes[WON] {
             return None;
@@ -140,7 +136,7 @@ impl Round<'_> {
         if seen > 0
             && !is_small
             && !due.are_many
-            && self.changes.find_news(ops.list, seen, slab.axes, &mut candidates.news)
+            && self.changes.find_news(ops.others, seen, slab.axes, &mut candidates.news)
         {
             self.find_candidates(slab, ops, candidates, values);
             return Some(Mode::Sparse);

@@ -190,6 +190,7 @@ impl SpanState<'_> {
                     round.conclude_sparsely(slab, &candidates, values, updates);
                 }
                 Some(Mode::Dense(query)) => {
+                    values.prefetch();
                     let found = &mut worker.found;
                     found.clear();
                     for verdicts in values.each() {

@@ -183,7 +183,7 @@ impl Passes<'_> {
                 for (in_page, slab) in index.slabs(span).enumerate() {
                     let status = state.statuses[in_page];
                     let may_concern = match known_lists.next() {
-                        Some(children) => round.concerns(status, children.iter().copied()),
+                        Some(children) => round.concerns(status, children),
                         None => status.is_open(),
                     };
                     if !may_concern {
@@ -191,11 +191,11 @@ impl Passes<'_> {
                     }
                     worker.describe(job, index, &slab)?;
                     worker.compile(simd, index, index, Flow::Back);
-                    let ops = worker.compiler.program.slab(in_program).list;
+                    let children = worker.compiler.program.slab(in_program).others;
                     if is_first_round {
-                        new_lists.push(ops);
+                        new_lists.push(children);
                     }
-                    if round.concerns(status, ops.iter().map(|op| op.other.cube)) {
+                    if round.concerns(status, children) {
                         slabs.push(CompiledSlab { slab, in_page, in_program });
                     }
                     in_program += 1;
@@ -288,9 +288,9 @@ impl Passes<'_> {
 }
 
 impl ChildLists {
-    /// Adds the list of the next slab, from its ops.
-    fn push(&mut self, ops: &[Op]) {
-        let mut cubes = Vec::from_iter(ops.iter().map(|op| op.other.cube));
+    /// Adds the list of the next slab.
+    fn push(&mut self, children: &[u32]) {
+        let mut cubes = children.to_vec();
         cubes.sort_unstable();
         cubes.dedup();
         self.0.push(cubes.len() as u32);
@@ -380,7 +380,9 @@ impl Visit {
         match self.mode {
             Mode::Sparse => !self.candidates.losing.is_empty(),
             Mode::Dense(_) if cycles::is_small(self.compiled.slab.vectors.len()) => true,
-            Mode::Dense(query) => query.may_lose || round.changes.has_new(op, LOST, query.seen),
+            Mode::Dense(query) => {
+                query.may_lose || round.changes.has_new(op.other.cube, LOST, query.seen)
+            }
         }
     }
 

@@ -111,8 +111,18 @@ pub(crate) struct Analysis {
 impl Analysis {
     /// Takes in the next nodes.
     pub fn add(&mut self, graph: &ClassGraph, round: &Round) -> Result<()> {
-        self.log.cover(graph.len())?;
+        self.cover(graph)?;
+        self.link_all(round)
+    }
+
+    /// The half of [`Analysis::add`] that needs the graph: it makes room for the nodes that are new.
+    pub fn cover(&mut self, graph: &ClassGraph) -> Result<()> {
         self.terminals.mark(graph);
+        Ok(self.log.cover(graph.len())?)
+    }
+
+    /// The other half.
+    pub fn link_all(&mut self, round: &Round) -> Result<()> {
         round.iter().try_for_each(|(node, children)| {
             let state = self.link(node, children)?;
             self.states.push(state);
