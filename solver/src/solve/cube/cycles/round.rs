@@ -48,9 +48,9 @@ pub struct Query {
 #[derive(Default)]
 pub struct Updates {
     pub changes: Vec<Change>,
-    /// The won and lost lanes of the changes that do not list them.
-    fresh: Vec<Pair>,
-    /// The capacity that `fresh` gets once it is needed.
+    /// The planes that have changed, of the changes that do not list their lanes.
+    fresh: Vec<Vector>,
+    /// The vectors of the span, for which `fresh` gets room once it is needed.
     pub max_fresh: usize,
 }
 
@@ -83,11 +83,11 @@ impl Updates {
     /// Moves the updates into the span's settled lanes.
     pub fn commit(&mut self, settled: &mut [Pair]) {
         let mut fresh = self.fresh.drain(..);
-        for Change { slab, lanes, .. } in self.changes.drain(..) {
+        for Change { slab, lanes, planes } in self.changes.drain(..) {
             let settled = slab.part(settled);
             let Some(lanes) = lanes else {
-                for (old, new) in settled.iter_mut().zip(&mut fresh) {
-                    *old = [old[WON] | new[WON], old[LOST] | new[LOST]];
+                for plane in [WON, LOST].into_iter().filter(|&plane| planes[plane]) {
+                    settled.iter_mut().zip(&mut fresh).for_each(|(old, new)| old[plane] |= new);
                 }
                 continue;
             };
@@ -161,12 +161,17 @@ impl Round<'_> {
             status.seen = None;
         }
         if won || lost {
+            let planes = [won, lost];
             let lanes = Changes::list(&slab, found);
             if lanes.is_none() {
-                updates.fresh.reserve_exact(updates.max_fresh - updates.fresh.len());
-                updates.fresh.extend(&*found);
+                updates.fresh.reserve_exact(2 * updates.max_fresh - updates.fresh.len());
+                for plane in [WON, LOST].into_iter().filter(|&plane| planes[plane]) {
+                    for found in &*found {
+                        updates.fresh.push(found[plane]);
+                    }
+                }
             }
-            updates.changes.push(Change { slab, planes: [won, lost], lanes });
+            updates.changes.push(Change { slab, planes, lanes });
         }
     }
 

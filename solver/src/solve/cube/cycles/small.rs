@@ -7,6 +7,7 @@ use super::round::{Query, Round, SAFE, WINNING};
 use crate::kernel::Vector;
 use crate::solve::cube::planes::{LOST, Pair, WON, Window};
 use crate::solve::cube::program::Ops;
+use crate::util::prefetch::prefetch_address;
 
 /// Whether a slab of so many vectors is small.
 #[inline(always)]
@@ -41,6 +42,8 @@ impl Round<'_> {
         query: Query,
         found: &mut [Pair],
     ) -> Option<()> {
+        // The next slab's children are the first thing that its visit waits for.
+        prefetch_address(ops.others.as_ptr_range().end.wrapping_add(8).cast());
         let first = if query.may_lose { WON } else { LOST };
         self.job.simd.run(
             #[inline(always)]
