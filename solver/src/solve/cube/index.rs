@@ -47,14 +47,15 @@ pub struct Slab {
 }
 
 impl TierIndex {
-    /// A layout, its axes and its start, in lists that may have room to spare.
-    pub const BYTES_PER_CUBE: u64 = 24;
+    /// A layout with its part of the tree, its axes and its start.
+    pub const BYTES_PER_CUBE: u64 = 14;
 
     pub fn new(job: &Job, tier: usize) -> Result<TierIndex> {
         let layouts = job.cubes.layouts(tier);
         let memory = job.budget.take(layouts.len() as u64 * TierIndex::BYTES_PER_CUBE)?;
         let axes: Vec<u8> = layouts.iter().map(|&layout| job.cubes.axes(layout) as u8).collect();
-        let mut starts = vec![0u32];
+        let mut starts = Vec::with_capacity(layouts.len() + 1);
+        starts.push(0u32);
         for (cube, &axes) in axes.iter().enumerate() {
             let end = starts[cube].checked_add(vectors(axes.into()) as u32);
             starts.push(end.ok_or_else(|| job.budget.exceeded(64 << u32::BITS))?);

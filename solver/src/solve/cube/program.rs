@@ -93,7 +93,7 @@ impl Program {
     pub fn sort(&mut self) {
         let mut start = 0;
         for &end in &self.ends {
-            self.ops[start..end as usize].sort_by_key(|op| op.other.cube);
+            self.ops[start..end as usize].sort_unstable_by_key(|op| op.other.cube);
             start = end as usize;
         }
         self.others.iter_mut().zip(&self.ops).for_each(|(other, op)| *other = op.other.cube);

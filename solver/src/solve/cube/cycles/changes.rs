@@ -102,19 +102,28 @@ impl Segment {
 }
 
 impl Changes {
-    /// The most that the lists take for each vector: three lanes in each of two passes.
-    pub const BYTES_PER_VECTOR: usize = 2 * 3 * size_of::<Settled>();
+    /// The most that the lanes in the lists take: three for each vector in each of two passes. A
+    /// tier whose `largest` cube is small has no lists.
+    pub fn list_bytes(vectors: f64, largest: usize) -> f64 {
+        if is_small(largest) { 0.0 } else { vectors * (2 * 3 * size_of::<Settled>()) as f64 }
+    }
 
     /// What the rest takes for each cube.
-    pub const BYTES_PER_CUBE: usize = size_of::<[u32; 2]>() + 2 * size_of::<Segment>();
+    pub fn bytes_per_cube(largest: usize) -> u64 {
+        let segments = if is_small(largest) { 0 } else { 2 * size_of::<Segment>() };
+        (size_of::<[u32; 2]>() + segments) as u64
+    }
 
     /// Changes whose listed lanes take at most `bytes`.
     pub fn new(job: &Job, index: &TierIndex, bytes: usize) -> Result<Changes> {
-        let memory = job.budget.take((bytes + index.cubes() * Changes::BYTES_PER_CUBE) as u64)?;
+        let largest = index.largest_cube();
+        let bytes = bytes.min(Changes::list_bytes(index.vectors() as f64, largest) as usize);
+        let per_cube = index.cubes() as u64 * Changes::bytes_per_cube(largest);
+        let memory = job.budget.take(bytes as u64 + per_cube)?;
         let capacity = (bytes / 2 / size_of::<Settled>()).min(u32::MAX as usize - 1);
         let lists = [(); 2].map(|()| Lists {
             lanes: Vec::with_capacity(capacity),
-            segments: vec![Segment::default(); index.cubes()],
+            segments: vec![Segment::default(); if is_small(largest) { 0 } else { index.cubes() }],
             rounds: 0..0,
         });
         Ok(Changes { last: vec![[0; 2]; index.cubes()], latest: [0; 2], lists, _memory: memory })
@@ -162,7 +171,7 @@ impl Changes {
             self.latest[plane] = round;
         }
         let Lists { lanes: all, segments, rounds } = &mut self.lists[1];
-        let segment = &mut segments[cube];
+        let Some(segment) = segments.get_mut(cube) else { return };
         let end = all.len() as u32;
         // A large cube comes slab by slab, and can be extended only while it is the last.
         let so_far = if rounds.contains(&segment.round) { segment.lanes.clone() } else { end..end };

@@ -15,9 +15,6 @@ impl Round<'_> {
         query: Query,
         found: &mut [Pair],
     ) {
-        if self.play_small(ops, settled, query, found).is_some() {
-            return;
-        }
         self.job.simd.run(
             #[inline(always)]
             |simd| self.play_densely_on(simd, scratch, ops, settled, query, found),

@@ -26,7 +26,7 @@ mod sparse;
 
 pub use changes::{Changes, Settled};
 pub use round::{Mode, Round, SlabStatus, Updates, close, nothing_found};
-pub use small::is_small;
+use small::is_small;
 pub use sparse::Candidates;
 
 use super::planes::{DEPTH, LOST, Pair, ViewMut, WON};

@@ -11,6 +11,9 @@ use crate::solve::cube::memory::vectors_a_round;
 use crate::solve::cube::planes::Pair;
 use crate::util::memory::Bytes;
 
+/// In the census each cube has a lock, with its part of the planes.
+const LOCK_BYTES: f64 = 58.0;
+
 impl CubeGame<'_> {
     /// The peak if no tier with cycles is deeper than `cyclic_depth`.
     pub(super) fn peak_memory(&self, solver: &Solver, cyclic_depth: u32) -> Bytes {
@@ -38,8 +41,9 @@ impl CubeGame<'_> {
     fn census_memory(&self) -> f64 {
         let CubeGame { tiers, children, first, .. } = self;
         let planes = |tier: usize| self.cubes().views() as f64 * tiers[tier].plane_bytes();
-        // Each cube has a lock as well.
-        let reach = |tier: usize| 3.0 * index_bytes(&tiers[tier]) + planes(tier);
+        let reach = |tier: usize| {
+            index_bytes(&tiers[tier]) + tiers[tier].cubes() * LOCK_BYTES + planes(tier)
+        };
         let mut is_begun = vec![false; tiers.len()];
         let mut begin = |tier: usize| {
             if std::mem::replace(&mut is_begun[tier], true) { 0.0 } else { reach(tier) }
@@ -63,8 +67,9 @@ impl CubeGame<'_> {
 /// lists.
 pub fn pass_bytes(tier: &Tier, depths: bool) -> f64 {
     let pairs = tier.vectors() + vectors_a_round(tier.vectors(), depths);
-    let lists = tier.vectors() * Changes::BYTES_PER_VECTOR as f64;
-    pairs * size_of::<Pair>() as f64 + lists + tier.cubes() * Changes::BYTES_PER_CUBE as f64
+    let lists = Changes::list_bytes(tier.vectors(), tier.largest_cube());
+    let per_cube = Changes::bytes_per_cube(tier.largest_cube()) as f64;
+    pairs * size_of::<Pair>() as f64 + lists + tier.cubes() * per_cube
 }
 
 /// The most memory that a tier of `planes` planes takes.

@@ -3,9 +3,10 @@
 use kalmar_bitboards::internal::Tier;
 
 use super::{MARGIN, PLANNED_DEPTH, TierSize, overhead};
-use crate::kernel::{Vector, vectors};
+use crate::kernel::Vector;
 use crate::solve::Solver;
 use crate::solve::cube::CubeGame;
+use crate::solve::cube::cycles::Changes;
 use crate::solve::cube::paged::{BYTES_PER_CYCLIC_CUBE, PAGES_A_THREAD, PagedTier};
 use crate::util::memory::Bytes;
 
@@ -38,12 +39,12 @@ impl CubeGame<'_> {
             let in_hand = || in_hand.clone().map(|&it| (&tiers[it], planes[it].max(views)));
             let cubes: f64 = in_hand().map(|(tier, _)| tier.cubes()).sum();
             let max_planes = in_hand().map(|(_, planes)| planes).fold(0.0, f64::max);
-            let window =
-                in_hand().map(|(tier, _)| largest_cube(tier)).fold(0.0, f64::max) * max_planes;
+            let largest = in_hand().map(|(tier, _)| tier.largest_cube()).max().unwrap_or(0);
+            let window = (largest * size_of::<Vector>()) as f64 * max_planes;
             let working = window + bytes_in_transit(chunk_pages, max_planes as usize) as f64;
             let indexes = cubes * PagedTier::BYTES_PER_CUBE as f64;
-            let passes =
-                if tier.cyclic { tier.cubes() * BYTES_PER_CYCLIC_CUBE as f64 } else { 0.0 };
+            let per_cube = BYTES_PER_CYCLIC_CUBE + Changes::bytes_per_cube(tier.largest_cube());
+            let passes = if tier.cyclic { tier.cubes() * per_cube as f64 } else { 0.0 };
             // The lists of a tier with cycles, and a cluster's store, take their share of what is
             // free.
             memory = memory.max(indexes + passes + 2.0 * working);
@@ -74,10 +75,4 @@ pub fn record_bytes(tiers: &[Tier]) -> u64 {
 pub fn bytes_in_transit(chunk_pages: usize, planes: usize) -> u64 {
     let page = PAGE_VECTORS * (planes.max(4) * size_of::<Vector>()) as u64;
     (chunk_pages + 4 * rayon::current_num_threads()) as u64 * page
-}
-
-/// The bytes of one plane of a tier's largest cube.
-fn largest_cube(tier: &Tier) -> f64 {
-    let axes = tier.sizes.iter().map(|&(axes, _)| axes).max().unwrap_or(0);
-    (vectors(axes) * size_of::<Vector>()) as f64
 }

@@ -2,11 +2,14 @@
 
 use kalmar_bitboards::internal::{SLAB_AXES, Tier};
 
-use crate::kernel::{VECTOR_AXES, Vector};
+use crate::kernel::{VECTOR_AXES, Vector, vectors};
 
 pub trait TierSize {
     /// How many parts of at most `axes` axes its cubes have.
     fn parts(&self, axes: u32) -> f64;
+
+    /// The most vectors that one of its cubes has.
+    fn largest_cube(&self) -> usize;
 
     fn lanes(&self) -> f64 {
         self.parts(0)
@@ -34,5 +37,9 @@ impl TierSize for Tier {
         let of_size =
             |&(own, layouts): &(u32, f64)| layouts * f64::from(own.saturating_sub(axes)).exp2();
         self.sizes.iter().map(of_size).sum()
+    }
+
+    fn largest_cube(&self) -> usize {
+        vectors(self.sizes.iter().map(|&(axes, _)| axes).max().unwrap_or(0))
     }
 }

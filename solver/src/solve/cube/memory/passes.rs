@@ -64,7 +64,7 @@ pub fn solve(
     let vectors = tier.index.vectors();
     let _updates =
         job.budget.take((vectors.min(round_len * largest) * size_of::<Pair>()) as u64)?;
-    let mut changes = Changes::new(job, &tier.index, vectors * Changes::BYTES_PER_VECTOR)?;
+    let mut changes = Changes::new(job, &tier.index, usize::MAX)?;
     let programs = programs.map_or_else(|| begin(job, &spans, tier, &mut settled), Ok)?;
     let mut states = Vec::from_iter(spans.iter().zip(programs).map(|(span, cached)| SpanState {
         span,
@@ -196,7 +196,9 @@ impl SpanState<'_> {
                     for verdicts in values.each() {
                         found.push(cycles::nothing_found(verdicts));
                     }
-                    round.play_densely(&mut worker.scratch, ops, settled, query, found);
+                    if round.play_small(ops, settled, query, found).is_none() {
+                        round.play_densely(&mut worker.scratch, ops, settled, query, found);
+                    }
                     round.conclude_densely(slab, query, status, values, found, updates);
                 }
             }

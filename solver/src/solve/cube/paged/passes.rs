@@ -4,7 +4,7 @@
 //!
 //! 1. **Load** each page that has a slab to visit, and choose each visit's mode.
 //! 2. **Play** the visits' steps against the settled lanes, one window at a time.
-//! 3. **Conclude** the visits, store the changed pages, and describe the changes as [`Delta`]s.
+//! 3. **Conclude** the visits, store the changed pages, and describe the changes as [`Deltas`].
 //!
 //! At the end of a round the ranks exchange their deltas. So every rank knows which cubes have
 //! changed, and loads no page that the changes do not concern.
@@ -32,9 +32,8 @@ use crate::solve::cube::program::{Op, Ops, Program};
 use crate::solve::cube::schedule::Role;
 use crate::solve::cube::worker::{Flow, Worker};
 
-/// What the passes keep for each cube, besides its [`ChildLists`].
-pub const BYTES_PER_CYCLIC_CUBE: u64 =
-    (size_of::<SlabStatus>() + Changes::BYTES_PER_CUBE + size_of::<Delta>()) as u64;
+/// What the passes keep for each cube, besides its [`Changes`] and its [`ChildLists`].
+pub const BYTES_PER_CYCLIC_CUBE: u64 = (size_of::<SlabStatus>() + size_of::<Delta>()) as u64;
 
 struct Passes<'a> {
     context: &'a Context<'a>,
@@ -86,30 +85,40 @@ struct Visit {
     candidates: Candidates,
 }
 
-/// A change in one cube, as the ranks exchange it.
-#[derive(Serialize, Deserialize)]
-struct Delta {
-    cube: u32,
-    /// Whether any lane is newly won, and whether any is newly lost.
-    planes: [bool; 2],
-    /// The changed lanes, if they are few.
-    lanes: Option<Box<[Settled]>>,
+/// A change in one cube: whether any lane is newly won, and whether any is newly lost.
+type Delta = (u32, [bool; 2]);
+
+/// Some changes, as the ranks exchange them.
+#[derive(Default, Serialize, Deserialize)]
+struct Deltas {
+    unlisted: Vec<Delta>,
+    /// Those whose lanes are few.
+    listed: Vec<(Delta, Box<[Settled]>)>,
+}
+
+impl Deltas {
+    fn is_empty(&self) -> bool {
+        self.unlisted.is_empty() && self.listed.is_empty()
+    }
+
+    fn append(&mut self, mut more: Deltas) {
+        self.unlisted.append(&mut more.unlisted);
+        self.listed.append(&mut more.listed);
+    }
 }
 
 /// Turns a tier's stored exits into its verdicts.
 pub fn solve(context: &Context, driver: &mut Driver, tier: &PagedTier) -> Result<()> {
     let (job, index) = (context.job, &tier.index);
-    let _per_cube = job
-        .budget
-        .take(index.cubes() as u64 * (BYTES_PER_CYCLIC_CUBE - Changes::BYTES_PER_CUBE as u64))?;
-    let list_bytes =
-        (index.vectors() * Changes::BYTES_PER_VECTOR).min(job.budget.free() as usize / 12);
+    let _per_cube = job.budget.take(index.cubes() as u64 * BYTES_PER_CYCLIC_CUBE)?;
+    let list_bytes = Changes::list_bytes(index.vectors() as f64, index.largest_cube()) as usize;
+    let list_bytes = list_bytes.min(job.budget.free() as usize / 12);
     let mut changes = Changes::new(job, index, list_bytes)?;
     let passes = Passes {
         context,
         tier,
         pages: tier.pages.iter().map(|_| Mutex::default()).collect(),
-        delta_quota: job.budget.quota(list_bytes as u64 / 4)?,
+        delta_quota: job.budget.quota(list_bytes as u64)?,
         child_quota: job.budget.quota(job.budget.free() / 6)?,
     };
     // The whole first pass is round 0, after which everything counts as new once more. So a solve
@@ -119,7 +128,7 @@ pub fn solve(context: &Context, driver: &mut Driver, tier: &PagedTier) -> Result
         changes.begin_pass(number);
         passes.delta_quota.refill();
         let mut sweep = Sweep::new(context, driver, tier, pass.planes);
-        let mut deltas = Vec::new();
+        let mut deltas = Deltas::default();
         loop {
             let round = Round { job, index, changes: &changes, number, pass };
             let load = |worker: &mut Worker, page| passes.load(&round, worker, page);
@@ -130,7 +139,7 @@ pub fn solve(context: &Context, driver: &mut Driver, tier: &PagedTier) -> Result
             if context.communicator.any(concluded.iter().any(|deltas| !deltas.is_empty())) {
                 driver.state.last_change = pass.depth;
             }
-            deltas.extend(concluded.into_iter().flatten());
+            concluded.into_iter().for_each(|more| deltas.append(more));
             // Without depths, a pass may see its own results, so each batch is a round.
             if !job.depths {
                 passes.end_round(std::mem::take(&mut deltas), &mut changes, number);
@@ -233,22 +242,23 @@ impl Passes<'_> {
     }
 
     /// Closes the lanes that a page's visits have settled, and stores the page if there are any.
-    fn conclude(&self, round: &Round, mut page: Page) -> Result<Vec<Delta>> {
+    fn conclude(&self, round: &Round, mut page: Page) -> Result<Deltas> {
         let (store, tier) = (&self.context.store, self.tier);
         let mut updates = Updates::default();
         updates.max_fresh = tier.pages[page.number].vectors.len();
         page.conclude_visits(round, &mut lock(&self.pages[page.number]).statuses, &mut updates);
         if updates.changes.is_empty() {
-            return Ok(Vec::new());
+            return Ok(Deltas::default());
         }
-        let deltas = Vec::from_iter(updates.changes.iter().map(|change| {
-            let lanes = change.listed().filter(|&lanes| self.delta_quota.take(size_of_val(lanes)));
-            Delta {
-                cube: change.slab.cube as u32,
-                planes: change.planes,
-                lanes: lanes.map(Box::from),
+        let mut deltas = Deltas::default();
+        for change in &updates.changes {
+            let delta = (change.slab.cube as u32, change.planes);
+            let bytes = |lanes: &[Settled]| size_of_val(lanes) + size_of::<(Delta, &[Settled])>();
+            match change.listed().filter(|lanes| self.delta_quota.take(bytes(lanes))) {
+                Some(lanes) => deltas.listed.push((delta, lanes.into())),
+                None => deltas.unlisted.push(delta),
             }
-        }));
+        }
         // After a resume, this pass may have changed the page before.
         let has_next = store.has((Role::Next, tier.number()), page.number);
         let role = if has_next { Role::Next } else { Role::Settled };
@@ -260,15 +270,20 @@ impl Passes<'_> {
     }
 
     /// Lets later rounds, on all ranks, see what this one has settled.
-    fn end_round(&self, deltas: Vec<Delta>, changes: &mut Changes, round: u32) {
+    fn end_round(&self, deltas: Deltas, changes: &mut Changes, round: u32) {
         let tier = self.tier.number();
         self.context.store.merge((Role::Next, tier), (Role::Settled, tier));
-        let mut deltas =
-            Vec::from_iter(self.context.communicator.all_gather(deltas).into_iter().flatten());
+        let mut listed = Vec::new();
+        for deltas in self.context.communicator.all_gather(deltas) {
+            for (cube, planes) in deltas.unlisted {
+                changes.record(cube as usize, planes, None, round);
+            }
+            listed.extend(deltas.listed);
+        }
         // The slabs of a cube can be listed only if they come together.
-        deltas.sort_by_key(|delta| delta.cube);
-        for delta in deltas {
-            changes.record(delta.cube as usize, delta.planes, delta.lanes.as_deref(), round);
+        listed.sort_by_key(|&((cube, _), _)| cube);
+        for ((cube, planes), lanes) in listed {
+            changes.record(cube as usize, planes, Some(&lanes), round);
         }
     }
 
@@ -379,7 +394,6 @@ impl Visit {
     fn needs(&self, round: &Round, op: &Op) -> bool {
         match self.mode {
             Mode::Sparse => !self.candidates.losing.is_empty(),
-            Mode::Dense(_) if cycles::is_small(self.compiled.slab.vectors.len()) => true,
             Mode::Dense(query) => {
                 query.may_lose || round.changes.has_new(op.other.cube, LOST, query.seen)
             }
