@@ -18,7 +18,7 @@ pub enum Stop {
     Interrupted,
     /// The method has given up on the position, and no longer accepts it.
     Abandoned,
-    /// A certificate does not fit in the memory budget.
+    /// A proof or its certificate does not fit in the memory budget.
     TooLarge,
     /// The system has refused memory, or a write.
     Io(io::Error),

@@ -59,14 +59,18 @@ impl Graph {
     }
 
     /// Forgets the proofs, and then the least visited positions until the rest take so many bytes.
+    /// The most visited stay even if they take more, since their answers are all the progress.
     pub fn shrink_to(&mut self, bytes: usize) {
         self.cousins = Cousins::default();
         let mut min_visits: u32 = 2;
-        while self.bytes() > bytes {
-            let is_kept = |open: &Open| open.moves.visits >= min_visits;
-            self.nodes.retain(|_, entry| matches!(entry, Entry::Open(open) if is_kept(open)));
+        let visits =
+            |entry: &Entry| if let Entry::Open(open) = entry { open.moves.visits } else { 0 };
+        let most = self.nodes.iter().map(|entry| visits(&entry)).max().unwrap_or(0);
+        while self.bytes() > bytes && min_visits <= most.max(2) {
+            self.nodes.retain(|_, entry| visits(entry) >= min_visits);
             self.bytes = self.count_bytes().into();
-            min_visits = min_visits.saturating_mul(4);
+            let Some(next) = min_visits.checked_mul(4) else { break };
+            min_visits = next;
         }
         self.nodes.shrink_to_fit();
     }

@@ -119,6 +119,9 @@ impl Search {
             if self.graph.bytes() > self.room {
                 self.make_room();
                 self.graph.shrink_to(self.room / 4);
+                if self.graph.bytes() > self.room / 4 * 3 {
+                    return Err(Stop::TooLarge);
+                }
             }
             let attacker = question.better(|it| it.score.powi(3) / (1 + it.visits) as f32);
             let attack = &mut question.attacks[attacker];

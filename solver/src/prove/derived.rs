@@ -140,7 +140,8 @@ impl Derived {
             // As after a pause, the portfolio asks again, and is then told that it is not accepted.
             (kalmar_prover::Stop::Abandoned, _) => Stop::OutOfTime,
             (kalmar_prover::Stop::TooLarge, _) => {
-                Error::TooLarge("the certificate does not fit in memory".to_owned()).into()
+                let what = if written.is_some() { "certificate" } else { "proof" };
+                Error::TooLarge(format!("the {what} does not fit in memory")).into()
             }
             (kalmar_prover::Stop::Io(error), Some(path)) => Error::io(path)(error).into(),
             (kalmar_prover::Stop::Io(error), None) => {

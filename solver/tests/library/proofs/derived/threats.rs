@@ -171,4 +171,13 @@ mod slow {
             assert_eq!(Certified::by(&mut prover(&rules), &position).verified().unwrap(), value);
         }
     }
+
+    #[test]
+    #[ignore = "slow"]
+    fn a_proof_that_cannot_fit_is_refused() {
+        let rules = game("pegity").unwrap();
+        let position = rules.start().play("h9 a1 h10").unwrap().to_string();
+        let answer = method_in(&rules, 1 << 20).unwrap().value(&position, &no_limit());
+        assert!(matches!(answer, Err(Stop::TooLarge)), "{answer:?}");
+    }
 }
