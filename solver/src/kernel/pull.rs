@@ -62,6 +62,12 @@ impl Drop for Scratch {
 }
 
 impl Scratch {
+    /// Counts what some [`Pull::small`]s have read, since they do not.
+    #[inline(always)]
+    pub fn count_read(&mut self, vectors: usize) {
+        self.vectors_read += vectors as u64;
+    }
+
     /// Says that a pull will soon read the first `planes` of a `cube` that has `stride` of them,
     /// after those expected so far. They are fetched meanwhile if `cube` starts where that pull's
     /// source does. This changes no result, but can halve the time of a pull from main memory.
@@ -101,7 +107,7 @@ impl Pull<'_> {
     }
 
     /// For a target of up to ten axes: the first `P` planes of each of its vectors, whatever the
-    /// guard. That takes a third of the time of [`Pull::run`]. `None` if the map reads too many.
+    /// guard. That spares most of the setting up of [`Pull::run`]. `None` if the map reads too many.
     #[inline(always)]
     pub fn small<const P: usize>(&self, simd: Simd) -> Option<[[Vector; P]; 2]> {
         match &self.route.method {

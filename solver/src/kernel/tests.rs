@@ -94,6 +94,34 @@ fn every_path_pulls_what_the_step_says() {
 }
 
 #[test]
+fn every_path_pulls_a_small_target_as_the_step_says() {
+    let mut random = Random::seed_from_u64(6);
+    for _ in 0..4000 {
+        let axes = random.random_range(0..=10);
+        let child_axes = random.random_range(axes.max(2) - 2..=12);
+        let step = random_step(&mut random, axes, child_axes);
+        let source: Vec<_> =
+            (0..3 * vectors(child_axes)).map(|_| Vector(random.random())).collect();
+        for simd in Simd::supported() {
+            let route = &Route::new(simd, &step.sources, axes);
+            let Step { when, flips, .. } = step;
+            let pull = Pull { route, flips, when, source: &source, stride: 3, planes: 2 };
+            let Some(pulled) = pull.small::<2>(simd) else {
+                assert!(child_axes > 10, "{simd:?} {step:?}");
+                continue;
+            };
+            for _ in 0..50 {
+                let lane = random.random_range(0..1 << axes);
+                let child = step.apply(lane);
+                let expected = [0, 1].map(|it| source[child as usize / 512 * 3 + it].has(child));
+                let found = pulled[lane as usize / 512].map(|plane| plane.has(lane));
+                assert_eq!(found, expected, "{simd:?} {step:?} {lane}");
+            }
+        }
+    }
+}
+
+#[test]
 fn the_highest_axes_of_a_target_are_reached() {
     let mut random = Random::seed_from_u64(4);
     let mut scratch = Scratch::default();

@@ -4,7 +4,7 @@
 //! take longer.
 
 use super::round::{Query, Round, SAFE, WINNING};
-use crate::kernel::Vector;
+use crate::kernel::{Scratch, Vector};
 use crate::solve::cube::planes::{LOST, Pair, WON, Window};
 use crate::solve::cube::program::Ops;
 use crate::util::prefetch::prefetch_address;
@@ -19,18 +19,22 @@ impl Round<'_> {
     /// [`Round::play_densely`] where all children are in memory. It does nothing and gives `None` if the slab is not small, or a step leads into too large a cube.
     pub fn play_small(
         &self,
+        scratch: &mut Scratch,
         ops: Ops,
         settled: Window,
         query: Query,
         found: &mut [Pair],
     ) -> Option<()> {
-        match (found.len(), query.may_lose && query.step_wins) {
-            (1, false) => self.play_planes::<1, 1>(ops, settled, query, found),
-            (1, true) => self.play_planes::<1, 2>(ops, settled, query, found),
-            (2, false) => self.play_planes::<2, 1>(ops, settled, query, found),
-            (2, true) => self.play_planes::<2, 2>(ops, settled, query, found),
+        let planes = 1 + usize::from(query.may_lose && query.step_wins);
+        match (found.len(), planes) {
+            (1, 1) => self.play_planes::<1, 1>(ops, settled, query, found),
+            (1, 2) => self.play_planes::<1, 2>(ops, settled, query, found),
+            (2, 1) => self.play_planes::<2, 1>(ops, settled, query, found),
+            (2, 2) => self.play_planes::<2, 2>(ops, settled, query, found),
             _ => None,
-        }
+        }?;
+        scratch.count_read(ops.list.len() * found.len() * planes);
+        Some(())
     }
 
     /// Pulls the `P` planes that are asked for into a slab of `N` vectors.

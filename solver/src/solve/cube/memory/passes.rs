@@ -191,13 +191,13 @@ impl SpanState<'_> {
                 }
                 Some(Mode::Dense(query)) => {
                     values.prefetch();
-                    let found = &mut worker.found;
+                    let (found, scratch) = (&mut worker.found, &mut worker.scratch);
                     found.clear();
                     for verdicts in values.each() {
                         found.push(cycles::nothing_found(verdicts));
                     }
-                    if round.play_small(ops, settled, query, found).is_none() {
-                        round.play_densely(&mut worker.scratch, ops, settled, query, found);
+                    if round.play_small(scratch, ops, settled, query, found).is_none() {
+                        round.play_densely(scratch, ops, settled, query, found);
                     }
                     round.conclude_densely(slab, query, status, values, found, updates);
                 }

@@ -185,8 +185,14 @@ impl<'a> ClassGraph<'a> {
 
     fn chunk(&self, first: usize, moves: &mut Moves) -> Result<Chunk> {
         self.expand(first as u32..self.len().min(first + self.chunk_nodes) as u32, moves)?;
-        let children = moves.children.iter().zip(&moves.expansion.children);
-        let unseen = children.filter(|(node, _)| **node == ABSENT).map(|(_, &key)| key).collect();
+        // A branch on each child would predict badly.
+        let keys = &mut moves.expansion.children;
+        let mut len = 0;
+        for (at, &node) in moves.children.iter().enumerate() {
+            keys[len] = keys[at];
+            len += usize::from(node == ABSENT);
+        }
+        let unseen = keys[..len].to_vec();
         Ok(Chunk {
             first,
             nodes: moves.expansion.nodes.clone(),

@@ -1,12 +1,14 @@
 //! Large arrays of numbers, in no more bytes than they need.
 
+use bytemuck::pod_read_unaligned;
 use kalmar_system::Refused;
 use kalmar_system::memory::Pages;
 
 use crate::util::prefetch::prefetch_address;
 
-/// Numbers are read and written 16 bytes at a time, so this much follows the last one.
+/// Numbers are read and written up to 16 bytes at a time, so this much follows the last one.
 const WORD: usize = size_of::<u128>();
+const HALF_WORD: usize = size_of::<u64>();
 
 /// A fixed count of numbers, each in as few bytes as its bits need.
 pub(crate) struct Packed {
@@ -34,21 +36,33 @@ impl Packed {
 
     #[inline]
     pub fn get(&self, at: usize) -> u128 {
-        let word = &self.pages[at * self.width..][..WORD];
-        u128::from_le(bytemuck::pod_read_unaligned(word)) & self.mask
+        let bytes = &self.pages[at * self.width..];
+        let word = match self.word() {
+            HALF_WORD => u64::from_le(pod_read_unaligned(&bytes[..HALF_WORD])).into(),
+            _ => u128::from_le(pod_read_unaligned(&bytes[..WORD])),
+        };
+        word & self.mask
     }
 
     #[inline]
     pub fn set(&mut self, at: usize, number: u128) {
         let word = &mut self.pages[at * self.width..][..WORD];
-        let later = u128::from_le(bytemuck::pod_read_unaligned(word)) & !self.mask;
+        let later = u128::from_le(pod_read_unaligned(word)) & !self.mask;
         word.copy_from_slice(&(later | number & self.mask).to_le_bytes());
     }
 
     /// Starts to fetch a number, which need not exist.
     #[inline]
     pub fn prefetch(&self, at: usize) {
-        prefetch_address(self.pages.as_ptr().wrapping_add(at.wrapping_mul(self.width)));
+        let first = self.pages.as_ptr().wrapping_add(at.wrapping_mul(self.width));
+        prefetch_address(first);
+        prefetch_address(first.wrapping_add(self.word() - 1));
+    }
+
+    /// How many bytes a read takes. The fewer, the more seldom it waits for a second cache line.
+    #[inline]
+    fn word(&self) -> usize {
+        if self.width <= HALF_WORD { HALF_WORD } else { WORD }
     }
 
     /// The first `count` numbers, as they are stored.
