@@ -32,7 +32,7 @@ impl Symmetries {
         Symmetries::in_order(maps)
     }
 
-    /// Some permutations under their own numbers. Images need them to be no group.
+    /// Some permutations, numbered as they come. They need not form a group.
     #[doc(hidden)]
     pub fn in_order(maps: Vec<Vec<usize>>) -> Symmetries {
         let cells = maps.first().map_or(0, Vec::len);

@@ -75,5 +75,8 @@ fn the_least_image_is_the_least_of_those_made_cell_by_cell() {
         });
         let image = |k| sets.map(|set| set.iter().map(|cell| symmetries.cell(k, cell)).collect());
         assert_eq!(Some(symmetries.least_image(sets)), symmetries.all().map(image).min());
+        // Two sets on a small board go another way.
+        let pairs = symmetries.all().map(image).map(|[first, second, _]| [first, second]);
+        assert_eq!(Some(symmetries.least_image([sets[0], sets[1]])), pairs.min());
     }
 }

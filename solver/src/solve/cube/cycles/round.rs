@@ -39,8 +39,9 @@ pub struct Query {
     pub seen: u32,
     /// Whether a lane may have lost its last safe step.
     pub may_lose: bool,
-    /// Whether a step may lead to a new loss, and whether an exit may win at this depth.
+    /// Whether a step may lead to a new loss.
     pub step_wins: bool,
+    /// Whether an exit may win at this depth.
     exit_wins: bool,
 }
 
