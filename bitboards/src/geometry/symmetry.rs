@@ -160,9 +160,8 @@ impl Symmetries {
         }
         for (chunk, maps) in self.maps.chunks(AT_ONCE).enumerate() {
             let images = sets.map(|set| self.images(chunk, set.words()[0]));
-            for at in 0..maps.len() {
-                each(std::array::from_fn(|set| Cells::from_words([images[set][at]]).resized()));
-            }
+            let image = |set: usize, at: usize| Cells::from_words([images[set][at]]).resized();
+            (0..maps.len()).for_each(|at| each(std::array::from_fn(|set| image(set, at))));
         }
     }
 
