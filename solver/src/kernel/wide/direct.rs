@@ -191,7 +191,7 @@ fn passes(targets: [u8; 10], mut lacking: u32) -> [Pass; 3] {
         (*name, lacking) = select_unpredictable(is_constant, (spare, rest), (*name, lacking));
     }
 
-    // The name in each place, as the phases go.
+    // Phase 1 parks the first three axes that are not to be bits. `places` has the name in each.
     let mut places = [0; 8];
     let mut first = 0;
     let (mut parked, mut others) = (0, 3);
@@ -205,19 +205,22 @@ fn passes(targets: [u8; 10], mut lacking: u32) -> [Pass; 3] {
         places[to % 8] = name;
     }
 
+    // The source's bits take their places, and the parked ones come back in phase 3.
     let mut third = 0;
     for place in 0..3 {
         third |= column(places[place] - 3, 1 << place);
         places[place] = names[place];
     }
 
+    // Phase 2 puts the axes that are to be bits first, and phase 3 sorts the rest.
     let mut second = 0;
     let mut others = 3;
     for (from, &name) in places[..7].iter().enumerate() {
         let is_byte = name >= 3;
         let to = select_unpredictable(is_byte, others, name);
         others += usize::from(is_byte);
-        second |= column(to, if from < 3 { varies(from) } else { 1 } << from);
+        let has_column = if from < 3 { varies(from) } else { 1 };
+        second |= column(to, has_column << from);
         third |= column(name.saturating_sub(3), u64::from(is_byte) << to);
     }
     [Pass(first).before_transposing(), Pass(second).before_transposing(), Pass(third)]

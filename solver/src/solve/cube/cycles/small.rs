@@ -16,7 +16,8 @@ pub fn is_small(vectors: usize) -> bool {
 }
 
 impl Round<'_> {
-    /// [`Round::play_densely`] where all children are in memory. It does nothing and gives `None` if the slab is not small, or a step leads into too large a cube.
+    /// [`Round::play_densely`] where all children are in memory. It does nothing and gives `None`
+    /// if the slab is not small, or a step leads into too large a cube.
     pub fn play_small(
         &self,
         scratch: &mut Scratch,
