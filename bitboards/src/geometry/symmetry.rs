@@ -1,6 +1,6 @@
 //! Turning and mirroring sets of cells.
 
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 
 use super::Cells;
 
@@ -13,6 +13,7 @@ pub struct Symmetries {
     tables: Vec<ByteTable>,
     /// How many bytes of a set those are for, or 0 on a larger board.
     bytes: usize,
+    cells: usize,
 }
 
 /// For each value of a byte, its images side by side. The last symmetry fills up the row.
@@ -20,6 +21,9 @@ type ByteTable = [[u64; AT_ONCE]; 256];
 
 /// How many images are found together, in vector registers.
 const AT_ONCE: usize = 8;
+/// The most bits of the numbers that [`minimum`] takes, and of each set of a pair.
+const COMPARED_BITS: usize = 61;
+const HALF: usize = COMPARED_BITS / 2;
 /// The most symmetries that [`Symmetries::least_with_ties`] takes.
 const MAX_TIES: usize = u64::BITS as usize;
 
@@ -45,7 +49,7 @@ impl Symmetries {
             origins.sort_unstable_by_key(|&cell| map[cell]);
             origins
         };
-        Symmetries { inverses: maps.iter().map(inverse).collect(), maps, tables, bytes }
+        Symmetries { inverses: maps.iter().map(inverse).collect(), maps, tables, bytes, cells }
     }
 
     /// The subgroup of the permutations that `keep` accepts.
@@ -124,9 +128,10 @@ impl Symmetries {
         self.inverses[symmetry][cell]
     }
 
-    /// [`Symmetries::origin`] of every cell.
+    /// For each cell, the one whose image it is.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn origins(&self, symmetry: usize) -> &[usize] {
+    pub fn origins(&self, symmetry: usize) -> &[usize] {
         &self.inverses[symmetry]
     }
 
@@ -168,15 +173,15 @@ impl Symmetries {
     /// The least image of a set, and the first symmetry that gives it.
     #[inline]
     pub(crate) fn least(&self, cells: Cells) -> (Cells, usize) {
-        if !(1..8).contains(&self.bytes) || self.maps.len() > 256 {
+        if self.bytes == 0 || self.cells + 8 > COMPARED_BITS || self.maps.len() > 256 {
             let images = self.all().map(|symmetry| (self.image(symmetry, cells), symmetry));
             return images.min().expect("a group has an identity");
         }
-        // | image 56 | symmetry 8 |
+        // | image | symmetry 8 |
         let mut least = u64::MAX;
         for chunk in self.chunks() {
             let images = self.images(chunk, cells.words()[0]);
-            least = minimum(least, |at| images[at] << 8 | (AT_ONCE * chunk + at) as u64);
+            least = least.min(minimum(|at| images[at] << 8 | (AT_ONCE * chunk + at) as u64));
         }
         (Cells::from_words([least >> 8]), usize::from(least as u8))
     }
@@ -191,7 +196,7 @@ impl Symmetries {
         if self.bytes == 0 || self.maps.len() > MAX_TIES {
             return self.all().skip(1).map(image).fold(sets, Ord::min);
         }
-        if K == 2 && self.bytes <= 4 {
+        if K == 2 && self.cells <= HALF {
             let least = self.least_pair(sets[0].words()[0], sets[1].words()[0]);
             return std::array::from_fn(|set| Cells::from_words([least[set]]).resized());
         }
@@ -226,15 +231,15 @@ impl Symmetries {
         (least, tied & u64::MAX >> (MAX_TIES - self.maps.len()))
     }
 
-    /// The least image of two sets on up to 32 cells, which compare as the halves of one word.
+    /// The least image of two sets on up to [`HALF`] cells, which compare as the halves of one number.
     #[inline(always)]
     fn least_pair(&self, first: u64, second: u64) -> [u64; 2] {
         let mut least = u64::MAX;
         for chunk in self.chunks() {
             let (firsts, seconds) = (self.images(chunk, first), self.images(chunk, second));
-            least = minimum(least, |at| firsts[at] << 32 | seconds[at]);
+            least = least.min(minimum(|at| firsts[at] << HALF | seconds[at]));
         }
-        [least >> 32, least & 0xffff_ffff]
+        [least >> HALF, least & ((1 << HALF) - 1)]
     }
 
     /// The numbers of the runs of [`AT_ONCE`] symmetries.
@@ -264,14 +269,18 @@ impl Symmetries {
     }
 }
 
-/// The least of a number and a chunk of others.
+/// The least of a chunk of numbers below `2^COMPARED_BITS`.
+///
+/// Plain x86-64 compares doubles in vectors, but not integers. Positive doubles are ordered as
+/// their bits are, and with the next bit set none is subnormal or a NaN.
 #[inline(always)]
-fn minimum(mut least: u64, other: impl Fn(usize) -> u64) -> u64 {
-    for at in 0..AT_ONCE {
-        // Plain x86-64 cannot compare words in vectors, and the compiler's way round that is slow.
-        least = least.min(black_box(other(at)));
-    }
-    least
+fn minimum(number: impl Fn(usize) -> u64) -> u64 {
+    const NORMAL: u64 = 1 << COMPARED_BITS;
+    let less = |a: f64, b: f64| if a < b { a } else { b };
+    let all: [f64; AT_ONCE] = std::array::from_fn(|at| f64::from_bits(number(at) | NORMAL));
+    let four: [f64; 4] = std::array::from_fn(|at| less(all[at], all[at + 4]));
+    let two: [f64; 2] = std::array::from_fn(|at| less(four[at], four[at + 2]));
+    less(two[0], two[1]).to_bits() ^ NORMAL
 }
 
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! A board whose letters depend on the lane.
 
+use std::hash::{Hash, Hasher};
+
 use kalmar_bitboards::internal::{Lanes, Logic};
 use smallvec::SmallVec;
 
@@ -92,11 +94,23 @@ impl Content {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Board {
     pub masks: Masks,
     pub contents: [Content; 64],
     pub tallies: CounterBits,
+}
+
+impl Hash for Board {
+    /// A weighted sum stands for the contents, since hashing them byte by byte is slow.
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let mut sum = 0u32;
+        for (cell, Content { group, bits: [low, high] }) in (0u32..).zip(self.contents) {
+            let content = u32::from_le_bytes([low.0, high.0, group, 0]);
+            sum = sum.wrapping_add(content.wrapping_mul(cell * cell * cell + 1));
+        }
+        (sum, self.masks[0], self.masks[1], self.tallies).hash(hasher);
+    }
 }
 
 impl Board {

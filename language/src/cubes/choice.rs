@@ -1,8 +1,10 @@
-//! Choosing the partition of the letters whose cubes make the least work.
+//! Choosing the regions and the partition of the letters whose cubes make the least work.
 //!
 //! A cost model ranks the candidates by their layouts and vectors. Two refinements cost time, and
 //! are made only where they can change the winner: sampling a candidate's steps, which raises its
 //! work, and pruning its layouts to the reachable ones, which lowers it.
+
+use std::sync::Arc;
 
 use kalmar_bitboards::internal::{Cube, Cubes, LEAF_AXES, Layout, LayoutCost, Random, SLAB_AXES};
 use rand::prelude::*;
@@ -12,8 +14,10 @@ use rustc_hash::FxHashSet;
 use super::FileCubes;
 use super::budget::{CompileBudget, NoCubes, SlabLimits, TimeBudget};
 use super::partition::Partition;
+use super::regions::{Goals, NO_GOALS, Regions, find_goals};
 use super::scheme::{Scheme, possible_halves};
 use crate::Compiled;
+use crate::ground::Ground;
 use crate::ground::effects::MAX_LETTERS;
 use crate::ground::materials::{Limits, Materials};
 
@@ -59,36 +63,84 @@ pub fn compile(compiled: &Compiled, budget: CompileBudget) -> Result<FileCubes, 
         )));
     }
     let time = &TimeBudget::new(budget.seconds);
-    let whole_turns = materials(compiled, &[], budget, time)?.ok_or_else(|| {
+    let plain = Analysis::new(compiled, NO_GOALS, budget, time)?.ok_or_else(|| {
         let reason = "the numbers of pieces and the counters combine in too many ways";
         NoCubes::Because(reason.to_owned())
     })?;
-    let halves = possible_halves(ground);
-    let half_moves = match halves[..] {
-        [] => None,
-        _ => materials(compiled, &halves, budget, time)?,
-    };
-    let cubes_of = |groups: &Partition| {
-        let scheme = |halves, materials| {
-            Scheme::new(ground, &compiled.group, groups.clone(), halves, materials)
-        };
-        let with_halves = half_moves.as_ref().and_then(|materials| scheme(&halves, materials));
-        let cubes = FileCubes::new(compiled, with_halves.or_else(|| scheme(&[], &whole_turns))?)?;
-        Some(FileCubes { slab_limits: SlabLimits::within(budget.memory), ..cubes })
-    };
     let partitions = Partition::candidates(&ground.alphabet);
-    let best = if compiled.is_sparse {
-        partitions.first().and_then(cubes_of).and_then(|owners| owners.only_in_play(time))
+    let mut best = if compiled.is_sparse {
+        plain.cubes(&partitions[0]).and_then(|owners| owners.only_in_play(time))
     } else {
-        best_of(&partitions, &cubes_of, budget, time)
+        best_of(&partitions, &|groups| plain.cubes(groups), budget, time)
     };
+    let goals = find_goals(ground);
+    if goals != NO_GOALS
+        && work_of(&best) < MAX_SAMPLED_WORK
+        && let Some(regional) = Analysis::new(compiled, goals, budget, time)?
+        && let Some(cubes) = regional.cubes(&regional.regions.partition(&partitions[0]))
+    {
+        best = better(cubes, best, time);
+    }
     time.check()?;
     best.ok_or_else(|| NoCubes::Because("the pieces can be arranged in too many ways".to_owned()))
 }
 
+/// What all partitions of some regions share.
+struct Analysis<'a> {
+    compiled: &'a Compiled,
+    regions: Regions,
+    ground: Arc<Ground>,
+    whole_turns: Materials,
+    /// The parts that may be half-moves, and the materials if they are.
+    halves: Vec<usize>,
+    half_moves: Option<Materials>,
+    slab_limits: SlabLimits,
+}
+
+impl<'a> Analysis<'a> {
+    /// `None` if the goals cannot be kept apart, or the materials are too many.
+    fn new(
+        compiled: &'a Compiled,
+        goals: Goals,
+        budget: CompileBudget,
+        time: &TimeBudget,
+    ) -> Result<Option<Self>, NoCubes> {
+        let regions = Regions::new(&compiled.ground, goals, &compiled.group);
+        let Some((ground, regions)) = regions.and_then(|it| Some((it.rules()?, it))) else {
+            return Ok(None);
+        };
+        let Some(whole_turns) = materials(&ground, &[], budget, time)? else { return Ok(None) };
+        let halves = possible_halves(&ground);
+        let half_moves = match halves[..] {
+            [] => None,
+            _ => materials(&ground, &halves, budget, time)?,
+        };
+        let slab_limits = SlabLimits::within(budget.memory);
+        Ok(Some(Analysis {
+            compiled,
+            regions,
+            ground,
+            whole_turns,
+            halves,
+            half_moves,
+            slab_limits,
+        }))
+    }
+
+    fn cubes(&self, groups: &Partition) -> Option<FileCubes> {
+        let (group, goals) = (&self.compiled.group, self.regions.goals());
+        let scheme = |halves, materials| {
+            Scheme::new(&self.ground, group, goals, groups.clone(), halves, materials)
+        };
+        let with_halves = self.half_moves.as_ref().and_then(|it| scheme(&self.halves, it));
+        let scheme = with_halves.or_else(|| scheme(&[], &self.whole_turns))?;
+        Some(FileCubes { slab_limits: self.slab_limits, ..FileCubes::new(self.compiled, scheme)? })
+    }
+}
+
 /// `None` if there are too many.
 fn materials(
-    compiled: &Compiled,
+    ground: &Ground,
     halves: &[usize],
     budget: CompileBudget,
     time: &TimeBudget,
@@ -100,7 +152,7 @@ fn materials(
     let bytes = MIN_BYTES.max(budget.memory.saturating_sub(PROGRAM_BYTES) / 4 * 3);
     let bytes = bytes.try_into().unwrap_or(usize::MAX);
     let limits = Limits { bytes, seconds: time.seconds_left(), fewest_empty: 0 };
-    let found = Materials::find(&compiled.ground, halves, limits);
+    let found = Materials::find(ground, halves, limits);
     match &found {
         Some(materials) => time.spend(materials.seconds),
         None if limits.is_time_limited() => return Err(NoCubes::OutOfTime),
@@ -237,7 +289,7 @@ impl FileCubes {
     /// The layouts that steps lead to from the start, in order, unless they are over `most`.
     fn reachable(&self, most: usize, time: &TimeBudget) -> Option<Vec<Layout>> {
         const AT_ONCE: usize = 256;
-        let start = self.locate(self.keying.key_of(&self.ground.start)?)?.layout;
+        let start = self.locate(self.keying.key_of(&self.regions.plain.start)?)?.layout;
         let mut found = vec![start];
         let mut seen = FxHashSet::from_iter([start]);
         let mut followed = 0;

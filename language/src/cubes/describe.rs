@@ -91,7 +91,7 @@ impl FileCubes {
         symmetry: Element,
     ) -> Result<(), u8> {
         step.frame = self.views.inverses[symmetry] as u8;
-        let origins = &self.geometry.origins[symmetry];
+        let origins = self.geometry.origins(symmetry);
         let mut axis = 0;
         let mut copied = 0u32;
         let mut flips = 0;
@@ -99,7 +99,7 @@ impl FileCubes {
             let swapped = if symmetry < self.colour_preserving { 0 } else { self.swapped[group].1 };
             for place in 0..self.scheme.groups.bits(group) {
                 for cell in ones(mask) {
-                    let bit = board.contents[usize::from(origins[cell]) % 64].bits[place];
+                    let bit = board.contents[origins[cell] % 64].bits[place];
                     let source = bit.axis().unwrap_or(CONSTANT);
                     let as_set = 1u32.unbounded_shl(source.into());
                     if copied & as_set != 0 {

@@ -1,8 +1,8 @@
 //! Numbering the layouts.
 //!
 //! A layout's number is the first number of its sector plus its rank there. For the rank, each group
-//! but the first chooses its cells among those that earlier ones have left, and the choices are
-//! digits in the combinatorial number system:
+//! but the first chooses its cells among those that earlier ones have left in its region, and the
+//! choices are digits in the combinatorial number system:
 //!
 //! ```text
 //! rank = (choice of group 1 × ways of group 2 + choice of group 2) × ways of group 3 + ...
@@ -15,7 +15,8 @@ use std::sync::LazyLock;
 use kalmar_bitboards::geometry::{Cells, Symmetries};
 use rustc_hash::FxHashMap;
 
-use super::partition::{MAX_GROUPS, Sizes};
+use super::partition::{MAX_GROUPS, Partition, Sizes};
+use super::regions::{REGIONS, Regions};
 use crate::bits::ones;
 use crate::ground::symmetry::Symmetry;
 
@@ -37,31 +38,47 @@ static CHOOSE: LazyLock<[[u64; 65]; 65]> = LazyLock::new(|| {
 /// The layouts of a board, under its symmetries.
 pub struct Geometry {
     pub cells: usize,
-    pub groups: usize,
+    groups: usize,
+    /// The cells of each region, and the region of each group.
+    regions: [u64; REGIONS],
+    region_of: [usize; MAX_GROUPS],
     /// The symmetries that keep the sides, and those that swap them, which are numbered next.
     cosets: [Symmetries; 2],
-    /// For each symmetry, the cell whose image each cell is.
-    pub origins: Vec<[u8; 64]>,
 }
 
 impl Geometry {
-    pub fn new(cells: usize, groups: usize, symmetries: &[Symmetry]) -> Geometry {
+    pub fn new(regions: &Regions, groups: &Partition, symmetries: &[Symmetry]) -> Geometry {
         let (keeping, swapping) = symmetries.split_at(symmetries.partition_point(|it| !it.swaps));
         let map = |it: &Symmetry| it.cells.iter().map(|&cell| usize::from(cell)).collect();
         let cosets =
             [keeping, swapping].map(|it| Symmetries::in_order(it.iter().map(map).collect()));
-        let origins = |symmetry: &Symmetry| {
-            let mut origins = [0; 64];
-            (0..)
-                .zip(&symmetry.cells)
-                .for_each(|(cell, &image)| origins[usize::from(image)] = cell);
-            origins
-        };
-        Geometry { cells, groups, cosets, origins: symmetries.iter().map(origins).collect() }
+        let region_of =
+            |group| groups.0.get(group).map_or(0, |it: &Vec<_>| regions.of_letter(it[0]));
+        Geometry {
+            cells: regions.plain.board.len(),
+            groups: groups.len(),
+            regions: regions.cells,
+            region_of: std::array::from_fn(region_of),
+            cosets,
+        }
     }
 
-    pub fn board(&self) -> u64 {
+    fn board(&self) -> u64 {
         u64::MAX >> (64 - self.cells)
+    }
+
+    /// The cells that a group may have.
+    fn region(&self, group: usize) -> u64 {
+        self.regions[self.region_of[group]]
+    }
+
+    /// For each cell, the one whose image it is.
+    #[inline]
+    pub fn origins(&self, symmetry: usize) -> &[usize] {
+        match symmetry.checked_sub(self.cosets[0].all().len()) {
+            Some(swapping) => self.cosets[1].origins(swapping),
+            None => self.cosets[0].origins(symmetry),
+        }
     }
 
     /// Turns a layout into its least image: by the cells of group 1, then by those of group 2, and
@@ -110,19 +127,22 @@ impl Geometry {
 
     /// How many choices each group from 1 on has.
     fn ways(&self, sizes: &Sizes) -> impl Iterator<Item = u64> {
-        sizes[1..self.groups].iter().scan(self.cells, |free, &size| {
-            let ways = CHOOSE[usize::from(size)][*free];
-            *free -= usize::from(size);
-            Some(ways)
+        let mut free = self.regions.map(u64::count_ones);
+        (1..self.groups).map(move |group| {
+            let free = &mut free[self.region_of[group]];
+            let ways = CHOOSE[usize::from(sizes[group])][*free as usize];
+            *free -= u32::from(sizes[group]);
+            ways
         })
     }
 
     #[inline]
     pub fn rank(&self, masks: &Masks) -> u64 {
         let choose = &*CHOOSE;
-        let mut free = self.board();
+        let mut taken = 0;
         let mut rank = 0;
-        for &mask in &masks[1..self.groups] {
+        for (&mask, &region) in masks[..self.groups].iter().zip(&self.region_of).skip(1) {
+            let free = self.regions[region] & !taken;
             let place = |cell: usize| {
                 if free == self.board() {
                     cell
@@ -136,7 +156,7 @@ impl Geometry {
                 rank *= choose[mask.count_ones() as usize][free.count_ones() as usize];
             }
             rank += choice;
-            free ^= mask;
+            taken |= mask;
         }
         rank
     }
@@ -152,8 +172,8 @@ impl Geometry {
         let mut free = self.board();
         for group in 1..self.groups {
             let mut left = usize::from(sizes[group]);
-            let mut unseen = free;
-            for place in (0..free.count_ones() as usize).rev() {
+            let mut unseen = free & self.region(group);
+            for place in (0..unseen.count_ones() as usize).rev() {
                 let cell = 1 << unseen.ilog2();
                 unseen ^= cell;
                 if left > 0 && choose[left][place] <= choices[group] {
@@ -180,6 +200,40 @@ impl Geometry {
         ranks
     }
 
+    /// For each of some sizes, how many layouts are least under a group. By Burnside's lemma that is
+    /// the mean number that a symmetry keeps, which it does if each of its cycles has one group.
+    pub fn count_least(&self, symmetries: &[Symmetry], wanted: &[Sizes]) -> Vec<f64> {
+        // Only sizes on the way to a wanted one are followed.
+        let most: Sizes =
+            std::array::from_fn(|group| wanted.iter().map(|it| it[group]).max().unwrap_or(0));
+        let fewest_first = wanted.iter().map(|it| it[0]).min().unwrap_or(0);
+        let mut totals = vec![0.0; wanted.len()];
+        for symmetry in symmetries {
+            let most_others = symmetry.cells.len() as u8 - fewest_first;
+            let mut ways = FxHashMap::from_iter([(Sizes::default(), 1.0)]);
+            for (cell, len) in cycles(symmetry) {
+                let fits = |group: usize, sizes: &Sizes| {
+                    self.region(group) >> cell & 1 == 1 && sizes[group] + len <= most[group]
+                };
+                let mut longer: FxHashMap<Sizes, f64> = FxHashMap::default();
+                for (sizes, count) in ways {
+                    for group in (0..self.groups).filter(|&group| fits(group, &sizes)) {
+                        let mut sizes = sizes;
+                        sizes[group] += len;
+                        if sizes[1..].iter().sum::<u8>() <= most_others {
+                            *longer.entry(sizes).or_default() += count;
+                        }
+                    }
+                }
+                ways = longer;
+            }
+            for (total, sizes) in totals.iter_mut().zip(wanted) {
+                *total += ways.get(sizes).unwrap_or(&0.0);
+            }
+        }
+        totals.into_iter().map(|total| (total / symmetries.len() as f64).round()).collect()
+    }
+
     /// Calls `each` with every way for the groups from `group` on to share the `free` cells.
     fn each_layout(
         &self,
@@ -192,10 +246,10 @@ impl Geometry {
         if group >= self.groups {
             return each(masks);
         }
-        let cells: Vec<usize> = ones(free).collect();
+        let cells: Vec<usize> = ones(free & self.region(group)).collect();
         let mut choice: u64 = !u64::MAX.unbounded_shl(sizes[group].into());
         for _ in 0..CHOOSE[usize::from(sizes[group])][cells.len()] {
-            masks[group] = if free == self.board() {
+            masks[group] = if cells.len() == self.cells {
                 choice
             } else {
                 ones(choice).fold(0, |all, at| all | 1 << cells[at])
@@ -213,39 +267,8 @@ fn image(symmetries: &Symmetries, symmetry: usize, mask: u64) -> u64 {
     symmetries.image(symmetry, Cells::from_words([mask])).words()[0]
 }
 
-/// For each of some sizes, how many layouts are least under a group. By Burnside's lemma that is
-/// the mean number that a symmetry keeps, which it does if each of its cycles has one group.
-pub fn count_least(symmetries: &[Symmetry], groups: usize, wanted: &[Sizes]) -> Vec<f64> {
-    // Only sizes on the way to a wanted one are followed.
-    let most: Sizes =
-        std::array::from_fn(|group| wanted.iter().map(|it| it[group]).max().unwrap_or(0));
-    let fewest_first = wanted.iter().map(|it| it[0]).min().unwrap_or(0);
-    let mut totals = vec![0.0; wanted.len()];
-    for symmetry in symmetries {
-        let most_others = symmetry.cells.len() as u8 - fewest_first;
-        let mut ways = FxHashMap::from_iter([(Sizes::default(), 1.0)]);
-        for len in cycles(symmetry) {
-            let mut longer: FxHashMap<Sizes, f64> = FxHashMap::default();
-            for (sizes, count) in ways {
-                for group in (0..groups).filter(|&group| sizes[group] + len <= most[group]) {
-                    let mut sizes = sizes;
-                    sizes[group] += len;
-                    if sizes[1..].iter().sum::<u8>() <= most_others {
-                        *longer.entry(sizes).or_default() += count;
-                    }
-                }
-            }
-            ways = longer;
-        }
-        for (total, sizes) in totals.iter_mut().zip(wanted) {
-            *total += ways.get(sizes).unwrap_or(&0.0);
-        }
-    }
-    totals.into_iter().map(|total| (total / symmetries.len() as f64).round()).collect()
-}
-
-/// The lengths of a symmetry's cycles.
-fn cycles(symmetry: &Symmetry) -> Vec<u8> {
+/// The first cell and the length of each of a symmetry's cycles.
+fn cycles(symmetry: &Symmetry) -> Vec<(u16, u8)> {
     let cycle = |first: u16| {
         let next = move |&cell: &u16| {
             Some(symmetry.cells[usize::from(cell)]).filter(|&next| next != first)
@@ -254,5 +277,5 @@ fn cycles(symmetry: &Symmetry) -> Vec<u8> {
     };
     let firsts =
         (0..symmetry.cells.len() as u16).filter(|&first| cycle(first).all(|cell| cell >= first));
-    firsts.map(|first| cycle(first).count() as u8).collect()
+    firsts.map(|first| (first, cycle(first).count() as u8)).collect()
 }

@@ -1,8 +1,8 @@
 //! Compiling ground rules to cubes.
 //!
 //! 1. The [`materials`](crate::ground::materials) say which numbers of pieces can arise.
-//! 2. [`choice`] picks the [`partition`] of the letters that makes the least work, and with it a
-//!    [`scheme`] of sectors and tiers.
+//! 2. [`choice`] picks the [`regions`] of the board and the [`partition`] of the letters that make
+//!    the least work, and with them a [`scheme`] of sectors and tiers.
 //! 3. The engine then asks for one layout at a time. The rules are played on a [`board`] whose
 //!    letters are axes, in sets of lanes, and each way that a turn can go becomes a step.
 //!
@@ -19,6 +19,8 @@ mod describe;
 mod layouts;
 mod partition;
 mod patterns;
+mod regional_rules;
+mod regions;
 mod scheme;
 mod sectors;
 mod shares;
@@ -35,6 +37,7 @@ use kalmar_bitboards::{LimitError, Side};
 use layouts::{Geometry, Masks};
 use partition::{MAX_GROUPS, Sizes};
 use patterns::SlabRules;
+use regions::Regions;
 use rustc_hash::FxHashMap;
 pub use scheme::Scheme;
 use scheme::SectorKey;
@@ -48,7 +51,9 @@ use crate::play::Keying;
 
 /// A rules file as the cube engine needs it.
 pub struct FileCubes {
+    /// The rules in the letters of the regions, as is all else here.
     ground: Arc<Ground>,
+    regions: Regions,
     keying: Arc<dyn Keying>,
     scheme: Scheme,
     turns: [SlabRules; 2],
@@ -162,11 +167,9 @@ impl Cubes for FileCubes {
                 .chunks(1)
                 .map(|it| self.found_in(it).map_or(0, <[_]>::len) as f64)
                 .collect(),
-            None => layouts::count_least(
-                &self.scheme.symmetries[..self.colour_preserving],
-                self.geometry.groups,
-                &sizes,
-            ),
+            None => {
+                self.geometry.count_least(&self.scheme.symmetries[..self.colour_preserving], &sizes)
+            }
         };
         let mut counted =
             self.sectors.iter().zip(counts).map(|(sector, count)| (sector.axes, count));
@@ -238,8 +241,8 @@ impl Cubes for FileCubes {
         let (sector, masks) = self.split(layout);
         let wanted = self.ground.endgame?.pieces(self.geometry.cells as u32);
         let is_root = |counts: &&effects::Counts| {
-            let pieces = effects::total(counts, self.ground.alphabet.players());
-            sector.key.tallies == 0 && sector.key.list == MOVES && wanted.contains(&pieces.into())
+            let pieces = self.regions.pieces(counts).into_iter().sum();
+            sector.key.tallies == 0 && sector.key.list == MOVES && wanted.contains(&pieces)
         };
         let roots: Vec<_> = sector.materials.iter().filter(is_root).copied().collect();
         self.share(sector, masks, cube, &roots, [0; 2])
@@ -290,7 +293,8 @@ impl Cubes for FileCubes {
         let mut board = Board::new(&self.scheme.groups, [0; MAX_GROUPS], 0, 0, 0);
         let mut counts = effects::Counts::default();
         for (cell, &letter) in state.letters.iter().enumerate() {
-            board.contents[cell] = *self.contents.get(usize::from(letter))?;
+            let letter = self.regions.letter(cell, letter);
+            board.contents[cell] = self.contents[usize::from(letter)];
             board.masks[usize::from(board.contents[cell].group)] |= 1 << cell;
             let is_swapped =
                 state.side == Side::O && self.scheme.symmetries.len() > self.colour_preserving;
@@ -317,18 +321,18 @@ impl Cubes for FileCubes {
 
     fn keys(&self, layout: Layout, entries: &[(u32, usize)], out: &mut Vec<Option<Key>>) {
         let (sector, masks) = self.split(layout);
-        let mut state = self.ground.start.clone();
+        let plain = &self.regions.plain;
+        let mut state = plain.start.clone();
         let mut image = state.clone();
         out.extend(entries.iter().map(|&(lane, view)| {
             self.state(sector, &masks, lane, &mut state);
             let mut counts = effects::Counts::default();
-            state.letters.iter().for_each(|&letter| counts[usize::from(letter)] += 1);
+            for letter in &mut state.letters {
+                counts[usize::from(*letter)] += 1;
+                *letter = self.regions.plain_letter(*letter);
+            }
             sector.materials.binary_search(&counts).ok()?;
-            self.scheme.symmetries[self.views.representatives[view]].map(
-                &state,
-                &self.ground,
-                &mut image,
-            );
+            self.scheme.symmetries[self.views.representatives[view]].map(&state, plain, &mut image);
             self.keying.key_of(&image)
         }));
     }

@@ -13,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::partition::{Partition, Sizes};
+use super::regions::{Goals, NO_GOALS, Regions};
 use crate::ground::counters::{self, CounterBits};
 use crate::ground::effects::Counts;
 use crate::ground::letters::Letter;
@@ -23,6 +24,9 @@ use crate::ground::{Entry, Ground, MOVES, needs_focus};
 /// All the choices that the addresses of a game's cubes depend on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scheme {
+    /// If there are any, the letters here are those of their [`Regions`].
+    #[serde(default, skip_serializing_if = "are_none")]
+    pub(super) goals: Goals,
     pub(super) groups: Partition,
     /// Sorted. If some swap the sides, every cube has `x` to move.
     pub(super) symmetries: Vec<Symmetry>,
@@ -56,6 +60,10 @@ pub(super) struct SectorKey {
     pub sizes: Sizes,
 }
 
+fn are_none(goals: &Goals) -> bool {
+    *goals == NO_GOALS
+}
+
 /// Which sectors lead to which. Each is known by the place of its key among all.
 type SectorGraph = GraphMap<u32, (), Directed, FxBuildHasher>;
 
@@ -81,6 +89,7 @@ impl Scheme {
     pub(super) fn new(
         ground: &Ground,
         group: &[Symmetry],
+        goals: Goals,
         groups: Partition,
         halves: &[usize],
         materials: &Materials,
@@ -148,13 +157,14 @@ impl Scheme {
             })
         };
         let tiers = tiers.iter().enumerate().map(plan).collect::<Option<_>>()?;
-        Some(Scheme { groups, symmetries, halves: halves.to_vec(), tiers })
+        Some(Scheme { goals, groups, symmetries, halves: halves.to_vec(), tiers })
     }
 
     /// Its name for people.
     pub fn name(&self) -> String {
         let groups: Vec<String> = self.groups.0.iter().map(|it| it.len().to_string()).collect();
-        format!("cubes in {} tiers, letters grouped {}", self.tiers.len(), groups.join("+"))
+        let goals = if are_none(&self.goals) { "" } else { ", goals apart" };
+        format!("cubes in {} tiers, letters grouped {}{goals}", self.tiers.len(), groups.join("+"))
     }
 
     /// Its symmetries that keep the sides, each as the image of every cell.
@@ -178,15 +188,10 @@ impl Scheme {
 
     /// Whether it can be used for these rules without going out of bounds, as one from a damaged
     /// table might not.
-    pub(super) fn is_of(&self, ground: &Ground, group: &[Symmetry]) -> bool {
-        let (cells, letters) = (ground.board.len(), ground.alphabet.len());
-        let is_material = |it: &Vec<u8>| {
-            it.len() == letters
-                && it.iter().map(|&count| usize::from(count)).sum::<usize>() == cells
-        };
+    pub(super) fn is_of(&self, ground: &Ground, regions: &Regions, group: &[Symmetry]) -> bool {
         let is_sector = |it: &SectorPlan| {
             !it.materials.is_empty()
-                && it.materials.iter().all(is_material)
+                && it.materials.iter().all(|material| regions.are_filled_by(material))
                 && it.list < ground.turns[Side::X].lists.len()
         };
         let is_tier =
@@ -195,8 +200,8 @@ impl Scheme {
         let is_group = self.symmetries.first() == group.first()
             && self.symmetries.iter().all(|it| group.contains(it))
             && self.symmetries.iter().all(|a| self.symmetries.iter().all(|b| has(&a.after(b))));
-        cells <= 64
-            && self.groups.is_of(&ground.alphabet)
+        self.groups.is_of(&ground.alphabet)
+            && regions.are_kept_apart_by(&self.groups)
             && is_group
             && (!self.swaps() || self.groups.swapped(&ground.alphabet).is_some())
             && self.tiers.iter().all(is_tier)

@@ -11,11 +11,12 @@ use super::board::{Board, Content};
 use super::budget::SlabLimits;
 use super::layouts::Geometry;
 use super::patterns::RuleLowering;
+use super::regions::Regions;
 use super::scheme::{self, Scheme, SectorKey};
 use super::shares::Shares;
 use crate::Compiled;
 use crate::bits::ones;
-use crate::ground::effects::{self, Counts};
+use crate::ground::effects::Counts;
 use crate::ground::letters::Letter;
 use crate::ground::views::Views;
 
@@ -52,12 +53,13 @@ impl FileCubes {
     /// The cubes of a scheme. `None` if it is not one for these rules, a cube has too many axes, or
     /// the layouts are too many to number.
     pub fn new(compiled: &Compiled, scheme: Scheme) -> Option<FileCubes> {
-        let ground = &compiled.ground;
-        if !scheme.is_of(ground, &compiled.group) {
+        let regions = Regions::new(&compiled.ground, scheme.goals, &compiled.group)?;
+        let ground = &regions.rules()?;
+        if !scheme.is_of(ground, &regions, &compiled.group) {
             return None;
         }
         let groups = &scheme.groups;
-        let geometry = Geometry::new(ground.board.len(), groups.len(), &scheme.symmetries);
+        let geometry = Geometry::new(&regions, groups, &scheme.symmetries);
         let mut sectors: Vec<Sector> = Vec::new();
         for (tier, plan) in scheme
             .tiers
@@ -69,8 +71,7 @@ impl FileCubes {
             let mut materials: Vec<Counts> =
                 plan.materials.iter().map(|it| scheme::counts(it)).collect();
             materials.sort_unstable();
-            let pieces =
-                materials.iter().map(|it| u32::from(effects::total(it, ground.alphabet.players())));
+            let pieces = materials.iter().map(|it| regions.pieces(it).into_iter().sum::<u32>());
             let sector = Sector {
                 key,
                 tier,
@@ -94,6 +95,7 @@ impl FileCubes {
         let lowering = RuleLowering { ground, groups };
         Some(FileCubes {
             ground: Arc::clone(ground),
+            regions,
             keying: compiled.keying.clone(),
             turns: ground.turns.each_ref().map(|turn| lowering.turn(turn)),
             contents: (0..ground.alphabet.len() as Letter)

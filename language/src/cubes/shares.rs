@@ -49,24 +49,12 @@ impl FileCubes {
     fn find_shares(&self, sector: &Sector, masks: Masks, cube: &mut Cube) -> Vec<Share> {
         let mut parts: BTreeMap<[u32; 2], Vec<Counts>> = BTreeMap::new();
         for counts in &sector.materials {
-            parts.entry(self.pieces_of(counts)).or_default().push(*counts);
+            parts.entry(self.regions.pieces(counts)).or_default().push(*counts);
         }
         let share = |(pieces, materials): (_, Vec<Counts>)| {
             self.share(sector, masks, cube, &materials, pieces)
         };
         parts.into_iter().filter_map(share).collect()
-    }
-
-    /// The pieces of `x` and of `o` in a material.
-    fn pieces_of(&self, counts: &Counts) -> [u32; 2] {
-        let alphabet = &self.ground.alphabet;
-        let mut pieces = [0; 2];
-        for letter in alphabet.players().iter() {
-            if let Some(owner) = alphabet.owner(letter) {
-                pieces[owner] += u32::from(counts[usize::from(letter)]);
-            }
-        }
-        pieces
     }
 
     /// The lanes of a slab that have one of some materials, if there are any.

@@ -84,7 +84,7 @@ fn count_positions(rules: &Rules) -> u64 {
 }
 
 /// Solves a game on both engines, and proves each table by the plain rules.
-fn check_engines(rules: &Rules, text: &str) -> Solved {
+pub fn check_engines(rules: &Rules, text: &str) -> Solved {
     let general = solve(rules);
     let cube = Solved::by(Solver::new(rules).engine(Engine::Cube));
     for table in [&general, &cube] {
