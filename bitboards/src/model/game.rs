@@ -211,6 +211,13 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
+    /// Appends a number for each name of [`Game::name_moves`], which stands for that name in every
+    /// position. Gives false, and appends none, where the names have no such numbers.
+    #[doc(hidden)]
+    fn number_names(&self, _position: &Self::Position, _out: &mut Vec<u32>) -> bool {
+        false
+    }
+
     /// Where the move with just this name leads, if that is quicker to tell than all names are.
     /// The position may be finished, and what is said of it then is ignored.
     #[doc(hidden)]

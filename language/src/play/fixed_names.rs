@@ -75,9 +75,12 @@ impl FixedNames {
         name: &str,
     ) -> Option<Position<W, P>> {
         let named = *self.by_name.get(name)?;
-        let mut is_legal = false;
-        self.each_move(turn, position, |number| is_legal |= number == named);
-        is_legal.then(|| self.play_numbered(turn, position, named))?
+        let (play, found) = self.first_match(turn, named)?;
+        let mut is_legal = turn.opens_with(play, found, position);
+        if !is_legal {
+            self.each_move(turn, position, |number| is_legal |= number == named);
+        }
+        is_legal.then(|| played_whole(turn, position, play, found))?
     }
 
     /// The same for a move that is known to be legal.
@@ -87,7 +90,8 @@ impl FixedNames {
         position: &Position<W, P>,
         name: &str,
     ) -> Option<Position<W, P>> {
-        self.play_numbered(turn, position, *self.by_name.get(name)?)
+        let (play, found) = self.first_match(turn, *self.by_name.get(name)?)?;
+        played_whole(turn, position, play, found)
     }
 
     /// Calls `each` with the names of the moves of the `turn` that it is of, and tells if there are any.
@@ -100,19 +104,26 @@ impl FixedNames {
         self.each_move(turn, position, |number| each(&self.names[number as usize]))
     }
 
-    #[inline(never)]
-    fn play_numbered<const W: usize, const P: usize>(
+    /// [`FixedNames::list`] as numbers, whose lowest bit is the side.
+    pub fn number<const W: usize, const P: usize>(
         &self,
         turn: &MoveGenerator<W, P>,
         position: &Position<W, P>,
+        out: &mut Vec<u32>,
+    ) -> bool {
+        let side = position.side() as u32;
+        self.each_move(turn, position, |number| out.push(2 * number + side))
+    }
+
+    fn first_match<'a, const W: usize, const P: usize>(
+        &self,
+        turn: &'a MoveGenerator<W, P>,
         number: u32,
-    ) -> Option<Position<W, P>> {
+    ) -> Option<(&'a Play<W, P>, Match<'a, W, P>)> {
         let (wanted, anchor) = self.firsts[number as usize];
         let mut matches =
             turn.all_stencils().map(|(play, stencil)| (play, Match { stencil, anchor }));
-        let (play, found) = matches.find(|&(_, found)| address(found) == wanted)?;
-        let (played, focus) = play.rule.play_seldom(found, position)?;
-        turn.finish(played, focus)
+        matches.find(|&(_, found)| address(found) == wanted)
     }
 
     /// Calls `each` with the number of every move's name, in the order of the moves.
@@ -146,6 +157,17 @@ impl FixedNames {
             },
         )
     }
+}
+
+#[inline(never)]
+fn played_whole<const W: usize, const P: usize>(
+    turn: &MoveGenerator<W, P>,
+    position: &Position<W, P>,
+    play: &Play<W, P>,
+    found: Match<W, P>,
+) -> Option<Position<W, P>> {
+    let (played, focus) = play.rule.play_seldom(found, position)?;
+    turn.finish(played, focus)
 }
 
 fn address<const W: usize, const P: usize>(found: Match<W, P>) -> usize {

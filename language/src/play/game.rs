@@ -199,6 +199,11 @@ impl<const W: usize, const P: usize> Game for FileGame<W, P> {
         Some(self.rules.names(position).map(|names| names.iter().for_each(|name| each(name))))
     }
 
+    fn number_names(&self, position: &Self::Position, out: &mut Vec<u32>) -> bool {
+        let turn = &self.rules.turns[position.side()];
+        self.fixed_names(position).is_some_and(|it| it.number(turn, position, out))
+    }
+
     fn play_named(&self, position: &Self::Position, name: &str) -> Option<Self::Position> {
         self.fixed_names(position)?.play(&self.rules.turns[position.side()], position, name)
     }

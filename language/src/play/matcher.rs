@@ -99,6 +99,18 @@ impl<const W: usize, const P: usize> Matcher<W, P> {
         })
     }
 
+    /// Whether one of its stencils matches at an anchor, with no focus.
+    pub fn holds_at(
+        &self,
+        Match { stencil, anchor }: Match<W, P>,
+        position: &Position<W, P>,
+    ) -> bool {
+        let mut selected = Selected::new();
+        self.at_focus.is_none()
+            && self.select(position, &mut selected)
+            && !stencil.matching(Cells::of(anchor.into()), position, &selected).is_empty()
+    }
+
     /// Calls `each` with every match, until it breaks.
     #[inline(always)]
     pub fn matches<'a>(

@@ -133,6 +133,19 @@ impl<const W: usize, const P: usize> MoveGenerator<W, P> {
         plays.flat_map(|play| play.rule.matcher.stencils().iter().map(move |it| (play, it)))
     }
 
+    /// Whether a match is a legal choice of the first section of `moves`.
+    pub fn opens_with(
+        &self,
+        play: &Play<W, P>,
+        found: Match<W, P>,
+        position: &Position<W, P>,
+    ) -> bool {
+        self.lists[MOVES][0].plays.iter().any(|first| std::ptr::eq(first, play))
+            && play.before.holds(position, None)
+            && play.rule.matcher.holds_at(found, position)
+            && play.at_match.holds(position, found.tested_at())
+    }
+
     /// How many turns there are, if there is one and that is just the number of matches.
     #[inline]
     pub fn count(&self, position: &Position<W, P>) -> Option<usize> {

@@ -8,7 +8,7 @@ use crate::games::common::decisive::filled;
 use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Slide, Stones, Symmetries};
 use crate::model::move_numbers::MoveList;
-use crate::{AnyGame, Error, Family, Game, Options, Outcome, Side};
+use crate::{AnyGame, Error, Family, Game, LimitError, Options, Outcome, Side};
 
 pub(super) static FAMILY: Family = Family::new("shove-off", "Shove Off", ShoveOff::build)
     .credit("Hank Atkins, Ideal, 1984")
@@ -37,6 +37,8 @@ const RAMPS: [&str; 8] = ["a2e", "a4e", "d1w", "d3w", "a1n", "c1n", "b4s", "d4s"
 struct ShoveOff {
     grid: Grid,
     pushes: Vec<Slide>,
+    /// The name of each.
+    names: Vec<String>,
     lines: Vec<Cells>,
     symmetries: Symmetries,
     pieces: u32,
@@ -82,6 +84,7 @@ impl ShoveOff {
         let lines = grid.lines(line);
         let game = ShoveOff {
             grid,
+            names: pushes.iter().map(|push| name(grid, push)).collect(),
             pushes,
             lines,
             symmetries,
@@ -133,11 +136,20 @@ impl Game for ShoveOff {
     }
 
     fn all_moves(&self) -> Option<MoveList> {
-        Some(self.pushes.iter().map(|push| name(self.grid, push)).collect())
+        Some(self.names.iter().cloned().collect())
     }
 
     fn move_name(&self, _: &Stones, push: usize) -> String {
-        name(self.grid, &self.pushes[push])
+        self.names[push].clone()
+    }
+
+    fn name_moves(
+        &self,
+        position: &Stones,
+        each: &mut dyn FnMut(&str),
+    ) -> Option<Result<(), LimitError>> {
+        self.moves(position, |push, _| each(&self.names[push]));
+        Some(Ok(()))
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones, Error> {

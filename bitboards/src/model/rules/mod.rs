@@ -5,6 +5,7 @@
 //! position, [`Batch`] for many keys at a time, and [`Walk`] for going down and up a line of play.
 //! The engines see only those, so they are compiled once.
 
+mod any_position;
 mod batch;
 mod identity;
 mod member;
