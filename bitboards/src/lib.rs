@@ -49,7 +49,7 @@ pub mod stone_cubes {
 /// What the `kalmar` crate's engines need of a game. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::contract::cubes::{CheckError, check_cubes};
+    pub use crate::contract::cubes::{CheckError, check_cubes, places_in_play};
     pub use crate::cubes::{
         CONSTANT, Cube, Cubes, End, Ending, Filter, Guard, LEAF_AXES, Lanes, Layout, LayoutCost,
         Leaf, Logic, MAX_AXES, Place, SLAB_AXES, Share, Step, Tier, Twin, TwinPosition, is_zero,

@@ -54,7 +54,7 @@ pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<Com
     let checker = Checker { rules, cubes, tiers: cubes.tiers() };
     let mut random = Random::seed_from_u64(slabs as u64);
     let mut compared = Compared::default();
-    for place in checker.in_play(slabs / 2, &mut random)? {
+    for place in places_in_play(rules, cubes, slabs / 2, &mut random)? {
         compared.in_play += checker.check_around(place, &mut random)?;
     }
     // Most lanes may be no positions.
@@ -72,6 +72,28 @@ pub fn check_cubes(rules: &Rules, cubes: &dyn Cubes, slabs: usize) -> Result<Com
     Ok(compared)
 }
 
+/// The places of so many positions of random games, as far as the cubes hold them.
+///
+/// # Errors
+/// If the game goes past a limit.
+pub fn places_in_play(
+    rules: &Rules,
+    cubes: &dyn Cubes,
+    count: usize,
+    random: &mut Random,
+) -> Result<Vec<Place>, LimitError> {
+    let mut walk = rules.start().walk();
+    let mut places = Vec::new();
+    for ply in 1..=count {
+        places.extend(walk.position().key().and_then(|key| cubes.locate(key)));
+        match walk.expand()?.moves() {
+            moves @ 1.. if ply % MAX_GAME_PLIES != 0 => walk.enter(random.random_range(0..moves)),
+            _ => walk = rules.start().walk(),
+        }
+    }
+    Ok(places)
+}
+
 struct Checker<'a> {
     rules: &'a Rules,
     cubes: &'a dyn Cubes,
@@ -79,22 +101,6 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    /// The places of so many positions of random games, as far as the cubes hold them.
-    fn in_play(&self, count: usize, random: &mut Random) -> Result<Vec<Place>, LimitError> {
-        let mut walk = self.rules.start().walk();
-        let mut places = Vec::new();
-        for ply in 1..=count {
-            places.extend(walk.position().key().and_then(|key| self.cubes.locate(key)));
-            match walk.expand()?.moves() {
-                moves @ 1.. if ply % MAX_GAME_PLIES != 0 => {
-                    walk.enter(random.random_range(0..moves))
-                }
-                _ => walk = self.rules.start().walk(),
-            }
-        }
-        Ok(places)
-    }
-
     /// `count` random lanes, each from a random tier.
     fn drawn(&self, count: usize, random: &mut Random) -> Vec<Place> {
         let whole = Vec::from_iter((0..self.tiers.len()).filter(|&it| !self.tiers[it].half_move));

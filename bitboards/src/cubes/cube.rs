@@ -27,7 +27,7 @@ pub struct End {
 }
 
 /// The endings and steps of one *slab*: a cube, or the part of one where only the lowest axes vary.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Cube {
     /// The slab's first lane in its cube. Everything else here counts lanes from that one.
     pub first: u32,

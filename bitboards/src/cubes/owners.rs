@@ -72,7 +72,11 @@ pub fn owner_cubes(
 }
 
 fn layout(occupied: Cells) -> Layout {
-    Layout::from(occupied.count()) << COUNT_SHIFT | occupied.words()[0]
+    counted_layout(occupied.count(), occupied)
+}
+
+fn counted_layout(pieces: u32, occupied: Cells) -> Layout {
+    Layout::from(pieces) << COUNT_SHIFT | occupied.words()[0]
 }
 
 fn occupied(layout: Layout) -> Cells {
@@ -129,7 +133,7 @@ impl CubeBuilder<'_> {
             pieces += 1;
         }
         step.flips = flips;
-        step.child = (pieces as Layout) << COUNT_SHIFT | child.words()[0];
+        step.child = counted_layout(pieces as u32, child);
         step.onward = (self.geometry.tier_of[pieces] != Some(self.tier)).into();
     }
 

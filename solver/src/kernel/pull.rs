@@ -62,7 +62,7 @@ impl Drop for Scratch {
 }
 
 impl Scratch {
-    /// Counts what some [`Pull::small`]s have read, since they do not.
+    /// Counts what some [`SmallPulls`](super::SmallPulls) have read, since they do not.
     #[inline(always)]
     pub fn count_read(&mut self, vectors: usize) {
         self.vectors_read += vectors as u64;
@@ -102,17 +102,6 @@ impl Pull<'_> {
             Method::Wide(route) if !simd.is_narrow() => {
                 wide::pull(simd, self, route, &mut scratch.wide, sink);
             }
-            _ => panic!("the route was made for another path"),
-        }
-    }
-
-    /// For a target of up to ten axes: the first `P` planes of each of its vectors, whatever the
-    /// guard. That spares most of the setting up of [`Pull::run`]. `None` if the map reads too many.
-    #[inline(always)]
-    pub fn small<const P: usize>(&self, simd: Simd) -> Option<[[Vector; P]; 2]> {
-        match &self.route.method {
-            Method::Narrow(route) if simd.is_narrow() => simd.small_narrowly(self, route),
-            Method::Wide(route) if !simd.is_narrow() => route.small(simd, self),
             _ => panic!("the route was made for another path"),
         }
     }

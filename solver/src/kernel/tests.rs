@@ -103,10 +103,9 @@ fn every_path_pulls_a_small_target_as_the_step_says() {
         let source: Vec<_> =
             (0..3 * vectors(child_axes)).map(|_| Vector(random.random())).collect();
         for simd in Simd::supported() {
-            let route = &Route::new(simd, &step.sources, axes);
-            let Step { when, flips, .. } = step;
-            let pull = Pull { route, flips, when, source: &source, stride: 3, planes: 2 };
-            let Some(pulled) = pull.small::<2>(simd) else {
+            let mut pulls = SmallPulls::default();
+            pulls.push(&Route::new(simd, &step.sources, axes), step.flips);
+            let Some(pulled) = pulls.run::<2>(simd, 0, &source, 3) else {
                 assert!(child_axes > 10, "{simd:?} {step:?}");
                 continue;
             };

@@ -53,7 +53,7 @@ mod zip;
 use kalmar_bitboards::internal::CONSTANT;
 pub use register::{Quarter, Register};
 
-use super::pull::{Output, Pull, Pulled, Spaced};
+use super::pull::{Output, Pull, Pulled, Spaced, Strided};
 use super::{Vector, set_of};
 
 /// The moves for one map, by how many of the lowest axes take part in it.
@@ -115,7 +115,7 @@ pub fn pull<R: Register>(
     if let NarrowRoute::Eight(route) = route {
         lengthen(&mut scratch.finished, planes);
         let vectors = &mut scratch.finished[..planes];
-        route.pull::<R, 1>(&step, vectors);
+        route.pull::<R, 1>(step.source(), step.flips, vectors);
         return Output::new(&step, sink).deliver(0, Spaced { vectors, shift: 0 });
     }
     let copy = step;
@@ -131,19 +131,19 @@ pub fn pull<R: Register>(
     }
 }
 
-/// See [`Pull::small`].
+/// See [`SmallPulls::run`](super::SmallPulls::run).
 #[inline(always)]
 pub fn small<R: Register, const P: usize>(
-    step: &Pull,
+    source: Strided,
+    flips: u32,
     route: &NarrowRoute,
 ) -> Option<[[Vector; P]; 2]> {
-    let step = &Pull { planes: P, ..*step };
     let mut finished = [[Vector::ZERO; P]; 2];
     match route {
-        NarrowRoute::Eight(route) => route.pull::<R, 1>(step, &mut finished[0]),
-        NarrowRoute::Nine(route) => route.pull::<R, 2>(step, &mut finished[0]),
+        NarrowRoute::Eight(route) => route.pull::<R, 1>(source, flips, &mut finished[0]),
+        NarrowRoute::Nine(route) => route.pull::<R, 2>(source, flips, &mut finished[0]),
         NarrowRoute::Ten(route) => {
-            route.pull::<R, 4>(step, finished.as_flattened_mut());
+            route.pull::<R, 4>(source, flips, finished.as_flattened_mut());
             return Some(finished);
         }
         NarrowRoute::Any(_) => return None,
@@ -176,7 +176,7 @@ fn fill_small<R: Register, const N: usize>(
     lengthen(&mut scratch.finished, 2 * step.planes);
     lengthen(&mut scratch.numbers, 2);
     scratch.numbers[..2].copy_from_slice(&[0, 1]);
-    route.pull::<R, N>(step, &mut scratch.finished);
+    route.pull::<R, N>(step.source(), step.flips, &mut scratch.finished);
     Filled { vectors: route.vectors(), is_last: true }
 }
 

@@ -8,7 +8,8 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 use super::bit_map::{BitMap, BitMapper, Nibbles};
 use super::opening::{Opened, closing};
 use super::register::{Register, Shuffle, byte_swap, byte_swap_mask, splat_byte};
-use crate::kernel::{Pull, VECTOR_AXES, Vector};
+use crate::kernel::pull::Strided;
+use crate::kernel::{VECTOR_AXES, Vector};
 
 /// A shuffle, a bit map, three byte swaps and a shuffle.
 #[derive(Clone, Debug)]
@@ -80,17 +81,22 @@ impl SmallRoute {
 
     /// Fills `finished` with the planes of vector 0 and then, if `N` is 4, of vector 1.
     #[inline(always)]
-    pub fn pull<R: Register, const N: usize>(&self, step: &Pull, finished: &mut [Vector]) {
-        let planes = step.planes;
-        let flips = step.flips as usize;
+    pub fn pull<R: Register, const N: usize>(
+        &self,
+        source: Strided,
+        flips: u32,
+        finished: &mut [Vector],
+    ) {
+        let planes = source.planes;
+        let nibbles = Nibbles::new(self.bit_map, flips);
+        let flips = flips as usize;
         // An axis that takes part is complemented by the shuffle, and any other by the address.
         let second = usize::from(N == 4 && self.reads_two);
         let vector = flips >> VECTOR_AXES & !second;
-        let lower: &[[R; 2]] = cast_slice(step.source().at(vector));
-        let upper: &[[R; 2]] = cast_slice(step.source().at(vector | second));
+        let lower: &[[R; 2]] = cast_slice(source.at(vector));
+        let upper: &[[R; 2]] = cast_slice(source.at(vector | second));
         let half = if N == 1 { flips >> 8 & 1 } else { 0 };
         let byte_flips = splat_byte((flips >> 3) as u8 % (32 * N) as u8);
-        let nibbles = Nibbles::new(self.bit_map, step.flips);
 
         let finished: &mut [[R; 2]] = cast_slice_mut(finished);
         for plane in 0..planes {

@@ -8,6 +8,7 @@ use super::{Path, Simd, gfni};
 use crate::kernel::narrow::bit_map::Nibbles;
 use crate::kernel::narrow::gather::Gather;
 use crate::kernel::narrow::{NarrowScratch, Quarter, Register};
+use crate::kernel::pull::Strided;
 use crate::kernel::{Pull, Pulled, Route, Vector, narrow};
 
 pub fn is_detected() -> bool {
@@ -49,10 +50,11 @@ pub unsafe fn pull(
 /// The CPU must pass [`is_detected`].
 #[inline(always)]
 pub unsafe fn small<const P: usize>(
-    step: &Pull,
+    source: Strided,
+    flips: u32,
     route: &narrow::NarrowRoute,
 ) -> Option<[[Vector; P]; 2]> {
-    narrow::small::<Ymm, P>(step, route)
+    narrow::small::<Ymm, P>(source, flips, route)
 }
 
 #[inline]

@@ -51,3 +51,12 @@ pub fn transpose(source: Vector) -> Vector {
     let each_bit = _mm512_set1_epi64(0x8040_2010_0804_0201_u64 as i64);
     cast(_mm512_gf2p8affine_epi64_epi8::<0>(each_bit, cast(source)))
 }
+
+#[inline]
+#[target_feature(enable = "avx512f,popcnt")]
+pub fn count_below(numbers: &[u64; 16], bound: u64) -> usize {
+    let [low, high]: [__m512i; 2] = cast(*numbers);
+    let bound = _mm512_set1_epi64(bound as i64);
+    let (low, high) = (_mm512_cmplt_epu64_mask(low, bound), _mm512_cmplt_epu64_mask(high, bound));
+    _mm512_kunpackb(high.into(), low.into()).count_ones() as usize
+}

@@ -16,6 +16,7 @@ mod portable;
 #[cfg(target_family = "wasm")]
 mod simd128;
 
+use super::pull::Strided;
 use super::{Pull, Pulled, Route, Vector, narrow};
 use crate::{Error, Result};
 
@@ -194,6 +195,12 @@ impl Simd {
         on_wide_path!(self, transpose(source))
     }
 
+    /// How many of some numbers are less than `bound`.
+    #[inline(always)]
+    pub(crate) fn count_below(self, numbers: &[u64; 16], bound: u64) -> usize {
+        on_wide_path!(self, count_below(numbers, bound))
+    }
+
     /// Gathers the bits of `word` under the ones of `mask` into the low bits, as PEXT does.
     #[inline(always)]
     pub(crate) fn extract(self, word: u64, mask: u64) -> u64 {
@@ -228,9 +235,10 @@ impl Simd {
     #[inline(always)]
     pub(super) fn small_narrowly<const P: usize>(
         self,
-        step: &Pull,
+        source: Strided,
+        flips: u32,
         route: &narrow::NarrowRoute,
     ) -> Option<[[Vector; P]; 2]> {
-        on_narrow_path!(self, small(step, route))
+        on_narrow_path!(self, small(source, flips, route))
     }
 }

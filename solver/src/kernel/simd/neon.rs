@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Path, Simd};
 use crate::kernel::narrow::{NarrowScratch, Quarter, Register};
+use crate::kernel::pull::Strided;
 use crate::kernel::{Pull, Pulled, Route, Vector, narrow};
 
 pub fn is_detected() -> bool {
@@ -43,10 +44,11 @@ pub unsafe fn pull(
 /// The CPU must pass [`is_detected`].
 #[inline(always)]
 pub unsafe fn small<const P: usize>(
-    step: &Pull,
+    source: Strided,
+    flips: u32,
     route: &narrow::NarrowRoute,
 ) -> Option<[[Vector; P]; 2]> {
-    narrow::small::<Pair, P>(step, route)
+    narrow::small::<Pair, P>(source, flips, route)
 }
 
 #[inline]

@@ -65,3 +65,13 @@ pub fn deposit(bits: u64, mask: u64) -> u64 {
     let places = Cells::from_words([mask]).iter().enumerate();
     places.fold(0, |word, (bit, place)| word | (bits >> bit & 1) << place)
 }
+
+/// It adds up the borrows of subtractions, which stay in vectors where comparisons do not.
+#[inline(always)]
+pub fn count_below(numbers: &[u64; 16], bound: u64) -> usize {
+    let mut below = 0;
+    for &number in numbers {
+        below += (!number & bound | (!number | bound) & number.wrapping_sub(bound)) >> 63;
+    }
+    below as usize
+}

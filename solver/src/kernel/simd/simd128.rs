@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable, cast};
 pub use super::portable::{deposit, extract};
 use super::{Path, Simd};
 use crate::kernel::narrow::{NarrowScratch, Quarter, Register};
+use crate::kernel::pull::Strided;
 use crate::kernel::{Pull, Pulled, Route, Vector, narrow};
 
 #[inline(never)]
@@ -32,8 +33,12 @@ pub fn pull(
 }
 
 #[inline(always)]
-pub fn small<const P: usize>(step: &Pull, route: &narrow::NarrowRoute) -> Option<[[Vector; P]; 2]> {
-    narrow::small::<Pair, P>(step, route)
+pub fn small<const P: usize>(
+    source: Strided,
+    flips: u32,
+    route: &narrow::NarrowRoute,
+) -> Option<[[Vector; P]; 2]> {
+    narrow::small::<Pair, P>(source, flips, route)
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -10,7 +10,7 @@ use std::hint::select_unpredictable;
 use kalmar_bitboards::internal::CONSTANT;
 
 use super::{INNER, MAX_OUTER, MAX_PLANES, Pass, Trades, gray_step, phase_flips};
-use crate::kernel::pull::{Output, Spaced};
+use crate::kernel::pull::{Output, Spaced, Strided};
 use crate::kernel::{Pull, Pulled, Simd, VECTOR_AXES, Vector, take_lowest};
 use crate::util::prefetch::prefetch;
 
@@ -73,7 +73,7 @@ impl DirectRoute {
         mut output: Output<impl FnMut(Pulled)>,
     ) {
         let (source, planes) = (step.source(), step.planes);
-        let indexes = self.indexes::<N>(simd, step.flips);
+        let indexes = indexes::<N>(simd, &self.flipped(step.flips));
         let [entering, leaving] = [self.entering, self.leaving].map(bit_of::<N>);
         let steps = 1usize << self.carried;
         let mut read = (step.flips >> VECTOR_AXES) as usize;
@@ -102,39 +102,71 @@ impl DirectRoute {
         }
     }
 
-    /// The first `P` planes of the target's first two vectors, unless the map has more.
+    /// Its pull with some flips, unless it carries an outer axis.
     #[inline(always)]
-    pub(super) fn small<const N: usize, const P: usize>(
+    pub(super) fn small(&self, flips: u32, is_pair: bool) -> Option<SmallPull> {
+        let (passes, read) = (self.flipped(flips), flips >> VECTOR_AXES);
+        (self.carried == 0).then_some(SmallPull { passes, read, entering: self.entering, is_pair })
+    }
+
+    /// Its passes, which also complement the inner axes among `flips`.
+    #[inline(always)]
+    fn flipped(&self, flips: u32) -> [Pass; 3] {
+        let flips = phase_flips(flips);
+        std::array::from_fn(|phase| Pass(self.passes[phase].0 ^ flips[phase]))
+    }
+}
+
+/// A direct pull that reads one vector of the source, or one pair.
+#[derive(Clone, Copy)]
+pub struct SmallPull {
+    passes: [Pass; 3],
+    /// The number of the first.
+    read: u32,
+    entering: u8,
+    is_pair: bool,
+}
+
+impl SmallPull {
+    /// The first `P` planes of the target's first two vectors.
+    #[inline(always)]
+    pub(in crate::kernel) fn run<const P: usize>(
         &self,
         simd: Simd,
-        step: &Pull,
-    ) -> Option<[[Vector; P]; 2]> {
-        if self.carried > 0 {
-            return None;
-        }
-        let indexes = self.indexes::<N>(simd, step.flips);
-        let read = (step.flips >> VECTOR_AXES) as usize;
-        let halves = [step.source().at(read), step.source().at(read ^ bit_of::<N>(self.entering))];
+        source: Strided,
+    ) -> [[Vector; P]; 2] {
+        if self.is_pair { self.pull::<2, P>(simd, source) } else { self.pull::<1, P>(simd, source) }
+    }
+
+    #[inline(always)]
+    fn pull<const N: usize, const P: usize>(
+        &self,
+        simd: Simd,
+        source: Strided,
+    ) -> [[Vector; P]; 2] {
+        let indexes = indexes::<N>(simd, &self.passes);
+        let read = self.read as usize;
+        let halves = [source.at(read), source.at(read ^ bit_of::<N>(self.entering))];
         let mut finished = [[Vector::ZERO; P]; 2];
         for plane in 0..P {
             let vectors = permuted(simd, [halves[0][plane], halves[1][plane]], &indexes);
             finished[0][plane] = vectors[0];
             finished[1][plane] = vectors[N - 1];
         }
-        Some(finished)
+        finished
     }
+}
 
-    /// For each phase, the index of each result.
-    #[inline(always)]
-    fn indexes<const N: usize>(&self, simd: Simd, flips: u32) -> [[Vector; N]; 3] {
-        let mut indexes = [[Vector::ZERO; N]; 3];
-        for (phase, flips) in phase_flips(flips).into_iter().enumerate() {
-            for (half, index) in indexes[phase].iter_mut().enumerate() {
-                *index = simd.index(self.passes[phase].0 ^ flips, half == 1);
-            }
+/// For each phase, the index of each result.
+#[inline(always)]
+fn indexes<const N: usize>(simd: Simd, passes: &[Pass; 3]) -> [[Vector; N]; 3] {
+    let mut indexes = [[Vector::ZERO; N]; 3];
+    for (indexes, pass) in indexes.iter_mut().zip(passes) {
+        for (half, index) in indexes.iter_mut().enumerate() {
+            *index = simd.index(pass.0, half == 1);
         }
-        indexes
     }
+    indexes
 }
 
 /// What an axis that is traded changes in a vector's number.

@@ -20,6 +20,7 @@ mod tiled;
 mod tiled_route;
 
 use direct::DirectRoute;
+pub use direct::SmallPull;
 use kalmar_bitboards::internal::MAX_AXES;
 use tiled_route::TiledRoute;
 
@@ -90,12 +91,12 @@ impl WideRoute {
         }
     }
 
-    /// See [`Pull::small`].
+    /// Its pull with some flips, if its source vectors are all traded or constant.
     #[inline(always)]
-    pub fn small<const P: usize>(&self, simd: Simd, step: &Pull) -> Option<[[Vector; P]; 2]> {
+    pub fn small(&self, flips: u32) -> Option<SmallPull> {
         match self {
-            WideRoute::Single(route) => route.small::<1, P>(simd, step),
-            WideRoute::Pair(route) => route.small::<2, P>(simd, step),
+            WideRoute::Single(route) => route.small(flips, false),
+            WideRoute::Pair(route) => route.small(flips, true),
             WideRoute::Tiled(_) => None,
         }
     }

@@ -6,7 +6,7 @@
 use super::Job;
 use super::index::TierIndex;
 use super::planes::{DEPTH, LOST, Pair, ViewMut, WON, Window, planes_for};
-use super::program::Ops;
+use super::program::{Ops, Transform};
 use super::schedule::State;
 use crate::kernel::{Pulled, Scratch, Simd, Terminal, Vector};
 
@@ -80,13 +80,14 @@ fn pull_best(
         verdicts.expect(simd, scratch, index.extent(run[0].other.cube as usize));
     }
     for op in ops.list {
-        let passes_turn = is_ply && !op.keeps_turn;
+        let &Transform { filter, keeps_turn, .. } = ops.transform(op);
+        let passes_turn = is_ply && !keeps_turn;
         ops.pull(op, verdicts.from(op.other.start)).run(
             simd,
             scratch,
             #[inline(always)]
             |child| {
-                let legal = child.legal & ops.leaf(op.filter, child.vector);
+                let legal = child.legal & ops.leaf(filter, child.vector);
                 if own_planes == DEPTH {
                     keep_better_value(values.at(child.vector), &child, legal, passes_turn);
                 } else if legal.any() {

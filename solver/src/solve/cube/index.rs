@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use kalmar_bitboards::internal::{Layout, Place};
 
 use super::Job;
 use super::budget::Lease;
 use super::search_tree::SearchTree;
 use crate::Result;
-use crate::kernel::{VECTOR_AXES, vectors};
+use crate::kernel::{Simd, VECTOR_AXES, vectors};
 
 /// Which cube a layout is, and the number of its first vector.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub struct CubeAt {
     pub cube: u32,
     pub start: u32,
@@ -82,9 +84,10 @@ impl TierIndex {
     }
 
     /// The number of the vector that holds a position of this tier.
-    pub fn vector_of(&self, place: Place) -> usize {
-        let cube = self.layouts.sorted().partition_point(|&layout| layout < place.layout);
-        (self.starts[cube] + (place.lane >> VECTOR_AXES)) as usize
+    pub fn vector_of(&self, simd: Simd, place: Place) -> usize {
+        let mut sought = [(place.layout, 0)];
+        self.layouts.find(simd, &mut sought);
+        (self.starts[sought[0].1] + (place.lane >> VECTOR_AXES)) as usize
     }
 
     /// A cube's vectors.
@@ -142,26 +145,27 @@ impl TierIndex {
 
     #[inline(always)]
     pub fn slabs<'a>(&'a self, span: &'a Span) -> impl Iterator<Item = Slab> + 'a {
-        span.cubes.clone().map(
+        (0..span.cubes.len()).map(
             #[inline(always)]
-            |cube| {
-                let whole = self.extent(cube);
-                let start = whole.start.max(span.vectors.start);
-                let end = whole.end.min(span.vectors.end);
-                let is_whole = end - start == whole.len();
-                Slab {
-                    cube,
-                    layout: self.layouts.sorted()[cube],
-                    first: ((start - whole.start) as u32) << VECTOR_AXES,
-                    axes: if is_whole {
-                        self.axes[cube].into()
-                    } else {
-                        (end - start).ilog2() + VECTOR_AXES
-                    },
-                    vectors: start - span.vectors.start..end - span.vectors.start,
-                }
-            },
+            |number| self.slab(span, number),
         )
+    }
+
+    /// The `number`th slab of a span.
+    #[inline(always)]
+    pub fn slab(&self, span: &Span, number: usize) -> Slab {
+        let cube = span.cubes.start + number;
+        let whole = self.extent(cube);
+        let start = whole.start.max(span.vectors.start);
+        let end = whole.end.min(span.vectors.end);
+        let is_whole = end - start == whole.len();
+        Slab {
+            cube,
+            layout: self.layouts.sorted()[cube],
+            first: ((start - whole.start) as u32) << VECTOR_AXES,
+            axes: if is_whole { self.axes(cube) } else { (end - start).ilog2() + VECTOR_AXES },
+            vectors: start - span.vectors.start..end - span.vectors.start,
+        }
     }
 }
 

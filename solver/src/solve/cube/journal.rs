@@ -19,7 +19,7 @@ use kalmar_system::Instant;
 use kalmar_system::fs::{self, File, sync};
 use serde::{Deserialize, Serialize};
 
-use super::compressed::CompressedPage;
+use super::compressed::{CompressedPage, MAX_BYTES};
 use super::driver::Writer;
 use super::schedule::{PageSet, State};
 use crate::table::Draft;
@@ -206,15 +206,13 @@ fn write_entry(file: &mut impl Write, entry: &Entry) -> io::Result<()> {
 
 /// `None` at the end of the file.
 fn read_entry(file: &mut impl BufRead) -> io::Result<Option<Entry>> {
-    /// No page is nearly so long, so a damaged length takes no memory.
-    const LONGEST: u32 = 16 << 20;
     if file.fill_buf()?.is_empty() {
         return Ok(None);
     }
     let mut words = [[0; 4]; 2];
     file.read_exact(words.as_flattened_mut())?;
     let [len, checksum] = words.map(u32::from_le_bytes);
-    let mut bytes = vec![0; len.min(LONGEST) as usize];
+    let mut bytes = vec![0; MAX_BYTES.min(len as usize)];
     file.read_exact(&mut bytes)?;
     let entry = (crc32fast::hash(&bytes) == checksum).then(|| postcard::from_bytes(&bytes).ok());
     entry

@@ -11,8 +11,10 @@
 mod blocks;
 mod budget;
 mod communicator;
+mod compiler;
 mod compressed;
 mod cycles;
+mod descriptions;
 mod driver;
 mod estimate;
 mod exits;
@@ -24,6 +26,7 @@ mod paged;
 mod planes;
 mod pool;
 mod program;
+mod program_cache;
 mod reach;
 mod schedule;
 mod search_tree;
@@ -36,6 +39,7 @@ use std::sync::OnceLock;
 use budget::Budget;
 pub(crate) use communicator::Communicator;
 use communicator::SingleProcess;
+use descriptions::Descriptions;
 use driver::{Until, Writer, Written};
 pub(super) use estimate::Placement;
 use index::{Span, TierIndex};
@@ -43,6 +47,7 @@ use journal::Journal;
 use kalmar_bitboards::internal::{CheckError, Cubes, Place, Tier, check_cubes};
 use kalmar_language::internal::{CompileBudget, Compiled, FileCubes, NoCubes};
 use meter::Meter;
+use rayon::prelude::*;
 pub(crate) use tally::count_boards;
 
 use crate::kernel::Simd;
@@ -82,6 +87,7 @@ struct Job<'a> {
     census: bool,
     simd: Simd,
     budget: Budget,
+    descriptions: Descriptions,
     meter: Meter<'a>,
 }
 
@@ -162,6 +168,7 @@ impl<'a> CubeGame<'a> {
     }
 
     fn job<'b>(&'b self, solver: &Solver<'b>, simd: Simd, plan: &Plan) -> Job<'b> {
+        let budget = Budget::new(solver.memory, plan.memory, estimate::overhead());
         Job {
             cubes: self.cubes(),
             tiers: &self.tiers,
@@ -173,7 +180,8 @@ impl<'a> CubeGame<'a> {
             depths: solver.depths,
             census: solver.census,
             simd,
-            budget: Budget::new(solver.memory, plan.memory, estimate::overhead()),
+            descriptions: Descriptions::new(&budget, solver.census && !self.cubes().all_arise()),
+            budget,
             meter: Meter::new(solver.progress),
         }
     }
@@ -181,10 +189,14 @@ impl<'a> CubeGame<'a> {
     /// Compares a sample of the cubes with the plain rules. A longer solve gets a larger sample.
     fn check(&self, solver: &Solver, plan: &Plan) -> Result<()> {
         let slabs = (plan.seconds * 100.0).clamp(24.0, 20_000.0) as usize;
-        match check_cubes(solver.rules, self.cubes(), slabs) {
-            Ok(_) => Ok(()),
-            Err(CheckError::Limit(limit)) => Err(limit.into()),
-            Err(CheckError::Difference(difference)) => Err(Error::Input(format!(
+        // Each part has a size of its own, which is also its seed.
+        let parts = (slabs / 100).clamp(1, 8);
+        let (rules, cubes) = (solver.rules, self.cubes());
+        let check = |part| check_cubes(rules, cubes, slabs / parts + part).err();
+        match (0..parts).into_par_iter().find_map_first(check) {
+            None => Ok(()),
+            Some(CheckError::Limit(limit)) => Err(limit.into()),
+            Some(CheckError::Difference(difference)) => Err(Error::Input(format!(
                 "the cubes of {} differ from its rules: {difference}; use --engine general",
                 solver.rules
             ))),
@@ -219,7 +231,7 @@ impl Job<'_> {
     /// The start and the number of its vector within a span, if the span holds it.
     fn start_in(&self, index: &TierIndex, span: &Span) -> Option<(Place, usize)> {
         let start = self.start.filter(|start| start.tier == index.tier)?;
-        let vector = index.vector_of(start);
+        let vector = index.vector_of(self.simd, start);
         span.vectors.contains(&vector).then(|| (start, vector - span.vectors.start))
     }
 }

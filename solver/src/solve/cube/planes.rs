@@ -145,7 +145,7 @@ impl Planes {
     /// The planes of a whole tier, for its parents' steps.
     #[inline(always)]
     pub fn window(&self) -> Window<'_> {
-        Window { view: self.view(), first: 0 }
+        Window { view: self.view(), first: 0, first_plane: 0 }
     }
 
     /// The memory of a part.
@@ -231,6 +231,8 @@ pub struct Window<'a> {
     pub view: View<'a>,
     /// The number of the view's first vector.
     pub first: usize,
+    /// The number of its first plane.
+    pub first_plane: usize,
 }
 
 impl<'a> Window<'a> {
@@ -243,7 +245,8 @@ impl<'a> Window<'a> {
     /// Only these planes, numbered from 0.
     #[inline(always)]
     pub fn only(self, planes: Range<usize>) -> Window<'a> {
-        Window { view: self.view.only(planes), ..self }
+        let view = self.view.only(planes.start - self.first_plane..planes.end - self.first_plane);
+        Window { view, first: self.first, first_plane: 0 }
     }
 
     /// Starts to fetch `P` planes of `N` vectors from the one with this number on. They need not exist.

@@ -13,7 +13,7 @@ use kalmar_system::lock;
 use super::Job;
 use super::index::{Slab, Span, TierIndex};
 use super::planes::{Planes, View, ViewMut};
-use super::program::Ops;
+use super::program::{Op, Ops, Transform};
 use super::worker::Worker;
 use crate::kernel::{Scratch, Selection, Simd, VECTOR_AXES, Vector};
 use crate::util::prefetch::{prefetch, prefetch_address};
@@ -156,16 +156,19 @@ impl<'a> Targets<'a> {
         }
         let live = frontier.live.clone();
         let mut onward = [0; VIEWS_AT_ONCE];
-        for run in ops.list.chunk_by(|a, b| (a.other.cube, a.filter) == (b.other.cube, b.filter)) {
-            let Some(source) = frontier.within(ops, run[0].filter) else { continue };
+        let filter = |op: &Op| ops.transform(op).filter;
+        for run in ops.list.chunk_by(|a, b| a.other.cube == b.other.cube && filter(a) == filter(b))
+        {
+            let Some(source) = frontier.within(ops, filter(&run[0])) else { continue };
             let mut target = lock(&self.cubes[run[0].other.cube as usize - self.first]);
             for op in run {
-                let passes_turn = self.is_ply && !op.keeps_turn;
+                let &Transform { frame, keeps_turn, .. } = ops.transform(op);
+                let passes_turn = self.is_ply && !keeps_turn;
                 for first in (0..live.len()).step_by(VIEWS_AT_ONCE) {
                     let planes = first..live.len().min(first + VIEWS_AT_ONCE);
                     let onward = &mut onward[..planes.len()];
                     for (onward, plane) in onward.iter_mut().zip(planes.clone()) {
-                        *onward = job.cubes.view_after(live.start + plane, op.frame, passes_turn);
+                        *onward = job.cubes.view_after(live.start + plane, frame, passes_turn);
                     }
                     ops.pull(op, source.only(planes)).run(
                         simd,

@@ -5,6 +5,8 @@
 
 use kalmar_bitboards::internal::Layout;
 
+use crate::kernel::Simd;
+
 /// A node is compared with a layout in a few vector instructions, and without a branch.
 const FAN_OUT: usize = 16;
 
@@ -37,26 +39,16 @@ impl SearchTree {
     /// # Panics
     /// If one is not there.
     #[inline(always)]
-    pub fn find(&self, sought: &mut [(Layout, usize)]) {
+    pub fn find(&self, simd: Simd, sought: &mut [(Layout, usize)]) {
         for level in &self.levels {
             for (layout, place) in &mut *sought {
-                let mut before = 0;
-                for other in level[*place] {
-                    before += borrow(other, *layout) as usize;
-                }
-                *place = FAN_OUT * *place + before;
+                *place = FAN_OUT * *place + simd.count_below(&level[*place], *layout);
             }
         }
         let sorted = self.sorted();
         let is_listed = |&(layout, place): &(Layout, usize)| sorted[place] == layout;
         assert!(sought.iter().all(is_listed), "a game's steps lead only to layouts that it lists");
     }
-}
-
-/// 1 if `a` is less than `b`. A sum of these stays in vectors, and one of comparisons does not.
-#[inline(always)]
-fn borrow(a: Layout, b: Layout) -> Layout {
-    (!a & b | (!a | b) & a.wrapping_sub(b)) >> (Layout::BITS - 1)
 }
 
 fn nodes(mut layouts: Vec<Layout>) -> Vec<Node> {
@@ -71,10 +63,11 @@ mod tests {
 
     #[test]
     fn every_layout_is_found_at_its_place() {
-        for len in [0, 1, 15, 16, 17, 256, 257, 5000] {
+        let lens = [0, 1, 15, 16, 17, 256, 257, 5000];
+        for (simd, len) in Simd::supported().into_iter().flat_map(|it| lens.map(|len| (it, len))) {
             let layouts = Vec::from_iter((0..len).map(|it: Layout| (it * it) << 39));
             let mut sought = Vec::from_iter(layouts.iter().map(|&layout| (layout, 0)));
-            SearchTree::new(layouts.clone()).find(&mut sought);
+            SearchTree::new(layouts.clone()).find(simd, &mut sought);
             assert!(sought.into_iter().eq(layouts.into_iter().zip(0..)));
         }
     }

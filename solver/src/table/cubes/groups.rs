@@ -18,7 +18,7 @@ use crate::kernel::{Selection, Simd, Terminals, Vector};
 use crate::table::keyed::{read_varint, write_varint};
 
 /// In smaller cubes, asking the rules would take longer than unpacking every lane.
-pub(crate) const MIN_GROUPED_AXES: u32 = 11;
+pub(super) const MIN_GROUPED_AXES: u32 = 11;
 /// Dropping lanes breaks up the repeats that zstd finds, so at most one in this many may be open.
 const LANES_FOR_EACH_OPEN: usize = 3;
 

@@ -23,7 +23,6 @@ mod transposed;
 use std::ops::Range;
 
 pub(crate) use codec::Codec;
-pub(crate) use groups::MIN_GROUPED_AXES;
 use kalmar_bitboards::internal::{Cubes, Key, Layout, Step};
 pub(crate) use shape::{Shape, Slab};
 

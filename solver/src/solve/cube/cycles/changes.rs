@@ -19,6 +19,11 @@ fn max_listed(slab: &Slab) -> usize {
     if is_small(slab.vectors.len()) { 0 } else { slab.vectors.len() + 6 }
 }
 
+/// The cubes that a slab's steps lead to.
+pub trait Children: ExactSizeIterator<Item = u32> + Clone {}
+
+impl<T: ExactSizeIterator<Item = u32> + Clone> Children for T {}
+
 /// A lane of a cube, and whether it is won or lost: `| lane | plane 1 |`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Settled(u32);
@@ -114,10 +119,14 @@ impl Changes {
         (size_of::<[u32; 2]>() + segments) as u64
     }
 
-    /// Changes whose listed lanes take at most `bytes`.
+    /// [`Changes::list_bytes`] of a tier.
+    pub fn list_bytes_of(index: &TierIndex) -> usize {
+        Changes::list_bytes(index.vectors() as f64, index.largest_cube()) as usize
+    }
+
+    /// Changes whose listed lanes take so many `bytes`.
     pub fn new(job: &Job, index: &TierIndex, bytes: usize) -> Result<Changes> {
         let largest = index.largest_cube();
-        let bytes = bytes.min(Changes::list_bytes(index.vectors() as f64, largest) as usize);
         let per_cube = index.cubes() as u64 * Changes::bytes_per_cube(largest);
         let memory = job.budget.take(bytes as u64 + per_cube)?;
         let capacity = (bytes / 2 / size_of::<Settled>()).min(u32::MAX as usize - 1);
@@ -193,10 +202,10 @@ impl Changes {
 
     /// Whether any child has new won lanes since round `seen`, and whether any has new lost ones.
     #[inline(always)]
-    pub fn new_planes(&self, children: &[u32], seen: u32) -> [bool; 2] {
+    pub fn new_planes(&self, children: impl Children, seen: u32) -> [bool; 2] {
         let has_new = |plane: usize| {
             self.latest[plane] >= seen
-                && children.iter().any(|&cube| self.has_new(cube, plane, seen))
+                && children.clone().any(|cube| self.has_new(cube, plane, seen))
         };
         [has_new(WON), has_new(LOST)]
     }
@@ -205,7 +214,13 @@ impl Changes {
     /// false if some lanes are not listed, or it is quicker to pull a slab of `axes` through each op.
     /// Following a lane takes about as long as pulling a vector.
     #[inline(always)]
-    pub fn find_news(&self, children: &[u32], seen: u32, axes: u32, news: &mut Vec<News>) -> bool {
+    pub fn find_news(
+        &self,
+        children: impl Children,
+        seen: u32,
+        axes: u32,
+        news: &mut Vec<News>,
+    ) -> bool {
         news.clear();
         let mut left = (children.len() << axes) >> VECTOR_AXES;
         for (pass, lists) in self.lists.iter().enumerate() {
@@ -213,7 +228,7 @@ impl Changes {
             if since >= lists.rounds.end {
                 continue;
             }
-            for (number, &cube) in children.iter().enumerate() {
+            for (number, cube) in children.clone().enumerate() {
                 let segment = &lists.segments[cube as usize];
                 if segment.round < since {
                     continue;

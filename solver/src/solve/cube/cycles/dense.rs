@@ -3,7 +3,7 @@
 use super::round::{Query, Round, SAFE, WINNING};
 use crate::kernel::{Scratch, Simd, Vector};
 use crate::solve::cube::planes::{LOST, Pair, WON, Window};
-use crate::solve::cube::program::{Op, Ops};
+use crate::solve::cube::program::{Op, Ops, Transform};
 
 impl Round<'_> {
     /// Adds to what was `found` the lanes that win by a new loss and, if asked, those that are safe.
@@ -15,6 +15,11 @@ impl Round<'_> {
         query: Query,
         found: &mut [Pair],
     ) {
+        let played = self.play_small(scratch, ops, settled, query, found);
+        if played == ops.list.len() || query.planes().is_empty() {
+            return;
+        }
+        let ops = ops.skip(played);
         self.job.simd.run(
             #[inline(always)]
             |simd| self.play_densely_on(simd, scratch, ops, settled, query, found),
@@ -41,31 +46,34 @@ impl Round<'_> {
             }
         }
         for op in ops.list {
-            let source = settled.from(op.other.start);
-            let (plane, result, invert) = match (may_win(op), may_lose && is_in_doubt(found, op)) {
-                (false, false) => continue,
-                (true, false) => (LOST, WINNING, Vector::ZERO),
-                (false, true) => (WON, SAFE, Vector::ONES),
-                (true, true) => {
-                    ops.pull(op, source.only(0..2)).run(
-                        simd,
-                        scratch,
-                        #[inline(always)]
-                        |child| {
-                            let legal = child.legal & ops.leaf(op.filter, child.vector);
-                            found[child.vector][WINNING] |= legal & child.plane(LOST);
-                            found[child.vector][SAFE] |= legal & !child.plane(WON);
-                        },
-                    );
-                    continue;
-                }
-            };
-            ops.pull(op, source.only(plane..plane + 1)).run(
+            let source = |planes| settled.only(planes).from(op.other.start);
+            let transform = ops.transform(op);
+            let filter = transform.filter;
+            let (plane, result, invert) =
+                match (may_win(op), may_lose && is_in_doubt(found, transform)) {
+                    (false, false) => continue,
+                    (true, false) => (LOST, WINNING, Vector::ZERO),
+                    (false, true) => (WON, SAFE, Vector::ONES),
+                    (true, true) => {
+                        ops.pull(op, source(0..2)).run(
+                            simd,
+                            scratch,
+                            #[inline(always)]
+                            |child| {
+                                let legal = child.legal & ops.leaf(filter, child.vector);
+                                found[child.vector][WINNING] |= legal & child.plane(LOST);
+                                found[child.vector][SAFE] |= legal & !child.plane(WON);
+                            },
+                        );
+                        continue;
+                    }
+                };
+            ops.pull(op, source(plane..plane + 1)).run(
                 simd,
                 scratch,
                 #[inline(always)]
                 |child| {
-                    let legal = child.legal & ops.leaf(op.filter, child.vector);
+                    let legal = child.legal & ops.leaf(filter, child.vector);
                     found[child.vector][result] |= legal & (child.plane(0) ^ invert);
                 },
             );
@@ -75,8 +83,8 @@ impl Round<'_> {
 
 /// Whether an op may be legal in a lane that has yet to find a step that wins or is safe.
 #[inline(always)]
-fn is_in_doubt(found: &[Pair], op: &Op) -> bool {
-    let mask = op.mask();
+fn is_in_doubt(found: &[Pair], transform: &Transform) -> bool {
+    let mask = transform.mask();
     for (vector, found) in found.iter().enumerate() {
         if (mask.lanes(vector) & !(found[WINNING] | found[SAFE])).any() {
             return true;

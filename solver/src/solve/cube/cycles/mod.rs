@@ -24,9 +24,9 @@ mod round;
 mod small;
 mod sparse;
 
-pub use changes::{Changes, Settled};
+pub use changes::{Changes, Children, Settled};
 pub use round::{Mode, Round, SlabStatus, Updates, close, nothing_found};
-use small::is_small;
+pub use small::is_small;
 pub use sparse::Candidates;
 
 use super::planes::{DEPTH, LOST, Pair, ViewMut, WON};

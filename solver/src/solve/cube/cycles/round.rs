@@ -1,6 +1,8 @@
 //! One visit to a slab: whether it needs one, and which of its lanes that settles.
 
-use super::changes::{Change, Changes};
+use std::ops::Range;
+
+use super::changes::{Change, Changes, Children};
 use super::due::{Due, find_due};
 use super::sparse::Candidates;
 use super::{Pass, is_small};
@@ -43,6 +45,14 @@ pub struct Query {
     pub step_wins: bool,
     /// Whether an exit may win at this depth.
     exit_wins: bool,
+}
+
+impl Query {
+    /// The planes of the settled lanes that it asks about.
+    #[inline(always)]
+    pub fn planes(self) -> Range<usize> {
+        usize::from(!self.may_lose)..1 + usize::from(self.step_wins)
+    }
 }
 
 /// What a round has settled in one span, and other slabs must not see before the round ends.
@@ -102,7 +112,7 @@ impl Updates {
 
 impl Round<'_> {
     /// Whether anything may be new to a slab whose steps lead to these cubes.
-    pub fn concerns(&self, status: SlabStatus, children: &[u32]) -> bool {
+    pub fn concerns(&self, status: SlabStatus, children: impl Children) -> bool {
         let is_due = self.pass.exits_remain && status.next_due <= self.pass.depth;
         status.seen.is_some_and(|seen| {
             seen == 0 || is_due || self.changes.new_planes(children, seen).contains(&true)
@@ -129,7 +139,7 @@ impl Round<'_> {
             (due, status.next_due) = find_due(values, max_listed, self.pass.depth, candidates);
         }
         // A lane can only become won through a new loss, and lost through a new win.
-        let new = self.changes.new_planes(ops.others, seen);
+        let new = self.changes.new_planes(ops.others(), seen);
         let may_lose = seen == 0 || new[WON] || due.planes[LOST];
         if !may_lose && !new[LOST] && !due.planes[WON] {
             return None;
@@ -137,7 +147,7 @@ impl Round<'_> {
         if seen > 0
             && !is_small
             && !due.are_many
-            && self.changes.find_news(ops.others, seen, slab.axes, &mut candidates.news)
+            && self.changes.find_news(ops.others(), seen, slab.axes, &mut candidates.news)
         {
             self.find_candidates(slab, ops, candidates, values);
             return Some(Mode::Sparse);

@@ -5,9 +5,8 @@
 
 use super::round::{Query, Round, SAFE, WINNING};
 use crate::kernel::{Scratch, Vector};
-use crate::solve::cube::planes::{LOST, Pair, WON, Window};
+use crate::solve::cube::planes::{Pair, WON, Window};
 use crate::solve::cube::program::Ops;
-use crate::util::prefetch::prefetch_address;
 
 /// Whether a slab of so many vectors is small.
 #[inline(always)]
@@ -16,26 +15,27 @@ pub fn is_small(vectors: usize) -> bool {
 }
 
 impl Round<'_> {
-    /// [`Round::play_densely`] where all children are in memory. It does nothing and gives `None`
-    /// if the slab is not small, or a step leads into too large a cube.
-    pub fn play_small(
+    /// [`Round::play_densely`] in a small slab, up to the first op that is not prepared for it. Gives
+    /// how many ops it has played.
+    #[inline(always)]
+    pub(super) fn play_small(
         &self,
         scratch: &mut Scratch,
         ops: Ops,
         settled: Window,
         query: Query,
         found: &mut [Pair],
-    ) -> Option<()> {
-        let planes = 1 + usize::from(query.may_lose && query.step_wins);
-        match (found.len(), planes) {
+    ) -> usize {
+        let planes = query.planes().len();
+        let played = match (found.len(), planes) {
             (1, 1) => self.play_planes::<1, 1>(ops, settled, query, found),
             (1, 2) => self.play_planes::<1, 2>(ops, settled, query, found),
             (2, 1) => self.play_planes::<2, 1>(ops, settled, query, found),
             (2, 2) => self.play_planes::<2, 2>(ops, settled, query, found),
-            _ => None,
-        }?;
-        scratch.count_read(ops.list.len() * found.len() * planes);
-        Some(())
+            _ => 0,
+        };
+        scratch.count_read(played * found.len() * planes);
+        played
     }
 
     /// Pulls the `P` planes that are asked for into a slab of `N` vectors.
@@ -46,10 +46,8 @@ impl Round<'_> {
         settled: Window,
         query: Query,
         found: &mut [Pair],
-    ) -> Option<()> {
-        // The next slab's children are the first thing that its visit waits for.
-        prefetch_address(ops.others.as_ptr_range().end.wrapping_add(8).cast());
-        let first = if query.may_lose { WON } else { LOST };
+    ) -> usize {
+        let first = query.planes().start;
         self.job.simd.run(
             #[inline(always)]
             move |simd| {
@@ -57,15 +55,18 @@ impl Round<'_> {
                 // A step is safe if its child is not won, and wins if that is lost.
                 let invert = [Vector::splat(first == WON), Vector::ZERO];
                 let mut lanes = [[Vector::ZERO; P]; N];
-                for (number, op) in ops.list.iter().enumerate() {
-                    if let Some(ahead) = ops.ahead.get(number) {
-                        ops.prefetch(simd, ahead);
+                let mut played = 0;
+                for op in ops.list {
+                    if let Some(ahead) = ops.ahead.get(played) {
+                        ops.prefetch_small(simd, ahead);
                         settled.prefetch::<N, P>(ahead.other.start);
                     }
-                    let pulled = ops.pull(op, settled.from(op.other.start)).small::<P>(simd)?;
-                    let mask = op.mask();
-                    for vector in 0..N {
-                        let legal = mask.lanes(vector) & ops.leaf(op.filter, vector);
+                    let source = settled.from(op.other.start);
+                    let Some((pulled, legal)) = ops.pull_small::<P>(simd, op, source) else {
+                        break;
+                    };
+                    played += 1;
+                    for (vector, &legal) in legal[..N].iter().enumerate() {
                         for plane in 0..P {
                             lanes[vector][plane] |= legal & (pulled[vector][plane] ^ invert[plane]);
                         }
@@ -76,7 +77,7 @@ impl Round<'_> {
                         found[if plane == WON { SAFE } else { WINNING }] |= lanes;
                     }
                 }
-                Some(())
+                played
             },
         )
     }

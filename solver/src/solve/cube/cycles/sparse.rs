@@ -97,7 +97,7 @@ impl Candidates {
             let settled = settled.from(op.other.start);
             for (lane, child) in &mut self.losing {
                 *child = ILLEGAL;
-                if step.when.holds(*lane) && ops.leaf(op.filter, vector(*lane)).has(*lane) {
+                if step.when.holds(*lane) && ops.leaf(step.filter, vector(*lane)).has(*lane) {
                     *child = step.apply(*lane);
                     prefetch(&settled.at(vector(*child))[WON]);
                 }
@@ -129,7 +129,7 @@ impl Round<'_> {
                     child.lane(),
                     #[inline(always)]
                     |lane| {
-                        if !ops.leaf(op.filter, vector(lane)).has(lane) {
+                        if !ops.leaf(inverse.step.filter, vector(lane)).has(lane) {
                             return;
                         }
                         prefetch(&values.at(vector(lane))[WON]);

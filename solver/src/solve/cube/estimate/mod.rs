@@ -5,8 +5,9 @@ mod disk;
 mod memory;
 mod paged;
 mod size;
+mod time;
 
-use kalmar_bitboards::internal::{LayoutCost, Tier};
+use kalmar_bitboards::internal::LayoutCost;
 use kalmar_system::fs::free_space;
 pub use memory::{max_bytes, pass_bytes};
 use paged::PagedCost;
@@ -123,7 +124,7 @@ impl CubeGame<'_> {
         let stored =
             || self.tiers.iter().zip(&planes).skip(self.first).filter(|(tier, _)| !tier.half_move);
         let bits: f64 = stored().map(|(tier, planes)| tier.lanes() * planes).sum();
-        let disk = bits / 8.0 * TABLE_COMPRESSION * self.stored_share() + 4096.0;
+        let disk = bits / 8.0 * TABLE_COMPRESSION * self.stored_share(solver.rules) + 4096.0;
         let memory = self.peak_memory(solver, PLANNED_DEPTH);
         Plan {
             engine: Engine::Cube,
@@ -149,27 +150,10 @@ impl CubeGame<'_> {
         depths.into_iter().map(|depth| planes_for(depth) as f64).collect()
     }
 
-    /// The time in memory, as fitted to solves of rules files and of the built-in games.
-    fn seconds(&self, solver: &Solver) -> f64 {
-        /// A layout of a game whose cubes are written by hand.
-        const USUAL: LayoutCost = LayoutCost { steps: 24.0, seconds: 6e-6 };
-        /// How often a slab is described in one solve.
-        const DESCRIPTIONS: f64 = 3.0;
-        /// The microseconds that a vector takes: for a step, for one in a tier with cycles, and for
-        /// a view.
-        const STEP: f64 = 0.05;
-        const CYCLIC_STEP: f64 = 0.3;
-        const VIEW: f64 = 0.1;
-        let cost = self.cubes().mean_cost().unwrap_or(USUAL);
-        let microseconds = |tier: &Tier| {
-            let step = if tier.cyclic { CYCLIC_STEP } else { STEP };
-            let vector = (cost.steps + 2.0) * step + self.cubes().views() as f64 * VIEW;
-            tier.vectors() * vector + tier.slabs() * DESCRIPTIONS * cost.seconds * 1e6
-        };
-        let share = [solver.depths, solver.census].map(|wanted| if wanted { 1.0 } else { 0.6 });
-        let work =
-            self.tiers[self.first..].iter().map(microseconds).sum::<f64>() * share[0] * share[1];
-        work / 1e6 / rayon::current_num_threads() as f64
+    fn layout_cost(&self) -> LayoutCost {
+        /// A layout of a game whose cubes are written in Rust, which is described in next to no time.
+        const USUAL: LayoutCost = LayoutCost { steps: 24.0, seconds: 0.0 };
+        self.cubes().mean_cost().unwrap_or(USUAL)
     }
 }
 

@@ -9,12 +9,14 @@ use rayon::prelude::*;
 use super::{ResidentTier, checkpoint};
 use crate::Result;
 use crate::solve::cube::Job;
+use crate::solve::cube::compiler::Flow;
 use crate::solve::cube::driver::Driver;
 use crate::solve::cube::index::{Span, TierIndex};
 use crate::solve::cube::planes::{Planes, ViewMut};
+use crate::solve::cube::program_cache::Compilers;
 use crate::solve::cube::reach::{self, Frontier, Targets};
 use crate::solve::cube::schedule::Role;
-use crate::solve::cube::worker::{Flow, Worker};
+use crate::solve::cube::worker::Worker;
 
 fn targets<'a>(job: &Job, index: &TierIndex, reach: &'a mut Planes) -> Targets<'a> {
     Targets::new(job, index, 0..index.cubes(), reach)
@@ -38,29 +40,26 @@ pub fn spread_within(
     // The lanes whose steps have been followed, or that have none to follow.
     let mut followed = Planes::new(job, index, job.cubes.views())?;
     let mut followed = followed.split(&spans);
+    let compilers = Compilers::new();
     let begin = |worker: &mut Worker, (followed, span): (&mut ViewMut, &Span)| {
-        job.simd.run(
-            #[inline(always)]
-            |simd| -> Result<()> {
-                for slab in index.slabs(span) {
-                    worker.describe(job, index, &slab)?;
-                    worker.compile(simd, index, index, Flow::Forward);
-                    worker.find_finished(job, &slab);
-                    for (views, terminal) in followed.of(&slab).each().zip(worker.terminals.iter())
-                    {
-                        views.fill(terminal.all);
-                    }
+        compilers.compile_in_memory(&job.budget, |compiler| {
+            for slab in index.slabs(span) {
+                worker.describe(job, index, &slab)?;
+                compiler.add(job.simd, &worker.cube, index, index, Flow::Forward);
+                worker.find_finished(job, &slab);
+                for (views, terminal) in followed.of(&slab).each().zip(worker.terminals.iter()) {
+                    views.fill(terminal.all);
                 }
-                Ok(())
-            },
-        )?;
-        Ok(worker.compiler.cache(&job.budget))
+            }
+            Ok(())
+        })
     };
     let programs: Vec<_> = followed
         .par_iter_mut()
         .zip(&spans)
         .map_init(Worker::default, begin)
         .collect::<Result<_>>()?;
+    let tables = compilers.finish();
     let has_grown = AtomicBool::new(true);
     while has_grown.swap(false, Relaxed) {
         let targets = targets(job, index, planes);
@@ -87,11 +86,11 @@ pub fn spread_within(
                             }
                             has_grown.store(true, Relaxed);
                             let ops = match cached {
-                                Some(cached) => cached.program.slab(number),
+                                Some(cached) => tables.slab(cached, number),
                                 None => {
                                     worker.describe(job, index, &slab)?;
                                     worker.compile_alone(simd, index, index, Flow::Forward);
-                                    worker.compiler.program.slab(0)
+                                    worker.compiler.last_slab()
                                 }
                             };
                             targets.add(job, &mut worker.scratch, ops, frontier);
@@ -145,7 +144,7 @@ pub fn spread_onward(
                             continue;
                         }
                         worker.compile_alone(simd, index, child, Flow::Forward);
-                        let ops = worker.compiler.program.slab(0);
+                        let ops = worker.compiler.last_slab();
                         targets.add(job, &mut worker.scratch, ops, frontier);
                     }
                 }
@@ -168,7 +167,7 @@ pub fn symmetrise(job: &Job, ResidentTier { index, planes }: &mut ResidentTier) 
             targets.read(&slab, frontier, |_, _, lanes| lanes);
             if !frontier.is_empty() {
                 worker.compile_alone(job.simd, index, index, Flow::Forward);
-                targets.add(job, &mut worker.scratch, worker.compiler.program.slab(0), frontier);
+                targets.add(job, &mut worker.scratch, worker.compiler.last_slab(), frontier);
             }
         }
     });

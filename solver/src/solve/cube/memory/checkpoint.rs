@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::passes::Beginning;
 use super::{MemoryStore, ResidentTier};
 use crate::Result;
-use crate::solve::cube::compressed::CompressedPage;
+use crate::solve::cube::compressed::{CompressedPage, Effort};
 use crate::solve::cube::driver::{Driver, Writer};
 use crate::solve::cube::index::{TierIndex, chunks};
 use crate::solve::cube::journal::{Entry, Sink};
@@ -36,8 +36,8 @@ pub fn save_if_due(driver: &mut Driver, index: &TierIndex, roles: &[(Role, &Plan
             for &(role, planes) in roles {
                 let entries = chunk.clone().into_par_iter().map(|page| {
                     let vectors = &pages[page].vectors;
-                    let compressed =
-                        CompressedPage::new(planes.view().skip(vectors.start), vectors.len());
+                    let view = planes.view().skip(vectors.start);
+                    let compressed = CompressedPage::new(view, vectors.len(), Effort::Small);
                     Entry::Page((role, index.tier), page, compressed)
                 });
                 entries.collect::<Vec<_>>().into_iter().try_for_each(&mut *sink)?;
@@ -84,7 +84,7 @@ impl MemoryStore<'_> {
                 _ => continue,
             };
             let out = pages.get(page..=page).and_then(|span| planes.split(span).pop());
-            out.and_then(|out| compressed.unpack(out)).ok_or_else(|| writer.draft.damaged())?;
+            out.and_then(|out| compressed.unpack(0, out)).ok_or_else(|| writer.draft.damaged())?;
         }
         self.tiers.insert(resident.index.tier, resident);
         Ok(state)

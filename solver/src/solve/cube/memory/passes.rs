@@ -5,21 +5,22 @@ use rayon::prelude::*;
 
 use super::{ResidentTier, checkpoint};
 use crate::Result;
-use crate::kernel::{Simd, VECTOR_AXES};
+use crate::kernel::VECTOR_AXES;
 use crate::solve::cube::Job;
+use crate::solve::cube::compiler::{Compiler, Flow};
 use crate::solve::cube::cycles::{self, Candidates, Changes, Mode, Round, SlabStatus, Updates};
 use crate::solve::cube::driver::Driver;
 use crate::solve::cube::index::{Slab, Span, TierIndex};
 use crate::solve::cube::planes::{LOST, Pair, Planes, ViewMut, WON, Window};
-use crate::solve::cube::program::CachedProgram;
+use crate::solve::cube::program_cache::{Compilers, InMemory, Tables};
 use crate::solve::cube::schedule::Role;
-use crate::solve::cube::worker::{Flow, Worker};
+use crate::solve::cube::worker::Worker;
 
 /// What a span keeps from pass to pass.
 struct SpanState<'a> {
     span: &'a Span,
     /// Its compiled steps, if there is memory for them.
-    cached: Option<CachedProgram>,
+    cached: Option<InMemory>,
     statuses: Vec<SlabStatus>,
 }
 
@@ -37,10 +38,12 @@ pub fn vectors_a_round(vectors: f64, depths: bool) -> f64 {
 /// What the passes begin with, besides the tier's best exits.
 pub struct Beginning {
     pub settled: Planes,
-    /// For each span, its compiled steps if there is memory for them. `None` until every slab has
-    /// been through [`begin_slab`].
-    pub programs: Option<Vec<Option<CachedProgram>>>,
+    /// `None` until every slab has been through [`begin_slab`].
+    pub programs: Option<Programs>,
 }
+
+/// For each span, its compiled steps if there is memory for them; and their transforms.
+pub type Programs = (Vec<Option<InMemory>>, Tables);
 
 impl Beginning {
     pub fn new(job: &Job, index: &TierIndex) -> Result<Beginning> {
@@ -64,8 +67,8 @@ pub fn solve(
     let vectors = tier.index.vectors();
     let _updates =
         job.budget.take((vectors.min(round_len * largest) * size_of::<Pair>()) as u64)?;
-    let mut changes = Changes::new(job, &tier.index, usize::MAX)?;
-    let programs = programs.map_or_else(|| begin(job, &spans, tier, &mut settled), Ok)?;
+    let mut changes = Changes::new(job, &tier.index, Changes::list_bytes_of(&tier.index))?;
+    let (programs, tables) = programs.map_or_else(|| begin(job, &spans, tier, &mut settled), Ok)?;
     let mut states = Vec::from_iter(spans.iter().zip(programs).map(|(span, cached)| SpanState {
         span,
         cached,
@@ -93,7 +96,7 @@ pub fn solve(
             work.try_for_each_init(Worker::default, |worker, (values, state, updates)| {
                 job.simd.run(
                     #[inline(always)]
-                    |simd| state.visit(simd, &round, worker, settled.window(), values, updates),
+                    |_| state.visit(&round, &tables, worker, settled.window(), values, updates),
                 )?;
                 job.meter.step(0)
             })?;
@@ -106,7 +109,7 @@ pub fn solve(
         }
         Ok(())
     })?;
-    job.budget.release_spare(states);
+    job.budget.release_spare((states, tables));
     (planes.split(&spans), &spans).into_par_iter().for_each(|(mut values, span)| {
         cycles::finish(&mut values, &settled.pairs()[span.vectors.clone()]);
     });
@@ -119,32 +122,37 @@ fn begin(
     spans: &[Span],
     ResidentTier { index, planes }: &mut ResidentTier,
     settled: &mut Planes,
-) -> Result<Vec<Option<CachedProgram>>> {
+) -> Result<Programs> {
+    let compilers = Compilers::new();
     let work = (planes.split(spans), settled.split_pairs(spans), spans).into_par_iter();
     let programs = work.map_init(Worker::default, |worker, (mut values, settled, span)| {
-        for slab in index.slabs(span) {
-            worker.describe(job, index, &slab)?;
-            begin_slab(job, worker, index, &slab, values.of(&slab), slab.part(settled));
-        }
-        Ok(worker.compiler.cache(&job.budget))
+        compilers.compile_in_memory(&job.budget, |compiler| {
+            for slab in index.slabs(span) {
+                worker.describe(job, index, &slab)?;
+                let (values, settled) = (values.of(&slab), slab.part(settled));
+                begin_slab(job, worker, compiler, index, &slab, values, settled);
+            }
+            Ok(())
+        })
     });
-    programs.collect()
+    Ok((programs.collect::<Result<_>>()?, compilers.finish()))
 }
 
 /// Settles the terminal lanes of the described slab, and compiles its steps within the tier.
 pub fn begin_slab(
     job: &Job,
     worker: &mut Worker,
+    compiler: &mut Compiler,
     index: &TierIndex,
     slab: &Slab,
     mut values: ViewMut,
     settled: &mut [Pair],
 ) {
+    compiler.add(job.simd, &worker.cube, index, index, Flow::Back);
+    worker.find_terminal(job, slab);
     job.simd.run(
         #[inline(always)]
-        |simd| {
-            worker.compile(simd, index, index, Flow::Back);
-            worker.find_terminal(job, slab);
+        |_| {
             for ((verdicts, settled), terminal) in
                 values.each().zip(settled).zip(worker.terminals.iter())
             {
@@ -160,8 +168,8 @@ impl SpanState<'_> {
     #[inline(always)]
     fn visit(
         &mut self,
-        simd: Simd,
         round: &Round,
+        tables: &Tables,
         worker: &mut Worker,
         settled: Window,
         mut values: ViewMut,
@@ -176,11 +184,11 @@ impl SpanState<'_> {
             }
             let values = &mut values.of(&slab);
             let ops = match &self.cached {
-                Some(cached) => cached.program.slab(number),
+                Some(cached) => tables.slab(cached, number),
                 None => {
                     worker.describe(round.job, round.index, &slab)?;
-                    worker.compile_alone(simd, round.index, round.index, Flow::Back);
-                    worker.compiler.program.slab(0)
+                    worker.compile_alone(round.job.simd, round.index, round.index, Flow::Back);
+                    worker.compiler.last_slab()
                 }
             };
             match round.choose_mode(&slab, ops, status, values, &mut candidates) {
@@ -196,9 +204,7 @@ impl SpanState<'_> {
                     for verdicts in values.each() {
                         found.push(cycles::nothing_found(verdicts));
                     }
-                    if round.play_small(scratch, ops, settled, query, found).is_none() {
-                        round.play_densely(scratch, ops, settled, query, found);
-                    }
+                    round.play_densely(scratch, ops, settled, query, found);
                     round.conclude_densely(slab, query, status, values, found, updates);
                 }
             }

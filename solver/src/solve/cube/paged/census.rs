@@ -1,5 +1,6 @@
 //! Finding the lanes that can arise, a batch at a time.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
@@ -7,15 +8,16 @@ use rayon::prelude::*;
 use super::Context;
 use super::sweep::{Loaded, Sweep};
 use super::tier::PagedTier;
-use super::windows::{PageFlags, Windows};
+use super::windows::{Wanted, Windows};
 use crate::Result;
 use crate::kernel::Scratch;
+use crate::solve::cube::compiler::Flow;
 use crate::solve::cube::driver::Driver;
 use crate::solve::cube::planes::Planes;
 use crate::solve::cube::program::Program;
 use crate::solve::cube::reach::{self, Frontier, Targets};
 use crate::solve::cube::schedule::Role;
-use crate::solve::cube::worker::{Flow, Worker};
+use crate::solve::cube::worker::Worker;
 
 pub fn seed(context: &Context, tier: &PagedTier) -> Result<()> {
     let Context { job, communicator, store, .. } = context;
@@ -31,7 +33,7 @@ pub fn seed(context: &Context, tier: &PagedTier) -> Result<()> {
 pub fn spread_within(context: &Context, driver: &mut Driver, tier: &PagedTier) -> Result<()> {
     let spread = Spread::new(context, tier, vec![tier], Steps::Within);
     let own = context.communicator.own_pages(0..tier.pages.len());
-    let has_grown = |&page: &usize| spread.has_grown[0].0[page].load(Relaxed);
+    let has_grown = |&page: &usize| spread.has_grown[0][page].load(Relaxed);
     while context.communicator.any(own.iter().any(has_grown)) {
         spread.run(driver)?;
     }
@@ -53,7 +55,7 @@ pub struct Spread<'a> {
     targets: Vec<&'a PagedTier>,
     steps: Steps,
     /// For each target, the pages with lanes that have not been followed.
-    has_grown: Vec<PageFlags>,
+    has_grown: Vec<Vec<AtomicBool>>,
 }
 
 struct Page {
@@ -77,7 +79,8 @@ impl<'a> Spread<'a> {
         targets: Vec<&'a PagedTier>,
         steps: Steps,
     ) -> Self {
-        let has_grown = targets.iter().map(|target| PageFlags::new(target, true)).collect();
+        let all_pages = |target: &&PagedTier| target.pages.iter().map(|_| true.into()).collect();
+        let has_grown = targets.iter().map(all_pages).collect();
         Spread { context, tier, targets, steps, has_grown }
     }
 
@@ -97,7 +100,7 @@ impl<'a> Spread<'a> {
     fn load(&self, worker: &mut Worker, number: usize) -> Result<Option<Page>> {
         let Spread { context: Context { job, store, .. }, tier, .. } = self;
         let is_stale =
-            self.steps == Steps::Within && !self.has_grown[0].0[number].swap(false, Relaxed);
+            self.steps == Steps::Within && !self.has_grown[0][number].swap(false, Relaxed);
         if is_stale || !store.has((Role::Reach, tier.number()), number) {
             return Ok(None);
         }
@@ -144,12 +147,13 @@ impl<'a> Spread<'a> {
     fn push(&self, batch: &[Page], number: usize, window_bytes: u64) -> Result<()> {
         let (job, tier, target) = (self.context.job, self.tier, self.targets[number]);
         let slot = |slab: usize| slab * self.targets.len() + number;
-        let wanted = PageFlags::new(target, false);
+        let wanted = Wanted::new(target);
         batch.par_iter().for_each(|page| {
             let slabs = 0..tier.pages[page.number].cubes.len();
-            wanted.mark(target, slabs.flat_map(|slab| page.program.slab(slot(slab)).list));
+            slabs.for_each(|slab| wanted.mark(page.program.slab(slot(slab)).others()));
         });
-        let windows = Windows::new(self.context, target, job.cubes.views(), window_bytes, wanted)?;
+        let views = 0..job.cubes.views();
+        let windows = Windows::new(self.context, target, views, window_bytes, wanted)?;
         windows.add(&self.has_grown[number], |cubes, planes| {
             let mut targets = Targets::new(job, &target.index, cubes.clone(), planes);
             if self.steps == Steps::Symmetries {

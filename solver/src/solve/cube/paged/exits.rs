@@ -5,16 +5,17 @@ use rayon::prelude::*;
 use super::Context;
 use super::sweep::{Loaded, Sweep};
 use super::tier::PagedTier;
-use super::windows::{PageFlags, Windows};
+use super::windows::{Wanted, Windows};
 use crate::Result;
 use crate::kernel::{Scratch, Terminal, Vector};
+use crate::solve::cube::compiler::Flow;
 use crate::solve::cube::cycles::close;
 use crate::solve::cube::driver::Driver;
 use crate::solve::cube::exits::{Child, Exits, add_ply, end};
 use crate::solve::cube::planes::{LOST, Planes, WON};
 use crate::solve::cube::program::Program;
 use crate::solve::cube::schedule::Role;
-use crate::solve::cube::worker::{Flow, Worker};
+use crate::solve::cube::worker::Worker;
 
 struct Page {
     number: usize,
@@ -43,13 +44,13 @@ pub fn solve(context: &Context, driver: &mut Driver, tier: &PagedTier) -> Result
     while let Some(mut batch) = sweep.next(driver, load)? {
         for (number, child) in children.iter().enumerate() {
             let slot = |slab: usize| slab * children.len() + number;
-            let wanted = PageFlags::new(child, false);
+            let wanted = Wanted::new(child);
             batch.par_iter().for_each(|page| {
                 let slabs = 0..tier.pages[page.number].cubes.len();
-                wanted.mark(child, slabs.flat_map(|slab| page.program.slab(slot(slab)).list));
+                slabs.for_each(|slab| wanted.mark(page.program.slab(slot(slab)).others()));
             });
             let planes = driver.planes(Role::Values, child.number());
-            let windows = Windows::new(context, child, planes, sweep.window_bytes, wanted)?;
+            let windows = Windows::new(context, child, 0..planes, sweep.window_bytes, wanted)?;
             windows.read(Role::Values, |cubes, verdicts| {
                 let child = Child { index: &child.index, verdicts };
                 batch.par_iter_mut().for_each_init(Scratch::default, |scratch, page| {
@@ -61,6 +62,7 @@ pub fn solve(context: &Context, driver: &mut Driver, tier: &PagedTier) -> Result
                         }
                     }
                 });
+                Ok(())
             })?;
             if exits.adds_ply_after(number) {
                 batch.par_iter_mut().for_each(|it| it.values.view_mut().each().for_each(add_ply));

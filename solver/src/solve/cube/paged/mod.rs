@@ -25,9 +25,9 @@ use std::path::Path;
 
 use census::{Spread, Steps};
 use kalmar_system::memory::give_back;
-pub use passes::BYTES_PER_CYCLIC_CUBE;
+pub use passes::{BYTES_PER_CYCLIC_CUBE, stores_ops};
 use store::PageStore;
-pub use tier::PagedTier;
+use tier::PagedTier;
 
 use super::communicator::Communicator;
 use super::driver::{Driver, Until, Writer};
@@ -99,7 +99,8 @@ impl Context<'_> {
         self.tiers.retain(|other, _| *other == tier || children.contains(other));
         for &tier in [&tier].into_iter().chain(children) {
             if !self.tiers.contains_key(&tier) {
-                self.tiers.insert(tier, PagedTier::new(self.job, tier)?);
+                let is_cluster = self.communicator.is_cluster();
+                self.tiers.insert(tier, PagedTier::new(self.job, tier, is_cluster)?);
             }
         }
         Ok(())

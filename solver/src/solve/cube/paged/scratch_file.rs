@@ -1,6 +1,7 @@
 //! The file that holds what does not fit in memory.
 //!
-//! It has no name, so the system takes it back however the solve ends.
+//! It has no name, so the system takes it back however the solve ends. A file takes one write at a
+//! time, so it is in a few shards, among which the threads are shared out.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -16,11 +17,18 @@ use crate::{Error, Result};
 
 pub struct ScratchFile {
     folder: PathBuf,
+    shards: [Shard; SHARDS],
+    read: AtomicU64,
+    written: AtomicU64,
+}
+
+const SHARDS: usize = 8;
+
+#[derive(Default)]
+struct Shard {
     /// The file is made when it is first needed.
     file: OnceLock<File>,
     space: Mutex<Space>,
-    read: AtomicU64,
-    written: AtomicU64,
 }
 
 /// A segregated free list: slots come in a few sizes, so that one page can reuse another's.
@@ -34,6 +42,7 @@ struct Space {
 /// Some bytes in the file.
 #[derive(Clone, Copy)]
 pub struct FileSlot {
+    shard: usize,
     offset: u64,
     pub len: u32,
     checksum: u32,
@@ -49,8 +58,7 @@ impl ScratchFile {
     pub fn new(folder: &Path) -> ScratchFile {
         ScratchFile {
             folder: folder.to_owned(),
-            file: OnceLock::new(),
-            space: Mutex::default(),
+            shards: Default::default(),
             read: AtomicU64::new(0),
             written: AtomicU64::new(0),
         }
@@ -58,26 +66,33 @@ impl ScratchFile {
 
     pub fn write(&self, bytes: &[u8]) -> Result<FileSlot> {
         let len = bytes.len() as u32;
-        let mut space = lock(&self.space);
-        let file = self.file().map_err(|error| self.error(error))?;
+        let shard = rayon::current_thread_index().unwrap_or(0) % SHARDS;
+        let mut space = lock(&self.shards[shard].space);
+        let file = self.file(shard).map_err(|error| self.error(error))?;
         let offset = space.free.get_mut(&slot_size(len)).and_then(Vec::pop).unwrap_or(space.end);
         space.end = space.end.max(offset + slot_size(len));
         drop(space);
         write_at(file, offset, bytes).map_err(|error| self.error(error))?;
         self.written.fetch_add(len.into(), Relaxed);
-        Ok(FileSlot { offset, len, checksum: crc32fast::hash(bytes) })
+        Ok(FileSlot { shard, offset, len, checksum: crc32fast::hash(bytes) })
     }
 
     pub fn read(&self, slot: FileSlot) -> Result<Vec<u8>> {
         let mut bytes = vec![0; slot.len as usize];
-        let read = self.file().and_then(|file| read_at(file, slot.offset, &mut bytes));
+        self.read_into(slot, &mut bytes).map(|()| bytes)
+    }
+
+    /// Fills `bytes`, which are as long as the slot.
+    pub fn read_into(&self, slot: FileSlot, bytes: &mut [u8]) -> Result<()> {
+        let read = self.file(slot.shard).and_then(|file| read_at(file, slot.offset, bytes));
         read.map_err(|error| self.error(error))?;
         self.read.fetch_add(slot.len.into(), Relaxed);
-        if crc32fast::hash(&bytes) == slot.checksum { Ok(bytes) } else { Err(self.damaged()) }
+        if crc32fast::hash(bytes) == slot.checksum { Ok(()) } else { Err(self.damaged()) }
     }
 
     pub fn release(&self, slot: FileSlot) {
-        lock(&self.space).free.entry(slot_size(slot.len)).or_default().push(slot.offset);
+        let mut space = lock(&self.shards[slot.shard].space);
+        space.free.entry(slot_size(slot.len)).or_default().push(slot.offset);
     }
 
     /// The bytes read, and the bytes written.
@@ -89,12 +104,12 @@ impl ScratchFile {
         self.error(io::Error::new(io::ErrorKind::InvalidData, "it is damaged"))
     }
 
-    fn file(&self) -> io::Result<&File> {
-        if let Some(file) = self.file.get() {
+    fn file(&self, shard: usize) -> io::Result<&File> {
+        if let Some(file) = self.shards[shard].file.get() {
             return Ok(file);
         }
         let file = tempfile_in(&self.folder)?;
-        Ok(self.file.get_or_init(|| file))
+        Ok(self.shards[shard].file.get_or_init(|| file))
     }
 
     fn error(&self, cause: io::Error) -> Error {
@@ -118,7 +133,7 @@ mod tests {
         let third = scratch.write(&[3; 6000]).unwrap();
         assert_eq!(third.offset, first.offset);
         assert_eq!(scratch.read(second).unwrap(), [2; 5000]);
-        write_at(scratch.file().unwrap(), third.offset + 7, &[0]).unwrap();
+        write_at(scratch.file(third.shard).unwrap(), third.offset + 7, &[0]).unwrap();
         assert!(scratch.read(third).unwrap_err().to_string().contains("damaged"));
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }

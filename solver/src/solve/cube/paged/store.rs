@@ -18,7 +18,7 @@ use crate::solve::cube::schedule::{PageSet, Role};
 #[derive(Clone)]
 enum Location {
     Memory(CompressedPage),
-    Disk { planes: usize, slot: FileSlot },
+    Disk(FileSlot),
 }
 
 /// A page that the store lacks is all zeros. No two threads work on one page at once.
@@ -73,16 +73,14 @@ impl PageStore {
         Ok(match location {
             None => None,
             Some(Location::Memory(page)) => Some(page),
-            Some(Location::Disk { planes, slot }) => {
-                Some(CompressedPage { planes, bytes: self.file.read(slot)? })
-            }
+            Some(Location::Disk(slot)) => Some(CompressedPage(self.file.read(slot)?)),
         })
     }
 
     pub fn put(&self, set: PageSet, number: usize, page: CompressedPage) -> Result<()> {
-        let location = match self.memory.take(page.bytes.len()) {
+        let location = match self.memory.take(page.0.len()) {
             true => Location::Memory(page),
-            false => Location::Disk { planes: page.planes, slot: self.file.write(&page.bytes)? },
+            false => Location::Disk(self.file.write(&page.0)?),
         };
         self.replace(set, number, location);
         Ok(())
@@ -95,17 +93,17 @@ impl PageStore {
             return Planes::of_part(&self.pool, vectors, count);
         };
         let mut planes = Planes::to_fill(&self.pool, vectors, count)?;
-        self.unpack(&compressed, planes.view_mut())?;
+        self.unpack(&compressed, 0, planes.view_mut())?;
         Ok(planes)
     }
 
     pub fn save(&self, role: Role, tier: &PagedTier, page: usize, planes: &Planes) -> Result<()> {
-        let compressed = CompressedPage::new(planes.view(), tier.pages[page].vectors.len());
-        self.put((role, tier.number()), page, compressed)
+        self.put((role, tier.number()), page, tier.compress(page, planes.view()))
     }
 
-    pub fn unpack(&self, page: &CompressedPage, out: ViewMut) -> Result<()> {
-        page.unpack(out).ok_or_else(|| self.file.damaged())
+    /// Fills `out` with a page's planes from the `first` on.
+    pub fn unpack(&self, page: &CompressedPage, first: usize, out: ViewMut) -> Result<()> {
+        page.unpack(first, out).ok_or_else(|| self.file.damaged())
     }
 
     /// Moves the pages of one set into another, where they replace the pages of the same numbers.
@@ -131,8 +129,8 @@ impl PageStore {
 
     fn release(&self, location: Location) {
         match location {
-            Location::Memory(page) => self.memory.give_back(page.bytes.len()),
-            Location::Disk { slot, .. } => self.file.release(slot),
+            Location::Memory(page) => self.memory.give_back(page.0.len()),
+            Location::Disk(slot) => self.file.release(slot),
         }
     }
 }
@@ -140,8 +138,8 @@ impl PageStore {
 impl Location {
     fn bytes(&self) -> u64 {
         match self {
-            Location::Memory(page) => page.bytes.len() as u64,
-            Location::Disk { slot, .. } => slot.len.into(),
+            Location::Memory(page) => page.0.len() as u64,
+            Location::Disk(slot) => slot.len.into(),
         }
     }
 }

@@ -68,6 +68,12 @@ impl<'a> Sweep<'a> {
         }
     }
 
+    /// Divides the memory evenly, for work whose time also grows with the number of windows.
+    pub fn give_window_half(&mut self) {
+        self.window_bytes = self.total_bytes / 2;
+        self.batch_bytes = self.batch_bytes.min(self.total_bytes / 2);
+    }
+
     /// The next batch, or `None` once no rank has a page left. `load` may pass a page over.
     pub fn next<T: Loaded>(
         &mut self,

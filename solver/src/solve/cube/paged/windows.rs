@@ -13,29 +13,40 @@ use super::Context;
 use super::tier::PagedTier;
 use crate::Result;
 use crate::kernel::Vector;
-use crate::solve::cube::compressed::CompressedPage;
 use crate::solve::cube::index::{Span, chunks};
 use crate::solve::cube::planes::{Planes, ViewMut, Window};
-use crate::solve::cube::program::Op;
 use crate::solve::cube::schedule::Role;
 
-/// A flag for each page of a tier, which any thread may set.
-pub struct PageFlags(pub Vec<AtomicBool>);
+/// The cubes of a tier that some ops lead to, which any thread may add to.
+///
+/// A flag stands for a run of cubes that is no longer than a page tends to be, so all stay in the
+/// CPU cache.
+pub struct Wanted {
+    flags: Vec<AtomicBool>,
+    shift: u32,
+}
 
-impl PageFlags {
-    pub fn new(tier: &PagedTier, is_set: bool) -> PageFlags {
-        PageFlags(tier.pages.iter().map(|_| is_set.into()).collect())
+impl Wanted {
+    pub fn new(tier: &PagedTier) -> Wanted {
+        let shift = (tier.index.cubes() / tier.pages.len().max(1)).max(1).ilog2();
+        let runs = 0..tier.index.cubes().div_ceil(1 << shift);
+        Wanted { flags: runs.map(|_| false.into()).collect(), shift }
     }
 
-    /// Sets the flags of the pages that some ops lead to.
-    pub fn mark<'a>(&self, tier: &PagedTier, ops: impl IntoIterator<Item = &'a Op>) {
-        for op in ops {
-            let flags = &self.0[tier.pages_of(op.other.cube as usize)];
+    #[inline(always)]
+    pub fn mark(&self, cubes: impl Iterator<Item = u32>) {
+        for cube in cubes {
+            let flag = &self.flags[(cube >> self.shift) as usize];
             // Writing a flag that is set would only take it out of the other threads' caches.
-            if !flags[0].load(Relaxed) {
-                flags.iter().for_each(|flag| flag.store(true, Relaxed));
+            if !flag.load(Relaxed) {
+                flag.store(true, Relaxed);
             }
         }
+    }
+
+    fn has(&self, Span { cubes, .. }: &Span) -> bool {
+        let runs = cubes.start >> self.shift..=(cubes.end - 1) >> self.shift;
+        self.flags[runs].iter().any(|flag| flag.load(Relaxed))
     }
 }
 
@@ -47,24 +58,26 @@ pub struct Windows<'a> {
     /// The pages of each window. No cube is in two.
     ranges: Vec<Range<usize>>,
     planes: Planes,
+    /// The number of the first of them.
+    first_plane: usize,
 }
 
 impl<'a> Windows<'a> {
-    /// Windows over the `wanted` pages, each of about `bytes`.
+    /// Windows over some `planes` of the `wanted` pages, each of about `bytes`.
     pub fn new(
         context: &'a Context<'a>,
         tier: &'a PagedTier,
-        planes: usize,
+        planes: Range<usize>,
         bytes: u64,
-        wanted: PageFlags,
+        wanted: Wanted,
     ) -> Result<Self> {
         let wanted: Vec<Vec<bool>> = context
             .communicator
-            .all_gather(wanted.0.into_iter().map(AtomicBool::into_inner).collect());
-        let max_vectors = bytes as usize / (planes * size_of::<Vector>());
+            .all_gather(tier.pages.iter().map(|page| wanted.has(page)).collect());
+        let max_vectors = bytes as usize / (planes.len() * size_of::<Vector>());
         let mut ranges: Vec<Range<usize>> = Vec::new();
         for page in (0..tier.pages.len()).filter(|&page| wanted.iter().any(|own| own[page])) {
-            let end = tier.pages_of(tier.pages[page].cubes.start).end;
+            let end = tier.end_of_cube(page);
             match ranges.last_mut() {
                 Some(last) if end <= last.end => {}
                 Some(last) if tier.vectors_of(&(last.start..end)).len() <= max_vectors => {
@@ -74,18 +87,24 @@ impl<'a> Windows<'a> {
             }
         }
         let longest = ranges.iter().map(|pages| tier.vectors_of(pages).len()).max();
-        let planes = Planes::to_fill(&context.store.pool, longest.unwrap_or(0), planes)?;
-        Ok(Windows { context, tier, wanted, ranges, planes })
+        let first_plane = planes.start;
+        let planes = Planes::to_fill(&context.store.pool, longest.unwrap_or(0), planes.len())?;
+        Ok(Windows { context, tier, wanted, ranges, planes, first_plane })
     }
 
     /// Shows `look` each window of a role, with the numbers of its cubes.
-    pub fn read(mut self, role: Role, mut look: impl FnMut(&Range<usize>, Window)) -> Result<()> {
+    pub fn read(
+        mut self,
+        role: Role,
+        mut look: impl FnMut(&Range<usize>, Window) -> Result<()>,
+    ) -> Result<()> {
         for pages in std::mem::take(&mut self.ranges) {
             let first = self.tier.vectors_of(&pages).start;
             for chunk in chunks(pages.clone(), self.context.chunk_pages) {
                 self.fetch(role, chunk, first)?;
             }
-            look(&self.tier.cubes_of(&pages), Window { view: self.planes.view(), first });
+            let window = Window { view: self.planes.view(), first, first_plane: self.first_plane };
+            look(&self.tier.cubes_of(&pages), window)?;
         }
         Ok(())
     }
@@ -94,7 +113,7 @@ impl<'a> Windows<'a> {
     /// the flag of each own page that `has_grown`.
     pub fn add(
         mut self,
-        has_grown: &PageFlags,
+        has_grown: &[AtomicBool],
         mut fill: impl FnMut(Range<usize>, &mut Planes),
     ) -> Result<()> {
         self.planes.view_mut().flat().par_chunks_mut(1 << 12).for_each(|it| it.fill(Vector::ZERO));
@@ -130,10 +149,11 @@ impl<'a> Windows<'a> {
             .map(asked)
             .collect::<Result<_>>()?;
         let arrived = BTreeMap::from_iter(communicator.all_to_all(messages.concat()));
+        let first_plane = self.first_plane;
         self.wanted_of(pages, first).into_par_iter().try_for_each(|(page, mut planes)| {
             let own = store.get(set, page)?;
             match own.as_ref().or(arrived.get(&page)) {
-                Some(compressed) => store.unpack(compressed, planes)?,
+                Some(compressed) => store.unpack(compressed, first_plane, planes)?,
                 None => planes.flat().fill(Vector::ZERO),
             }
             Ok(())
@@ -141,7 +161,12 @@ impl<'a> Windows<'a> {
     }
 
     /// Hands the lanes of some pages of a window to their owners, and leaves zeros.
-    fn deliver(&mut self, pages: Range<usize>, first: usize, has_grown: &PageFlags) -> Result<()> {
+    fn deliver(
+        &mut self,
+        pages: Range<usize>,
+        first: usize,
+        has_grown: &[AtomicBool],
+    ) -> Result<()> {
         let (context, tier) = (self.context, self.tier);
         let count = self.planes.count();
         let merge = |page: usize, found: &[Vector]| {
@@ -152,7 +177,7 @@ impl<'a> Windows<'a> {
                 *known |= found;
             }
             if fresh.any() {
-                has_grown.0[page].store(true, Relaxed);
+                has_grown[page].store(true, Relaxed);
                 context.store.save(Role::Reach, tier, page, &reach)?;
             }
             Ok(())
@@ -162,15 +187,7 @@ impl<'a> Windows<'a> {
             if found.flat().iter().any(|lanes| lanes.any()) {
                 match context.communicator.owner(page) {
                     owner if owner == context.communicator.rank() => merge(page, found.flat())?,
-                    owner => {
-                        message = Some((
-                            owner,
-                            (
-                                page,
-                                CompressedPage::new(found.view(), tier.pages[page].vectors.len()),
-                            ),
-                        ))
-                    }
+                    owner => message = Some((owner, (page, tier.compress(page, found.view())))),
                 }
                 found.flat().fill(Vector::ZERO);
             }
@@ -184,7 +201,7 @@ impl<'a> Windows<'a> {
             messages.iter().try_for_each(|(page, compressed)| {
                 let mut found =
                     Planes::to_fill(&context.store.pool, tier.pages[*page].vectors.len(), count)?;
-                context.store.unpack(compressed, found.view_mut())?;
+                context.store.unpack(compressed, 0, found.view_mut())?;
                 merge(*page, found.view().vectors)
             })
         })

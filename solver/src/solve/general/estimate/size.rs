@@ -86,9 +86,9 @@ impl Size {
         /// Beyond this many classes, ever more look-ups miss the cache.
         const CACHED: f64 = 2e6;
         let shared =
-            (0.25 * self.classes + 0.11 * self.moves) / rayon::current_num_threads() as f64;
+            (0.15 * self.classes + 0.06 * self.moves) / rayon::current_num_threads() as f64;
         let slowdown = (self.classes / CACHED).max(1.0).powf(0.15);
-        (shared + 0.04 * self.classes) * slowdown / 1e6
+        (shared + 0.025 * self.classes) * slowdown / 1e6
     }
 
     /// The table: the gaps between the keys if they were spread evenly, and a byte a verdict.

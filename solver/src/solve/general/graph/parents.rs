@@ -11,7 +11,7 @@
 //! never all held twice.
 
 use kalmar_system::Refused;
-use kalmar_system::memory::{Pages, pages};
+use kalmar_system::memory::{Pages, pages, ready_pages};
 use rayon::prelude::*;
 
 use super::packed::Packed;
@@ -148,9 +148,9 @@ impl Bucket {
         let mut next = vec![0; BUCKET + 1];
         self.moves().for_each(|(_, child)| next[child + 1] += 1);
         (0..BUCKET).for_each(|child| next[child + 1] += next[child]);
-        let mut starts = Packed::new(next.len(), bits_of(next[BUCKET] as u64), pages)?;
+        let mut starts = Packed::new(next.len(), bits_of(next[BUCKET] as u64), ready_pages)?;
         next.iter().enumerate().for_each(|(child, &start)| starts.set(child, start as u128));
-        let mut parents = Packed::new(next[BUCKET], node_bits, pages)?;
+        let mut parents = Packed::new(next[BUCKET], node_bits, ready_pages)?;
         for (parent, child) in self.moves() {
             parents.set(next[child], parent.into());
             next[child] += 1;
