@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use kalmar_bitboards::Position;
 use kalmar_bitboards::internal::quote;
-use kalmar_system::{Refused, memory};
+use kalmar_system::Refused;
+use kalmar_system::memory::{self, Pages};
+use rayon::prelude::*;
 use unit_prefix::NumberPrefix;
 
 use crate::Error;
@@ -88,4 +90,12 @@ pub(crate) fn check_room_for_moves(position: &Position, budget: Bytes) -> Result
         "{} has about {moves:.0} moves, which need {needed} of memory, where there is {budget}",
         quote(&position.to_string())
     )))
+}
+
+/// Zeroed huge pages that one thread is about to fill. All threads fault them in first.
+pub(crate) fn faulted_pages(bytes: usize) -> Result<Pages, Refused> {
+    const HUGE_PAGE: usize = 2 << 20;
+    let mut pages = memory::huge_pages(bytes)?;
+    pages.par_chunks_mut(HUGE_PAGE).for_each(|page| page[0] = std::hint::black_box(0));
+    Ok(pages)
 }

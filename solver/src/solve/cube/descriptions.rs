@@ -1,7 +1,7 @@
 //! Descriptions of slabs, kept from the census for the solve.
 //!
-//! A turn of several parts has many routes that end as one step. Finding those takes far longer than
-//! copying the result.
+//! A turn of several parts has hundreds of routes. Following those takes far longer than copying
+//! the steps that they end as.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,10 +15,9 @@ use rustc_hash::FxHashMap;
 use super::budget::{Budget, Quota};
 use super::index::Slab;
 
-/// A description is kept if it took so much work for each step, and so much in all.
-const MIN_WORK_A_STEP: usize = 8;
+/// A description that took less work is made again about as quickly as it is kept.
 const MIN_WORK: usize = 500;
-const MAX_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 /// A slab's tier, layout, first lane and axes.
 type SlabKey = (usize, Layout, u32, u32);
@@ -55,7 +54,7 @@ impl Descriptions {
             return Ok(());
         }
         cube.describe(cubes, tier, slab.layout, slab.first, slab.axes)?;
-        if cube.work >= MIN_WORK.max(MIN_WORK_A_STEP * cube.steps.len()) {
+        if cube.work >= MIN_WORK {
             self.keep(key, cube);
         }
         Ok(())

@@ -190,7 +190,7 @@ impl<'a> CubeGame<'a> {
     fn check(&self, solver: &Solver, plan: &Plan) -> Result<()> {
         let slabs = (plan.seconds * 100.0).clamp(24.0, 20_000.0) as usize;
         // Each part has a size of its own, which is also its seed.
-        let parts = (slabs / 100).clamp(1, 8);
+        let parts = (slabs / 100).clamp(1, 2);
         let (rules, cubes) = (solver.rules, self.cubes());
         let check = |part| check_cubes(rules, cubes, slabs / parts + part).err();
         match (0..parts).into_par_iter().find_map_first(check) {

@@ -4,7 +4,6 @@
 
 use bytemuck::{Pod, Zeroable};
 use kalmar_bitboards::internal::Key;
-use kalmar_system::memory::huge_pages;
 use rayon::prelude::*;
 
 use crate::Result;
@@ -13,6 +12,7 @@ use crate::solve::graph::State;
 use crate::solve::graph::packed::Packed;
 use crate::table::keyed::{BLOCK_ENTRIES, Reach};
 use crate::table::{Census, Classes, Frame, IndexRecord, Verdict, keyed};
+use crate::util::memory::faulted_pages;
 
 /// Blocks that are not in a file yet, with the census of their positions.
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl Blocks {
         let tiers: Vec<u8> = (0..states.len()).into_par_iter().map(tier).collect();
         let mut sizes = [0; 256];
         tiers.iter().for_each(|&tier| sizes[usize::from(tier)] += 1);
-        let mut pages = huge_pages(states.len() * size_of::<Entry<K>>())?;
+        let mut pages = faulted_pages(states.len() * size_of::<Entry<K>>())?;
         let mut rest: &mut [Entry<K>] = bytemuck::cast_slice_mut(&mut pages);
         let by_tier = sizes.map(|size| rest.split_off_mut(..size).unwrap_or_default());
         for (node, &tier) in tiers.iter().enumerate() {

@@ -104,7 +104,8 @@ impl<'a> Discovery<'a, '_> {
             going_on?;
             round = next;
             let size = Size::new(graph.len() as f64, analysis.log.moves as f64);
-            let done = (round.nodes.end - resumed) as f64 / (graph.len() - resumed) as f64;
+            let all = size.classes.max(self.least.classes);
+            let done = (round.nodes.end - resumed) as f64 / (all - resumed as f64);
             if self.is_beaten(size, began.elapsed().as_secs_f64(), done) {
                 return Ok(None);
             }
@@ -114,7 +115,7 @@ impl<'a> Discovery<'a, '_> {
     }
 
     /// Whether the rival is plainly quicker, if `spent` seconds have expanded the share `done` of
-    /// the classes that are found. Counts decide alike in every run, and the clock sees slow rules.
+    /// the classes that are known of. Counts decide alike in every run, and the clock sees slow rules.
     fn is_beaten(&self, found: Size, spent: f64, done: f64) -> bool {
         let by_clock = spent / done;
         let is_late = spent > CLOCK_SETTLES && by_clock > self.seconds;

@@ -30,7 +30,8 @@ fn random_games_with_a_goal_row_have_the_values_of_the_plain_rules() {
         let rank =
             |letter| String::from_iter((0..3).map(|_| [letter, '.'][random.random_range(0..2)]));
         let [top, bottom] = ['o', 'x'].map(rank);
-        (game.width, game.height, game.has_hole) = (3, 3, false);
+        (game.width, game.height) = (3, 3);
+        (game.has_hole, game.is_drawn) = (false, false);
         game.start = format!("{top}/.../{bottom}");
         let text = game.to_string();
         let rules = member(&text, &[["misere=no", "misere=yes"][seed as usize % 2]]);
@@ -42,14 +43,15 @@ fn random_games_with_a_goal_row_have_the_values_of_the_plain_rules() {
 #[test]
 fn a_goal_may_be_one_sided_a_corner_or_taken_from_the_start() {
     const RACE: &str = r#"
-        board = "3x4"
-        start = "ooo/.../.../xxx"
-        moves = ["x . -> . x", "x o -> o x along forward", "x [xo] . -> . x $2 along forward"]
+        board = "4x4"
+        zones.corner = "row(-1) & file(1)"
+        start = ".oo./..../..../xxx."
+        moves = ["x [.o] -> . x", "x [xo] . -> . x $2 along forward"]
     "#;
     let cases = [
         ("x wins if has(x@rank(-1))", ""),
-        ("win if has(x@row(-1)&file(1))", ""),
-        ("win if has(x@row(-1))", "start=oox/.o./.../xx. o"),
+        ("win if has(x@corner)", ""),
+        ("win if has(x@row(-1))", "start=oox./..../..../xx.. o"),
         ("draw if has(x@row(-1)) or has(x x x)", ""),
     ];
     for (end, option) in cases {

@@ -8,8 +8,10 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use crate::games::game;
 use crate::solve::Solver;
+use crate::solve::cube::communicator::SingleProcess;
 use crate::solve::cube::{Communicator, CubeGame};
 use crate::table::Engine;
+use crate::util::memory::Bytes;
 use crate::util::progress::Progress;
 use crate::{Error, Result};
 
@@ -115,6 +117,23 @@ fn any_number_of_ranks_write_the_same_table() {
         solve_in_pages(solver, 1 + number % 4, &path, &CancelAfter::batches(u32::MAX)).unwrap();
         assert!(std::fs::read(&path).unwrap() == in_memory(solver), "{member}");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1, "{member}");
+    }
+}
+
+#[test]
+fn one_process_writes_the_same_table_from_the_ops_in_its_scratch() {
+    let games = GAMES.into_iter().chain([("teeko size=5x4", true), ("pentana", false)]);
+    for (member, depths) in games {
+        let (rules, folder) = (game(member).unwrap(), tempfile::tempdir().unwrap());
+        let solver = Solver::new(&rules).depths(depths).engine(Engine::Cube);
+        let paged = solver.communicator(&SingleProcess, folder.path());
+        let least = CubeGame::new(&paged, f64::INFINITY).unwrap().paged_cost(&paged).memory;
+        let expected = in_memory(solver);
+        for more in [0, 32 << 20] {
+            let path = folder.path().join(more.to_string());
+            paged.memory(Bytes(least.0 + more)).solve(&path).unwrap();
+            assert!(std::fs::read(&path).unwrap() == expected, "{member} {more}");
+        }
     }
 }
 

@@ -14,6 +14,7 @@ use kalmar_bitboards::internal::Key;
 use kalmar_system::memory::{Pages, huge_pages};
 
 use super::packed::Packed;
+use crate::util::memory::faulted_pages;
 use crate::util::prefetch::prefetch_address;
 use crate::{Error, Result};
 
@@ -134,12 +135,14 @@ impl Index {
         if wanted > MAX_KEYS {
             return Err(Error::TooLarge(format!("there are over {MAX_KEYS} symmetry classes")));
         }
-        // The old slots go first, and the new ones take no memory until they are filled.
+        // The old slots go first, and the new ones come last, so that neither is held beside both
+        // arrays of keys.
         let slot_bits = slot_bits_for(wanted as f64);
-        (self.slots, self.slot_bits) = (huge_pages(4 << slot_bits)?, slot_bits);
+        self.slots = huge_pages(4 << MIN_SLOT_BITS)?;
         let mut keys = Packed::new(capacity(slot_bits) as usize, self.key_bits, huge_pages)?;
         keys.copy_in(0, self.key_bytes());
         self.keys = keys;
+        (self.slots, self.slot_bits) = (faulted_pages(4 << slot_bits)?, slot_bits);
         self.each_prefetched(
             self.len,
             |index, number| index.keys.get(number),

@@ -3,6 +3,7 @@
 use bytemuck::pod_read_unaligned;
 use kalmar_system::Refused;
 use kalmar_system::memory::Pages;
+use rayon::prelude::*;
 
 use crate::util::prefetch::prefetch_address;
 
@@ -72,6 +73,8 @@ impl Packed {
 
     /// Overwrites the numbers from `at` on with what [`Packed::bytes`] gave.
     pub fn copy_in(&mut self, at: usize, bytes: &[u8]) {
-        self.pages[at * self.width..][..bytes.len()].copy_from_slice(bytes);
+        const TASK_BYTES: usize = 2 << 20;
+        let own = self.pages[at * self.width..][..bytes.len()].par_chunks_mut(TASK_BYTES);
+        own.zip(bytes.par_chunks(TASK_BYTES)).for_each(|(own, bytes)| own.copy_from_slice(bytes));
     }
 }
