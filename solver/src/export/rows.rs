@@ -7,7 +7,7 @@ use kalmar_bitboards::internal::{Expansion, Key, quote};
 use kalmar_bitboards::{Position, Rules};
 use serde_json::{Value as Json, json};
 
-use super::move_lists::MoveLists;
+use super::move_lists::{ListedMove, MoveLists};
 use crate::table::{Table, Value, Verdict};
 use crate::{Error, Result};
 
@@ -149,8 +149,16 @@ impl Rows {
     /// The moves that a column lists for a row, best first and then by name, each with what it is
     /// worth to its player.
     pub fn moves(&self, column: Column, row: usize) -> impl Iterator<Item = (&str, Verdict)> {
-        let best = self.moves.of(row).next().map(|(_, verdict)| verdict);
-        self.moves.of(row).take_while(move |it| column != Column::Best || Some(it.1) == best)
+        self.listed(column, row).map(|it| (it.name, it.verdict))
+    }
+
+    pub(super) fn listed(
+        &self,
+        column: Column,
+        row: usize,
+    ) -> impl Iterator<Item = ListedMove<'_>> {
+        let best = self.moves.of(row).next().map(|it| it.verdict);
+        self.moves.of(row).take_while(move |it| column != Column::Best || Some(it.verdict) == best)
     }
 
     /// One cell, as JSON has it.

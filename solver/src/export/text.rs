@@ -106,20 +106,16 @@ fn write_suffix(rows: &Rows, row: usize, columns: &[Column], separator: char, ou
 impl Rows {
     /// Appends one cell, as CSV has it.
     pub(crate) fn write_cell(&self, column: Column, row: usize, out: &mut String) {
-        let mut digits = itoa::Buffer::new();
         if !column.lists_moves() {
-            return out.push_str(digits.format(self.counts(column)[row]));
+            return out.push_str(itoa::Buffer::new().format(self.counts(column)[row]));
         }
-        for (i, (name, verdict)) in self.moves(column, row).enumerate() {
+        for (i, listed) in self.listed(column, row).enumerate() {
             if i > 0 {
                 out.push(' ');
             }
-            out.push_str(name);
+            out.push_str(listed.name);
             if column == Column::Moves {
-                out.push(':');
-                out.push_str(verdict.value.name());
-                out.push(':');
-                out.push_str(verdict.depth.map_or("", |depth| digits.format(depth)));
+                out.push_str(listed.suffix);
             }
         }
     }

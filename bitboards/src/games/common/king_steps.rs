@@ -7,12 +7,13 @@ use crate::cubes::{CubeBuilder, Cubes, Guard, Owners, owner_cubes};
 use crate::games::common::decisive::filled;
 use crate::games::common::stones::stones_methods;
 use crate::geometry::{Cells, Grid, Stones, Symmetries};
-use crate::{Contents, Error, Game, Outcome, Side};
+use crate::{Contents, Error, Game, LimitError, Outcome, Side};
 
 /// A game whose two sides play alike once the board is turned upside down.
 #[derive(Clone)]
 pub(crate) struct KingSteps {
     grid: Grid,
+    cell_names: Vec<String>,
     neighbours: Vec<Cells>,
     symmetries: Symmetries,
     start: Stones,
@@ -31,6 +32,7 @@ impl KingSteps {
         let symmetries = grid.symmetries().keeping(&start.of);
         KingSteps {
             grid,
+            cell_names: (0..grid.area()).map(|cell| grid.name(cell)).collect(),
             neighbours: grid.neighbours(&Grid::COMPASS),
             symmetries,
             start,
@@ -41,6 +43,14 @@ impl KingSteps {
 
     fn drops(&self) -> bool {
         self.start.occupied().is_empty()
+    }
+
+    fn write_name(&self, (from, to): <Self as Game>::Move, out: &mut String) {
+        if let Some(from) = from {
+            out.push_str(&self.cell_names[usize::from(from)]);
+            out.push('-');
+        }
+        out.push_str(&self.cell_names[usize::from(to)]);
     }
 }
 
@@ -86,9 +96,24 @@ impl Game for KingSteps {
         }
     }
 
-    fn move_name(&self, _: &Stones, (from, to): Self::Move) -> String {
-        let cells = from.into_iter().chain([to]).map(|cell| self.grid.name(cell.into()));
-        cells.collect::<Vec<_>>().join("-")
+    fn move_name(&self, _: &Stones, played: Self::Move) -> String {
+        let mut name = String::new();
+        self.write_name(played, &mut name);
+        name
+    }
+
+    fn name_moves(
+        &self,
+        position: &Stones,
+        each: &mut dyn FnMut(&str),
+    ) -> Option<Result<(), LimitError>> {
+        let mut name = String::new();
+        self.moves(position, |played, _| {
+            name.clear();
+            self.write_name(played, &mut name);
+            each(&name);
+        });
+        Some(Ok(()))
     }
 
     fn parse(&self, fields: &[&str], side: Side) -> Result<Stones, Error> {
