@@ -5,7 +5,8 @@
 
 It needs a release build of the Python package. With OpenSpiel installed, it also compares random
 steps with those of OpenSpiel's own games. The command line pays for starting and for a cold table
-in every call, whereas the others keep the table open.
+in every call, whereas the others keep the table open. `report` and `train` are left out, since they
+take the time that they are given.
 """
 
 import importlib.util
@@ -36,11 +37,13 @@ OPEN_SPIEL = {"hex size=11x11": "hex(board_size=11)", "breakthrough size=8x8": "
 
 @dataclass(frozen=True)
 class Subject:
-    """A solved game, and some of its positions as text and in a file."""
+    """A solved game, some of its positions and the moves of its best line, as text and in files."""
 
     table: kalmar.Table
     positions: list[str]
     positions_file: Path
+    line: str
+    line_file: Path
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,13 @@ FEATURES = [
         lambda it: kalmar.odds(it.table, "random", "perfect", method="sampled", games=1000),
     ),
     Feature("prove", "prove --no-tables", lambda it: kalmar.prove(it.table.game, use_tables=False)),
+    Feature(
+        "search",
+        "search --no-tables --no-line",
+        lambda it: kalmar.search(it.table.game, line=False, use_tables=False),
+    ),
+    Feature("grade", "grade {line}", lambda it: kalmar.review(it.table, it.line)),
+    Feature("stats", "stats", lambda it: kalmar.stats(it.table)),
     Feature("puzzles", "puzzles --count 3"),
     Feature("count", "count"),
     Feature("verify", f"verify --sample {SAMPLE}"),
@@ -127,10 +137,12 @@ def server(program: Path, tables: str) -> Iterator[str]:
 def row(feature: Feature, subject: Subject, programs: Path, api: str) -> list[str]:
     """The library's time, and each other interface's as a multiple of it."""
     game, path = str(subject.table.game), subject.table.path
-    needed = float(output(programs / "library", feature.name, path, subject.positions_file))
+    files = {"file": subject.positions_file, "line": subject.line_file}
+    given = files["line" if feature.name == "grade" else "file"]
+    needed = float(output(programs / "library", feature.name, path, given))
     calls: list[Callable[[], object] | None] = [None, None, None]
     if feature.command:
-        verb, *flags = (it.format(file=subject.positions_file) for it in feature.command.split())
+        verb, *flags = (it.format(**files) for it in feature.command.split())
         line = [verb, *game.split(), *flags, "--tables", str(path.parent)]
         calls[0] = partial(output, programs / "kalmar", *line)
     if feature.python:
@@ -185,8 +197,11 @@ def main() -> None:
             file = Path(folder, "positions.txt")
             table.export(file.with_suffix(".csv"), sample=SAMPLE, shuffle=True)
             lines = file.with_suffix(".csv").read_text().splitlines()[1:]
-            subject = Subject(table, [line.split(",")[0] for line in lines], file)
-            file.write_text("\n".join(subject.positions))
+            positions = [line.split(",")[0] for line in lines]
+            best = " ".join(it.move for it in table.line(table.game.start))
+            subject = Subject(table, positions, file, best, Path(folder, "line.txt"))
+            file.write_text("\n".join(positions))
+            subject.line_file.write_text(best)
             for feature in (it for it in FEATURES if not wanted or it.name in wanted):
                 print("|", " | ".join(row(feature, subject, programs, api)), "|", flush=True)
     for ours, theirs in OPEN_SPIEL.items() if importlib.util.find_spec("pyspiel") else ():
