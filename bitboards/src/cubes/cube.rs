@@ -97,8 +97,9 @@ impl Cube {
     /// Makes constants of the axes beyond the slab.
     pub fn narrow(&mut self) {
         let Cube { first, axes, .. } = *self;
-        self.endings
-            .retain_mut(|end| end.when.within(first, axes).map(|it| end.when = it).is_some());
+        for ends in [&mut self.endings, &mut self.blocked] {
+            ends.retain_mut(|end| end.when.within(first, axes).map(|it| end.when = it).is_some());
+        }
         self.wins.retain_mut(|(when, _)| when.within(first, axes).map(|it| *when = it).is_some());
         self.steps.retain_mut(|step| step.within(first, axes).map(|it| *step = it).is_some());
     }

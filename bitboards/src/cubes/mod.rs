@@ -137,6 +137,12 @@ pub trait Cubes: Send + Sync {
         Guard::ALL
     }
 
+    /// Whether [`Cubes::lanes`] gives each layout's positions just one number of ones.
+    #[doc(hidden)]
+    fn has_exact_counts(&self) -> bool {
+        false
+    }
+
     /// How many views a lane has.
     #[doc(hidden)]
     fn views(&self) -> usize;

@@ -140,6 +140,12 @@ impl Board {
         Board { masks, contents, tallies }
     }
 
+    /// Those of the first `cells` that hold something else than on another board.
+    pub fn changes(&self, other: &Board, cells: usize) -> u64 {
+        let pairs = self.contents[..cells].iter().zip(&other.contents[..cells]);
+        pairs.rfold(0, |changed, (own, other)| changed << 1 | u64::from(own != other))
+    }
+
     #[inline]
     pub fn set(&mut self, cell: usize, content: Content) {
         self.masks[usize::from(self.contents[cell].group)] ^= 1 << cell;

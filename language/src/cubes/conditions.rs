@@ -31,9 +31,8 @@ impl Test {
     ) {
         let lanes = match self {
             Test::Has(pattern) => {
-                return out.extend(
-                    pattern.instances(board, focus).map(|it| it.matches(board, Lanes::ALL, logic)),
-                );
+                let instances = pattern.instances(board, focus);
+                return instances.for_each(|it| out.push(it.matches(board, Lanes::ALL, logic)));
             }
             Test::Any(any) => {
                 return any.iter().for_each(|inner| inner.cases(board, focus, logic, out));
@@ -47,9 +46,11 @@ impl Test {
                 let inner = if lanes.is_none() { lanes } else { inner.lanes(board, focus, logic) };
                 logic.and(lanes, inner)
             }),
-            Test::Within(sum, least, most) => {
-                sum.lanes(board, focus, logic, &|it| (*least..=*most).contains(&it))
-            }
+            Test::Within(sum, least, most) => match sum.bounds(board, focus) {
+                [low, high] if high < *least || *most < low => Lanes::NONE,
+                [low, high] if *least <= low && high <= *most => Lanes::ALL,
+                _ => sum.lanes(board, focus, logic, &|it| (*least..=*most).contains(&it)),
+            },
             Test::Joins { item, links, zones } => {
                 joined(&item.cells(board, focus, logic), links, zones, logic)
             }
@@ -59,6 +60,16 @@ impl Test {
 }
 
 impl Sum {
+    /// The least and the greatest value that the layout allows it.
+    fn bounds(&self, board: &Board, focus: Option<Cell>) -> [i64; 2] {
+        let mut bounds = [self.ground.off_board(board.tallies); 2];
+        for (factor, item) in &self.counts {
+            let cells = item.possible_cells(board, focus).count_ones();
+            bounds[usize::from(*factor > 0)] += factor * i64::from(cells);
+        }
+        bounds
+    }
+
     /// The lanes in which `accept` takes its value.
     pub fn lanes(
         &self,
@@ -82,6 +93,13 @@ impl Sum {
 }
 
 impl Item {
+    /// The cells that may fit, by the layout.
+    fn possible_cells(&self, board: &Board, focus: Option<Cell>) -> u64 {
+        let zone =
+            if self.on_focus { focus.map_or(0, |cell| self.zone & 1 << cell) } else { self.zone };
+        zone & ones(self.places).fold(0, |cells, place| cells | board.masks[place / 4])
+    }
+
     /// The cells that may fit, each with the lanes in which it does.
     pub fn cells(
         &self,
@@ -89,10 +107,7 @@ impl Item {
         focus: Option<Cell>,
         logic: &mut Logic,
     ) -> SmallVec<[(usize, Lanes); 32]> {
-        let zone =
-            if self.on_focus { focus.map_or(0, |cell| self.zone & 1 << cell) } else { self.zone };
-        let possible = ones(self.places).fold(0, |cells, place| cells | board.masks[place / 4]);
-        ones(zone & possible)
+        ones(self.possible_cells(board, focus))
             .map(|cell| (cell, board.contents[cell].fits(self.places, Lanes::ALL, logic)))
             .collect()
     }

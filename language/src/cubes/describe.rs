@@ -56,8 +56,8 @@ impl FileCubes {
         let Cube { endings, blocked, steps, leaves, work, .. } = cube;
         let logic = &mut Logic { leaves };
         let turn = &self.turns[sector.key.side];
-        let mut maker =
-            StepMaker { cubes: self, sector, endings, steps, last_of: FxHashMap::default() };
+        let last_of = FxHashMap::default();
+        let mut maker = StepMaker { cubes: self, sector, positions, endings, steps, last_of };
         let mut turns = 0;
         let sink: Sink = &mut |board, list, lanes, logic| {
             turns += 1;
@@ -72,7 +72,7 @@ impl FileCubes {
             _ if sector.key.list != MOVES => return Ok(()),
             Stuck::Ends(finish) => finish,
             Stuck::Passes => {
-                *work += maker.add_pass(&board, positions, logic)?;
+                *work += maker.add_pass(&board, logic)?;
                 Finish::Score
             }
         };
@@ -191,6 +191,7 @@ fn end_by_lead(ends: &mut Vec<End>, lanes: Lanes, lead: &Sum, board: &Board, log
 struct StepMaker<'a> {
     cubes: &'a FileCubes,
     sector: &'a Sector,
+    positions: Lanes,
     endings: &'a [End],
     steps: &'a mut Vec<Step>,
     /// The latest step to each child.
@@ -261,12 +262,8 @@ impl StepMaker<'_> {
     }
 
     /// Adds the pass of a side that has no move, where the other has one. Gives the work.
-    fn add_pass(
-        &mut self,
-        board: &Board,
-        positions: Lanes,
-        logic: &mut Logic,
-    ) -> Result<usize, LimitError> {
+    fn add_pass(&mut self, board: &Board, logic: &mut Logic) -> Result<usize, LimitError> {
+        let positions = self.positions;
         let moving = logic.any(&Vec::from_iter(self.steps.iter().map(legal_lanes)));
         let Some(stuck) = logic.without(positions, moving) else { return Ok(0) };
         let mut answering = Vec::new();
@@ -288,8 +285,9 @@ impl StepMaker<'_> {
     /// A turn that the scheme has no place for must be in no lane that is still in play.
     fn check_unplayed(&self, lanes: Lanes, logic: &mut Logic) -> Result<(), LimitError> {
         let kept = logic.leaves.len();
-        let in_play =
-            self.endings.iter().try_fold(lanes, |lanes, it| logic.without(lanes, lanes_of(it)));
+        let in_play = logic.meet(lanes, self.positions).and_then(|lanes| {
+            self.endings.iter().try_fold(lanes, |lanes, it| logic.without(lanes, lanes_of(it)))
+        });
         logic.leaves.truncate(kept);
         if in_play.is_none() { Ok(()) } else { Err(LimitError::UnplannedMove) }
     }

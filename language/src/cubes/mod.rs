@@ -32,7 +32,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use board::{Board, Content};
 use budget::SlabLimits;
 pub use budget::{CompileBudget, NoCubes};
-use kalmar_bitboards::internal::{Cube, Cubes, Key, Layout, LayoutCost, Place, Share, Step, Tier};
+use kalmar_bitboards::internal::{
+    Cube, Cubes, Guard, Key, Layout, LayoutCost, Place, Share, Step, Tier,
+};
 use kalmar_bitboards::{LimitError, Side};
 use layouts::{Geometry, Masks};
 use partition::{MAX_GROUPS, Sizes};
@@ -214,6 +216,14 @@ impl Cubes for FileCubes {
 
     fn axes(&self, layout: Layout) -> u32 {
         self.sector(layout).axes
+    }
+
+    fn lanes(&self, layout: Layout) -> Guard {
+        self.sector(layout).ones.map_or(Guard::ALL, |ones| Guard::ALL.counting(ones, ones))
+    }
+
+    fn has_exact_counts(&self) -> bool {
+        self.sectors.iter().all(|sector| sector.ones.is_some())
     }
 
     fn views(&self) -> usize {

@@ -67,6 +67,15 @@ impl Partition {
         self.0[group].len() / 2
     }
 
+    /// The letter that a one stands for, if that is the same on all axes.
+    pub fn only_axis_letter(&self) -> Option<Letter> {
+        let mut with_axes = self.0.iter().filter(|group| group.len() > 1);
+        match (&with_axes.next()?[..], with_axes.next()) {
+            (&[_, letter], None) => Some(letter),
+            _ => None,
+        }
+    }
+
     /// A letter's group, and its place in it.
     pub fn place(&self, letter: Letter) -> (usize, usize) {
         let places = self.0.iter().map(|group| group.iter().position(|&it| it == letter));

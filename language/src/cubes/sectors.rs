@@ -31,6 +31,8 @@ pub struct Sector {
     pub materials: Vec<Counts>,
     /// How many materials its lanes have, positions or not.
     all_materials: usize,
+    /// Where its positions are just the lanes with some number of ones: that number.
+    pub ones: Option<u32>,
     pub pieces: RangeInclusive<u32>,
     /// The lanes of a whole cube that are positions. All its layouts share them.
     positions: OnceLock<Positions>,
@@ -84,6 +86,10 @@ impl FileCubes {
                     .zip(key.sizes)
                     .map(|(it, size)| ways_to_share(size.into(), it.len()))
                     .product(),
+                ones: match (&materials[..], groups.only_axis_letter()) {
+                    ([counts], Some(letter)) => Some(counts[usize::from(letter)] as u32),
+                    _ => None,
+                },
                 pieces: pieces.clone().min()?..=pieces.max()?,
                 materials,
                 positions: OnceLock::new(),
@@ -115,8 +121,8 @@ impl FileCubes {
         })
     }
 
-    /// The lanes of a slab of so many `axes` that are positions, and the others. `logic` has made
-    /// no set yet.
+    /// The lanes of a slab of so many `axes` that are positions, and the others unless their number
+    /// of ones tells them. `logic` has made no set yet.
     pub(super) fn positions(
         &self,
         sector: &Sector,
@@ -126,7 +132,7 @@ impl FileCubes {
     ) -> [Lanes; 2] {
         let find = |logic: &mut Logic| {
             let positions = self.lanes_with(sector, board, logic, &sector.materials);
-            [positions, logic.not(positions)]
+            [positions, if sector.ones.is_some() { Lanes::NONE } else { logic.not(positions) }]
         };
         if axes < sector.axes {
             return find(logic);

@@ -19,16 +19,16 @@ pub(super) const BRIEF_COMPILE: f64 = 0.06;
 const TRIAL_BEFORE_LONG_COMPILE: f64 = 0.5;
 
 /// The engine for one solve.
-pub(super) enum Choice<'a, T> {
+pub(super) enum Choice<T> {
     /// With what its trial gave.
     General(T),
-    Cubes(Box<CubeGame<'a>>),
+    Cubes(Box<CubeGame>),
 }
 
 /// Runs or forecasts the general engine, which gives `None` if it is slower than the seconds given.
 pub(super) type Trial<'t, T> = &'t dyn Fn(&mut Estimator, f64) -> Result<Option<T>>;
 
-impl<'a> Solver<'a> {
+impl Solver<'_> {
     /// The engine that would solve the game, and why.
     pub(crate) fn choice(&self) -> Result<(Engine, String)> {
         let is_likely =
@@ -40,7 +40,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Picks the engine, and says why.
-    pub(super) fn choose<T>(&self, trial: Trial<T>) -> Result<(Choice<'a, T>, String)> {
+    pub(super) fn choose<T>(&self, trial: Trial<T>) -> Result<(Choice<T>, String)> {
         let chosen = |cubes, reason: &str| Ok((Choice::Cubes(Box::new(cubes)), reason.to_owned()));
         if self.engine == Some(Engine::Cube) || self.communicator.is_some() {
             return chosen(self.required_cubes()?, "it was asked for");
@@ -95,7 +95,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The cubes of a solve that must have them.
-    pub(super) fn required_cubes(&self) -> Result<CubeGame<'a>> {
+    pub(super) fn required_cubes(&self) -> Result<CubeGame> {
         let rules = self.rules;
         CubeGame::new(self, f64::INFINITY).map_err(|lack| {
             Error::Input(match self.communicator {
@@ -111,7 +111,7 @@ impl<'a> Solver<'a> {
 
     /// Cubes written in Rust for one game. They have no cost model, and are best from the usual
     /// start.
-    fn handwritten_cubes(&self) -> Option<CubeGame<'a>> {
+    fn handwritten_cubes(&self) -> Option<CubeGame> {
         let is_handwritten = self.rules.batch().cubes()?.mean_cost().is_none();
         let is_usual = self.rules.setting("start").is_none();
         (is_handwritten && is_usual).then(|| CubeGame::new(self, f64::INFINITY).ok())?

@@ -209,9 +209,8 @@ impl<'a> Solver<'a> {
     }
 
     fn draft(&self, cubes: Option<&CubeGame>, path: &Path) -> Result<Draft> {
-        let engine = if cubes.is_some() { Engine::Cube } else { Engine::General };
-        let from_file = cubes.and_then(|cubes| cubes.from_file.as_ref());
-        let summary = Summary::unsolved(self.rules, engine, from_file, self.depths, self.census);
+        let source = cubes.map(|cubes| &cubes.source);
+        let summary = Summary::unsolved(self.rules, source, self.depths, self.census);
         Draft::open(path, summary, self.progress)
     }
 

@@ -23,13 +23,13 @@ use std::sync::{Arc, OnceLock};
 use block::Block;
 pub(crate) use block::Classes;
 use cache::Cache;
-use cubes::{Codec, CubeBlock};
+use cubes::{Codec, CubeBlock, CubeSource};
 pub(crate) use draft::{Contents, Draft};
 pub(crate) use format::{Extent, Frame, IndexRecord};
 use format::{Header, TableFile};
 use kalmar_bitboards::Rules;
 use kalmar_bitboards::internal::Cubes;
-use kalmar_language::internal::{Compiled, FileCubes, Orbits};
+use kalmar_language::internal::{Compiled, Orbits};
 use keyed::KeyedBlock;
 pub use probe::RankedMove;
 pub(crate) use slot::table_of_leftover;
@@ -53,8 +53,8 @@ pub struct Table {
     rules: Rules,
     /// Present if some symmetry moves the start.
     orbits: Option<Arc<dyn Orbits>>,
-    /// Present if the cube engine has solved a rules file.
-    file_cubes: Option<FileCubes>,
+    /// Present if the cube engine made it.
+    cubes: Option<CubeSource>,
     /// The rules without `start` and `endgame`, once a probe has needed them.
     whole_game: OnceLock<Option<Rules>>,
     header: Header,
@@ -118,13 +118,13 @@ impl Table {
         }
         header.summary.check_keys(&rules).map_err(foreign)?;
         let orbits = Compiled::of(&rules).and_then(Compiled::orbits);
-        let file_cubes = header.summary.file_cubes(&rules).map_err(foreign)?;
+        let cubes = header.summary.cubes(&rules).map_err(foreign)?;
         let most_pieces = index.iter().map(|record| record.pieces.1).max().unwrap_or(0);
         let table = Table {
             file,
             rules,
             orbits,
-            file_cubes,
+            cubes,
             whole_game: OnceLock::new(),
             header,
             index,
@@ -186,10 +186,7 @@ impl Table {
 
     /// Its cubes, if the cube engine made it.
     pub(crate) fn cubes(&self) -> Option<&dyn Cubes> {
-        let from_file = self.file_cubes.as_ref().map(|cubes| cubes as &dyn Cubes);
-        from_file.or_else(|| {
-            self.rules.batch().cubes().filter(|_| self.summary().engine == Engine::Cube)
-        })
+        self.cubes.as_ref().map(CubeSource::cubes)
     }
 
     /// Its summary and its file, as `kalmar info --json` shows them.

@@ -5,8 +5,9 @@ use kalmar_language::RulesFile;
 use kalmar_language::internal::{Compiled, FileCubes, Scheme};
 use serde::{Deserialize, Serialize};
 
-use super::Summary;
+use super::cubes::CubeSource;
 use super::summary::built_in_scheme;
+use super::{Engine, Summary};
 use crate::games::Catalogue;
 
 /// The choices that Kalmar made for a rules file, on which the addresses in its table depend.
@@ -93,14 +94,20 @@ impl Summary {
         Some(self.addressing.as_ref()?.symmetries.first()?.len())
     }
 
-    /// The cubes that its scheme lays out, if it has one.
-    pub(super) fn file_cubes(&self, rules: &Rules) -> Result<Option<FileCubes>, Reason> {
-        let Some(scheme) = self.addressing.as_ref().and_then(|it| it.cubes.clone()) else {
+    /// The cubes that it is laid out by, if the cube engine made it.
+    pub(super) fn cubes(&self, rules: &Rules) -> Result<Option<CubeSource>, Reason> {
+        if self.engine == Engine::General {
             return Ok(None);
+        }
+        let source = || {
+            let from_file = match self.addressing.as_ref().and_then(|it| it.cubes.clone()) {
+                Some(scheme) => Some(FileCubes::new(&*Compiled::for_cubes(rules)?, scheme)?),
+                None => None,
+            };
+            let source = CubeSource::new(rules, from_file)?;
+            if self.folded { source.folded() } else { Some(source) }
         };
-        let cubes =
-            Compiled::for_cubes(rules).and_then(|compiled| FileCubes::new(&compiled, scheme));
-        cubes.map(Some).ok_or_else(|| format!("has cubes that do not go with {rules}"))
+        source().map(Some).ok_or_else(|| format!("has cubes that do not go with {rules}"))
     }
 
     fn definition_from(

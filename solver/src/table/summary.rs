@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use kalmar_bitboards::{Rules, Side};
-use kalmar_language::internal::FileCubes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::Classes;
+use super::cubes::CubeSource;
 use super::provenance::Addressing;
 use crate::table::{Value, Verdict};
 use crate::util::memory::Bytes;
@@ -72,6 +72,9 @@ pub struct Summary {
     /// What else a reader needs to find the positions of a rules file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) addressing: Option<Addressing>,
+    /// Whether its large cubes lack their lowest axis, which follows from the others.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) folded: bool,
 }
 
 /// The scheme of every game that is written in Rust: the game's own, at its revision.
@@ -104,7 +107,9 @@ impl Summary {
     /// The summary as users see it, with the `path` and `size` of its file.
     pub(crate) fn to_json(&self, path: &Path, size: Bytes) -> Json {
         let mut document = json!(self);
-        document.as_object_mut().map(|keys| keys.shift_remove("addressing"));
+        for key in ["addressing", "folded"] {
+            document.as_object_mut().map(|keys| keys.shift_remove(key));
+        }
         document["path"] = path.display().to_string().into();
         document["bytes"] = size.0.into();
         document
@@ -113,12 +118,11 @@ impl Summary {
     /// The summary of a solve that has yet to find anything.
     pub(crate) fn unsolved(
         rules: &Rules,
-        engine: Engine,
-        cubes: Option<&FileCubes>,
+        cubes: Option<&CubeSource>,
         depths: bool,
         census: bool,
     ) -> Summary {
-        let addressing = Addressing::of(rules, cubes);
+        let addressing = Addressing::of(rules, cubes.and_then(CubeSource::compiled));
         Summary {
             game: rules.id().to_owned(),
             options: options_of(rules),
@@ -127,11 +131,12 @@ impl Summary {
             scheme: addressing.as_ref().map_or_else(built_in_scheme, Addressing::scheme),
             source: rules.definition().source().map(str::to_owned),
             addressing,
+            folded: cubes.is_some_and(CubeSource::is_folded),
             positions: None,
             longest: Longest::default(),
             has_depths: depths,
             has_census: census,
-            engine,
+            engine: if cubes.is_some() { Engine::Cube } else { Engine::General },
             version: env!("CARGO_PKG_VERSION").to_owned(),
             rules_revision: rules.definition().revision(),
         }

@@ -45,13 +45,14 @@ pub(super) use estimate::Placement;
 use index::{Span, TierIndex};
 use journal::Journal;
 use kalmar_bitboards::internal::{CheckError, Cubes, Place, Tier, check_cubes};
-use kalmar_language::internal::{CompileBudget, Compiled, FileCubes, NoCubes};
+use kalmar_language::internal::{CompileBudget, Compiled, NoCubes};
 use meter::Meter;
 use rayon::prelude::*;
 pub(crate) use tally::count_boards;
 
 use crate::kernel::Simd;
 use crate::solve::{Plan, Solver};
+use crate::table::cubes::{CubeSource, is_worth_folding};
 use crate::table::{Contents, Draft, Engine};
 use crate::util::memory::Bytes;
 use crate::{Error, Result};
@@ -60,9 +61,8 @@ use crate::{Error, Result};
 const BEST_COMPRESSION: u64 = 32;
 
 /// A game that this engine can solve.
-pub(crate) struct CubeGame<'a> {
-    built_in: Option<&'a dyn Cubes>,
-    pub from_file: Option<FileCubes>,
+pub(crate) struct CubeGame {
+    pub source: CubeSource,
     tiers: Vec<Tier>,
     /// For each tier, the other tiers that it leads to.
     children: Vec<Vec<usize>>,
@@ -91,12 +91,12 @@ struct Job<'a> {
     meter: Meter<'a>,
 }
 
-impl<'a> CubeGame<'a> {
+impl CubeGame {
     /// A solver's game as cubes, which may take about `seconds` to compile.
     ///
     /// # Errors
     /// Why it has none.
-    pub fn new(solver: &Solver<'a>, seconds: f64) -> Result<Self, NoCubes> {
+    pub fn new(solver: &Solver, seconds: f64) -> Result<Self, NoCubes> {
         let rules = solver.rules;
         let because = |reason: &str| NoCubes::Because(reason.to_owned());
         if rules.batch().key_bits() > u128::BITS {
@@ -106,32 +106,28 @@ impl<'a> CubeGame<'a> {
         let budget = CompileBudget { memory: solver.memory.0, seconds, accepts_poor_cubes };
         let from_file =
             Compiled::for_cubes(rules).map(|compiled| compiled.cubes(budget)).transpose()?;
-        let built_in = rules.batch().cubes().filter(|_| rules.endgame().is_none());
-        let cubes = from_file.as_ref().map(|it| it as &dyn Cubes).or(built_in);
-        let cubes = cubes.ok_or_else(|| because("the game does not describe itself as cubes"))?;
+        let mut source = CubeSource::new(rules, from_file)
+            .filter(|it| it.compiled().is_some() || rules.endgame().is_none())
+            .ok_or_else(|| because("the game does not describe itself as cubes"))?;
+        let mut tiers = source.cubes().tiers();
+        if is_worth_folding(source.cubes(), &tiers) {
+            source = source.folded().expect("it can be folded");
+            tiers = source.cubes().tiers();
+        }
+        let cubes = source.cubes();
         let start = rules.start().key().and_then(|key| cubes.locate(key));
         let first = match rules.endgame() {
             Some(_) => 0,
             None => start.ok_or_else(|| because("no cube holds its start"))?.tier,
         };
-        let tiers = cubes.tiers();
         let children =
             |tier| cubes.children(tier).into_iter().filter(|&it| it < tiers.len()).collect();
         let children = (0..tiers.len()).map(children).collect();
-        Ok(CubeGame {
-            built_in,
-            from_file,
-            tiers,
-            children,
-            first,
-            start,
-            stored_share: OnceLock::new(),
-        })
+        Ok(CubeGame { source, tiers, children, first, start, stored_share: OnceLock::new() })
     }
 
     pub fn cubes(&self) -> &dyn Cubes {
-        let from_file = self.from_file.as_ref().map(|it| it as &dyn Cubes);
-        from_file.or(self.built_in).expect("it has one or the other")
+        self.source.cubes()
     }
 
     pub fn solve(&self, solver: &Solver, simd: Simd, draft: &mut Draft) -> Result<Contents> {

@@ -38,7 +38,10 @@ impl Groups {
     ) -> Option<Groups> {
         let middle = shape.layouts.len() / 2;
         let sample = Groups::of_slabs(cubes, simd, tier, shape, middle..middle + 1)?;
-        if sample.open_lanes() * LANES_FOR_EACH_OPEN > 1 << shape.slab(middle).axes {
+        // Where the count of ones leaves few positions, those make no repeats to break up.
+        let (fewest, most) = cubes.lanes(shape.layouts[middle]).ones;
+        let is_counted = most <= fewest + 1;
+        if !is_counted && sample.open_lanes() * LANES_FOR_EACH_OPEN > 1 << shape.slab(middle).axes {
             return None;
         }
         if shape.layouts.len() == 1 { Some(sample) } else { Groups::of(cubes, simd, tier, shape) }

@@ -10,9 +10,11 @@
 //! ```
 
 mod codec;
+mod folded;
 mod groups;
 mod lane_set;
 mod shape;
+mod source;
 #[cfg(feature = "web")]
 mod split;
 mod symbols;
@@ -23,8 +25,10 @@ mod transposed;
 use std::ops::Range;
 
 pub(crate) use codec::Codec;
+pub(crate) use folded::is_worth_folding;
 use kalmar_bitboards::internal::{Cubes, Key, Layout, Step};
 pub(crate) use shape::{Shape, Slab};
+pub(crate) use source::CubeSource;
 
 use super::Table;
 use super::block::{Address, Block, Classes};

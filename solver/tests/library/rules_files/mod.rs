@@ -4,6 +4,7 @@ mod answers;
 mod awkward;
 mod classics;
 mod endgames;
+mod folding;
 mod goals;
 mod identity;
 mod interpreter;

@@ -17,8 +17,8 @@ use std::ops::RangeInclusive;
 use super::ConnectFour;
 use super::columns::Word;
 use crate::cubes::{
-    CONSTANT, Cube, Cubes, End, Ending, Guard, Lanes, Layout, Logic, MAX_AXES, Place, Share, Step,
-    Tier, choose, deposit,
+    CONSTANT, Cube, Cubes, Ending, Filter, Guard, Lanes, Layout, Logic, MAX_AXES, Place, Share,
+    Step, Tier, choose, deposit,
 };
 use crate::geometry::{Cells, Stones, Symmetries};
 use crate::types::key::Key;
@@ -134,32 +134,29 @@ impl<W: Word> ColumnCubes<W> {
             && Side::BOTH.into_iter().all(is_sound)
     }
 
-    /// The lanes of a slab in which some side holds one of the rows that are given for it.
+    /// For each side and full row, the lanes in which the side holds it, if there are any.
     fn holding(
         &self,
         layout: Layout,
-        cube: &mut Cube,
         rows: impl Iterator<Item = (Side, Cells)>,
-    ) -> Lanes {
+    ) -> impl Iterator<Item = Guard> {
         let axis_of = self.axis_of(occupied(layout));
-        let lanes = |(side, row): (Side, Cells)| {
+        rows.filter_map(move |(side, row)| {
             let (bottom, of_x) = (row & self.bottom, row & bottom_of_x(layout));
             let (is_held, value) = match side {
                 Side::X => (of_x == bottom, u32::MAX),
                 Side::O => (of_x.is_empty(), 0),
             };
             let axes = (row - bottom).iter().fold(0, |axes, cell| axes | 1 << axis_of[cell]);
-            let guard = Guard::ALL.fixing(axes, value).within(cube.first, cube.axes)?;
-            is_held.then(|| Lanes::ALL.fixing(guard.fixed, guard.value))
-        };
-        let sets: Vec<Lanes> = rows.filter_map(lanes).collect();
-        Logic { leaves: &mut cube.leaves }.any(&sets)
+            is_held.then(|| Guard::ALL.fixing(axes, value))
+        })
     }
 
-    /// The lanes of a slab that hold a forbidden row.
-    fn impossible(&self, layout: Layout, cube: &mut Cube) -> Lanes {
-        let of_side = |side| self.forbidden_rows(occupied(layout), side).map(move |it| (side, it));
-        self.holding(layout, cube, Side::BOTH.into_iter().flat_map(of_side))
+    /// The lanes that hold each forbidden row.
+    fn impossible(&self, layout: Layout) -> impl Iterator<Item = Guard> {
+        let of_side =
+            move |side| self.forbidden_rows(occupied(layout), side).map(move |it| (side, it));
+        self.holding(layout, Side::BOTH.into_iter().flat_map(of_side))
     }
 
     /// Calls `each` with every way to add so many pieces to a `stack`, on the files from this one on.
@@ -175,12 +172,6 @@ impl<W: Word> ColumnCubes<W> {
             let column: Cells = (0..height).map(|rank| rank * grid.width() + file).collect();
             self.each_stack(stack | column, file + 1, pieces - height, each);
         }
-    }
-}
-
-fn end(cube: &mut Cube, lanes: Lanes, ending: Ending) {
-    if !lanes.is_none() {
-        cube.endings.push(End { when: lanes.guard(), filter: lanes.filter, ending });
     }
 }
 
@@ -246,6 +237,10 @@ impl<W: Word> Cubes for ColumnCubes<W> {
         }
     }
 
+    fn has_exact_counts(&self) -> bool {
+        true
+    }
+
     fn views(&self) -> usize {
         1
     }
@@ -261,14 +256,18 @@ impl<W: Word> Cubes for ColumnCubes<W> {
     fn describe(&self, _: usize, parent: Layout, cube: &mut Cube) -> Result<(), LimitError> {
         let (occupied, side) = (occupied(parent), mover(occupied(parent)));
         // Lanes that are no positions are closed as draws, which are zeros and compress well.
-        let impossible = self.impossible(parent, cube);
-        end(cube, impossible, Ending::Drawn);
-        if impossible == Lanes::ALL {
-            return Ok(());
+        for when in self.impossible(parent) {
+            if when.within(cube.first, cube.axes) == Some(Guard::ALL) {
+                cube.endings.clear();
+                cube.end(Guard::ALL, Ending::Drawn);
+                return Ok(());
+            }
+            cube.end(when, Ending::Drawn);
         }
         let fresh = self.rows_within(occupied).filter(|&row| !self.covered(occupied).covers(row));
-        let lost = self.holding(parent, cube, fresh.map(|row| (!side, row)));
-        end(cube, lost, Ending::Lost);
+        for when in self.holding(parent, fresh.map(|row| (!side, row))) {
+            cube.end(when, Ending::Lost);
+        }
         if self.playable(occupied).is_empty() {
             cube.end(Guard::ALL, Ending::Drawn);
         }
@@ -295,8 +294,7 @@ impl<W: Word> Cubes for ColumnCubes<W> {
         let lacks_one = |row: &&Cells| (**row - occupied).count() == 1 && row.meets(playable);
         let threats =
             self.rows.iter().filter(lacks_one).map(|&row| (mover(occupied), row & occupied));
-        let wins = self.holding(layout, cube, threats);
-        cube.wins.extend((!wins.is_none()).then(|| (wins.guard(), wins.filter)));
+        cube.wins.extend(self.holding(layout, threats).map(|when| (when, Filter::ALL)));
         Ok(())
     }
 
@@ -314,8 +312,11 @@ impl<W: Word> Cubes for ColumnCubes<W> {
     }
 
     fn shares(&self, layout: Layout, _: usize, cube: &mut Cube, out: &mut Vec<Share>) {
-        let impossible = self.impossible(layout, cube);
-        let possible = Logic { leaves: &mut cube.leaves }.not(impossible);
+        let rows = self.impossible(layout).filter_map(|it| it.within(cube.first, cube.axes));
+        let rows = Vec::from_iter(rows.map(|it| Lanes::ALL.fixing(it.fixed, it.value)));
+        let logic = &mut Logic { leaves: &mut cube.leaves };
+        let impossible = logic.any(&rows);
+        let possible = logic.not(impossible);
         let counted = self.lanes(layout).within(cube.first, cube.axes);
         let pieces = occupied(layout).count();
         out.extend(counted.filter(|_| !possible.is_none()).map(|counted| Share {

@@ -20,7 +20,7 @@ const PLAYED_PLIES: usize = 120;
 /// A sample may well miss every stored lane where their share is less than this.
 const MIN_SHARE: f64 = 1.0 / 128.0;
 
-impl CubeGame<'_> {
+impl CubeGame {
     /// About what share of all lanes take room in the table. The rules tell the others, or they
     /// are alike from cube to cube.
     pub(super) fn stored_share(&self, rules: &Rules) -> f64 {

@@ -14,7 +14,7 @@ use crate::util::memory::Bytes;
 /// In the census each cube has a lock, with its part of the planes.
 const LOCK_BYTES: f64 = 58.0;
 
-impl CubeGame<'_> {
+impl CubeGame {
     /// The peak if no tier with cycles is deeper than `cyclic_depth`.
     pub(super) fn peak_memory(&self, solver: &Solver, cyclic_depth: u32) -> Bytes {
         let CubeGame { tiers, children, first, .. } = self;

@@ -48,7 +48,7 @@ pub enum Placement {
     Nowhere,
 }
 
-impl CubeGame<'_> {
+impl CubeGame {
     pub fn placement(&self, solver: &Solver) -> Placement {
         let fits = |depth| {
             solver.communicator.is_none() && self.peak_memory(solver, depth) <= solver.memory

@@ -29,7 +29,7 @@ pub struct PagedCost {
     pub scratch: Bytes,
 }
 
-impl CubeGame<'_> {
+impl CubeGame {
     pub(in crate::solve::cube) fn paged_cost(&self, solver: &Solver) -> PagedCost {
         let CubeGame { tiers, children, first, .. } = self;
         let views = if solver.census { self.cubes().views() as f64 } else { 0.0 };

@@ -15,7 +15,7 @@ const WRITE: f64 = 62e-9;
 const PASSES_WITH_DEPTHS: [f64; 2] = [380e-9, 150e-9];
 const PASSES_WITHOUT: [f64; 2] = [100e-9, 75e-9];
 
-impl CubeGame<'_> {
+impl CubeGame {
     pub(super) fn seconds(&self, solver: &Solver) -> f64 {
         let cost = self.layout_cost();
         let planes = self.planes(solver, LIKELY_DEPTH);

@@ -139,12 +139,17 @@ fn one_process_writes_the_same_table_from_the_ops_in_its_scratch() {
 
 #[test]
 fn a_cube_of_many_pages_is_solved_whole() {
-    let rules = game("push size=7x3 line=5 start=xxooxxo/ooxxoox/xxooxxo o").unwrap();
-    let solver = Solver::new(&rules).engine(Engine::Cube);
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("table");
-    solve_in_pages(solver, 3, &path, &CancelAfter::batches(u32::MAX)).unwrap();
-    assert!(std::fs::read(&path).unwrap() == in_memory(solver));
+    for member in [
+        "push size=7x3 line=5 start=xxooxxo/ooxxoox/xxooxxo o",
+        "mnk size=5x5 line=4 start=xoxo./oxx.o/xo.ox/oxxo./xoox. x",
+    ] {
+        let rules = game(member).unwrap();
+        let solver = Solver::new(&rules).engine(Engine::Cube);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("table");
+        solve_in_pages(solver, 3, &path, &CancelAfter::batches(u32::MAX)).unwrap();
+        assert!(std::fs::read(&path).unwrap() == in_memory(solver), "{member}");
+    }
 }
 
 #[test]
