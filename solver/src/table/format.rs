@@ -16,7 +16,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use kalmar_system::fs::{self, File, read_at};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Census, Engine, Summary};
 use crate::{Error, Result};
@@ -32,12 +32,19 @@ const RECORD_LEN: usize = 72;
 pub(super) const MAX_FRAME_BYTES: u32 = 16 << 20;
 
 /// Where one compressed frame lies in the file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(crate) struct Extent {
     pub offset: u64,
     pub stored_len: u32,
     pub plain_len: u32,
     pub checksum: u32,
+}
+
+/// As a tuple, since a checkpoint may hold millions, and in JSON the keys would be most of it.
+impl Serialize for Extent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.offset, self.stored_len, self.plain_len, self.checksum).serialize(serializer)
+    }
 }
 
 /// A compressed frame that is not in a file yet.
@@ -78,7 +85,7 @@ impl Frame {
 ///
 /// an extent:  | offset 8 | stored length 4 | plain length 4 | CRC-32 4 |
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub(crate) struct IndexRecord {
     pub tier: u32,
     /// The address of the block's first entry within its tier.
@@ -89,6 +96,14 @@ pub(crate) struct IndexRecord {
     pub verdicts: Extent,
     /// Which entries can arise in play. All zero if the table does not store that.
     pub reach: Extent,
+}
+
+/// As a tuple, like [`Extent`].
+impl Serialize for IndexRecord {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let IndexRecord { tier, first, pieces, entries, verdicts, reach } = self;
+        (tier, first, pieces, entries, verdicts, reach).serialize(serializer)
+    }
 }
 
 impl IndexRecord {

@@ -30,7 +30,8 @@ const TABLE_COMPRESSION: f64 = 0.35;
 /// A game may count its layouts a little short.
 const MARGIN: f64 = 1.03;
 /// A solve in pages takes about this many times as long as one in memory.
-const SLOWDOWN: f64 = 3.0;
+const SLOWDOWN: f64 = 2.0;
+const SLOWDOWN_WITH_CYCLES: f64 = 3.0;
 
 /// The memory that does not grow with the game: the program itself, and the buffers of each thread.
 pub fn overhead() -> u64 {
@@ -83,10 +84,12 @@ impl CubeGame {
         let PagedCost { memory, scratch } = self.paged_cost(solver);
         let has_room = free_scratch(solver)
             .is_some_and(|free| scratch.0.saturating_add(plan.disk.0) <= free.0);
+        let has_cycles = self.tiers.iter().any(|tier| tier.cyclic);
+        let slowdown = if has_cycles { SLOWDOWN_WITH_CYCLES } else { SLOWDOWN };
         Plan {
             memory,
             scratch,
-            seconds: SLOWDOWN * plan.seconds,
+            seconds: slowdown * plan.seconds,
             fits: has_room.then_some(true),
             ..plan
         }

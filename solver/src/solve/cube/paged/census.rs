@@ -104,6 +104,14 @@ impl<'a> Spread<'a> {
         if is_stale || !store.has((Role::Reach, tier.number()), number) {
             return Ok(None);
         }
+        let is_symmetric = |slab| {
+            worker.describe_symmetries(job, &slab);
+            !worker.cube.steps.is_empty()
+        };
+        let mut slabs = tier.index.slabs(&tier.pages[number]);
+        if self.steps == Steps::Symmetries && !slabs.any(is_symmetric) {
+            return Ok(None);
+        }
         let mut lanes = store.load(Role::Reach, tier, number, job.cubes.views())?;
         if self.steps == Steps::Within {
             let followed = store.load(Role::Followed, tier, number, lanes.count())?;

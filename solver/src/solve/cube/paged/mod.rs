@@ -31,6 +31,8 @@ use tier::PagedTier;
 
 use super::communicator::Communicator;
 use super::driver::{Driver, Until, Writer};
+use super::estimate::TierSize;
+use super::index::TierIndex;
 use super::planes::Planes;
 use super::schedule::Action;
 use super::transfer::{Page, Transfer};
@@ -79,8 +81,7 @@ pub fn solve(
             context.store.forget((role, tier));
             return Ok(());
         }
-        context.store.pool.trim(0);
-        context.index_tiers(action, tier)?;
+        context.prepare(action, tier)?;
         give_back();
         context.run(driver, action, &context.tiers[&tier])
     })?;
@@ -89,19 +90,27 @@ pub fn solve(
 }
 
 impl Context<'_> {
-    /// Indexes the tiers that a task works on, and drops the other indexes.
-    fn index_tiers(&mut self, action: &Action, tier: usize) -> Result<()> {
+    /// Indexes the tiers that a task works on, and frees what it has no room for.
+    fn prepare(&mut self, action: &Action, tier: usize) -> Result<()> {
         let children = match action {
             Action::SpreadOnward(children) => &children[..],
             Action::Exits => &self.job.children[tier],
             _ => &[],
         };
         self.tiers.retain(|other, _| *other == tier || children.contains(other));
-        for &tier in [&tier].into_iter().chain(children) {
-            if !self.tiers.contains_key(&tier) {
-                let is_cluster = self.communicator.is_cluster();
-                self.tiers.insert(tier, PagedTier::new(self.job, tier, is_cluster)?);
-            }
+        let mut missing = Vec::from_iter([&tier].into_iter().chain(children).copied());
+        missing.retain(|tier| !self.tiers.contains_key(tier));
+
+        // The last task's buffers spare this one its page faults. But passes have other uses for
+        // the memory, and listing a tier takes about twice that of its index.
+        let cubes: f64 = missing.iter().map(|&tier| self.job.tiers[tier].cubes()).sum();
+        let listing = 2 * cubes as u64 * TierIndex::BYTES_PER_CUBE;
+        let spare = self.job.budget.free().saturating_sub(listing) / 2;
+        self.store.pool.trim(if self.job.tiers[tier].cyclic { 0 } else { spare });
+
+        for tier in missing {
+            let is_cluster = self.communicator.is_cluster();
+            self.tiers.insert(tier, PagedTier::new(self.job, tier, is_cluster)?);
         }
         Ok(())
     }
