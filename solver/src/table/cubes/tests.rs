@@ -125,13 +125,19 @@ fn check_groups(
 
 #[test]
 fn the_groups_are_those_of_the_manual() {
-    let file = |ends: &str| {
-        let text = format!("board = '4x3'\nmoves = ['. -> x']\nends = [{ends}]");
+    let played = |start: &str, moves: &str, ends: &str| {
+        let text = format!("board = '4x3'\nstart = '{start}'\nmoves = [{moves}]\nends = [{ends}]");
         RulesFile::read("test", &text).unwrap().member([""; 0]).unwrap()
     };
+    let file = |ends: &str| played("..../..../....", "'. -> x'", ends);
+    let row = "'win if has(x x x)'";
     let members = [
-        (file("'win if has(x x x)'"), true),
-        (game("breakthrough size=3x4").unwrap(), true),
+        (file(row), true),
+        (
+            played("xxoo/ooxx/xxoo", "'x o -> . x'", "'win if has(x . o)', 'win if count(o) = 0'"),
+            true,
+        ),
+        (played("x.../..../...o", "'[xo] [xo] . -> $2 $1 x', '. -> x'", row), true),
         (game("hex size=4x3").unwrap(), false),
         (file("'draw if has(x x o o)', 'win if has(x x x)'"), true),
         (

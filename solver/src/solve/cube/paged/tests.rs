@@ -122,7 +122,15 @@ fn any_number_of_ranks_write_the_same_table() {
 
 #[test]
 fn one_process_writes_the_same_table_from_the_ops_in_its_scratch() {
-    let games = GAMES.into_iter().chain([("teeko size=5x4", true), ("pentana", false)]);
+    let games = [
+        ("pentana", true),
+        ("pentana", false),
+        ("teeko size=4x4", true),
+        ("shove-off size=4x3 line=3 pieces=6", true),
+        ("six-mens-morris men=4", true),
+        ("draughts size=6x6 rows=2 endgame=..3", true),
+        ("connect-four size=5x4", true),
+    ];
     for (member, depths) in games {
         let (rules, folder) = (game(member).unwrap(), tempfile::tempdir().unwrap());
         let solver = Solver::new(&rules).depths(depths).engine(Engine::Cube);
@@ -141,7 +149,7 @@ fn one_process_writes_the_same_table_from_the_ops_in_its_scratch() {
 fn a_cube_of_many_pages_is_solved_whole() {
     for member in [
         "push size=7x3 line=5 start=xxooxxo/ooxxoox/xxooxxo o",
-        "mnk size=5x5 line=4 start=xoxo./oxx.o/xo.ox/oxxo./xoox. x",
+        "mnk size=7x3 line=4 start=xxooxx./ooxxoo./xxooxo. x",
     ] {
         let rules = game(member).unwrap();
         let solver = Solver::new(&rules).engine(Engine::Cube);
